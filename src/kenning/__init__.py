@@ -1,0 +1,24 @@
+"""Kenning: one graph of a repository's code, docs and notes, compiled into packets that fit a token budget.
+
+Only the names in `__all__` are public. Each is imported on first use, so that the command starts quickly.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kenning.interfaces.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        public = import_module("kenning.interfaces.public")
+        if name != "__all__" and name not in public.__all__:
+            raise AttributeError(f"module 'kenning' has no attribute {name!r}")
+        return getattr(public, name)
+
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), "__version__"]
+
+
+__version__ = "0.1.0"

@@ -1,0 +1,5 @@
+"""`python -m kenning`."""
+
+from kenning.interfaces.cli import main
+
+main()

@@ -1,0 +1,100 @@
+"""From a packet's targets, along edges, to the code and prose that explain them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from kenning.context.excerpts import Excerpts
+from kenning.context.packet import Candidate, Level, Role
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import CALLABLES, Block, Kind
+from kenning.model.edges import Edge
+
+WHOLE = (Level.FULL, Level.CODE)
+SIGNATURE = (Level.SIGNATURE,)
+
+_USING = {"calls": "called by", "uses": "used by", "inherits": "base of", "overrides": "overridden by"}
+_MAX_CALLERS, _MAX_TESTS, _MAX_PROSE = 8, 3, 3
+_SHORT_VALUE = 1500
+"""A variable of up to this many characters is shown whole."""
+
+
+class Expansion:
+    """The candidates around some targets, in groups that a packet takes in order."""
+
+    def __init__(self, snapshot: Snapshot, excerpts: Excerpts, targets: Sequence[Block]) -> None:
+        self._snapshot, self._excerpts, self._targets = snapshot, excerpts, targets
+        self._used = [each for target in targets for each in self._used_by(target)]
+
+    def target(self, block: Block, why: str = "") -> Candidate:
+        """A target: whole, or as its outline if it is a file or class that has one."""
+        has_members = block.kind in (Kind.FILE, Kind.CLASS) and any(
+            each.header for each in self._snapshot.children(block)
+        )
+        if has_members:
+            return Candidate(block, Role.TARGET, SIGNATURE, why, lines=self._excerpts.outline(block))
+        return Candidate(
+            block, Role.TARGET, (Level.FULL, Level.REFERENCE) if block.kind is Kind.FILE else (Level.FULL,), why
+        )
+
+    def signatures(self) -> Iterator[Candidate]:
+        """The signature of each definition that a target certainly uses."""
+        return (self._evidence(edge, block, SIGNATURE) for edge, block in self._used if edge.certain)
+
+    def callees(self) -> Iterator[Candidate]:
+        """Those definitions in full. For a test that is the code under test, so its direct helpers follow."""
+        certain = [(edge, block) for edge, block in self._used if edge.certain]
+        yield from self._in_full(certain)
+        tests = {target.id for target in self._targets if target.test}
+        for edge, block in certain:
+            if edge.src in tests and block.kind in CALLABLES:
+                yield from self._in_full(each for each in self._used_by(block) if each[0].certain)
+
+    def surroundings(self) -> Iterator[Candidate]:
+        """What a target may call, its tests and callers, and the prose that refers to it."""
+        for edge, block in self._used:
+            if not edge.certain:
+                yield self._evidence(
+                    edge, block, (*WHOLE, Level.SIGNATURE) if self._snapshot.known(edge.src).test else SIGNATURE
+                )
+        for target in self._targets:
+            if target.kind is Kind.FILE:
+                yield from (
+                    Candidate(each, Role.EVIDENCE, WHOLE, "")
+                    for each in self._snapshot.children(target)
+                    if not each.header
+                )
+            yield from self._users(target)
+
+    def _users(self, target: Block) -> Iterator[Candidate]:
+        edges, name = self._snapshot.edges_to(target), self._name(target.id)
+        # The nearest in the tree of folders come first, and only so many are looked at.
+        edges.sort(key=lambda edge: -_shared_length(edge.src, target.path))
+        using = [self._snapshot.known(edge.src) for edge in edges if edge.certain and edge.rel in _USING][:200]
+        for test in [block for block in using if block.test][:_MAX_TESTS]:
+            yield Candidate(test, Role.EVIDENCE, (*WHOLE, Level.SIGNATURE), f"tests {name}")
+        for user in [block for block in using if not block.test and block.kind is not Kind.FILE][:_MAX_CALLERS]:
+            yield Candidate(user, Role.EVIDENCE, SIGNATURE, f"uses {name}")
+        prose = (self._snapshot.known(edge.src) for edge in edges if edge.rel in ("ref", "mentions"))
+        for block in [each for each in prose if each.kind in (Kind.SECTION, Kind.CHUNK)][:_MAX_PROSE]:
+            yield Candidate(block, Role.BACKGROUND, (Level.CODE,), f"refers to {name}")
+
+    def _used_by(self, block: Block) -> list[tuple[Edge, Block]]:
+        edges = (edge for edge in self._snapshot.edges_from(block) if edge.rel in _USING)
+        ordered = sorted(edges, key=lambda edge: (edge.rel != "calls", edge.line or 0))
+        return [(edge, used) for edge in ordered if (used := self._snapshot.known(edge.dst)).kind is not Kind.FILE]
+
+    def _in_full(self, used: Iterable[tuple[Edge, Block]]) -> Iterator[Candidate]:
+        for edge, block in used:
+            whole = block.kind in CALLABLES or block.size <= _SHORT_VALUE
+            yield self._evidence(edge, block, (*WHOLE, Level.SIGNATURE) if whole else SIGNATURE)
+
+    def _evidence(self, edge: Edge, block: Block, levels: tuple[Level, ...]) -> Candidate:
+        why = f"{'' if edge.certain else 'perhaps '}{_USING[edge.rel]} {self._name(edge.src)}"
+        return Candidate(block, Role.EVIDENCE, levels, why)
+
+    def _name(self, block_id: str) -> str:
+        is_the_target = [block_id] == [target.id for target in self._targets]
+        return "the target" if is_the_target else block_id.rpartition("::")[2]
+
+
+def _shared_length(one: str, other: str) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), len(other))

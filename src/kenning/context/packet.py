@@ -1,0 +1,85 @@
+"""What a packet is made of."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kenning.model.blocks import Block, Kind
+
+
+class Role(StrEnum):
+    """Why a block is in a packet. A block that could have several takes the first."""
+
+    TARGET = "target"
+    CONSTRAINT = "constraint"
+    TO_VERIFY = "to-verify"
+    EVIDENCE = "evidence"
+    COUNTEREXAMPLE = "counterexample"
+    BACKGROUND = "background"
+
+
+class Level(StrEnum):
+    """How much of a block is shown, from most to least."""
+
+    FULL = "full"
+    CODE = "code"
+    SIGNATURE = "signature"
+    REFERENCE = "reference"
+
+    def covers(self, other: "Level") -> bool:
+        """Whether this level shows all that `other` does."""
+        levels = list(Level)
+        return levels.index(self) <= levels.index(other)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A block that may enter a packet, at the first of its `levels` that fits."""
+
+    block: Block
+    role: Role
+    levels: tuple[Level, ...]
+    why: str
+    freshness: str | None = None
+    brings: tuple["Candidate", ...] = ()
+    """What must enter with it, each at its last level."""
+    lines: frozenset[int] | None = None
+    """The only lines to show, when those are not what its level gives: an outline, or some imports."""
+
+
+@dataclass(frozen=True)
+class PacketItem:
+    """A block as a packet shows it. `tokens` is the cost of reading all of it, and `text` is what is shown."""
+
+    id: str
+    kind: Kind
+    tokens: int
+    path: str
+    start: int
+    end: int
+    role: Role
+    level: Level
+    freshness: str | None
+    why: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """A block that was considered and left out."""
+
+    id: str
+    tokens: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Packet:
+    """A compiled packet. `text` is what an agent is given, and it costs at most `tokens`."""
+
+    digest: str
+    tokens: int
+    budget: int
+    notice: str | None
+    items: tuple[PacketItem, ...]
+    excluded: tuple[Exclusion, ...]
+    text: str

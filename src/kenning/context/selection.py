@@ -1,0 +1,137 @@
+"""The blocks chosen for a packet so far, and what they cost. No line is counted or shown twice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from kenning.context import render
+from kenning.context.excerpts import Excerpts, Line
+from kenning.context.packet import Candidate, Level, PacketItem, Role
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Kind
+from kenning.model.tokens import estimate
+
+Seen = Mapping[str, tuple[str, Level]]
+"""The version and level of each block that the reader has already been shown."""
+
+_ROLES = list(Role)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A candidate at one level."""
+
+    candidate: Candidate
+    level: Level
+    lines: frozenset[Line]
+    seen_at: Level | None = None
+    """The level at which an earlier packet showed it, if that is why this one does not."""
+
+    @property
+    def why(self) -> str:
+        """The reason that the packet gives."""
+        return ", ".join(filter(None, (self.candidate.why, self.seen_at and "seen")))
+
+    @property
+    def heading(self) -> str:
+        """The line that introduces it."""
+        return render.heading(self.candidate, self.level, self.why)
+
+
+class Selection:
+    """Grows by steps, each a candidate with what it brings, and can take the last step back."""
+
+    def __init__(self, snapshot: Snapshot, excerpts: Excerpts, seen: Seen) -> None:
+        self._snapshot, self._excerpts, self._seen = snapshot, excerpts, seen
+        self._steps: list[list[Choice]] = []
+        self.chosen: dict[str, Choice] = {}
+        self._shown: defaultdict[str, set[Line]] = defaultdict(set)
+        self.cost = 0
+        """A running estimate. Only rendering gives the true one."""
+
+    def holds(self, candidate: Candidate, level: Level) -> bool:
+        """Whether the packet shows this much of a candidate already, alone or inside another block."""
+        if known := self.chosen.get(candidate.block.id):
+            return (known.seen_at or known.level).covers(level) and known.candidate.lines == candidate.lines
+        shown = self._shown[candidate.block.path]
+        return bool(shown and (lines := self._excerpts.of(candidate, level)) and shown.issuperset(lines))
+
+    def step(self, candidate: Candidate, level: Level, with_imports: bool) -> list[Choice]:
+        """What adding a candidate would add."""
+        choices = [self._choice(candidate, level)]
+        brought = list(candidate.brings)
+        if with_imports and choices[0].level.covers(Level.CODE):
+            brought += filter(None, [self._excerpts.imports_for(candidate.block, sorted(choices[0].lines))])
+        return choices + [self._choice(each, each.levels[-1]) for each in brought]
+
+    def cost_of(self, step: Iterable[Choice]) -> int:
+        """About how many tokens a step would add."""
+        text = []
+        for choice in step:
+            block = choice.candidate.block
+            text.append("" if block.id in self.chosen else choice.heading)
+            text.append(render.excerpt(sorted(choice.lines - self._shown[block.path]), choice.level))
+        return estimate("".join(text))
+
+    def take(self, step: list[Choice], cost: int) -> None:
+        """Add a step."""
+        self._steps.append(step)
+        self.cost += cost
+        self._apply(step)
+
+    def take_back(self) -> Candidate:
+        """Undo the last step, and return its candidate."""
+        last = self._steps.pop()
+        self.chosen.clear()
+        self._shown.clear()
+        for step in self._steps:
+            self._apply(step)
+        return last[0].candidate
+
+    def items(self) -> list[tuple[PacketItem, str]]:
+        """The items and their headings: by role, then file by file as each was first chosen, then by line."""
+        texts, taken = {}, defaultdict[str, set[Line]](set)
+        for choice in sorted(self.chosen.values(), key=_claim):
+            block = choice.candidate.block
+            texts[block.id] = render.excerpt(sorted(choice.lines - taken[block.path]), choice.level)
+            taken[block.path] |= choice.lines
+        first_chosen: dict[tuple[Role, str], int] = {}
+        for choice in self.chosen.values():
+            first_chosen.setdefault((choice.candidate.role, choice.candidate.block.path), len(first_chosen))
+
+        def place(choice: Choice) -> tuple[int, ...]:
+            role, block = choice.candidate.role, choice.candidate.block
+            return _ROLES.index(role), first_chosen[role, block.path], block.begin, -block.stop
+
+        return [self._item(each, texts[each.candidate.block.id]) for each in sorted(self.chosen.values(), key=place)]
+
+    def _choice(self, candidate: Candidate, level: Level) -> Choice:
+        version, seen_at = self._seen.get(candidate.block.id, ("", Level.REFERENCE))
+        was_shown = version and level is not Level.REFERENCE and seen_at.covers(level) and candidate.why != "imports"
+        if was_shown and version == self._snapshot.version(candidate.block):
+            return Choice(candidate, Level.REFERENCE, frozenset(), seen_at)
+        return Choice(candidate, level, frozenset(self._excerpts.of(candidate, level)))
+
+    def _apply(self, step: list[Choice]) -> None:
+        for choice in step:
+            block = choice.candidate.block
+            self._shown[block.path] |= choice.lines
+            self.chosen[block.id] = _merged(known, choice) if (known := self.chosen.get(block.id)) else choice
+
+    def _item(self, choice: Choice, text: str) -> tuple[PacketItem, str]:
+        candidate, block = choice.candidate, choice.candidate.block
+        place = block.id, block.kind, estimate(self._snapshot.text(block)), block.path, block.start, block.end
+        return PacketItem(*place, candidate.role, choice.level, candidate.freshness, choice.why, text), choice.heading
+
+
+def _claim(choice: Choice) -> tuple[bool, bool, int]:
+    """A line goes to the first that claims it: a block shown whole, then the innermost."""
+    block = choice.candidate.block
+    return not choice.level.covers(Level.CODE), block.kind is Kind.FILE, block.size
+
+
+def _merged(known: Choice, new: Choice) -> Choice:
+    """One block, chosen twice, has its first reason in its highest role, and the lines of both."""
+    candidate = min(known.candidate, new.candidate, key=lambda each: (_ROLES.index(each.role), each.why == "imports"))
+    fuller = known if (known.seen_at or known.level).covers(new.seen_at or new.level) else new
+    return replace(fuller, candidate=candidate, lines=known.lines | new.lines)

@@ -1,0 +1,1 @@
+"""Snapshots, and the reads on them: lookup, outline, search and traversal."""

@@ -1,0 +1,18 @@
+"""`export`: the whole graph, streamed."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from kenning.graph.snapshot import Snapshot, containment
+
+
+def jsonl(snapshot: Snapshot) -> Iterator[str]:
+    """Each block with the edge from its parent, and then the other edges, one to a line."""
+    for path in snapshot.index.paths():
+        for block in snapshot.index.blocks_in(path):
+            yield json.dumps(vars(snapshot.item(block)) | {"version": snapshot.version(block)})
+            if edge := containment(block):
+                yield json.dumps(asdict(edge))
+    for edge in snapshot.index.all_edges():
+        yield json.dumps(asdict(edge))

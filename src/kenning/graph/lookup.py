@@ -1,0 +1,133 @@
+"""Finds the block that a person means: by id, `path:line`, a test runner's name, a dotted name or a bare name."""
+
+import os
+import re
+
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, UnknownId
+from kenning.model.ids import folders, path_id, split_id, typed_id
+from kenning.model.scope import PATH_ONLY, Omission
+
+_AT_LINE = r"(.+?):(\d{1,9})(?:[:-]\d+)?:?"
+_UNITTEST = r"(\w+) \(([\w.]+)\)"
+_PACKAGE_FILES = ("__init__", "index", "mod")
+_LONGEST_NAME = 4096
+
+
+def look_up(snapshot: Snapshot, name: str) -> Block:
+    """The one block that `name` means. Raises an error that says what to type instead."""
+    name = path_id(name)
+    if not name.strip():
+        raise BadRequest("the id is empty; `kenning search` finds ids")
+    if len(name) > _LONGEST_NAME:
+        raise BadRequest(f"an id has at most {_LONGEST_NAME} characters, and this one has {len(name)}")
+    found = candidates(snapshot, name)
+    if len(found) > 1:
+        raise AmbiguousId(name, [block.id for block in found])
+    if not found:
+        raise _unknown(snapshot, _regular(snapshot, name))
+    return found[0]
+
+
+def candidates(snapshot: Snapshot, name: str) -> list[Block]:
+    """Every block that `name` may mean, by the first form of name that matches any."""
+    if block := snapshot.block(name) or snapshot.block(name := _regular(snapshot, name)):
+        return [block]
+    if found := re.fullmatch(_AT_LINE, name):
+        return [block for file in _files(snapshot, found[1]) if (block := block_at(snapshot, file.path, int(found[2])))]
+    if found := re.fullmatch(_UNITTEST, name):
+        name = f"{found[2].removesuffix('.' + found[1])}.{found[1]}"
+    path, separator, rest = split_id(name)
+    if separator and (files := _files(snapshot, path)):
+        return [block for file in files for block in _inside(snapshot, file, separator, rest)]
+    return _by_name(snapshot, name.removesuffix("()").replace("::", ".").replace("#", ".")) or _files(snapshot, name)
+
+
+def block_at(snapshot: Snapshot, path: str, line: int) -> Block | None:
+    """The innermost block on a line."""
+    return next((block for block in reversed(snapshot.blocks_in(path)) if block.start <= line <= block.end), None)
+
+
+def qualified_name(block: Block) -> str:
+    """A definition's dotted name in its file, without what tells overloads apart."""
+    return block.id[len(block.path) + 2 :].partition("(")[0].partition("~")[0]
+
+
+def dotted_name(block: Block) -> str:
+    """A block's name as an import would spell it from the workspace's root."""
+    *packages, module = os.path.splitext(block.path)[0].split("/")
+    names = packages if module in _PACKAGE_FILES else [*packages, module]
+    return ".".join([*names, qualified_name(block)] if block.kind in DEFINITIONS else names)
+
+
+def _regular(snapshot: Snapshot, name: str) -> str:
+    return typed_id(name).removeprefix(snapshot.store.location.root.replace(os.sep, "/") + "/")
+
+
+def _files(snapshot: Snapshot, path: str) -> list[Block]:
+    """The file with this path, or else those whose paths end so."""
+    named = [block for block in snapshot.index.blocks_named(path.rpartition("/")[2]) if block.kind is Kind.FILE]
+    return [file for file in named if file.path == path] or [file for file in named if file.path.endswith("/" + path)]
+
+
+def _inside(snapshot: Snapshot, file: Block, separator: str, rest: str) -> list[Block]:
+    if separator == "::":  # pytest spells a method `Class::test`, and a parametrized test `test[1-2]`.
+        rest = rest if "(" in rest.partition("[")[0] else rest.partition("[")[0].replace("::", ".")
+    if block := snapshot.block(f"{file.path}{separator}{rest}"):
+        return [block]
+    blocks = snapshot.blocks_in(file.path)[1:]
+    if separator == "#":
+        return [block for block in blocks if rest.lower() in (block.name.lower(), block.id.partition("#")[2])]
+    return [block for block in blocks if f".{qualified_name(block)}".endswith("." + rest.removesuffix("()"))]
+
+
+def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
+    last, suffix = name.rpartition(".")[2], "." + name
+    definitions = [block for block in snapshot.index.blocks_named(last) if block.kind in DEFINITIONS]
+    if found := [block for block in definitions if f".{dotted_name(block)}".endswith(suffix)]:
+        return found
+    files = (block for base in (f"{last}.py", "__init__.py") for block in snapshot.index.blocks_named(base))
+    if found := [file for file in files if file.kind is Kind.FILE and f".{dotted_name(file)}".endswith(suffix)]:
+        return found
+    # A package often exports what one of its modules defines, as in `shop.Cart` for `shop/cart.py::Cart`.
+    if found := [block for block in definitions if _is_exported_as(block, name)]:
+        return found
+    return [block for block in snapshot.index.blocks_named(name) if block.kind is not Kind.FILE and block.name == name]
+
+
+def _is_exported_as(block: Block, name: str) -> bool:
+    package = name.removesuffix("." + qualified_name(block))
+    return package != name and f"/{package.replace('.', '/')}/" in f"/{block.path}"
+
+
+def _unknown(snapshot: Snapshot, name: str) -> Exception:
+    at_line = re.fullmatch(_AT_LINE, name)
+    path = at_line[1] if at_line else split_id(name)[0]
+    file = next(filter(None, map(snapshot.index.file, (path, *folders(path)))), None)
+    omission = file.omission if file else None
+    if omission in (Omission.DENIED, Omission.SECRET):
+        return OutOfScope(f"{path} is out of scope ({omission}); `kenning status` lists what is left out")
+    if omission:
+        state = "known by path only" if omission in PATH_ONLY else "left out"
+        return UnknownId(name, reason=f"{path} is {state} ({omission})")
+    if at_line and (block := snapshot.block(path)):
+        return UnknownId(name, reason=f"{path} has lines 1 to {block.end}")
+    if path.startswith(("/", "../")):
+        return UnknownId(name, reason="it is outside the workspace")
+    if snapshot.index.paths(path.rstrip("/") + "/", limit=1):
+        return UnknownId(name, reason=f"it is a folder, whose files `kenning outline {path}` lists")
+    return UnknownId(name, _nearest(snapshot, name))
+
+
+def _nearest(snapshot: Snapshot, name: str) -> list[str]:
+    from difflib import SequenceMatcher, get_close_matches
+
+    last_parts = {re.split(r"/|::|#", name)[-1], re.split(r"[/:#.]", name)[-1]}
+    names = {
+        near
+        for part in last_parts
+        for near in (part, *get_close_matches(part, snapshot.index.names(len(part) - 3, len(part) + 3), 3, 0.7))
+    }
+    ids = {block.id for near in names if near for block in snapshot.index.blocks_named(near)[:200]}
+    return sorted(ids, key=lambda each: (-SequenceMatcher(None, name, each[-len(name) :]).ratio(), each))[:3]

@@ -1,0 +1,71 @@
+"""`outline`: what a folder, file or block holds, without its text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kenning.graph.lookup import look_up
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Block
+from kenning.model.errors import BadRequest
+from kenning.model.ids import path_id, typed_path
+from kenning.model.results import Item, Listing, bounded
+
+
+@dataclass(frozen=True)
+class Heading(Item):
+    """A block in an outline. `depth` is 0 for the outermost."""
+
+    depth: int
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A folder that holds files which the limit cut."""
+
+    path: str
+    files: int
+
+
+@dataclass(frozen=True)
+class Outline(Listing[Heading]):
+    """An outline. When it is cut, `folders` says where the rest is."""
+
+    folders: tuple[Folder, ...] = ()
+
+
+def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int | None) -> Outline:
+    """The files of a folder, or the blocks of a file or block. `depth` counts the levels below the one named."""
+    if depth is not None and depth < 1:
+        raise BadRequest(f"the depth must be at least 1, not {depth}")
+    folder = typed_path(path_id(name or ".")).rstrip("/") + "/"
+    folder = "" if folder == "./" else folder
+    paths = snapshot.index.paths(folder)
+    if name is None or paths or not folder:
+        paths.sort(key=lambda path: ("/" in path[len(folder) :], path))
+        return _of_files(snapshot, folder, paths, (depth or 1) - 1, limit)
+    found = list(_levels(snapshot.within(look_up(snapshot, name)), depth))
+    return Outline(**vars(bounded(found, limit, lambda each: _heading(snapshot, *each))))
+
+
+def _of_files(snapshot: Snapshot, folder: str, paths: list[str], depth: int, limit: int | None) -> Outline:
+    """A tree too large to list shows the files at its top, and a count for each folder."""
+    deep = limit is not None and len(paths) > limit
+    listed = [path for path in paths if "/" not in path[len(folder) :]] if deep else paths
+    found = [each for path in listed for each in _levels(snapshot.blocks_in(path), depth)]
+    shown = bounded(found, limit, lambda each: _heading(snapshot, *each))
+    below = Counter(folder + path[len(folder) :].partition("/")[0] + "/" for path in paths[len(listed) :])
+    folders = tuple(Folder(*each) for each in below.items())[:limit]
+    return Outline(shown.items, shown.more + below.total(), folders)
+
+
+def _levels(blocks: list[Block], deepest: int | None) -> Iterator[tuple[Block, int]]:
+    depths: dict[str | None, int] = {}
+    for block in blocks:
+        depths[block.id] = depth = depths.get(block.parent, -1) + 1
+        if deepest is None or depth <= deepest:
+            yield block, depth
+
+
+def _heading(snapshot: Snapshot, block: Block, depth: int) -> Heading:
+    return Heading(**vars(snapshot.item(block)), depth=depth)

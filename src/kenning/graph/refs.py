@@ -1,0 +1,69 @@
+"""`refs`: the edges that end at a block, or start there."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+
+from kenning.graph.lookup import look_up
+from kenning.graph.snapshot import Snapshot, containment
+from kenning.model.blocks import Block
+from kenning.model.edges import Edge
+from kenning.model.errors import BadRequest
+from kenning.model.results import Item, Listing, bounded
+
+
+@dataclass(frozen=True)
+class Ref(Item):
+    """An edge, with the block at its far end. It is `certain` only if the whole way to it is."""
+
+    src: str
+    rel: str
+    dst: str
+    via: str
+    certain: bool
+    line: int | None
+    depth: int
+
+
+def refs(
+    snapshot: Snapshot, name: str, out: bool, depth: int, relations: Sequence[str], limit: int | None
+) -> Listing[Ref]:
+    """Nearest first, and at each depth the certain ones first. `contains` shows only when `relations` asks for it."""
+    if depth < 1:
+        raise BadRequest(f"the depth must be at least 1, not {depth}")
+
+    def describe(found: tuple[int, bool, Edge]) -> Ref:
+        distance, certain, edge = found
+        far = snapshot.known(edge.dst if out else edge.src)
+        return Ref(**vars(snapshot.item(far)), **asdict(replace(edge, certain=certain)), depth=distance)
+
+    return bounded(list(_walk(snapshot, look_up(snapshot, name), out, depth, relations)), limit, describe)
+
+
+def _walk(
+    snapshot: Snapshot, start: Block, out: bool, depth: int, relations: Sequence[str]
+) -> Iterator[tuple[int, bool, Edge]]:
+    seen, frontier = {start.id}, {start.id: True}
+    for distance in range(1, depth + 1):
+        level = [
+            (sure and edge.certain, edge)
+            for near, sure in frontier.items()
+            for edge in _edges(snapshot, near, out, "contains" in relations)
+            if not relations or edge.rel in relations
+        ]
+        level.sort(key=lambda each: (not each[0], each[1].rel, each[1].dst if out else each[1].src))
+        frontier = {}
+        for certain, edge in level:
+            yield distance, certain, edge
+            if (far := edge.dst if out else edge.src) not in seen:
+                seen.add(far)
+                frontier[far] = certain
+        if not frontier:
+            return
+
+
+def _edges(snapshot: Snapshot, near: str, out: bool, with_contains: bool) -> list[Edge]:
+    edges = snapshot.index.edges_from(near) if out else snapshot.index.edges_to(near)
+    if with_contains:
+        block = snapshot.known(near)
+        edges += filter(None, map(containment, snapshot.children(block) if out else [block]))
+    return edges

@@ -1,0 +1,77 @@
+"""A snapshot: one state of the graph and its texts. Every read works on one, and none knows where it came from."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from kenning.model.blocks import Block
+from kenning.model.edges import Edge
+from kenning.model.ids import version_of
+from kenning.model.results import Item
+from kenning.model.tokens import estimate
+from kenning.store.database import Database
+from kenning.store.reader import Reader
+from kenning.sync.catch_up import Store
+from kenning.sync.texts import Texts
+
+
+class Snapshot:
+    """An index held at one state, with the contents of its files."""
+
+    def __init__(self, store: Store, database: Database, content: Callable[[str], bytes]) -> None:
+        self.store = store
+        self.index = Reader(database)
+        self.texts = Texts(self.index, content)
+        self.blocks_in = lru_cache(maxsize=256)(self.index.blocks_in)
+        self.file_text = lru_cache(maxsize=256)(self.texts.of_file)
+
+    def block(self, block_id: str) -> Block | None:
+        """The block with exactly this id."""
+        return self.index.block(block_id)
+
+    def known(self, block_id: str) -> Block:
+        """The block that an edge or another block of this snapshot names."""
+        block = self.index.block(block_id)
+        assert block, block_id
+        return block
+
+    def text(self, block: Block) -> str:
+        """A block's text, as its file has it."""
+        return self.file_text(block.path)[block.begin : block.stop]
+
+    def version(self, block: Block) -> str:
+        """The hash of a block's text."""
+        return version_of(self.text(block).encode())
+
+    def item(self, block: Block) -> Item:
+        """A block as answers show it."""
+        tokens = estimate(self.text(block))
+        return Item(block.id, block.kind, tokens, block.path, block.start, block.end, block.signature)
+
+    def children(self, block: Block) -> list[Block]:
+        """The blocks that lie directly in this one."""
+        return [each for each in self.blocks_in(block.path) if each.parent == block.id]
+
+    def within(self, block: Block) -> list[Block]:
+        """This block and all that lie in it, at any depth."""
+        inside = {block.id: block}
+        for each in self.blocks_in(block.path):
+            if each.parent in inside:
+                inside[each.id] = each
+        return list(inside.values())
+
+    def enclosing(self, block: Block) -> list[Block]:
+        """This block and those that it lies in, up to its file."""
+        return [block, *self.enclosing(self.known(block.parent))] if block.parent else [block]
+
+    def edges_from(self, block: Block) -> list[Edge]:
+        """The edges that start at a block, but for `contains`."""
+        return self.index.edges_from(block.id)
+
+    def edges_to(self, block: Block) -> list[Edge]:
+        """The edges that end at a block, but for `contains`."""
+        return self.index.edges_to(block.id)
+
+
+def containment(block: Block) -> Edge | None:
+    """The edge from a block's parent, which the index keeps as a field."""
+    return Edge(block.parent, "contains", block.id, "syntax", True, block.start) if block.parent else None

@@ -1,0 +1,74 @@
+"""`index` and `status`: what the graph holds, and what it leaves out."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Kind
+from kenning.model.results import bounded
+from kenning.model.scope import PATH_ONLY, Omission
+from kenning.store.rows import File
+
+
+@dataclass(frozen=True)
+class Indexed:
+    """What a catch-up found: the sizes of the graph, and the files that it parsed and linked to get there."""
+
+    files: int
+    blocks: int
+    parsed: int
+    linked: int
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A file that is not fully in the graph. `state` is `unparsed`, `left out` or `path only`."""
+
+    path: str
+    state: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Status:
+    """The graph's sizes, and its gaps with the most surprising first."""
+
+    root: str
+    store: str
+    files: int
+    blocks: int
+    edges: int
+    certain_edges: int
+    reasons: dict[str, int]
+    """How many gaps there are for each reason."""
+    items: tuple[Gap, ...]
+    more: int
+
+
+def indexed(snapshot: Snapshot) -> Indexed:
+    """What it took to get this snapshot."""
+    totals, work = snapshot.index.totals(), snapshot.store.caught_up
+    return Indexed(totals.get(Kind.FILE, 0), sum(totals.values()), work.parsed, work.linked)
+
+
+def status(snapshot: Snapshot, limit: int | None) -> Status:
+    """The state of the graph."""
+    location, sizes = snapshot.store.location, indexed(snapshot)
+    order = [None, *Omission]
+    files = sorted(snapshot.index.files(), key=lambda file: order.index(file.omission))
+    gaps = list(dict.fromkeys(_gap(snapshot, file) for file in files if file.omission or file.problem))
+    reasons = dict(Counter(gap.state if gap.state == "unparsed" else gap.reason for gap in gaps))
+    shown = bounded(gaps, limit, lambda gap: gap)
+    edges, certain = snapshot.index.edge_totals()
+    return Status(
+        location.root, location.store, sizes.files, sizes.blocks, edges, certain, reasons, shown.items, shown.more
+    )
+
+
+def _gap(snapshot: Snapshot, file: File) -> Gap:
+    if file.omission is None:
+        return Gap(file.path, "unparsed", file.problem or "")
+    path = file.path
+    if file.omission is Omission.ENVIRONMENT:
+        path = next(filter(path.startswith, snapshot.store.scope.environments), path)
+    return Gap(path, "path only" if file.omission in PATH_ONLY else "left out", file.omission.value)

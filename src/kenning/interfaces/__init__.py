@@ -1,0 +1,1 @@
+"""The ways in. Each only parses a request and renders the answer."""

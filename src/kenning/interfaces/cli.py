@@ -1,0 +1,77 @@
+"""The `kenning` command: runs one request, prints its answer, and maps its outcome to an exit code."""
+
+import gc
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from typing import NoReturn, TextIO
+
+from kenning.interfaces.request import Help, Request, parse_request
+from kenning.interfaces.terminal import ProgressBar, harmless
+from kenning.interfaces.text import as_json
+from kenning.model.errors import BadRequest, KenningError
+from kenning.parse.decoding import decode
+from kenning.workspace import Workspace
+
+_INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    """The entry point."""
+    gc.set_threshold(200_000, 50, 50)  # A command makes millions of small objects and few cycles.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    sys.exit(code)
+
+
+def run(words: Sequence[str]) -> int:
+    """Run one command line, and return its exit code."""
+    try:
+        request = parse_request(words, _read_input)
+        with closing(ProgressBar()) as progress, warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _print([f"kenning: {message}"], sys.stderr)
+            answer = request.command.call(Workspace(request.folder, progress=progress), request.arguments)
+            _print(_rendered(request, answer), sys.stdout, before=progress.close)
+        return 0 if getattr(answer, "ok", True) else 1
+    except Help as help:
+        _print([str(help)], sys.stdout)
+        return 0
+    except KenningError as error:
+        if "--json" in words:
+            _print([as_json({"error": error.code, "message": str(error), **error.details})], sys.stdout)
+        else:
+            _print([f"kenning: {error}"], sys.stderr)
+        return error.exit_code
+
+
+def _rendered(request: Request, answer: object) -> Iterable[str]:
+    return [as_json(answer)] if request.json and not isinstance(answer, Iterator) else request.command.render(answer)
+
+
+def _read_input() -> str:
+    if sys.stdin is None or (decoded := decode(sys.stdin.buffer.read())) is None:
+        raise BadRequest("an argument of - is read from standard input, which holds no text")
+    return decoded.text
+
+
+def _print(lines: Iterable[str], stream: TextIO | None, before: Callable[[], None] = lambda: None) -> None:
+    """Print lines. A reader that stops listening, as `head` does, is no error."""
+    if stream is None:
+        return
+    try:
+        for line in map(harmless, lines) if stream.isatty() else lines:
+            before()
+            stream.write(line + "\n")
+        stream.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Else Python tries to flush again at exit.
+        if not isinstance(error, BrokenPipeError):
+            raise BadRequest(f"cannot write the answer: {error.strerror}") from error

@@ -1,0 +1,20 @@
+"""The command that compiles a packet."""
+
+from kenning.interfaces.command import Command, positional, repeated, value
+
+COMMANDS = (
+    Command(
+        "context",
+        "compile what a task needs into a packet that fits a token budget",
+        'kenning context "rounding is off by a cent" --for src/tax.py::income_tax --budget 2000',
+        (
+            positional("text", "the task, a bug report or a traceback", nargs="?"),
+            repeated("--for", "ID", "a block that the packet must hold", dest="for_"),
+            value("--diff", "REV", "take the blocks changed since this git revision as targets"),
+            value("--budget", "N", "the most tokens that the text may cost (8000)", type=int),
+            repeated("--seen", "DIGEST", "only refer to what this earlier packet showed, where it is unchanged"),
+        ),
+        lambda packet: [packet.text.removesuffix("\n")],
+        bounded=False,
+    ),
+)

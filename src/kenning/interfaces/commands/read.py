@@ -1,0 +1,115 @@
+"""The commands that read the graph."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kenning.interfaces.command import Command, flag, positional, repeated, value
+from kenning.interfaces.text import cut, described, listed, place
+
+if TYPE_CHECKING:
+    from kenning.graph.outline import Outline
+    from kenning.graph.reading import Reading
+    from kenning.graph.refs import Ref
+    from kenning.graph.status import Indexed, Status
+    from kenning.model.results import Listing
+
+
+def _indexed(done: Indexed) -> Iterator[str]:
+    yield f"{done.files} files, {done.blocks} blocks; parsed {done.parsed}, linked {done.linked}"
+
+
+def _status(status: Status) -> Iterator[str]:
+    yield f"workspace {status.root}"
+    yield f"store {status.store}"
+    yield f"{status.files} files, {status.blocks} blocks, {status.edges} edges ({status.certain_edges} certain)"
+    if status.reasons:
+        yield "not fully read: " + ", ".join(f"{count} {reason}" for reason, count in status.reasons.items())
+    yield from (f"{gap.path} {gap.state}: {gap.reason}" for gap in status.items)
+    yield from cut(status.more)
+
+
+def _outline(outline: Outline) -> Iterator[str]:
+    for item in outline.items:
+        # Below its file, a block's id is given without the path, and a section's slug already is its title.
+        line = place(item) if item.kind == "section" else described(item)
+        yield " " * item.depth + (line.removeprefix(item.path) if item.depth else line)
+    yield from (f"{folder.path} {folder.files} files" for folder in outline.folders)
+    yield from cut(outline.more) if outline.items or outline.more else ["no files"]
+
+
+def _readings(readings: Listing[Reading]) -> Iterator[str]:
+    for at, item in enumerate(readings.items):
+        yield "\n" * bool(at) + place(item)
+        yield f"known by path only: {item.omission}" if item.omission else item.text.removesuffix("\n")
+        yield from cut(item.more)
+
+
+def _ref(ref: Ref) -> str:
+    doubt = "" if ref.certain else " (uncertain)"
+    near = ref.src if ref.id == ref.dst else ref.dst
+    way = f", {'from' if ref.id == ref.dst else 'to'} {near}" if ref.depth > 1 else ""
+    line = f" at {ref.line}" if ref.line else ""
+    return f"{' ' * (ref.depth - 1)}{ref.rel}{doubt} {place(ref)}{line} via {ref.via}{way}"
+
+
+COMMANDS = (
+    Command(
+        "search",
+        "find the blocks that best match words, a name or a whole bug report",
+        "kenning search 'round cents' --kind function --path 'src/**'",
+        (
+            positional("text", "what to look for"),
+            repeated("--path", "GLOB", "keep the files that match, as in .gitignore"),
+            repeated("--kind", "KIND", "keep the blocks of this kind"),
+        ),
+        listed(described, "no match"),
+    ),
+    Command(
+        "read",
+        "print blocks; --limit counts the lines of each",
+        "kenning read src/tax.py::income_tax docs/tax.md#marginal-rates",
+        (positional("ids", "an id, path:line or name", nargs="+"),),
+        _readings,
+    ),
+    Command(
+        "outline",
+        "list what a folder, file or block holds",
+        "kenning outline src/tax.py",
+        (
+            positional("id", "a folder, file or block; the whole workspace if left out", nargs="?"),
+            value("--depth", "N", "how many levels to show", type=int),
+        ),
+        _outline,
+    ),
+    Command(
+        "refs",
+        "list the edges that end at a block: its callers, users and backlinks",
+        "kenning refs income_tax --depth 2",
+        (
+            positional("id", "an id, path:line or name"),
+            flag("--out", "list the edges that start there instead"),
+            value("--depth", "N", "follow edges this far (1)", type=int),
+            repeated("--rel", "REL", "keep this relation"),
+        ),
+        listed(_ref, "no edges"),
+    ),
+    Command(
+        "index",
+        "catch up with the work tree, as every command does first",
+        "kenning index",
+        (),
+        _indexed,
+        bounded=False,
+    ),
+    Command("status", "say what the graph holds, what was left out, and why", "kenning status --all", (), _status),
+    Command(
+        "export",
+        "stream the whole graph",
+        "kenning export --format jsonl",
+        (value("--format", "F", "jsonl: a block or an edge on each line"),),
+        iter,
+        bounded=False,
+    ),
+)

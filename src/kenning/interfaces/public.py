@@ -1,0 +1,56 @@
+"""The names that `import kenning` gives."""
+
+from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
+from kenning.graph.outline import Folder, Heading, Outline
+from kenning.graph.reading import Reading
+from kenning.graph.refs import Ref
+from kenning.graph.search import Hit
+from kenning.graph.status import Gap, Indexed, Status
+from kenning.model.blocks import Kind
+from kenning.model.errors import (
+    AmbiguousId,
+    BadConfig,
+    BadRequest,
+    BadWorkspace,
+    InsufficientBudget,
+    KenningError,
+    KenningWarning,
+    OutOfScope,
+    Refused,
+    StoreError,
+    UnknownId,
+)
+from kenning.model.results import Item, Listing
+from kenning.workspace import Workspace
+
+__all__ = [
+    "AmbiguousId",
+    "BadConfig",
+    "BadRequest",
+    "BadWorkspace",
+    "Exclusion",
+    "Folder",
+    "Gap",
+    "Heading",
+    "Hit",
+    "Indexed",
+    "InsufficientBudget",
+    "Item",
+    "KenningError",
+    "KenningWarning",
+    "Kind",
+    "Level",
+    "Listing",
+    "OutOfScope",
+    "Outline",
+    "Packet",
+    "PacketItem",
+    "Reading",
+    "Ref",
+    "Refused",
+    "Role",
+    "Status",
+    "StoreError",
+    "UnknownId",
+    "Workspace",
+]

@@ -1,0 +1,123 @@
+"""From the words of a command line to a request."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, NoReturn
+
+from kenning import __version__
+from kenning.interfaces.command import Command
+from kenning.interfaces.commands import COMMANDS
+from kenning.model.errors import BadRequest
+
+_SHARED_WITH_VALUES = ("-C", "--limit")
+_WIDTH = 100
+
+
+class Request(NamedTuple):
+    """A command with its arguments, and the shared flags."""
+
+    command: Command
+    arguments: dict[str, Any]
+    folder: str
+    json: bool
+
+
+class Help(Exception):
+    """The words ask for this text, and for nothing to be run."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadRequest(f"{message}; see `{self.prog} --help`")
+
+    def print_help(self, file: object = None) -> NoReturn:
+        raise Help(self.format_help().rstrip())
+
+
+def parse_request(words: Sequence[str], read_input: Callable[[], str]) -> Request:
+    """Shared flags may stand before or after the command. An argument of `-` is replaced by `read_input()`."""
+    command, rest = _find_command(list(words))
+    parser = parser_for(command)
+    # Intermixed parsing lets flags stand between arguments, but before Python 3.12 it mishandles `--`.
+    arguments = vars(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
+    folder, as_json = arguments.pop("folder", "."), arguments.pop("json", False)
+    if arguments.pop("all", False):
+        arguments["limit"] = None
+    if not command.bounded:
+        arguments.pop("limit", None)
+    return Request(
+        command, {name: _with_input(name, each, read_input) for name, each in arguments.items()}, folder, as_json
+    )
+
+
+def parser_for(command: Command) -> argparse.ArgumentParser:
+    """The parser of one command. Building all of them would take longer than some commands do."""
+    parser = _Parser(
+        prog=f"kenning {command.name}",
+        description=command.summary,
+        epilog=f"example: {command.example}",
+        argument_default=argparse.SUPPRESS,
+        allow_abbrev=False,
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=_WIDTH),
+    )
+    for argument in command.arguments:
+        parser.add_argument(argument.name, help=argument.help, **argument.options)
+    bounded = command.bounded
+    parser.add_argument("--limit", type=int, metavar="N", help="show at most so many" if bounded else argparse.SUPPRESS)
+    parser.add_argument("--all", action="store_true", help="lift the limit" if bounded else argparse.SUPPRESS)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("-C", dest="folder", metavar="DIR", help="use the workspace that holds this folder")
+    return parser
+
+
+def overview(prefix: str = "") -> str:
+    """The list of commands."""
+    names = [name for name in COMMANDS if name.startswith(prefix)]
+    width = max(map(len, names))
+    lines = (f"  {name:{width}}  {COMMANDS[name].summary}" for name in names)
+    return "\n".join(
+        [
+            "usage: kenning [-C DIR] [--json] COMMAND ...\n",
+            *lines,
+            "\n`kenning COMMAND --help` gives its arguments. An argument of - is read from standard input.",
+        ]
+    )
+
+
+def _find_command(words: list[str]) -> tuple[Command, list[str]]:
+    at = 0
+    while at < len(words) and words[at].startswith("-"):
+        if words[at] == "--version":
+            raise Help(f"kenning {__version__}")
+        at += 2 if words[at] in _SHARED_WITH_VALUES else 1
+    for length in (2, 1):
+        if at + length <= len(words) and (command := COMMANDS.get(" ".join(words[at : at + length]))):
+            return command, words[:at] + words[at + length :]
+    name = words[at] if at < len(words) else ""
+    prefix = name + " " if any(each.startswith(name + " ") for each in COMMANDS) else ""
+    if name == "help" or ({"-h", "--help"} & {*words} and (prefix or not name)):
+        raise Help(overview(prefix))
+    if not name or (prefix and at + 1 == len(words)):
+        raise BadRequest(f"give a command\n{overview(prefix)}")
+    raise _unknown(" ".join(words[at : at + 1 + bool(prefix)]))
+
+
+def _unknown(name: str) -> BadRequest:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name, COMMANDS, 1)
+    return BadRequest(
+        f"there is no command {name!r}; " + (f"did you mean {nearest[0]!r}?" if nearest else "see `kenning --help`")
+    )
+
+
+def _with_input(name: str, given: Any, read_input: Callable[[], str]) -> Any:
+    if isinstance(given, list):
+        return [line for each in given for line in (_lines(read_input()) if each == "-" else [each])]
+    if given != "-":
+        return given
+    return read_input() if name == "text" else read_input().strip()
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]

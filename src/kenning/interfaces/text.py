@@ -1,0 +1,48 @@
+"""The dense text that answers share: one item a line, with the cost of reading it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from kenning.model.results import Item, Listing
+
+T = TypeVar("T")
+
+
+def place(item: Item) -> str:
+    """A block's id, lines and cost."""
+    return f"{item.id} {item.start}-{item.end} {item.tokens}t"
+
+
+def described(item: Item) -> str:
+    """A block's place, with its signature or title."""
+    return f"{place(item)} {item.signature}".rstrip()
+
+
+def cut(more: int) -> Iterator[str]:
+    """The line that says what a limit cut."""
+    if more:
+        yield f"{more} more; raise --limit, or use --all"
+
+
+def listed(line: Callable[[T], str], nothing: str) -> Callable[[Listing[T]], Iterator[str]]:
+    """A renderer for a listing, from one for its items."""
+
+    def render(listing: Listing[T]) -> Iterator[str]:
+        yield from map(line, listing.items) if listing.items else [nothing]
+        yield from cut(listing.more)
+
+    return render
+
+
+def as_json(answer: object) -> str:
+    """An answer as one JSON object."""
+    import json
+
+    return json.dumps(answer, default=_fields, ensure_ascii=False)
+
+
+def _fields(answer: Any) -> dict[str, Any]:
+    return {name.rstrip("_"): getattr(answer, name) for name in answer.__dataclass_fields__}

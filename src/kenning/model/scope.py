@@ -1,0 +1,77 @@
+"""Scope: which files Kenning may read."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+KNOWLEDGE = ".knowledge/"
+CONFIG = KNOWLEDGE + "config.toml"
+MAX_FILE_BYTES = 2_000_000
+
+_SECRETS = (
+    *(".env", ".env.*", "*.env", "!.env.example", "!.env.sample", "!.env.template", ".envrc"),
+    *("*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*.kdbx", "*.tfstate"),
+    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh/", ".gnupg/", "**/.aws/credentials"),
+    *(".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
+)
+
+
+class Omission(StrEnum):
+    """Why a file's text is not in the graph."""
+
+    DENIED = "denied"
+    SECRET = "secret"
+    EXCLUDED = "excluded"
+    NESTED = "nested repository"
+    ENVIRONMENT = "virtual environment"
+    LINK = "symbolic link"
+    SPECIAL = "not a regular file"
+    UNREADABLE = "unreadable"
+    BINARY = "binary"
+    MINIFIED = "minified"
+    GENERATED = "generated"
+    OVERSIZED = "oversized"
+
+
+PATH_ONLY = frozenset({Omission.BINARY, Omission.MINIFIED, Omission.GENERATED, Omission.OVERSIZED})
+"""Files left out for these reasons still have a block, with no text."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The rules that judge a file by its path alone. Patterns are spelt as in `.gitignore`."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    max_file_bytes: int = MAX_FILE_BYTES
+    environments: tuple[str, ...] = ()
+    """The folders that hold a virtual environment."""
+
+    def omits(self, path: str) -> Omission | None:
+        """Why `path` must not be opened, if it must not."""
+        if matches(tuple(map(str.lower, self.deny)), path.lower()):
+            return Omission.DENIED
+        if matches(_SECRETS, path.lower()):
+            return Omission.SECRET
+        if path.startswith(self.environments):
+            return Omission.ENVIRONMENT
+        included = not self.include or path.startswith(KNOWLEDGE) or matches(self.include, path)
+        return None if included and not matches(self.exclude, path) else Omission.EXCLUDED
+
+
+def matches(patterns: tuple[str, ...], path: str) -> bool:
+    """Whether a `.gitignore` of these patterns would match `path`."""
+    return bool(patterns) and compiled(patterns).match_file(path, separators=("/",))
+
+
+@cache
+def compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    """Raises `ValueError` for a pattern that git's rules do not allow."""
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns)

@@ -1,0 +1,1 @@
+"""From bytes to blocks, references and fingerprints. Nothing here does I/O."""

@@ -1,0 +1,64 @@
+"""Chains: what a parser says about an expression, in a form that every language shares.
+
+A parser sees one file, so it cannot say what `order.total()` calls. It says how to find out: a root and then steps,
+such as `Order`, *an instance*, *its member* `total`, *called*. The linker follows the chain through other files.
+A chain is one string, so that it is cheap to hash and store. Build it with the functions and steps below.
+"""
+
+Chain = str
+
+SEPARATOR = "\t"
+
+# Roots. Any other root is the qualified name of a symbol, as the file that holds the chain would look it up.
+UNKNOWN = "?"
+"""A value that could be anything in the repository."""
+FOREIGN = "-"
+"""A value that is surely not defined in the repository, such as a string."""
+OWN, MODULE, FILE, SPACE, BLOCK = "=", "@", "/", "&", "#"
+
+# Steps, to be appended to a chain.
+CALL = SEPARATOR + "()"
+INSTANCE = SEPARATOR + "!"
+"""From a type to a value of that type."""
+SUPER = SEPARATOR + "^"
+"""From a class to what it inherits."""
+MANY = SEPARATOR + "*"
+"""From a value to a collection of such values."""
+ELEMENT = SEPARATOR + "[]"
+"""From a collection to one of its values."""
+MAYBE = SEPARATOR + "~"
+"""The same value, no longer certain."""
+MEMBER = SEPARATOR + "."
+
+WILDCARD = "*"
+"""The symbol whose values are the modules and spaces in which a file's other names are looked up, in order."""
+
+
+def member(chain: Chain, name: str) -> Chain:
+    """`name` inside a module, space, class or instance."""
+    return chain + MEMBER + name
+
+
+def own(name: str) -> Chain:
+    """A definition of this file that the code does not spell out, such as the class of `self`. It draws no edge."""
+    return OWN + name
+
+
+def module(specifier: str) -> Chain:
+    """What an import names. `Language.locate` turns it into one of the roots below."""
+    return MODULE + specifier
+
+
+def file(path: str) -> Chain:
+    """The module that is this file. A path that ends in `/` is a folder, which has only submodules."""
+    return FILE + path
+
+
+def space(key: str) -> Chain:
+    """What any file exports under `key`. Its member `name` is what is exported under `key.name`."""
+    return SPACE + key
+
+
+def block(block_id: str) -> Chain:
+    """A block by its id. The edge shows whenever such a block exists."""
+    return BLOCK + block_id

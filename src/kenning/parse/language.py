@@ -1,0 +1,55 @@
+"""The interface between a language's module and the rest of Kenning."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from kenning.model.blocks import Block
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed
+
+T = TypeVar("T")
+
+
+class Repository(Protocol):
+    """The other files, as a language may see them. The linker notes each question, and relinks on a new answer."""
+
+    def exists(self, path: str) -> bool:
+        """Whether there is such a file in scope or, for a path that ends in `/`, such a folder."""
+
+    def named(self, name: str) -> Sequence[str]:
+        """The paths of the files with this base name, sorted."""
+
+    def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
+        """`read` of the file's text, or `None` if there is no such file or `read` raises `ValueError`."""
+
+
+class Language(ABC):
+    """One language. Its module exposes an instance as `LANGUAGE`, and `parse.languages` lists its suffixes."""
+
+    name: str
+    scheme = "text1"
+    """Names the way that `essence` works. Confirmations are committed, so a change of way needs a new name."""
+    family = ""
+    """Languages of one family can call each other's methods. Empty for prose and data."""
+    constructors: tuple[str, ...] = ()
+    """The methods that calling a class runs."""
+    call_operator: str | None = None
+    """The method that calling an instance runs."""
+
+    @abstractmethod
+    def parse(self, path: str, text: str) -> Parsed:
+        """Find the blocks, symbols and references. Lines in `text` end with a line feed or CRLF."""
+
+    def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
+        """What an import in the file `path` names."""
+        return chains.FOREIGN
+
+    def submodule(self, path: str, name: str, repository: Repository) -> Chain | None:
+        """What `name` means in the module `path`, which has no such symbol."""
+        return None
+
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        """For each of `blocks`, the tokens that its fingerprint hashes: all but its name and its formatting."""
+        return (text[block.begin : block.stop].split() for block in blocks)

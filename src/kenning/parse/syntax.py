@@ -1,0 +1,68 @@
+"""What the languages that tree-sitter parses have in common."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+
+import tree_sitter
+from tree_sitter import Node
+
+from kenning.model.blocks import Block, Lines
+
+
+@cache
+def _grammar(package: str, function: str) -> tree_sitter.Language:
+    return tree_sitter.Language(getattr(import_module(package), function)())
+
+
+def syntax_tree(text: str, package: str, function: str = "language") -> Node:
+    """The root of `text`'s tree. The grammar is loaded from its wheel on first use."""
+    return tree_sitter.Parser(_grammar(package, function)).parse(text.encode()).root_node
+
+
+def source(node: Node | None) -> str:
+    """The text of a node, or nothing for none."""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
+
+
+def line_of(node: Node) -> int:
+    """The first line of a node."""
+    return node.start_point[0] + 1
+
+
+def lines_of(node: Node) -> Lines:
+    """The first and last line of a node. A line feed at its end opens no further line."""
+    (first, _), (last, column) = node.start_point, node.end_point
+    return first + 1, last + 1 if column or last == first else last
+
+
+def syntax_problem(root: Node) -> str | None:
+    """Where the first syntax error is, if there is one."""
+    if not root.has_error:
+        return None
+    node = root
+    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
+        node = broken
+    return f"syntax error at line {line_of(node)}"
+
+
+def nodes_within(root: Node, block: Block) -> list[Node]:
+    """The outermost nodes that lie wholly on a block's lines."""
+    found, pending = [], root.children[::-1]
+    while pending:
+        first, last = lines_of(node := pending.pop())
+        if block.start <= first and last <= block.end:
+            found.append(node)
+        elif first <= block.end and block.start <= last:
+            pending += node.children[::-1]
+    return found
+
+
+def flatten(nodes: list[Node], expand: Callable[[Node], list[Node | str]]) -> Iterator[str]:
+    """The tokens of `nodes`, where `expand` says which tokens and further nodes stand for each node."""
+    pending: list[Node | str] = [*reversed(nodes)]
+    while pending:
+        if isinstance(part := pending.pop(), str):
+            yield part
+        else:
+            pending += expand(part)[::-1]

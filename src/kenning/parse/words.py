@@ -1,0 +1,51 @@
+"""From text to search terms: identifiers are split into words, and words are stemmed."""
+
+import re
+from collections import Counter
+from itertools import chain
+
+import Stemmer
+
+from kenning.model.ids import normal
+
+_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
+_PARTS = re.compile(r"[A-Z]+s?(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_FOREIGN_PARTS = rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)"
+_LONGEST_WORD = 120
+
+
+class Vocabulary(dict[bytes, tuple[str, ...]]):
+    """Maps each word to its terms, and remembers the answer, since a text repeats most of its words."""
+
+    def __init__(self) -> None:
+        self._stem = Stemmer.Stemmer("english", 0).stemWord
+
+    def terms(self, text: str) -> list[str]:
+        """The terms of `text`, in order. A compound identifier gives its words, and then itself."""
+        words = text.encode("utf-8", "replace").translate(_SEPARATORS).split()
+        return list(chain.from_iterable(map(self.__getitem__, words)))
+
+    def count(self, text: str) -> Counter[str]:
+        """How often each term occurs in `text`."""
+        return Counter(self.terms(text))
+
+    def __missing__(self, word: bytes) -> tuple[str, ...]:
+        terms = self[word] = self._split(word.decode()) if word.isascii() else self._split_foreign(word.decode())
+        return terms
+
+    def _split(self, word: str) -> tuple[str, ...]:
+        if len(word) > _LONGEST_WORD:
+            return ()
+        parts = _PARTS.findall(word)
+        stems = [self._stem(part.lower()) for part in parts if len(part) > 1 or len(parts) == 1]
+        return (*stems, self._stem("".join(parts).lower())) if len(parts) > 1 else tuple(stems)
+
+    def _split_foreign(self, word: str) -> tuple[str, ...]:
+        terms: list[str] = []
+        for unspaced, spaced in re.findall(_FOREIGN_PARTS, normal(word)):
+            if unspaced:  # These scripts mark no word ends, so each pair of characters is a term.
+                terms += (unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1)))
+            else:
+                terms += self._split(spaced) if spaced.isascii() else [spaced.casefold()]
+        return tuple(terms)

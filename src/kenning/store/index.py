@@ -1,0 +1,102 @@
+"""The index of one work tree: its schema, and the little that a read needs to know whether it is fresh."""
+
+import os
+from contextlib import closing
+from dataclasses import astuple, dataclass
+
+from kenning.store import postings
+from kenning.store.database import Database, remove
+
+_TABLES = """
+CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, policy TEXT, generation INTEGER);
+INSERT INTO state VALUES ('', '', 0, '', 0);
+CREATE TABLE files (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER NOT NULL,
+    version TEXT, git_blob TEXT, omission TEXT, problem TEXT
+);
+CREATE INDEX files_by_path ON files (path, stamp);
+CREATE TABLE blocks (
+    slot INTEGER PRIMARY KEY, key INTEGER NOT NULL, parent INTEGER, id TEXT NOT NULL, kind TEXT NOT NULL,
+    name TEXT NOT NULL, start INTEGER, end INTEGER, begin INTEGER, stop INTEGER, signature TEXT,
+    head INTEGER, head_end INTEGER, doc INTEGER, doc_end INTEGER, test INTEGER
+);
+CREATE INDEX blocks_by_key ON blocks (key);
+CREATE INDEX blocks_by_name ON blocks (name COLLATE NOCASE);
+CREATE TABLE totals (kind TEXT PRIMARY KEY, blocks INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE facts (file INTEGER PRIMARY KEY, symbols BLOB NOT NULL, refs BLOB NOT NULL, imports BLOB NOT NULL);
+CREATE TABLE exports (key TEXT NOT NULL, file INTEGER NOT NULL, chain TEXT NOT NULL);
+CREATE INDEX exports_by_key ON exports (key);
+CREATE INDEX exports_by_file ON exports (file);
+CREATE TABLE edges (
+    file INTEGER, src INTEGER, rel TEXT, dst INTEGER, via TEXT NOT NULL, certain INTEGER NOT NULL, line INTEGER,
+    PRIMARY KEY (file, src, rel, dst)
+) WITHOUT ROWID;
+CREATE TABLE probes (file INTEGER PRIMARY KEY, list BLOB NOT NULL);
+"""
+
+
+@dataclass(frozen=True)
+class State:
+    """What an index was made from."""
+
+    build: str = ""
+    """A hash of the code that derives the index."""
+    journal: str = ""
+    cut: int = 0
+    policy: str = ""
+    """A hash of all that decides the scope."""
+    generation: int = 0
+    """Rises with every update."""
+
+
+class Index:
+    """An open index."""
+
+    def __init__(self, path: str) -> None:
+        self.database = Database(path)
+        # It can be derived again, so a commit need not wait for the disk.
+        self.database.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -48000; PRAGMA temp_store = MEMORY")
+        self.database.use_write_ahead_log()
+
+    def close(self) -> None:
+        """Let go of the file."""
+        self.database.close()
+
+    def state(self) -> State:
+        """What it was made from. An index that is new, or has another layout, was made from nothing."""
+        if self.database.value("SELECT sql FROM sqlite_schema WHERE name = 'state'") != _TABLES.split(";")[0].strip():
+            return State()
+        return State(*self.database.rows("SELECT * FROM state")[0])
+
+    def set_state(self, state: State) -> None:
+        """Say what it has now been made from."""
+        self.database.run(
+            "UPDATE state SET (build, journal, cut, policy, generation) = (?, ?, ?, ?, ?)", *astuple(state)
+        )
+
+    def stamps(self) -> dict[str, int]:
+        """The stamp of every path that it knows."""
+        return dict(self.database.rows("SELECT path, stamp FROM files"))
+
+    def reset(self) -> None:
+        """Empty it, whatever its layout was."""
+        for name in self.database.column(
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        ):
+            self.database.run('DROP TABLE "{}"'.format(name.replace('"', '""')))
+        self.database.run(_TABLES + postings.SCHEMA)
+
+
+def copy_index(source: str, target: str, build: str) -> bool:
+    """Make `target` a copy of the index `source`, if `build` built that. It appears whole, and replaces nothing."""
+    partial = f"{target}.{os.urandom(4).hex()}"
+    try:
+        with closing(Index(source)) as index, closing(Database(partial)) as copy:
+            index.database.begin_reading()
+            if index.state().build != build:
+                return False
+            copy.copy_from(index.database)
+        os.link(partial, target)
+        return True
+    finally:
+        remove(partial)

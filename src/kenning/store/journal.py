@@ -1,0 +1,102 @@
+"""The journal: records that never change, over content-addressed text. docs/formats.md gives its format."""
+
+import os
+import struct
+import time
+import zlib
+from collections.abc import Iterable, Mapping
+
+from kenning.model.errors import StoreError
+from kenning.store.database import Damaged, Database
+from kenning.store.pieces import Packed
+
+FORMAT = 1
+
+_SCHEMA = f"""
+CREATE TABLE journal (identity TEXT NOT NULL);
+CREATE TABLE pieces (number INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
+CREATE TABLE texts (version TEXT PRIMARY KEY, pieces BLOB NOT NULL) WITHOUT ROWID;
+CREATE TABLE cuts (
+    cut INTEGER PRIMARY KEY AUTOINCREMENT,
+    time REAL NOT NULL, tree TEXT NOT NULL, git_commit TEXT, writer TEXT, reason TEXT
+);
+CREATE INDEX cuts_by_tree ON cuts (tree);
+CREATE TABLE records (
+    kind TEXT NOT NULL, subject TEXT NOT NULL, cut INTEGER NOT NULL REFERENCES cuts, version TEXT, details TEXT,
+    PRIMARY KEY (kind, subject, cut)
+) WITHOUT ROWID;
+CREATE TABLE packets (digest TEXT PRIMARY KEY, time REAL NOT NULL, details TEXT NOT NULL);
+PRAGMA user_version = {FORMAT};
+"""
+
+
+class Journal:
+    """What has been seen, in every work tree of one repository."""
+
+    def __init__(self, path: str) -> None:
+        self.database = database = Database(path)
+        found = database.value("PRAGMA user_version")
+        if found > FORMAT:
+            raise StoreError(f"{path} has format {found}, and this Kenning reads up to {FORMAT}; upgrade Kenning")
+        if not found:
+            database.use_write_ahead_log()
+            with database.writing():
+                if not database.value("PRAGMA user_version"):
+                    database.run(_SCHEMA)
+                    database.run("INSERT INTO journal VALUES (?)", os.urandom(16).hex())
+
+    def position(self, tree: str) -> tuple[str, int]:
+        """This journal's identity, and the last cut made in a work tree."""
+        sql = "SELECT identity, (SELECT coalesce(max(cut), 0) FROM cuts WHERE tree = ?) FROM journal"
+        identity, cut = self.database.rows(sql, tree)[0]
+        return identity, cut
+
+    def keep(self, contents: Iterable[Packed]) -> None:
+        """Store contents, so that records can point at them."""
+        database = self.database
+        with database.writing():
+            for content in contents:
+                if not database.value("SELECT 1 FROM texts WHERE version = ?", content.version):
+                    numbers = [self._keep_piece(*piece) for piece in content.pieces]
+                    listed = struct.pack(f"<{len(numbers)}I", *numbers)
+                    database.run("INSERT INTO texts VALUES (?, ?)", content.version, listed)
+
+    def content(self, version: str) -> bytes:
+        """The bytes that have this version."""
+        listed = self.database.value("SELECT pieces FROM texts WHERE version = ?", version)
+        try:
+            sql = "SELECT data FROM pieces WHERE number = ?"
+            return b"".join(zlib.decompress(self.database.value(sql, *at)) for at in struct.iter_unpack("<I", listed))
+        except (zlib.error, struct.error, TypeError) as error:
+            raise Damaged(self.database.path, f"the text {version} cannot be read") from error
+
+    def files(self, tree: str) -> dict[str, str]:
+        """The version of each file in a work tree, as last recorded."""
+        sql = """SELECT subject, version, max(cut) FROM records JOIN cuts USING (cut)
+                 WHERE kind = 'file' AND tree = ? GROUP BY subject"""
+        return {path: version for path, version, _ in self.database.rows(sql, tree) if version}
+
+    def record_files(self, tree: str, commit: str | None, versions: Mapping[str, str | None]) -> int:
+        """Record new versions of files as one cut, and return it. `None` is a tombstone."""
+        database = self.database
+        with database.writing():
+            sql = "INSERT INTO cuts (time, tree, git_commit) VALUES (?, ?, ?) RETURNING cut"
+            cut: int = database.value(sql, time.time(), tree, commit)
+            rows = ((path, cut, version) for path, version in sorted(versions.items()))
+            database.run_many("INSERT INTO records VALUES ('file', ?, ?, ?, NULL)", rows)
+        return cut
+
+    def record_packet(self, digest: str, details: str) -> None:
+        """Record a packet. This makes no cut."""
+        if not self.database.value("SELECT 1 FROM packets WHERE digest = ?", digest):
+            self.database.run("INSERT OR IGNORE INTO packets VALUES (?, ?, ?)", digest, time.time(), details)
+
+    def packets(self, prefix: str) -> list[str]:
+        """The details of the packets whose digests start so."""
+        return self.database.column("SELECT details FROM packets WHERE digest BETWEEN ?1 AND ?1 || 'g'", prefix)
+
+    def _keep_piece(self, digest: bytes, data: bytes) -> int:
+        number: int | None = self.database.value("SELECT number FROM pieces WHERE hash = ?", digest)
+        return number or int(
+            self.database.value("INSERT INTO pieces VALUES (NULL, ?, ?) RETURNING number", digest, data)
+        )

@@ -1,0 +1,161 @@
+"""Questions to the index. No answer's order depends on the order in which files were written."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from kenning.model.blocks import Block, Kind
+from kenning.model.edges import Edge
+from kenning.model.scope import Omission
+from kenning.parse.facts import Reference, Symbol
+from kenning.store import rows
+from kenning.store.database import Database, key
+from kenning.store.postings import POSITION_BITS, Postings
+from kenning.store.rows import File, Row
+
+_BLOCKS = f"""
+SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.signature,
+       b.head, b.head_end, b.doc, b.doc_end, b.test
+FROM blocks b JOIN files f ON f.number = b.slot >> {POSITION_BITS} LEFT JOIN blocks p ON p.slot = b.parent
+"""
+# An edge shows only while both its ends exist. Of several files that draw the same edge, the surest speaks.
+_EDGES = """
+SELECT s.id, e.rel, d.id, e.via, e.certain, e.line
+FROM edges e CROSS JOIN blocks s ON s.key = e.src CROSS JOIN blocks d ON d.key = e.dst
+"""
+
+
+class Reader:
+    """Reads an index, inside whatever transaction its database has open."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @cached_property
+    def postings(self) -> Postings:
+        """The search index."""
+        return Postings(self.database)
+
+    def file(self, path: str) -> File | None:
+        """What is known of a path, even one that is left out."""
+        return next(map(_file, self.database.rows("SELECT * FROM files WHERE path = ?", path)), None)
+
+    def files(self, prefix: str = "") -> list[File]:
+        """The known paths that start so, sorted."""
+        sql = "SELECT * FROM files WHERE path >= ?1 AND path < ?1 || char(1114111) ORDER BY path"
+        return [_file(row) for row in self.database.rows(sql, prefix)]
+
+    def paths(self, prefix: str = "", limit: int = -1) -> list[str]:
+        """The paths that start so and have a block, sorted."""
+        sql = f"""SELECT path FROM files JOIN blocks ON slot = number << {POSITION_BITS}
+                  WHERE path >= ?1 AND path < ?1 || char(1114111) ORDER BY path LIMIT ?2"""
+        return self.database.column(sql, prefix, limit)
+
+    def paths_by_number(self) -> dict[int, str]:
+        """The path of every file, by its number."""
+        return dict(self.database.rows("SELECT number, path FROM files"))
+
+    def totals(self) -> dict[Kind, int]:
+        """How many blocks there are of each kind."""
+        return {Kind(kind): count for kind, count in self.database.rows("SELECT * FROM totals WHERE blocks ORDER BY 1")}
+
+    def block(self, block_id: str) -> Block | None:
+        """The block with this id."""
+        return next((block for block in self._blocks("b.key = ?", key(block_id)) if block.id == block_id), None)
+
+    def block_at(self, slot: int) -> Block:
+        """The block that a posting names."""
+        return rows.block_from(self.database.rows(_BLOCKS + "WHERE b.slot = ?", slot)[0])
+
+    def blocks_in(self, path: str) -> list[Block]:
+        """A file's blocks, in the order that `Parsed` promises."""
+        file = self.file(path)
+        span = (rows.slot(file.number), rows.slot(file.number + 1) - 1) if file else (0, 0)
+        return self._blocks("b.slot BETWEEN ? AND ?", *span)
+
+    def blocks_named(self, name: str) -> list[Block]:
+        """The blocks with this name, whatever the case of its ASCII letters."""
+        return self._blocks("b.name = ? COLLATE NOCASE", name)
+
+    def blocks_of_kind(self, kind: Kind) -> list[Block]:
+        """Every block of a kind."""
+        return self._blocks("b.kind = ?", kind.value)
+
+    def slots_of_kind(self, kind: Kind) -> list[int]:
+        """The slot of every block of a kind."""
+        return self.database.column("SELECT slot FROM blocks WHERE kind = ?", kind.value)
+
+    def slots_named(self, name: str) -> list[int]:
+        """The slots of `blocks_named`."""
+        return self.database.column("SELECT slot FROM blocks WHERE name = ? COLLATE NOCASE", name)
+
+    def names(self, shortest: int, longest: int) -> list[str]:
+        """The distinct names of such lengths, sorted."""
+        sql = "SELECT DISTINCT name FROM blocks WHERE length(name) BETWEEN ? AND ? ORDER BY name"
+        return self.database.column(sql, shortest, longest)
+
+    def edges_from(self, block_id: str) -> list[Edge]:
+        """The edges that start at a block, but for `contains`."""
+        return _edges(self.database.rows(_EDGES + "WHERE e.src = ?", key(block_id)))
+
+    def edges_to(self, block_id: str) -> list[Edge]:
+        """The edges that end at a block, but for `contains`."""
+        return _edges(self.database.rows(_EDGES + "WHERE e.dst = ?", key(block_id)))
+
+    def all_edges(self) -> Iterator[Edge]:
+        """Every edge but `contains`, file by file."""
+        for number in self.database.column("SELECT number FROM files ORDER BY path"):
+            yield from _edges(self.database.rows(_EDGES + "WHERE e.file = ?", number))
+
+    def edge_totals(self) -> tuple[int, int]:
+        """How many edges there are, and how many of them are certain."""
+        sql = """SELECT count(*), coalesce(sum(certain), 0) FROM edges
+                 WHERE dst IN (SELECT key FROM blocks) AND src IN (SELECT key FROM blocks)"""
+        edges, certain = self.database.rows(sql)[0]
+        return edges, certain
+
+    def symbols(self, path: str) -> dict[str, Symbol]:
+        """What a file's names mean."""
+        return rows.symbols_from(self._facts("symbols", path))
+
+    def references(self, path: str) -> list[Reference]:
+        """A file's expressions."""
+        return rows.references_from(self._facts("refs", path))
+
+    def imports(self, path: str) -> dict[str, list[int]]:
+        """The lines of a file's imports, by the name that each binds."""
+        return rows.imports_from(self._facts("imports", path))
+
+    def exported(self, export: str) -> list[tuple[str, str]]:
+        """Each file that exports something under a key, with its chain."""
+        sql = "SELECT path, chain FROM exports JOIN files ON number = file WHERE key = ? ORDER BY 1, 2"
+        return self.database.rows(sql, export)
+
+    def exports_of(self, number: int) -> list[tuple[str, str]]:
+        """The keys and chains that a file exports."""
+        return self.database.rows("SELECT key, chain FROM exports WHERE file = ?", number)
+
+    def probes(self) -> Iterator[tuple[str, bytes]]:
+        """Each linked file, with the packed hashes of the questions that linking it asked."""
+        return self.database.stream("SELECT path, list FROM probes JOIN files ON number = file")
+
+    def _facts(self, column: str, path: str) -> bytes | None:
+        packed: bytes | None = self.database.value(
+            f"SELECT {column} FROM facts JOIN files ON number = file WHERE path = ?", path
+        )
+        return packed
+
+    def _blocks(self, condition: str, *values: object) -> list[Block]:
+        found = self.database.rows(f"{_BLOCKS} WHERE {condition} ORDER BY f.path, b.slot", *values)
+        return list(map(rows.block_from, found))
+
+
+def _file(row: Row) -> File:
+    number, path, stamp, version, git_blob, omission, problem = row
+    return File(number, path, stamp, version, git_blob, omission and Omission(omission), problem)
+
+
+def _edges(found: Iterable[Row]) -> list[Edge]:
+    edges: dict[Row, Edge] = {}
+    for src, rel, dst, via, certain, line in sorted(found, key=lambda row: (row[:3], -row[4], row[3], row[5] or 0)):
+        edges.setdefault((src, rel, dst), Edge(src, rel, dst, via, bool(certain), line))
+    return list(edges.values())

@@ -1,0 +1,102 @@
+"""How a file is laid out in the index. Workers build these rows, which leaves the writing process little to do.
+
+Each version of a file gets a new **number**. A block's **slot** is that number above its position in the file, so a
+file's blocks are one range. Edges name blocks by the **key** of their id instead, which outlives every edit.
+"""
+
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from kenning.model.blocks import Block, Kind
+from kenning.model.scope import Omission
+from kenning.parse.facts import Parsed, Reference, Symbol
+from kenning.store.database import key
+from kenning.store.postings import POSITION_BITS
+
+MAX_BLOCKS = 1 << POSITION_BITS
+Row = tuple[Any, ...]
+
+_KINDS = {kind.value: kind for kind in Kind}
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A path that the scan listed."""
+
+    number: int
+    path: str
+    stamp: int = 0
+    """A hash of its size, times and inode, or 0 if those cannot be trusted yet."""
+    version: str | None = None
+    """The hash of its content, unless that was left out."""
+    git_blob: str | None = None
+    omission: Omission | None = None
+    problem: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FileRows:
+    """All that the index holds of one file, but for its edges and postings."""
+
+    file: File
+    blocks: list[Row]
+    facts: tuple[bytes, ...] | None
+    exports: list[tuple[str, str]]
+
+
+def slot(number: int, position: int = 0) -> int:
+    """The slot of a file's block. The file's own block is at position 0."""
+    return number << POSITION_BITS | position
+
+
+def file_rows(file: File, parsed: Parsed | None) -> FileRows:
+    """Lay a file out."""
+    if parsed is None:
+        return FileRows(file, [], None, [])
+    slots = {block.id: slot(file.number, position) for position, block in enumerate(parsed.blocks)}
+    blocks = [
+        (
+            slot(file.number, position),
+            key(block.id),
+            slots.get(block.parent or ""),
+            *(block.id, block.kind.value, block.name, block.start, block.end, block.begin, block.stop),
+            *(block.signature, *(block.header or (0, 0)), *(block.doc or (0, 0)), block.test),
+        )
+        for position, block in enumerate(parsed.blocks)
+    ]
+    facts = (parsed.symbols, parsed.references, parsed.imports)
+    return FileRows(file, blocks, tuple(map(_pack, facts)) if any(facts) else None, parsed.exports)
+
+
+def block_from(row: Row) -> Block:
+    """The block in a row of the `block_view`."""
+    id, kind, path, name, start, end, begin, stop, parent, signature, head, head_end, doc, doc_end, test = row
+    header, doc_lines = (head, head_end) if head else None, (doc, doc_end) if doc else None
+    return Block(
+        id, _KINDS[kind], path, name, start, end, begin, stop, parent, signature, header, doc_lines, bool(test)
+    )
+
+
+def symbols_from(packed: bytes | None) -> dict[str, Symbol]:
+    """A file's symbols."""
+    return {name: Symbol(*parts) for name, parts in _unpack(packed).items()} if packed else {}
+
+
+def references_from(packed: bytes | None) -> list[Reference]:
+    """A file's references."""
+    return [Reference(*parts) for parts in _unpack(packed)] if packed else []
+
+
+def imports_from(packed: bytes | None) -> dict[str, list[int]]:
+    """The lines of a file's imports, by name."""
+    return dict(_unpack(packed)) if packed else {}
+
+
+def _pack(facts: object) -> bytes:
+    return zlib.compress(json.dumps(facts, separators=(",", ":")).encode(), 1)
+
+
+def _unpack(packed: bytes) -> Any:
+    return json.loads(zlib.decompress(packed))

@@ -1,0 +1,147 @@
+"""Opens a workspace's store and catches it up with the work tree. Every read starts here."""
+
+import os
+import warnings
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
+from kenning.model.ids import version_of
+from kenning.model.scope import Scope
+from kenning.store.index import Index, State, copy_index
+from kenning.store.journal import Journal
+from kenning.store.reader import Reader
+from kenning.sync.config import scope_from
+from kenning.sync.git import Git
+from kenning.sync.location import Location, in_private_cache, writable
+from kenning.sync.progress import Progress, silent
+from kenning.sync.scan import Scan, read_config, scan
+from kenning.sync.texts import Texts
+
+_DERIVING_LAYERS = ("model", "parse", "store", "sync")
+
+
+@dataclass(frozen=True)
+class CaughtUp:
+    """What one catch-up did."""
+
+    changed: tuple[str, ...] = ()
+    """The paths whose text changed, came or went."""
+    parsed: int = 0
+    linked: int = 0
+
+
+def usable(location: Location) -> Location:
+    """`location`, or the same workspace with a private store if its own cannot be written."""
+    if writable(location):
+        return location
+    private = in_private_cache(location)
+    if not writable(private):
+        raise BadWorkspace(f"cannot write to {location.store} or {private.store}; set KENNING_DIR to another folder")
+    warnings.warn(f"cannot write to {location.store}; using a private cache in {private.store}", KenningWarning, 2)
+    return private
+
+
+class Store:
+    """A workspace's open journal and index."""
+
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self.journal = Journal(location.journal)
+        if not os.path.exists(location.index):
+            _seed(location.index)
+        self.index = Index(location.index)
+        self.caught_up = CaughtUp()
+        self._config = b""
+        self._environments: tuple[str, ...] = ()
+
+    def close(self) -> None:
+        """Let go of both files."""
+        self.index.close()
+        self.journal.database.close()
+
+    @cached_property
+    def scope(self) -> Scope:
+        """Today's scope, as the catch-up found it."""
+        return scope_from(self._config, self._environments)
+
+    def catch_up(self, progress: Progress = silent) -> None:
+        """Make the index match the work tree, and hold that state of it for reading until `close`."""
+        database = self.index.database
+        database.begin_reading()
+        state, stamps = self._known()
+        found, policy = self._scan(stamps)
+        if found.stamps == stamps and policy == state.policy and self._in_step(state):
+            return
+        database.end()
+        with database.writing():
+            if self.index.state() != state:  # Another process has been here since, and may have seen a later tree.
+                state, stamps = self._known()
+                found, policy = self._scan(stamps)
+            self.caught_up = self._update(state, stamps, found, policy, progress)
+        database.begin_reading()
+
+    def _known(self) -> tuple[State, dict[str, int]]:
+        """The index's state and stamps. One from other code or another journal knows nothing."""
+        state = self.index.state()
+        current = state.build == _build() and state.journal == self.journal.position(self.location.tree)[0]
+        return state, self.index.stamps() if current else {}
+
+    def _scan(self, stamps: dict[str, int]) -> tuple[Scan, str]:
+        found = scan(self.location, stamps)
+        self._config, self._environments = read_config(self.location.root), found.environments
+        return found, version_of(self._config + repr(found.environments).encode())
+
+    def _in_step(self, state: State) -> bool:
+        return state.build == _build() and (state.journal, state.cut) == self.journal.position(self.location.tree)
+
+    def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
+        from kenning.sync.update import Change, Update
+
+        location, reader = self.location, Reader(self.index.database)
+        scope_changed, in_step = policy != state.policy, bool(stamps) and self._in_step(state)
+        if not stamps:
+            self.index.reset()
+        changes = {path: Change(None) for path in stamps.keys() - found.stamps.keys()}
+        for path, stamp in found.stamps.items() if scope_changed else found.stamps.items() - stamps.items():
+            changes[path] = Change(found.spellings.get(path, path), stamp)
+        texts = Texts(reader, self.journal.content)
+        update = Update(self.index.database, texts, self.journal.keep, location.root, self.scope, progress)
+        updated = update.apply(changes, scope_changed)
+        versions = updated.versions if in_step else self._unrecorded(reader)
+        if versions:
+            self.journal.record_files(
+                location.tree, Git(location).commit("HEAD") if location.git_dir else None, versions
+            )
+        self.index.set_state(State(_build(), *self.journal.position(location.tree), policy, state.generation + 1))
+        return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
+
+    def _unrecorded(self, reader: Reader) -> dict[str, str | None]:
+        """How the index differs from the journal, after a rebuild or a kill between their two commits."""
+        recorded = self.journal.files(self.location.tree)
+        present = {file.path: file.version for file in reader.files() if file.version}
+        return {path: present.get(path) for path in recorded | present if recorded.get(path) != present.get(path)}
+
+
+def _seed(index: str) -> None:
+    """Start a new work tree's index as a copy of another's, so that only the files that differ are parsed."""
+    folder = os.path.dirname(index)
+    for name in sorted(os.listdir(folder), reverse=True):
+        with suppress(StoreError, OSError):
+            if name.endswith(".db") and copy_index(os.path.join(folder, name), index, _build()):
+                return
+
+
+@cache
+def _build() -> str:
+    """A hash of the code that derives the index, so that no change to it can leave an old index in use."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    checksum = 0
+    for layer in _DERIVING_LAYERS:
+        for folder, _, names in sorted(os.walk(os.path.join(package, layer))):
+            for name in sorted(name for name in names if name.endswith(".py")):
+                with open(os.path.join(folder, name), "rb") as file:
+                    checksum = zlib.crc32(file.read(), checksum)
+    return f"{checksum:08x}"

@@ -1,0 +1,103 @@
+"""Brings an index up to date with a set of changed paths."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from kenning.model.scope import Scope
+from kenning.store.database import Database
+from kenning.store.pieces import Packed
+from kenning.store.reader import Reader
+from kenning.store.rows import File
+from kenning.store.writer import Writer
+from kenning.sync.extract import Batch, Extracted, Job, extract
+from kenning.sync.link import Relinking
+from kenning.sync.progress import Progress, silent
+from kenning.sync.texts import Texts
+
+_BATCH_FILES = 120
+"""Up to this many are parsed in place, since starting workers would take longer."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """A path to look at again."""
+
+    source: str | bytes | None
+    """Its name on disk, its content, or `None` if it is gone."""
+    stamp: int = 0
+
+
+@dataclass
+class Updated:
+    """What an update did."""
+
+    versions: dict[str, str | None] = field(default_factory=dict)
+    """The new version of each path whose text changed, came or went."""
+    parsed: int = 0
+    linked: int = 0
+
+
+@dataclass(frozen=True)
+class Update:
+    """One update. The caller holds the index's write lock."""
+
+    database: Database
+    texts: Texts
+    keep: Callable[[list[Packed]], None]
+    """Stores new contents, so that `texts` can read them."""
+    root: str
+    scope: Scope
+    progress: Progress = silent
+
+    def apply(self, changes: Mapping[str, Change], scope_changed: bool) -> Updated:
+        """Parse what differs, and relink what that can affect."""
+        reader, writer, updated = Reader(self.database), Writer(self.database), Updated()
+        known = {path: file for path in changes if (file := reader.file(path))}
+        relinking = Relinking(reader, self.texts, from_nothing=not reader.paths(limit=1))
+
+        def replace(path: str, version: str | None) -> None:
+            relinking.will_change(path)
+            if old := known.get(path):
+                writer.remove(old)
+            if version != (old.version if old else None):
+                updated.versions[path] = version
+
+        for path in [path for path, change in changes.items() if change.source is None]:
+            replace(path, None)
+        jobs = list(self._jobs(changes, known, writer.next_number(), scope_changed))
+        for extracted in self._extract(jobs):
+            self.keep(extracted.contents)
+            for file in extracted.unchanged:
+                writer.restamp(known[file.path], file.stamp)
+            for rows in extracted.changed:
+                replace(rows.file.path, rows.file.version)
+                writer.add(rows)
+            if extracted.changed:
+                writer.postings.add(extracted.changed[0].file.number, extracted.postings)
+            updated.parsed += len(extracted.contents)
+        writer.finish_files()
+        updated.linked = relinking.run(writer, self.progress)
+        writer.finish_edges()
+        return updated
+
+    def _jobs(
+        self, changes: Mapping[str, Change], known: dict[str, File], first: int, scope_changed: bool
+    ) -> Iterator[Job]:
+        for number, (path, change) in enumerate(sorted(changes.items()), first):
+            if change.source is not None:
+                version = known[path].version if path in known else None
+                # A file that has been read under this scope is still in it, and asking would load the pattern library.
+                omission = None if version and not scope_changed else self.scope.omits(path)
+                yield Job(File(number, path, change.stamp, omission=omission), change.source, version)
+
+    def _extract(self, jobs: list[Job]) -> Iterator[Extracted]:
+        starts = range(0, len(jobs), _BATCH_FILES)
+        batches = [Batch(self.root, self.scope.max_file_bytes, jobs[at : at + _BATCH_FILES]) for at in starts]
+        results: Iterable[Extracted] = map(extract, batches)
+        if len(batches) > 1:
+            from kenning.sync.workers import in_parallel
+
+            results = in_parallel(extract, batches)
+        for extracted, done in zip(results, starts, strict=True):
+            self.progress("parsing", min(done + _BATCH_FILES, len(jobs)), len(jobs))
+            yield extracted

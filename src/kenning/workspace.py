@@ -1,0 +1,106 @@
+"""The public facade. Each operation has its command's name, and is imported only when it is called."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from kenning.graph.source import Source
+from kenning.model.errors import BadRequest
+from kenning.sync.location import locate
+from kenning.sync.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from kenning.context.packet import Packet
+    from kenning.graph.outline import Outline
+    from kenning.graph.reading import Reading
+    from kenning.graph.refs import Ref
+    from kenning.graph.search import Hit
+    from kenning.graph.status import Indexed, Status
+    from kenning.model.results import Listing
+
+Several = str | Sequence[str]
+"""One string or several."""
+
+
+class Workspace:
+    """The repository that holds `path`. Every operation first catches up with its work tree.
+
+    A `limit` of `None` lifts the limit. `progress` is called during long work with the stage, the files done and
+    the files in all.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] = ".", *, progress: Progress = silent) -> None:
+        self._source = Source(locate(os.fspath(path)), progress)
+
+    @property
+    def root(self) -> str:
+        """The folder to which ids are relative."""
+        return self._source.location.root
+
+    def index(self) -> Indexed:
+        """Catch up, and do nothing else."""
+        from kenning.graph.status import indexed
+
+        return self._source.read(indexed)
+
+    def status(self, *, limit: int | None = 20) -> Status:
+        """What the graph holds, and what was left out or did not parse."""
+        from kenning.graph.status import status
+
+        return self._source.read(lambda snapshot: status(snapshot, limit))
+
+    def outline(self, id: str | None = None, *, depth: int | None = None, limit: int | None = 200) -> Outline:
+        """What the workspace, a folder, a file or a block holds."""
+        from kenning.graph.outline import outline
+
+        return self._source.read(lambda snapshot: outline(snapshot, id, depth, limit))
+
+    def search(self, text: str, *, path: Several = (), kind: Several = (), limit: int | None = 10) -> Listing[Hit]:
+        """The blocks that best match any text, within some path globs and kinds."""
+        from kenning.graph.search import search
+
+        return self._source.read(lambda snapshot: search(snapshot, text, _each(path), _each(kind), limit))
+
+    def read(self, *ids: str, limit: int | None = 2000) -> Listing[Reading]:
+        """Blocks with their text, up to `limit` lines of each."""
+        from kenning.graph.reading import read
+
+        return self._source.read(lambda snapshot: read(snapshot, ids, limit))
+
+    def refs(
+        self, id: str, *, out: bool = False, depth: int = 1, rel: Several = (), limit: int | None = 40
+    ) -> Listing[Ref]:
+        """The edges that end at a block or, with `out`, that start there."""
+        from kenning.graph.refs import refs
+
+        return self._source.read(lambda snapshot: refs(snapshot, id, out, depth, _each(rel), limit))
+
+    def export(self, *, format: str = "jsonl") -> Iterator[str]:
+        """The whole graph, line by line."""
+        from kenning.graph.export import jsonl
+
+        if format != "jsonl":
+            raise BadRequest(f"there is no format {format!r}; use jsonl")
+        return self._source.stream(jsonl)
+
+    def context(
+        self,
+        text: str | None = None,
+        *,
+        for_: Several = (),
+        diff: str | None = None,
+        budget: int = 8000,
+        seen: Several = (),
+    ) -> Packet:
+        """What a task needs, from its text, from ids, or from the changes since a git revision."""
+        from kenning.context.compile import compile_packet
+
+        return self._source.read(
+            lambda snapshot: compile_packet(snapshot, text, _each(for_), diff, budget, _each(seen))
+        )
+
+
+def _each(several: Several) -> tuple[str, ...]:
+    return (several,) if isinstance(several, str) else tuple(several)
