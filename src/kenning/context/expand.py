@@ -1,6 +1,6 @@
 """From a packet's targets, along edges, to the code and prose that explain them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from kenning.context.excerpts import Excerpts
 from kenning.context.packet import Candidate, Level, Role
@@ -40,13 +40,13 @@ class Expansion:
         return (self._evidence(edge, block, SIGNATURE) for edge, block in self._used if edge.certain)
 
     def callees(self) -> Iterator[Candidate]:
-        """Those definitions in full. For a test that is the code under test, so its direct helpers follow."""
+        """The code of those definitions. For a test that is the code under test, so its direct helpers follow."""
         certain = [(edge, block) for edge, block in self._used if edge.certain]
         yield from self._in_full(certain)
         tests = {target.id for target in self._targets if target.test}
-        for edge, block in certain:
-            if edge.src in tests and block.kind in CALLABLES:
-                yield from self._in_full(each for each in self._used_by(block) if each[0].certain)
+        under_test = [block for edge, block in certain if edge.src in tests and block.kind in CALLABLES]
+        helpers = [each for block in under_test for each in self._used_by(block) if each[0].certain]
+        yield from self._in_full(sorted(helpers, key=lambda each: each[0].rel != "calls"))
 
     def surroundings(self) -> Iterator[Candidate]:
         """What a target may call, its tests and callers, and the prose that refers to it."""
@@ -82,10 +82,12 @@ class Expansion:
         ordered = sorted(edges, key=lambda edge: (edge.rel != "calls", edge.line or 0))
         return [(edge, used) for edge in ordered if (used := self._snapshot.known(edge.dst)).kind is not Kind.FILE]
 
-    def _in_full(self, used: Iterable[tuple[Edge, Block]]) -> Iterator[Candidate]:
-        for edge, block in used:
-            whole = block.kind in CALLABLES or block.size <= _SHORT_VALUE
-            yield self._evidence(edge, block, (*WHOLE, Level.SIGNATURE) if whole else SIGNATURE)
+    def _in_full(self, used: Sequence[tuple[Edge, Block]]) -> Iterator[Candidate]:
+        """All get their code before any gets its doc comment."""
+        for levels in ((Level.CODE, Level.SIGNATURE), (Level.FULL,)):
+            for edge, block in used:
+                if block.kind in CALLABLES or block.size <= _SHORT_VALUE:
+                    yield self._evidence(edge, block, levels)
 
     def _evidence(self, edge: Edge, block: Block, levels: tuple[Level, ...]) -> Candidate:
         why = f"{'' if edge.certain else 'perhaps '}{_USING[edge.rel]} {self._name(edge.src)}"

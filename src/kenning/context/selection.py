@@ -110,7 +110,9 @@ class Selection:
         was_shown = version and level is not Level.REFERENCE and seen_at.covers(level) and candidate.why != "imports"
         if was_shown and version == self._snapshot.version(candidate.block):
             return Choice(candidate, Level.REFERENCE, frozenset(), seen_at)
-        return Choice(candidate, level, frozenset(self._excerpts.of(candidate, level)))
+        lines = frozenset(self._excerpts.of(candidate, level))
+        folds_nothing = level is Level.CODE and len(lines) == len(self._excerpts.of(candidate, Level.FULL))
+        return Choice(candidate, Level.FULL if folds_nothing else level, lines)
 
     def _apply(self, step: list[Choice]) -> None:
         for choice in step:

@@ -87,7 +87,8 @@ class Names:
         self, scope: Scope, chain: Chain, line: int, at: int, rel: str = "uses", src: Entry | None = None
     ) -> None:
         """Record an expression. Its edges start at `src`, or else at the scope's owner."""
-        self._uses.append((scope, src or scope.owner, rel, chain, line, at))
+        if chain[0] != chains.FOREIGN and chain != chains.UNKNOWN:
+            self._uses.append((scope, src or scope.owner, rel, chain, line, at))
 
     def gives(self, entry: Entry, binding: Binding) -> None:
         """Record what a function or property returns, or a space in which other files add members to a class."""

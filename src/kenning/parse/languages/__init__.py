@@ -9,8 +9,13 @@ from kenning.parse.language import Language
 from kenning.parse.lines import with_line_feeds
 
 _SUFFIXES = {
+    # Prose.
     "markdown": ".md .markdown",
+    # Data.
+    # Code whose names live in files.
     "python": ".py .pyi .pyw",
+    # Code whose names live in packages.
+    # Code whose names are global.
 }
 _MODULES = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 

@@ -3,29 +3,18 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
-from typing import NamedTuple
 
-from kenning.model.blocks import Block, Kind
 from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR, Chain
 from kenning.parse.facts import Nature, Reference
 from kenning.parse.languages import language_of
 from kenning.store.writer import EdgeRow
+from kenning.sync.link.guesses import Guesser
 from kenning.sync.link.questions import Circular, Questions, remembered
 from kenning.sync.link.resolver import Resolver
-from kenning.sync.link.values import ANYTHING, UNKNOWN, Form, Outcome, Value, either
+from kenning.sync.link.values import ANYTHING, UNKNOWN, Form, Outcome, Target, Value, either
 
-_MAX_GUESSES = 3
 _VIAS = {chains.BLOCK: "link", chains.OWN: "self"}
-
-
-class Target(NamedTuple):
-    """The far end of an edge."""
-
-    rel: str
-    dst: str
-    via: str
-    certain: bool
 
 
 class CodeLinker:
@@ -34,6 +23,7 @@ class CodeLinker:
     def __init__(self, questions: Questions) -> None:
         self.questions = questions
         self._resolver = Resolver(questions)
+        self._guesser = Guesser(questions, self._resolver)
 
     def edges(self, path: str, references: Iterable[Reference]) -> list[EdgeRow]:
         """A file's edges. Where two references draw the same one, the first certain one speaks."""
@@ -66,7 +56,9 @@ class CodeLinker:
             if step == chains.CALL and is_last:
                 return
             if step.startswith(chains.MEMBER) and UNKNOWN in self._resolver.held(outcome).values:
-                yield from self._guesses(path, step[len(chains.MEMBER) :], not is_last and steps[at + 1] == chains.CALL)
+                yield from self._guesser.member(
+                    path, step[len(chains.MEMBER) :], not is_last and steps[at + 1] == chains.CALL
+                )
             if step == chains.CALL or _is_holder(outcome) or (step == chains.INSTANCE and not via):
                 via = "type"
             outcome = self._resolver.step(outcome, step)
@@ -90,24 +82,6 @@ class CodeLinker:
                 called += found.named
                 certain &= len(found.named) < 2
         return Outcome((), tuple(called), certain, runs=True)
-
-    def _guesses(self, path: str, name: str, is_called: bool) -> list[Target]:
-        """The methods that an unknown receiver may have, if they are few, or if few are in this file."""
-        candidates = self._methods(language_of(path).family, name, is_called)
-        if len(candidates) > _MAX_GUESSES:
-            candidates = [block for block in candidates if block.path == path]
-        return [Target("calls", block.id, "name", False) for block in candidates if len(candidates) <= _MAX_GUESSES]
-
-    @remembered
-    def _methods(self, family: str, name: str, is_called: bool) -> list[Block]:
-        """The methods of a name that a call, or else a bare mention, would run."""
-        found = []
-        for block in () if name.startswith("__") else self.questions.blocks_named(name):
-            if block.kind is Kind.METHOD and block.name == name and language_of(block.path).family == family:
-                symbol = None if is_called else self.questions.symbol(block.path, block.id[len(block.path) + 2 :])
-                if is_called or (symbol and symbol.nature == Nature.PROPERTY):
-                    found.append(block)
-        return found
 
     def _overrides(self, path: str) -> Iterator[EdgeRow]:
         symbols = self.questions.own_symbols(path)

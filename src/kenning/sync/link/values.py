@@ -46,6 +46,15 @@ class Outcome(NamedTuple):
     """Whether naming them calls them, as with a property."""
 
 
+class Target(NamedTuple):
+    """The far end of an edge."""
+
+    rel: str
+    dst: str
+    via: str
+    certain: bool
+
+
 UNKNOWN, FOREIGN = Value(Form.UNKNOWN), Value(Form.FOREIGN)
 ANYTHING, OUTSIDE = Outcome((UNKNOWN,)), Outcome((FOREIGN,))
 

@@ -1,12 +1,10 @@
-"""A Python block's syntax tree, less its name, its comments and all that black or ruff may change."""
+"""A Python block's syntax tree, less its comments and all that black or ruff may change."""
 
 import re
-from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from kenning.model.blocks import DEFINITIONS, Block
-from kenning.parse.syntax import flatten, nodes_within, source
+from kenning.parse.syntax import source
 
 _PUNCTUATION = {",", ";", "(", ")", "comment", "line_continuation"}
 # Which of these the grammar sees depends only on parentheses, or on whether a type is written in them.
@@ -15,13 +13,8 @@ _TRANSPARENT = {"parenthesized_expression", "type", "type_parameter", "member_ty
 _ESCAPE = re.compile(r"\\(\r?\n|[xuU][0-9a-fA-F]+|N\{[^}]*\}|.)", re.DOTALL)
 
 
-def essence(root: Node, block: Block) -> Iterator[str]:
-    """The tokens of `block`. Its name is left out where it is declared and where it recurs, so a rename keeps them."""
-    name = block.name if block.kind in DEFINITIONS else None
-    return flatten(nodes_within(root, block), lambda node: _expand(node, name))
-
-
-def _expand(node: Node, name: str | None) -> list[Node | str]:
+def expand(node: Node) -> list[Node | str]:
+    """The tokens and further nodes that stand for `node`."""
     kind = node.type
     if kind in _PUNCTUATION or _is_docstring(node):
         return []
@@ -30,7 +23,7 @@ def _expand(node: Node, name: str | None) -> list[Node | str]:
     if kind in ("integer", "float"):
         return [_number(source(node))]
     if not node.child_count:
-        return ["<name>" if (text := source(node)) == name else text]
+        return [source(node)]
     parts: list[Node | str] = [child for child in node.children if child.type not in _PUNCTUATION]
     has_comma = any(child.type == "," for child in node.children)
     if _adds_nothing(node, has_comma):

@@ -1,16 +1,13 @@
 """Reads Python's expressions and the statements that bind local names, into scopes."""
 
-from collections.abc import Callable
-
 from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.python.annotations import annotated, dotted, quoted_names
-from kenning.parse.scopes import Binding, Names, Scope
+from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, source
-
-Visitor = Callable[[Node, Scope], object]
+from kenning.parse.walking import TreeWalker
 
 _COLLECTION = chains.UNKNOWN + chains.MANY
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
@@ -19,20 +16,20 @@ _LITERALS = {
     **dict.fromkeys((*_CONSTANTS, "string", "concatenated_string", "comparison_operator"), chains.FOREIGN),
     **dict.fromkeys((*_COMPREHENSIONS, "list", "tuple", "set", "dictionary", "expression_list"), _COLLECTION),
 }
-_SILENT = frozenset((*_CONSTANTS, "none", "comment", "pass_statement", "global_statement", "nonlocal_statement"))
 _UNPACKINGS = frozenset(
     ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "list_splat_pattern", "list_splat")
 ) | {"dictionary_splat_pattern", "as_pattern_target"}
 
 
-class Expressions:
-    """Walks a tree. `visitors` says what to do at each type of node; any other is looked through."""
+class Expressions(TreeWalker):
+    """The half of the walk that makes no blocks."""
 
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self.visitors: dict[str, Visitor] = {
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, text)
+        self.visitors |= {
             **dict.fromkeys(("identifier", "attribute", "call", "subscript"), self.use),
             **dict.fromkeys(_COMPREHENSIONS, self._comprehension),
+            **dict.fromkeys(("global_statement", "nonlocal_statement"), lambda node, scope: None),
             "string": self._string,
             "keyword_argument": self._keyword_argument,
             "lambda": self._lambda,
@@ -45,24 +42,6 @@ class Expressions:
         }
         self.receiver_of: dict[Scope, tuple[str, Scope]] = {}
         """For each scope inside a method, the name of its `self` and the scope of its class."""
-
-    def visit(self, nodes: list[Node], scope: Scope) -> None:
-        """Read `nodes` in order. A loop and not recursion, since operators can nest thousands deep."""
-        pending = nodes[::-1]
-        visitors = self.visitors
-        while pending:
-            node = pending.pop()
-            if visitor := visitors.get(kind := node.type):
-                visitor(node, scope)
-            elif kind not in _SILENT:
-                pending += node.named_children[::-1]
-
-    def use(self, node: Node, scope: Scope) -> Chain:
-        """Record an expression and all inside it, and return its chain."""
-        chain = self.chain(node, scope)
-        if chain[0] != chains.FOREIGN and chain != chains.UNKNOWN and chain != _COLLECTION:
-            self.names.refer(scope, chain, line_of(node), node.start_byte)
-        return chain
 
     def values(self, node: Node, scope: Scope) -> list[Chain]:
         """Record an expression, and return a chain for each value that it may have but `None`."""
@@ -166,7 +145,7 @@ class Expressions:
             types = annotated(source(parts[-1].named_children[0]))
             return types[0] if len(types) == 1 else None
         if name in ("super", "type") and (receiver := self.receiver_of.get(scope)):
-            itself = chains.own(receiver[1].owner.qualified)
+            itself = chains.own((receiver[1].prefix or "")[:-1])
             if name == "super":
                 return itself + chains.SUPER
             return itself if source(parts[-1]) == f"({receiver[0]})" else None

@@ -1,7 +1,6 @@
 """Reads Python's definitions and imports. What is defined inside a function stays part of that function."""
 
 import re
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -9,25 +8,24 @@ from kenning.model.blocks import Kind, Lines
 from kenning.parse import chains
 from kenning.parse.facts import Nature
 from kenning.parse.languages.python.expressions import Expressions
-from kenning.parse.outline import Entry, Outline
-from kenning.parse.scopes import Binding, Names, Scope
+from kenning.parse.outline import Entry
+from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, lines_of, source
+from kenning.parse.walking import reach, seen_by
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
 _ACCESSORS = {"setter", "deleter", "getter"}
 _CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 
 
-class Walker:
-    """Walks one file."""
+class Walker(Expressions):
+    """The half of the walk that makes blocks."""
 
     def __init__(self, path: str, text: str) -> None:
-        self._outline = Outline(path, text)
-        self._names = Names(self._outline)
+        super().__init__(path, text)
         self._holds_tests = bool(_TEST_FILE.search(path))
         self._functions: set[Scope] = set()
-        self._reader = Expressions(self._names)
-        self._reader.visitors |= {
+        self.visitors |= {
             "decorated_definition": self._definition,
             "function_definition": self._definition,
             "class_definition": self._definition,
@@ -40,17 +38,15 @@ class Walker:
             "future_import_statement": lambda node, scope: None,
         }
 
-    def walk(self, root: Node) -> Names:
-        """Read the whole tree."""
-        self._outline.file.doc = _docstring(root)
-        self._reader.visit(root.named_children, self._names.file)
-        return self._names
+    def walk(self, root: Node) -> None:
+        self.outline.file.doc = _docstring(root)
+        super().walk(root)
 
     def _definition(self, whole: Node, scope: Scope) -> None:
         node = whole.child_by_field_name("definition") or whole
         name, body = source(node.child_by_field_name("name")), node.child_by_field_name("body")
         if not name or not body:
-            return self._reader.visit(whole.named_children, scope)
+            return self.visit(whole.named_children, scope)
         is_class = node.type == "class_definition"
         entry = None
         if scope.prefix is not None:
@@ -59,45 +55,45 @@ class Walker:
             entry.signature, entry.header = _declaration(node)
             entry.doc = _docstring(body, below=entry.header[1])
             entry.test = self._holds_tests and not is_class and name.startswith("test")
-        outer = self._seen_by(entry, scope)
+        outer = seen_by(entry, scope)
         decorators = set()
         for decorator in whole.named_children[:-1] if whole is not node else ():
             if decorator.type == "decorator":
-                self._reader.visit(decorator.named_children, outer)
+                self.visit(decorator.named_children, outer)
                 decorators.add(source(decorator).partition("(")[0].partition("#")[0].strip("@ ").rpartition(".")[2])
         inner = self._class(node, entry, outer) if is_class else self._function(node, entry, outer, decorators)
         if not entry:
-            scope.bind(name, Binding(chains.FOREIGN, scope, whole.end_byte, _reach(whole)))
+            scope.bind(name, Binding(chains.FOREIGN, scope, whole.end_byte, reach(whole)))
         elif not decorators & _ACCESSORS and "overload" not in decorators:
             is_property = any(each.endswith("property") for each in decorators)
             nature = Nature.CLASS if is_class else Nature.PROPERTY if is_property else Nature.FUNCTION
             scope.bind(name, Binding(None, scope, whole.end_byte, entry=entry, nature=nature))
-        return self._reader.visit(body.named_children, inner)
+        return self.visit(body.named_children, inner)
 
     def _class(self, node: Node, entry: Entry | None, outer: Scope) -> Scope:
         bases = node.child_by_field_name("superclasses")
         for base in bases.named_children if bases else ():
             if entry and base.type in ("identifier", "attribute", "subscript"):
-                chain = self._reader.chain(base, outer).removesuffix(chains.ELEMENT)
-                self._names.inherits(entry, Binding(chain, outer, base.start_byte), line_of(base))
+                chain = self.chain(base, outer).removesuffix(chains.ELEMENT)
+                self.names.inherits(entry, Binding(chain, outer, base.start_byte), line_of(base))
             else:
-                self._reader.visit([base], outer)
+                self.visit([base], outer)
         if entry:
-            return self._names.members(outer, entry, hidden=True)
+            return self.names.members(outer, entry, hidden=True)
         return Scope(outer, outer.owner, hidden=True)
 
     def _function(self, node: Node, entry: Entry | None, outer: Scope, decorators: set[str]) -> Scope:
-        inner = self._reader.inner(outer, deferred=True)
+        inner = self.inner(outer, deferred=True)
         first = None
         if entry and entry.kind is Kind.METHOD and entry.parent and "staticmethod" not in decorators:
             on_class = decorators & {"classmethod", "classproperty"} or entry.name in _CLASS_METHODS
             first = chains.own(entry.parent.qualified) + ("" if on_class else chains.INSTANCE)
         parameters = node.child_by_field_name("parameters")
-        names = self._reader.parameters(parameters, outer, inner, first)
+        names = self.parameters(parameters, outer, inner, first)
         if first and names:
-            self._reader.receiver_of[inner] = (names[0], outer)
+            self.receiver_of[inner] = (names[0], outer)
         hint = node.child_by_field_name("return_type")
-        results = self._reader.annotation(hint, outer) if hint else ()
+        results = self.annotation(hint, outer) if hint else ()
         if entry and parameters:
             self._functions.add(inner)
             if "overload" in decorators:
@@ -105,24 +101,24 @@ class Walker:
                 entry.parameters = ",".join(source(each) for each in hints if each)
             for result in results:
                 if result != chains.UNKNOWN:
-                    self._names.gives(entry, Binding(result, outer, node.end_byte, declared=True))
+                    self.names.gives(entry, Binding(result, outer, node.end_byte, declared=True))
         return inner
 
     def _return(self, node: Node, scope: Scope) -> None:
         for value in node.named_children:
-            for chain in self._reader.values(value, scope):
+            for chain in self.values(value, scope):
                 if scope in self._functions:
-                    self._names.gives(scope.owner, Binding(chain, scope, node.start_byte))
+                    self.names.gives(scope.owner, Binding(chain, scope, node.start_byte))
 
     def _yield(self, node: Node, scope: Scope) -> None:
-        self._reader.visit(node.named_children, scope)
+        self.visit(node.named_children, scope)
         if scope in self._functions:
-            self._names.gives(scope.owner, Binding(chains.UNKNOWN, scope))
+            self.names.gives(scope.owner, Binding(chains.UNKNOWN, scope))
 
     def _type_alias(self, node: Node, scope: Scope) -> None:
         name = source(node.named_children[0]).partition("[")[0].strip()
         entry = self._add(Kind.TYPE, name, node, scope) if scope.prefix is not None else None
-        self._reader.visit(node.named_children[1:], self._seen_by(entry, scope))
+        self.visit(node.named_children[1:], seen_by(entry, scope))
         scope.bind(name, Binding(chains.UNKNOWN, scope, entry=entry))
 
     def _assignment(self, node: Node, scope: Scope) -> None:
@@ -137,51 +133,42 @@ class Walker:
         for name in _variables(targets) if scope.prefix is not None else ():
             entries.append(self._add(Kind.VARIABLE, name, node, scope))
             scope.bind(name, Binding(None, scope, node.end_byte, entry=entries[-1]))
-        seen = self._seen_by(entries[0] if entries else None, scope)
-        declared = [chain for chain in self._reader.annotation(hint, seen) if chain != chains.UNKNOWN] if hint else []
-        values = self._reader.values(value, seen) if value.type != "assignment" else []
-        reach = _reach(node.parent or node)
+        seen = seen_by(entries[0] if entries else None, scope)
+        declared = [chain for chain in self.annotation(hint, seen) if chain != chains.UNKNOWN] if hint else []
+        values = self.values(value, seen) if value.type != "assignment" else []
+        reach = reach(node.parent or node)
         for target in targets:
-            self._reader.assign(target, declared or values, seen, node.end_byte, reach, bool(declared))
+            self.assign(target, declared or values, seen, node.end_byte, reach, bool(declared))
 
     def _import(self, node: Node, scope: Scope) -> None:
         for part in node.children_by_field_name("name"):
             name, alias = _imported(part)
-            self._names.refer(scope, chains.module(name), line_of(node), node.start_byte, "imports")
+            self.names.refer(scope, chains.module(name), line_of(node), node.start_byte, "imports")
             top = name.partition(".")[0]
             self._bind_import(alias or top, chains.module(name if alias else top), node, part, scope)
 
     def _import_from(self, node: Node, scope: Scope) -> None:
         module = "".join(source(node.child_by_field_name("module_name")).split())
-        self._names.refer(scope, chains.module(module), line_of(node), node.start_byte, "imports")
+        self.names.refer(scope, chains.module(module), line_of(node), node.start_byte, "imports")
         if node.named_children[-1].type == "wildcard_import":
             scope.bindings.setdefault(chains.WILDCARD, []).insert(0, Binding(chains.module(module), scope))
         for part in node.children_by_field_name("name"):
             name, alias = _imported(part)
             chain = chains.module(f"{module}:{name}")
-            self._names.refer(scope, chain, line_of(part), part.start_byte, "imports")
+            self.names.refer(scope, chain, line_of(part), part.start_byte, "imports")
             self._bind_import(alias or name, chain, node, part, scope)
 
     def _bind_import(self, name: str, chain: chains.Chain, statement: Node, part: Node, scope: Scope) -> None:
-        scope.bind(name, Binding(chain, scope, statement.end_byte, _reach(statement)))
-        if scope is self._names.file:
-            self._names.imported(name, *lines_of(statement), line_of(part))
+        scope.bind(name, Binding(chain, scope, statement.end_byte, reach(statement)))
+        if scope is self.names.file:
+            self.names.imported(name, *lines_of(statement), line_of(part))
 
     def _add(self, kind: Kind, name: str, node: Node, scope: Scope) -> Entry:
         start, end = lines_of(node)
         entry = Entry(kind, name, start, end, scope.owner, f"{scope.prefix}{name}", header=(start, start))
         if kind in (Kind.VARIABLE, Kind.TYPE):
             entry.signature = source(node).partition("\n")[0]
-        return self._outline.add(entry)
-
-    @staticmethod
-    def _seen_by(entry: Entry | None, scope: Scope) -> Scope:
-        """`scope` with the same names, in which edges start at `entry`."""
-        return replace(scope, owner=entry) if entry else scope
-
-
-def _reach(statement: Node) -> int:
-    return (statement.parent or statement).end_byte
+        return self.outline.add(entry)
 
 
 def _imported(node: Node) -> tuple[str, str]:

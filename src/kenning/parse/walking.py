@@ -1,0 +1,89 @@
+"""The walk that every tree-sitter language shares. A language's walker adds what to do at each type of node."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from kenning.model.blocks import Kind
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Nature
+from kenning.parse.outline import Entry, Outline
+from kenning.parse.scopes import Binding, Names, Scope
+from kenning.parse.syntax import line_of, lines_of
+
+Visitor = Callable[[Node, Scope], object]
+
+_NATURES = {Kind.CLASS: Nature.CLASS, Kind.FUNCTION: Nature.FUNCTION, Kind.METHOD: Nature.FUNCTION}
+
+
+class TreeWalker:
+    """Walks one file. A node whose type has no visitor is looked through."""
+
+    decorations: frozenset[str] = frozenset()
+    """The types of node that belong to the definition after them, as Rust's attributes do."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.outline = Outline(path, text)
+        self.names = Names(self.outline)
+        self.visitors: dict[str, Visitor] = {}
+
+    def walk(self, root: Node) -> None:
+        """Read the whole tree."""
+        self.visit(root.named_children, self.names.file)
+
+    def visit(self, nodes: Iterable[Node | None], scope: Scope) -> None:
+        """Read `nodes` in order. A loop and not recursion, since operators can nest thousands deep."""
+        pending = [node for node in nodes if node][::-1]
+        while pending:
+            node = pending.pop()
+            if visitor := self.visitors.get(node.type):
+                visitor(node, scope)
+            else:
+                pending += node.named_children[::-1]
+
+    def chain(self, node: Node, scope: Scope) -> Chain:
+        """The chain of an expression. What is inside it, such as its arguments, is recorded, and it is not."""
+        self.visit(node.named_children, scope)
+        return chains.UNKNOWN
+
+    def use(self, node: Node, scope: Scope) -> Chain:
+        """Record an expression and all inside it, and return its chain."""
+        chain = self.chain(node, scope)
+        self.names.refer(scope, chain, line_of(node), node.start_byte)
+        return chain
+
+    def define(self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None) -> Entry:
+        """Add the block that is `node`, with the comments and decorations right above it, and bind its name.
+
+        The signature is the text before `body`, or else the first line.
+        """
+        start, end = lines_of(node)
+        head = (node.text or b"")[: body.start_byte - node.start_byte] if body else (node.text or b"").split(b"\n")[0]
+        header = start, start + head.rstrip().count(b"\n")
+        entry = Entry(kind, name, start, end, scope.owner, f"{scope.prefix or ''}{name}", header=header)
+        entry.signature = head.decode("utf-8", "replace")
+        self._take_preamble(entry, node)
+        scope.bind(name, Binding(None, scope, entry=entry, nature=_NATURES.get(kind, Nature.VALUE)))
+        return self.outline.add(entry)
+
+    def _take_preamble(self, entry: Entry, node: Node) -> None:
+        above = node.prev_named_sibling
+        while above and (above.type in self.decorations or "comment" in above.type):
+            (first, last), before = lines_of(above), above.prev_sibling
+            if last < entry.start - 1 or (before and lines_of(before)[1] == first and "comment" in above.type):
+                return  # It stands apart, or it trails the code before it.
+            if "comment" in above.type and last < entry.start and (not entry.doc or entry.doc[0] == last + 1):
+                entry.doc = first, entry.doc[1] if entry.doc else last
+            entry.start, above = first, above.prev_named_sibling
+
+
+def seen_by(entry: Entry | None, scope: Scope) -> Scope:
+    """`scope` with the same names, in which edges start at `entry`."""
+    return replace(scope, owner=entry) if entry else scope
+
+
+def reach(statement: Node) -> int:
+    """The byte up to which a statement surely has run."""
+    return (statement.parent or statement).end_byte
