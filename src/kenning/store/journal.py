@@ -4,7 +4,8 @@ import os
 import struct
 import time
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from kenning.model.errors import StoreError
 from kenning.store.database import Damaged, Database
@@ -28,6 +29,17 @@ CREATE TABLE records (
 CREATE TABLE packets (digest TEXT PRIMARY KEY, time REAL NOT NULL, details TEXT NOT NULL);
 PRAGMA user_version = {FORMAT};
 """
+
+
+class Record(NamedTuple):
+    """One fact. A later record of the same kind and subject replaces it, and one with nothing else is a tombstone."""
+
+    kind: str
+    subject: str
+    version: str | None = None
+    """The text that it points at."""
+    details: str | None = None
+    """A JSON object."""
 
 
 class Journal:
@@ -76,14 +88,16 @@ class Journal:
                  WHERE kind = 'file' AND tree = ? GROUP BY subject"""
         return {path: version for path, version, _ in self.database.rows(sql, tree) if version}
 
-    def record_files(self, tree: str, commit: str | None, versions: Mapping[str, str | None]) -> int:
-        """Record new versions of files as one cut, and return it. `None` is a tombstone."""
+    def append(
+        self, tree: str, commit: str | None, records: Iterable[Record], writer: str | None, reason: str | None
+    ) -> int:
+        """Add records as one cut, and return it."""
         database = self.database
         with database.writing():
-            sql = "INSERT INTO cuts (time, tree, git_commit) VALUES (?, ?, ?) RETURNING cut"
-            cut: int = database.value(sql, time.time(), tree, commit)
-            rows = ((path, cut, version) for path, version in sorted(versions.items()))
-            database.run_many("INSERT INTO records VALUES ('file', ?, ?, ?, NULL)", rows)
+            sql = "INSERT INTO cuts VALUES (NULL, ?, ?, ?, ?, ?) RETURNING cut"
+            cut: int = database.value(sql, time.time(), tree, commit, writer, reason)
+            rows = ((each.kind, each.subject, cut, each.version, each.details) for each in records)
+            database.run_many("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
         return cut
 
     def record_packet(self, digest: str, details: str) -> None:

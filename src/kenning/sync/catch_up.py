@@ -3,6 +3,7 @@
 import os
 import warnings
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -11,7 +12,7 @@ from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
 from kenning.model.ids import version_of
 from kenning.model.scope import Scope
 from kenning.store.index import Index, State, copy_index
-from kenning.store.journal import Journal
+from kenning.store.journal import Journal, Record
 from kenning.store.reader import Reader
 from kenning.sync.config import scope_from
 from kenning.sync.git import Git
@@ -83,6 +84,11 @@ class Store:
             self.caught_up = self._update(state, stamps, found, policy, progress)
         database.begin_reading()
 
+    def record(self, records: Iterable[Record], writer: str | None = None, reason: str | None = None) -> int:
+        """Add records to the journal as one cut of this work tree, and return it."""
+        commit = Git(self.location).commit("HEAD") if self.location.git_dir else None
+        return self.journal.append(self.location.tree, commit, records, writer, reason)
+
     def _known(self) -> tuple[State, dict[str, int]]:
         """The index's state and stamps. One from other code or another journal knows nothing."""
         state = self.index.state()
@@ -112,9 +118,7 @@ class Store:
         updated = update.apply(changes, scope_changed)
         versions = updated.versions if in_step else self._unrecorded(reader)
         if versions:
-            self.journal.record_files(
-                location.tree, Git(location).commit("HEAD") if location.git_dir else None, versions
-            )
+            self.record(Record("file", path, versions[path]) for path in sorted(versions))
         self.index.set_state(State(_build(), *self.journal.position(location.tree), policy, state.generation + 1))
         return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
 

@@ -1,5 +1,11 @@
 """Every command, by name. Each module here is one group of them."""
 
-from kenning.interfaces.commands import compile, read
+from importlib import import_module
 
-COMMANDS = {command.name: command for group in (compile, read) for command in group.COMMANDS}
+from kenning.interfaces.command import Command
+
+_GROUPS = ("compile", "read")
+
+COMMANDS: dict[str, Command] = {
+    command.name: command for group in _GROUPS for command in import_module(f"{__name__}.{group}").COMMANDS
+}

@@ -136,9 +136,9 @@ class Walker(Expressions):
         seen = seen_by(entries[0] if entries else None, scope)
         declared = [chain for chain in self.annotation(hint, seen) if chain != chains.UNKNOWN] if hint else []
         values = self.values(value, seen) if value.type != "assignment" else []
-        reach = reach(node.parent or node)
+        until = reach(node.parent or node)
         for target in targets:
-            self.assign(target, declared or values, seen, node.end_byte, reach, bool(declared))
+            self.assign(target, declared or values, seen, node.end_byte, until, bool(declared))
 
     def _import(self, node: Node, scope: Scope) -> None:
         for part in node.children_by_field_name("name"):
