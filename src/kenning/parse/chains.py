@@ -5,6 +5,9 @@ such as `Order`, *an instance*, *its member* `total`, *called*. The linker follo
 A chain is one string, so that it is cheap to hash and store. Build it with the functions and steps below.
 """
 
+import re
+from collections.abc import Iterable
+
 Chain = str
 
 SEPARATOR = "\t"
@@ -18,20 +21,51 @@ OWN, MODULE, FILE, SPACE, BLOCK = "=", "@", "/", "&", "#"
 
 # Steps, to be appended to a chain.
 CALL = SEPARATOR + "()"
+"""A call whose arguments are not counted. See also `call`."""
 INSTANCE = SEPARATOR + "!"
 """From a type to a value of that type."""
 SUPER = SEPARATOR + "^"
 """From a class to what it inherits."""
 MANY = SEPARATOR + "*"
-"""From a value to a collection of such values."""
+"""From a value to a collection of such values, or to a function that returns one."""
 ELEMENT = SEPARATOR + "[]"
 """From a collection to one of its values."""
 MAYBE = SEPARATOR + "~"
 """The same value, no longer certain."""
 MEMBER = SEPARATOR + "."
+RESULT = SEPARATOR + "<"
+"""With a number `n` after it: from a function `f` to a further result of its call, which is the symbol `f.n`."""
+ANY_CALL = SEPARATOR + "("
+"""What every call starts with."""
 
 WILDCARD = "*"
 """The symbol whose values are the modules and spaces in which a file's other names are looked up, in order."""
+ELEMENTS = "[]"
+"""The member of a class that holds what its instances are collections of."""
+
+_TAG = "`"
+_TAGS = re.compile(_TAG + "[^.]*")
+
+
+def call(count: int, types: Iterable[str] = ()) -> Chain:
+    """The step of a call that chooses among overloads. `types` has none, or a name or `UNKNOWN` for each argument."""
+    return f"{ANY_CALL}{','.join((str(count), *types))})"
+
+
+def arguments(step: str) -> tuple[int | None, list[str]]:
+    """The count and the types that `call` was given."""
+    count, *types = step[len(ANY_CALL) : -1].split(",")
+    return int(count) if count else None, types
+
+
+def tagged(name: str, tag: str) -> str:
+    """`name` kept apart from its other meanings, as a method is from a field in Java. A tag has no dot."""
+    return name + _TAG + tag
+
+
+def untagged(qualified: str) -> str:
+    """A name as people write it."""
+    return _TAGS.sub("", qualified) if _TAG in qualified else qualified
 
 
 def member(chain: Chain, name: str) -> Chain:

@@ -1,8 +1,9 @@
 """What parsing one file gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
@@ -19,6 +20,27 @@ class Nature(StrEnum):
     """Naming it calls it, and gives its values."""
     VALUE = "value"
     """A variable, field, alias or import: naming it gives its values."""
+    ALIAS = "alias"
+    """Only another name for its values: naming it names them."""
+    MODULE = "module"
+    """A module inside a file. It has members and wildcards, and sees none of the names around it."""
+    PART = "part"
+    """It adds its members and bases to the class that is its value, as Rust's `impl` does.
+
+    The class finds it by giving a space under whose very key the part is exported.
+    """
+
+
+class Parameters(NamedTuple):
+    """What a function takes, in a language that chooses among overloads."""
+
+    least: int
+    most: int | None
+    """`None` if there is no limit."""
+    types: Sequence[str] = ()
+    """None, or a name for each parameter, which is `chains.UNKNOWN` for a type variable."""
+    virtual: bool = True
+    """Whether it can override and be overridden."""
 
 
 # These two are tuples because a large repository has a million, and they are stored as JSON arrays.
@@ -31,6 +53,8 @@ class Symbol(NamedTuple):
     values: list[Chain]
     """For a class, the spaces in which other files add members to it."""
     bases: list[Chain]
+    overloads: Sequence[tuple[str, Parameters, list[Chain]]] = ()
+    """Each block that says what it takes, with what it returns."""
 
 
 class Reference(NamedTuple):
@@ -56,3 +80,5 @@ class Parsed:
     """For each name that the file imports, the lines that it takes to show that import."""
     problem: str | None = None
     """Why some or all of the file is kept as plain text."""
+    details: dict[str, Any] | None = None
+    """What a note or another file of knowledge declares, as JSON."""

@@ -21,6 +21,9 @@ class Repository(Protocol):
     def named(self, name: str) -> Sequence[str]:
         """The paths of the files with this base name, sorted."""
 
+    def exported(self, key: str) -> Sequence[tuple[str, str]]:
+        """Each file that exports something under `key`, with its chain, sorted."""
+
     def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
         """`read` of the file's text, or `None` if there is no such file or `read` raises `ValueError`."""
 
@@ -37,6 +40,14 @@ class Language(ABC):
     """The methods that calling a class runs."""
     call_operator: str | None = None
     """The method that calling an instance runs."""
+    inherits_overloads = False
+    """Whether a class's methods overload those of its bases, where C++'s would hide them."""
+    embeds = False
+    """Whether a member comes from the shallowest base that has it, and not from the first."""
+    element_methods: frozenset[str] = frozenset()
+    """The methods of the standard collections that return an element."""
+    collection_methods: frozenset[str] = frozenset()
+    """The methods of the standard collections that return a collection of the same elements."""
 
     @abstractmethod
     def parse(self, path: str, text: str) -> Parsed:
@@ -49,6 +60,14 @@ class Language(ABC):
     def submodule(self, path: str, name: str, repository: Repository) -> Chain | None:
         """What `name` means in the module `path`, which has no such symbol."""
         return None
+
+    def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:
+        """What a name means that the file `path` neither binds nor takes from a wildcard."""
+        return None
+
+    def accepts(self, parameter: str, argument: str) -> bool:
+        """Whether a parameter of one type may take an argument of another, going by their names."""
+        return True
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         """For each of `blocks`, the tokens that its fingerprint hashes: all but its name and its formatting."""

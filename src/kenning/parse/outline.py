@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kenning.model.blocks import Block, Kind, Lines
 from kenning.model.ids import normal, slug
+from kenning.parse.facts import Parameters
 from kenning.parse.lines import LineTable
 
 _LONGEST_SIGNATURE = 200
@@ -28,6 +29,8 @@ class Entry:
     parameters: str | None = None
     """The parameter types, comma-separated, which tell overloads apart."""
     id: str = ""
+    takes: Parameters | None = None
+    """Lets a `chains.call` choose it, or pass it over."""
 
 
 class Outline:

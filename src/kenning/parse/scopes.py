@@ -5,8 +5,10 @@ Local names are settled within the file: after `cart = Cart()`, the expression `
 """
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR, Chain
 from kenning.parse.facts import Nature, Parsed, Reference, Symbol
@@ -83,6 +85,21 @@ class Names:
         self._named.append(scope)
         return scope
 
+    def unlisted(
+        self, scope: Scope, name: str, nature: Nature, values: Iterable[Binding] = (), bases: Iterable[Binding] = ()
+    ) -> Scope:
+        """Bind a symbol that has no block, such as an anonymous class, and return the scope of its members.
+
+        It is bound in the nearest scope whose names are symbols, so inside a function `name` must be unique.
+        """
+        holder, entry = scope, Entry(Kind.CLASS, name, 0, 0)
+        while holder.prefix is None and holder.parent:
+            holder = holder.parent
+        holder.bind(name, Binding(None, holder, entry=entry, nature=nature))
+        self._results[entry], self._bases[entry] = list(values), list(bases)
+        self._named.append(Scope(scope, scope.owner, f"{holder.prefix}{name}."))
+        return self._named[-1]
+
     def refer(
         self, scope: Scope, chain: Chain, line: int, at: int, rel: str = "uses", src: Entry | None = None
     ) -> None:
@@ -131,11 +148,14 @@ class Names:
             owner, _, bare = name.rpartition(".")
             itself = (chains.member(chains.own(owner) + chains.INSTANCE, bare) if owner else name) + SEPARATOR
             values = [chain for chain in self._values(bindings) if not (chain + SEPARATOR).startswith(itself)]
-            return Symbol(Nature.VALUE, [each.entry.id for each in bindings if each.entry][:1], values, [])
+            nature = Nature.ALIAS if all(each.nature is Nature.ALIAS for each in bindings) else Nature.VALUE
+            return Symbol(nature, [each.entry.id for each in bindings if each.entry][:1], values, [])
         entries = [each.entry for each in defined if each.entry and each.nature is defined[-1].nature]
         results = [result for entry in entries for result in self._results.get(entry, ())]
         bases = [base for entry in entries for base in self._bases.get(entry, ())]
-        return Symbol(defined[-1].nature, [entry.id for entry in entries], self._values(results), self._values(bases))
+        ids = [entry.id for entry in entries if entry.id]
+        overloads = [(each.id, each.takes, self._values(self._results.get(each, []))) for each in entries if each.takes]
+        return Symbol(defined[-1].nature, ids, self._values(results), self._values(bases), overloads)
 
     def _values(self, bindings: list[Binding]) -> list[Chain]:
         declared = [binding for binding in bindings if binding.declared]

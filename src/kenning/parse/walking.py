@@ -54,18 +54,26 @@ class TreeWalker:
         self.names.refer(scope, chain, line_of(node), node.start_byte)
         return chain
 
-    def define(self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None) -> Entry:
+    def define(
+        self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None, nature: Nature | None = None
+    ) -> Entry:
         """Add the block that is `node`, with the comments and decorations right above it, and bind its name.
 
-        The signature is the text before `body`, or else the first line.
+        The signature is the text before `body`, or else the first line. A tag on `name` shows only in its symbol.
         """
+        entry = self.add_block(kind, name, node, scope, body)
+        scope.bind(name, Binding(None, scope, entry=entry, nature=nature or _NATURES.get(kind, Nature.VALUE)))
+        return entry
+
+    def add_block(self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None) -> Entry:
+        """As `define`, but bind nothing."""
         start, end = lines_of(node)
         head = (node.text or b"")[: body.start_byte - node.start_byte] if body else (node.text or b"").split(b"\n")[0]
         header = start, start + head.rstrip().count(b"\n")
-        entry = Entry(kind, name, start, end, scope.owner, f"{scope.prefix or ''}{name}", header=header)
+        qualified = chains.untagged(f"{scope.prefix or ''}{name}")
+        entry = Entry(kind, chains.untagged(name), start, end, scope.owner, qualified, header=header)
         entry.signature = head.decode("utf-8", "replace")
         self._take_preamble(entry, node)
-        scope.bind(name, Binding(None, scope, entry=entry, nature=_NATURES.get(kind, Nature.VALUE)))
         return self.outline.add(entry)
 
     def _take_preamble(self, entry: Entry, node: Node) -> None:

@@ -1,16 +1,23 @@
 """Follows chains through imports, classes and types, in the same way for every language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR, Chain
 from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
+from kenning.sync.link.overloads import Overload, chosen, overloads_in
 from kenning.sync.link.questions import Questions, remembered
 from kenning.sync.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
 
 _MAX_POSSIBILITIES = 8
-_FORMS = {Nature.CLASS.value: Form.CLASS, Nature.FUNCTION.value: Form.FUNCTION}
+_FORMS = {
+    Nature.CLASS.value: Form.CLASS,
+    Nature.FUNCTION.value: Form.FUNCTION,
+    Nature.MODULE.value: Form.INNER_MODULE,
+    Nature.PART.value: Form.PART,
+}
+_MODULES = (Form.MODULE, Form.INNER_MODULE)
 
 
 class Resolver:
@@ -47,7 +54,10 @@ class Resolver:
                 return self._exported(rest) or Outcome((Value(Form.SPACE, name=rest),))
             case chains.BLOCK:
                 return Outcome((FOREIGN,), (rest,))
-        return self._lexical(path, root) or OUTSIDE
+        if found := self._lexical(path, root):
+            return found
+        ambient = language_of(path).ambient(root.rpartition(".")[2], path, self.questions)
+        return self.follow(path, ambient) if ambient else OUTSIDE
 
     @remembered
     def step(self, outcome: Outcome, step: str) -> Outcome:
@@ -67,65 +77,121 @@ class Resolver:
         return either(parts, outcome.certain)
 
     @remembered
+    def bases(self, cls: Value) -> tuple[Value, ...]:
+        """The direct bases of a class and of its parts. `FOREIGN` stands for those outside the repository."""
+        found = (value for each in (cls, *self._parts(cls)) for value in self._all(each, self.definition(each).bases))
+        return tuple(dict.fromkeys(value if value.form is Form.CLASS else FOREIGN for value in found))
+
+    @remembered
     def lineage(self, cls: Value) -> tuple[Value, ...]:
-        """A class and its bases, in the order in which members are looked up. `FOREIGN` stands for those elsewhere."""
+        """A class and all its bases, in the order in which members are looked up."""
         order = [cls]
-        for base in self._definition(cls).bases:
-            for value in self.held(self.follow(cls.path, base)).values:
-                order += self.lineage(value) if value.form is Form.CLASS else [FOREIGN]
+        if language_of(cls.path).embeds:
+            for each in order:
+                order += [base for base in self.bases(each) if base not in order] if each is not FOREIGN else ()
+            return tuple(order)
+        for base in self.bases(cls):
+            order += [base] if base is FOREIGN else self.lineage(base)
         # Keeping each class's last place puts a shared base after all that derive from it, as Python does.
         return tuple(dict.fromkeys(reversed(order)))[::-1]
 
     @remembered
     def class_member(self, cls: Value, name: str, inherited_only: bool) -> Outcome | None:
         """A member of a class or of its bases."""
-        for each in self.lineage(cls)[inherited_only:]:
-            if each is not FOREIGN and (found := self._own_member(each, name)):
-                return found
-        return None
+        if not inherited_only and (found := self._own_member(cls, name)):
+            return found
+        return next(self._members(self.lineage(cls)[1:], name), None)
+
+    def overloads(self, classes: Iterable[Value], name: str) -> list[Overload]:
+        """The overloads of the method `name` that each of `classes` itself declares."""
+        functions = (value for found in self._members(classes, name) for value in found.values)
+        return [each for function in functions if function.form is Form.FUNCTION for each in self._overloads(function)]
+
+    @remembered
+    def overloads_called(self, function: Value, step: str) -> tuple[Overload, ...] | None:
+        """The overloads that a call may run, or `None` if the function or the call does not say enough."""
+        if step == chains.CALL or not (overloads := self._overloads(function)):
+            return None
+        language, (owner, _, name) = language_of(function.path), function.name.rpartition(".")
+        if language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
+            overloads += self.overloads(self.lineage(Value(Form.CLASS, function.path, owner))[1:], name)
+        return chosen(overloads, step, language)
+
+    def definition(self, value: Value) -> Symbol:
+        """The symbol behind a class, part, function or variable."""
+        symbol = self.questions.symbol(value.path, value.name)
+        assert symbol, "a value is made only from a symbol that exists"
+        return symbol
+
+    @remembered
+    def extended(self, part: Value) -> tuple[Value, ...]:
+        """The classes that a part adds to."""
+        found = self._all(part, self.definition(part).values)
+        return tuple(value for value in found if value.form is Form.CLASS and not value.depth)
 
     def _step(self, value: Value, step: str) -> Outcome:
         if step == chains.MANY:
             return Outcome((value._replace(depth=value.depth + 1),))
-        if step == chains.ELEMENT:
-            return Outcome((value._replace(depth=value.depth - 1),)) if value.depth else ANYTHING
         if value.depth:
-            return OUTSIDE
+            return _collection_step(value, step)
         if step.startswith(chains.MEMBER):
             return self._member(value, step[len(chains.MEMBER) :])
+        if step == chains.ELEMENT:
+            is_instance = value.form is Form.INSTANCE
+            elements = is_instance and self.class_member(value._replace(form=Form.CLASS), chains.ELEMENTS, False)
+            return self.held(elements)._replace(named=()) if elements else ANYTHING
         if value.form is Form.CLASS:
             return Outcome((value._replace(form=Form.SUPER if step == chains.SUPER else Form.INSTANCE),))
-        if step == chains.CALL:
-            return self._contents(value) if value.form is Form.FUNCTION else ANYTHING
-        return Outcome((value,)) if value.form in (Form.FOREIGN, Form.INSTANCE) else ANYTHING
+        if value.form is Form.SPACE:
+            return OUTSIDE  # Nothing in the repository is exported under its key.
+        if value.form is Form.FUNCTION:
+            return self._result(value, step)
+        is_kept = value.form in (Form.FOREIGN, Form.INSTANCE) and not step.startswith(chains.ANY_CALL)
+        return Outcome((value,)) if is_kept else ANYTHING
+
+    def _result(self, function: Value, step: str) -> Outcome:
+        if step.startswith(chains.RESULT):
+            name = f"{function.name}.{step[len(chains.RESULT) :]}"
+            return self._symbol(function.path, name) if self._has(function.path, name) else ANYTHING
+        if not step.startswith(chains.ANY_CALL):
+            return ANYTHING
+        if (overloads := self.overloads_called(function, step)) is None:
+            return self._contents(function)
+        return either(self._given(overload.path, overload.results) for overload in overloads)
 
     def _member(self, value: Value, name: str) -> Outcome:
         match value.form:
             case Form.MODULE:
                 return self._module_member(value, name) or OUTSIDE
+            case Form.INNER_MODULE:
+                return self._declared(value, name) or self._in_wildcards(*_wildcard_of(value), name) or OUTSIDE
             case Form.SPACE:
                 return self.root("", chains.space(f"{value.name}.{name}"))
             case Form.CLASS | Form.INSTANCE | Form.SUPER:
                 cls = value._replace(form=Form.CLASS)
                 found = self.class_member(cls, name, value.form is Form.SUPER)
                 return found or (OUTSIDE if FOREIGN in self.lineage(cls) else ANYTHING)
-        return ANYTHING if value is UNKNOWN else OUTSIDE
+        return ANYTHING if value == UNKNOWN else OUTSIDE
 
     def _lexical(self, path: str, qualified: str) -> Outcome | None:
         """A name as the file sees it from inside the definitions that qualify it, from the innermost outwards."""
         owner, _, name = qualified.rpartition(".")
-        while owner:
-            if self._has(path, f"{owner}.{name}"):
-                return self._symbol(path, f"{owner}.{name}")
-            symbol = self.questions.symbol(path, owner)
-            if symbol and symbol.nature == Nature.CLASS:
-                found = self.class_member(Value(Form.CLASS, path, owner), name, False)
-            else:
-                found = self._in_wildcards(path, f"{owner}.{chains.WILDCARD}", name)
-            if found:
-                return found
-            owner = owner.rpartition(".")[0]
-        return self._symbol(path, name) if self._has(path, name) else self._in_wildcards(path, chains.WILDCARD, name)
+        if self._has(path, qualified):
+            return self._symbol(path, qualified)
+        if not owner:
+            return self._in_wildcards(path, chains.WILDCARD, name)
+        symbol, cls = self.questions.symbol(path, owner), Value(Form.CLASS, path, owner)
+        nature = symbol.nature if symbol else None
+        if nature == Nature.CLASS:
+            found = self.class_member(cls, name, False)
+        else:
+            found = self._in_wildcards(path, f"{owner}.{chains.WILDCARD}", name)
+        if found or nature == Nature.MODULE:
+            return found
+        found = self._lexical(path, f"{owner.rpartition('.')[0]}.{name}".removeprefix("."))
+        if found and found.values[0].form is Form.FUNCTION and nature == Nature.CLASS and FOREIGN in self.lineage(cls):
+            return found._replace(certain=False)  # The base that cannot be seen may have such a method too.
+        return found
 
     def _module_member(self, module: Value, name: str) -> Outcome | None:
         path, speaker = module.path, module.name or module.path
@@ -136,12 +202,11 @@ class Resolver:
         return self._in_wildcards(path, chains.WILDCARD, name)
 
     def _in_wildcards(self, path: str, wildcard: str, name: str) -> Outcome | None:
+        # Only a class's own members count, since its bases may have to be looked up through this very wildcard.
         for source in self._wildcard_sources(path, wildcard):
-            if source.form is Form.MODULE and self._has(source.path, name):
-                return self._symbol(source.path, name)
             if source.form is Form.SPACE and (found := self._exported(f"{source.name}.{name}")):
                 return found
-            if source.form is Form.CLASS and (found := self.class_member(source, name, False)):
+            if source.form in (*_MODULES, Form.CLASS) and (found := self._declared(source, name)):
                 return found
         return None
 
@@ -153,21 +218,44 @@ class Resolver:
         while pending:
             if (source := pending.pop()) not in found:
                 found[source] = None
-                if source.form is Form.MODULE:
-                    pending += list(self._wildcards(source.path, chains.WILDCARD))[::-1]
+                if source.form in _MODULES:
+                    pending += list(self._wildcards(*_wildcard_of(source)))[::-1]
         return tuple(found)
 
     def _wildcards(self, path: str, wildcard: str) -> Iterator[Value]:
         symbol = self.questions.symbol(path, wildcard)
         return (value for chain in (symbol.values if symbol else ()) for value in self.follow(path, chain).values)
 
+    def _members(self, classes: Iterable[Value], name: str) -> Iterator[Outcome]:
+        return filter(None, (self._own_member(cls, name) for cls in classes if cls is not FOREIGN))
+
     def _own_member(self, cls: Value, name: str) -> Outcome | None:
-        if self._has(cls.path, f"{cls.name}.{name}"):
-            return self._symbol(cls.path, f"{cls.name}.{name}")
-        parts = (value for chain in self._definition(cls).values for value in self.follow(cls.path, chain).values)
-        return next(
-            filter(None, (self._exported(f"{part.name}.{name}") for part in parts if part.form is Form.SPACE)), None
-        )
+        if found := self._declared(cls, name):
+            return found
+        for addition in self._additions(cls):
+            if addition.form is Form.SPACE and (found := self._exported(f"{addition.name}.{name}")):
+                return found
+        having = {part: found for part in self._parts(cls) if (found := self._declared(part, name))}
+        # A type's own method outranks one that it has for the sake of a trait.
+        inherent = [found for part, found in having.items() if not self.definition(part).bases]
+        return either(inherent or having.values()) if having else None
+
+    def _additions(self, cls: Value) -> Iterable[Value]:
+        return self._all(cls, self.definition(cls).values) if cls.form is Form.CLASS else ()
+
+    @remembered
+    def _parts(self, cls: Value) -> tuple[Value, ...]:
+        return tuple(each for each in self._additions(cls) if each.form is Form.PART and cls in self.extended(each))
+
+    def _all(self, speaker: Value, spoken: Iterable[Chain]) -> Iterator[Value]:
+        return (value for chain in spoken for value in self.held(self.follow(speaker.path, chain)).values)
+
+    def _overloads(self, function: Value) -> list[Overload]:
+        return overloads_in(function.path, self.definition(function))
+
+    def _declared(self, owner: Value, name: str) -> Outcome | None:
+        qualified = name if owner.form is Form.MODULE else f"{owner.name}.{name}"
+        return self._symbol(owner.path, qualified) if self._has(owner.path, qualified) else None
 
     def _exported(self, key: str) -> Outcome | None:
         exports = self.questions.exported(key)
@@ -176,24 +264,45 @@ class Resolver:
     def _has(self, path: str, name: str) -> bool:
         return self.questions.symbol(path, name) is not None
 
-    def _definition(self, value: Value) -> Symbol:
-        symbol = self.questions.symbol(value.path, value.name)
-        assert symbol, "a value is made only from a symbol that exists"
-        return symbol
+    def _is_class(self, path: str, name: str) -> bool:
+        symbol = self.questions.symbol(path, name)
+        return symbol is not None and symbol.nature == Nature.CLASS
 
     @remembered
     def _symbol(self, path: str, name: str) -> Outcome:
         value = Value(Form.HOLDER, path, name)
-        symbol = self._definition(value)
-        if not symbol.ids and all(chain[0] in (chains.MODULE, chains.SPACE) for chain in symbol.values):
-            return either(self.follow(path, chain) for chain in symbol.values)  # An import is only another name.
+        symbol = self.definition(value)
+        is_import = symbol.nature not in _FORMS and not symbol.ids and all(map(_is_imported, symbol.values))
+        if is_import or symbol.nature == Nature.ALIAS:
+            return either(self.follow(path, chain) for chain in symbol.values)
         value = value._replace(form=_FORMS.get(symbol.nature, Form.HOLDER))
         return Outcome((value,), tuple(symbol.ids), runs=symbol.nature == Nature.PROPERTY)
 
     @remembered
     def _contents(self, value: Value) -> Outcome:
         """What a variable holds, or what a function returns."""
-        found = either(
-            self.held(self.follow(value.path, chain))._replace(named=()) for chain in self._definition(value).values
-        )
+        return self._given(value.path, self.definition(value).values)
+
+    def _given(self, path: str, given: Iterable[Chain]) -> Outcome:
+        found = either(self.held(self.follow(path, chain))._replace(named=()) for chain in given)
         return Outcome(found.values, certain=found.certain)
+
+
+def _collection_step(collection: Value, step: str) -> Outcome:
+    """A method that gives an element is the same as its collection, since calling either takes one layer off."""
+    if step == chains.ELEMENT or step.startswith(chains.ANY_CALL):
+        return Outcome((collection._replace(depth=collection.depth - 1),))
+    if step == chains.INSTANCE:  # It is the alias of a collection's type.
+        return Outcome((collection._replace(form=Form.INSTANCE) if collection.form is Form.CLASS else collection,))
+    language, name = language_of(collection.path), chains.untagged(step[len(chains.MEMBER) :])
+    if name in language.collection_methods:
+        return Outcome((collection._replace(depth=collection.depth + 1),))
+    return Outcome((collection,)) if name in language.element_methods else OUTSIDE
+
+
+def _is_imported(chain: Chain) -> bool:
+    return chain[0] in (chains.MODULE, chains.SPACE)
+
+
+def _wildcard_of(module: Value) -> tuple[str, str]:
+    return module.path, chains.WILDCARD if module.form is Form.MODULE else f"{module.name}.{chains.WILDCARD}"

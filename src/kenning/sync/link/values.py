@@ -11,8 +11,10 @@ class Form(IntEnum):
     UNKNOWN = auto()
     FOREIGN = auto()
     MODULE = auto()
+    INNER_MODULE = auto()
     SPACE = auto()
     CLASS = auto()
+    PART = auto()
     INSTANCE = auto()
     SUPER = auto()
     FUNCTION = auto()
@@ -30,7 +32,7 @@ class Value(NamedTuple):
     path: str = ""
     name: str = ""
     depth: int = 0
-    """How many collections it is wrapped in."""
+    """How many collections it is wrapped in. A function that is only known by its result counts as one."""
 
 
 class Outcome(NamedTuple):
