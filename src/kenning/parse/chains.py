@@ -42,6 +42,8 @@ WILDCARD = "*"
 """The symbol whose values are the modules and spaces in which a file's other names are looked up, in order."""
 ELEMENTS = "[]"
 """The member of a class that holds what its instances are collections of."""
+REQUIRED = "{}"
+"""The member of an interface that holds its methods, if having those is enough to implement it. See `requirement`."""
 
 _TAG = "`"
 _TAGS = re.compile(_TAG + "[^.]*")
@@ -56,6 +58,11 @@ def arguments(step: str) -> tuple[int | None, list[str]]:
     """The count and the types that `call` was given."""
     count, *types = step[len(ANY_CALL) : -1].split(",")
     return int(count) if count else None, types
+
+
+def requirement(method: str, types: Iterable[str]) -> str:
+    """The key under which an interface that has `REQUIRED` is exported, once for each of its methods."""
+    return f"{REQUIRED}{method}({','.join(types)})"
 
 
 def tagged(name: str, tag: str) -> str:

@@ -24,6 +24,9 @@ class Repository(Protocol):
     def exported(self, key: str) -> Sequence[tuple[str, str]]:
         """Each file that exports something under `key`, with its chain, sorted."""
 
+    def derived(self, work: Callable[["Repository", str], T], key: str) -> T:
+        """`work(self, key)`, done once for all the files that ask. It may depend only on what it asks here."""
+
     def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
         """`read` of the file's text, or `None` if there is no such file or `read` raises `ValueError`."""
 

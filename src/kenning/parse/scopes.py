@@ -59,6 +59,8 @@ class Scope:
     deferred: bool = False
     """Whether its code runs later than the code around it, as a function's does."""
     bindings: dict[str, list[Binding]] = field(default_factory=dict)
+    ordered: bool = False
+    """Whether a local name means its last binding before the use, and is unbound until the first, as in Go."""
 
     def bind(self, name: str, binding: Binding) -> None:
         """Give `name` one more meaning here."""
@@ -187,9 +189,12 @@ class Names:
         fallback = None
         while scope:
             bindings = scope.bindings.get(name) if scope is innermost or not scope.hidden else None
-            if bindings and scope.prefix is None:
+            if bindings and scope.ordered:
+                if last := next((binding for binding in reversed(bindings) if binding.at <= at), None):
+                    return self._bound(last)
+            elif bindings and scope.prefix is None:
                 return self._values(_in_force(bindings, at))
-            if bindings:
+            elif bindings:
                 earlier = [binding for binding in bindings if binding.at <= at]
                 if len(earlier) < len(bindings) and earlier and not any(binding.entry for binding in earlier):
                     return self._values(earlier)  # An import that a later definition replaces: `class A(A)`.

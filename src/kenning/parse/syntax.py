@@ -25,6 +25,11 @@ def source(node: Node | None) -> str:
     return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
+def operands(node: Node | None) -> list[Node]:
+    """The named children of a node, without the comments that may stand anywhere among them."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
 def line_of(node: Node) -> int:
     """The first line of a node."""
     return node.start_point[0] + 1
@@ -56,6 +61,16 @@ def nodes_within(root: Node, block: Block) -> list[Node]:
         elif first <= block.end and block.start <= last:
             pending += node.children[::-1]
     return found
+
+
+def nodes_around(root: Node, block: Block) -> Iterator[Node]:
+    """The named nodes that share a line with a block, each before those inside it."""
+    pending = [root]
+    while pending:
+        first, last = lines_of(node := pending.pop())
+        if first <= block.end and block.start <= last:
+            yield node
+            pending += node.named_children[::-1]
 
 
 def flatten(nodes: list[Node], expand: Callable[[Node], list[Node | str]]) -> Iterator[str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node
 
-from kenning.model.blocks import DEFINITIONS, Block
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
-from kenning.parse.syntax import flatten, nodes_within, source, syntax_problem, syntax_tree
+from kenning.parse.syntax import flatten, lines_of, nodes_around, nodes_within, source, syntax_problem, syntax_tree
 from kenning.parse.walking import TreeWalker
 
 
@@ -21,6 +21,8 @@ class TreeLanguage(Language):
     """The types of node that a formatter may add or drop."""
     transparent: frozenset[str] = frozenset({"parenthesized_expression"})
     """The types of node that a formatter may add or drop, with their brackets, while keeping what is inside."""
+    definitions: frozenset[str] = frozenset()
+    """The types of node that define a block by their `name` field. They keep out others that share its lines."""
 
     @abstractmethod
     def walker(self, path: str, text: str) -> TreeWalker:
@@ -40,7 +42,14 @@ class TreeLanguage(Language):
         for block in blocks:
             # The name is left out where it recurs too, so that a rename keeps the fingerprint.
             name = block.name if block.kind in DEFINITIONS else None
-            yield ["<name>" if token == name else token for token in flatten(nodes_within(root, block), self.expand)]
+            yield ["<name>" if token == name else token for token in flatten(self.nodes_of(root, block), self.expand)]
+
+    def nodes_of(self, root: Node, block: Block) -> list[Node]:
+        """The nodes that a block's fingerprint covers."""
+        around = nodes_around(root, block) if self.definitions and block.kind in DEFINITIONS else ()
+        found = [node for node in around if node.type in self.definitions and _defines(node, block)]
+        # A constructor has the name of the class around it.
+        return [found[-1 if block.kind in CALLABLES else 0]] if found else nodes_within(root, block)
 
     def expand(self, node: Node) -> list[Node | str]:
         """The tokens and further nodes that stand for `node` in a fingerprint."""
@@ -51,3 +60,10 @@ class TreeLanguage(Language):
         if node.type in self.transparent:
             return [*node.named_children]
         return ["<" + node.type, *node.children, ">"]
+
+
+def _defines(node: Node, block: Block) -> bool:
+    first, last = lines_of(node)
+    named = (node, *node.children_by_field_name("declarator"))
+    names = (source(name) for each in named for name in each.children_by_field_name("name"))
+    return block.start <= first and last <= block.end and block.name in names

@@ -54,6 +54,10 @@ class TreeWalker:
         self.names.refer(scope, chain, line_of(node), node.start_byte)
         return chain
 
+    def visit_block(self, node: Node, scope: Scope) -> None:
+        """Read a node whose local names end with it."""
+        self.visit(node.named_children, local(scope))
+
     def define(
         self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None, nature: Nature | None = None
     ) -> Entry:
@@ -85,6 +89,15 @@ class TreeWalker:
             if "comment" in above.type and last < entry.start and (not entry.doc or entry.doc[0] == last + 1):
                 entry.doc = first, entry.doc[1] if entry.doc else last
             entry.start, above = first, above.prev_named_sibling
+
+
+def local(scope: Scope, owner: Entry | None = None) -> Scope:
+    """A scope inside `scope` for names that are declared before they are used."""
+    return Scope(scope, owner or scope.owner, ordered=True)
+
+
+def skip(node: Node, scope: Scope) -> None:
+    """The visitor of a node that holds no reference."""
 
 
 def seen_by(entry: Entry | None, scope: Scope) -> Scope:

@@ -15,6 +15,7 @@ _SUFFIXES = {
     # Code whose names live in files.
     "python": ".py .pyi .pyw",
     # Code whose names live in packages.
+    "go": ".go",
     # Code whose names are global.
 }
 _MODULES = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
+from kenning.parse import chains
 from kenning.parse.facts import Nature, Symbol
 from kenning.store.writer import EdgeRow
-from kenning.sync.link.overloads import overloads_in, overrides
+from kenning.sync.link.overloads import Overload, overloads_in, overrides
 from kenning.sync.link.questions import Circular
 from kenning.sync.link.resolver import Resolver
 from kenning.sync.link.values import FOREIGN, Form, Value
@@ -25,6 +26,8 @@ def inheritance_edges(resolver: Resolver, path: str) -> Iterator[EdgeRow]:
             elif symbol.nature in (Nature.FUNCTION, Nature.PROPERTY) and owner in symbols and symbols[owner].bases:
                 cls = Value(Form.PART if symbols[owner].nature == Nature.PART else Form.CLASS, path, owner)
                 yield from (_by_parameters if symbol.overloads else _by_name)(resolver, cls, name, symbol)
+            elif symbol.overloads and owner in symbols and symbols[owner].nature == Nature.PART:
+                yield from _by_shape(resolver, Value(Form.PART, path, owner), name, symbol)
 
 
 def _added_bases(resolver: Resolver, part: Value) -> Iterator[EdgeRow]:
@@ -35,9 +38,11 @@ def _added_bases(resolver: Resolver, part: Value) -> Iterator[EdgeRow]:
 
 
 def _by_name(resolver: Resolver, cls: Value, name: str, method: Symbol) -> Iterator[EdgeRow]:
-    if base := resolver.class_member(cls, name, True):
-        for src, dst in product(method.ids, base.named):
-            yield src, "overrides", dst, _VIA, len(base.named) == 1, None
+    """Through each direct base, the nearest member of that name."""
+    for base in resolver.bases(cls):
+        if base is not FOREIGN and (found := resolver.class_member(base, name, False)):
+            for src, dst in product(method.ids, found.named):
+                yield src, "overrides", dst, _VIA, len(found.named) == 1, None
 
 
 def _by_parameters(resolver: Resolver, cls: Value, name: str, method: Symbol) -> Iterator[EdgeRow]:
@@ -52,3 +57,31 @@ def _by_parameters(resolver: Resolver, cls: Value, name: str, method: Symbol) ->
             elif matches:  # Through a type variable, which only one of our overloads can stand for.
                 rivals = sum(overrides(each, matches[0]) for each in ours)
                 yield own.id, "overrides", matches[0].id, _VIA, rivals == 1, None
+
+
+def _by_shape(resolver: Resolver, part: Value, name: str, method: Symbol) -> Iterator[EdgeRow]:
+    """To the interfaces that ask for a method, if its type has all else that they ask for."""
+    key = chains.requirement(name, overloads_in(part.path, method)[0].takes.types)
+    for (path, chain), cls in product(resolver.questions.exported(key), resolver.extended(part)):
+        lineage = resolver.lineage(resolver.follow(path, chain).values[0])
+        pairs = [(_provider(resolver, cls, *each), each[1]) for each in _required(resolver, lineage)]
+        certain = FOREIGN not in lineage and all(own for own, _ in pairs)
+        if not all(own for own, _ in pairs) and FOREIGN not in resolver.lineage(cls):
+            continue
+        for own, required in pairs:
+            # A promoted method's own file cannot tell that it serves this interface.
+            if own and own.id != required.id and required.id:
+                yield own.id, "overrides", required.id, "method set", certain, None
+
+
+def _required(resolver: Resolver, interfaces: tuple[Value, ...]) -> Iterator[tuple[str, Overload]]:
+    for interface in interfaces:
+        listed = resolver.class_member(interface, chains.REQUIRED, False) if interface is not FOREIGN else None
+        for method in resolver.held(listed).values if listed else ():
+            if method.form is Form.FUNCTION:
+                yield method.name.rpartition(".")[2], overloads_in(method.path, resolver.definition(method))[0]
+
+
+def _provider(resolver: Resolver, cls: Value, name: str, required: Overload) -> Overload | None:
+    nearest = resolver.overloads(resolver.lineage(cls), name)[:1]
+    return next((each for each in nearest if each.id and each.takes.types == required.takes.types), None)

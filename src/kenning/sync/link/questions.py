@@ -140,6 +140,11 @@ class Questions:
         return self._reader.exported(key)
 
     @remembered
+    def derived(self, work: Callable[["Questions", str], T], key: str) -> T:
+        """What a language works out from the answers to other questions."""
+        return work(self, key)
+
+    @remembered
     def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
         """`read` of a file's text, if there is one that it can read."""
         self._asked.add(probe("text", path))

@@ -1,0 +1,105 @@
+"""Finds the folder that an import path names, from `go.mod` and `go.work`. Each package is a space."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kenning.model.ids import folders
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.language import Repository
+
+NAME_OF = " "
+"""Before an import path, asks for the space whose one member is the package, under the name that it declares."""
+
+_WORD = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|[^\s()]+')
+_VERSION = re.compile(r"[/.]v\d+$")
+
+
+class Manifest(NamedTuple):
+    """A `go.mod` or `go.work`, with its folders as they are written."""
+
+    module: str
+    uses: list[str]
+    replacements: dict[str, str]
+
+
+def package_key(folder: str, name: str = "") -> str:
+    """The key of a folder's package. Commands and external tests cannot be imported, and so have their own."""
+    return f"go:{folder}{name if name == 'main' or name.endswith('_test') else ''}"
+
+
+def name_key(folder: str) -> str:
+    """The key of the space that `NAME_OF` asks for."""
+    return chains.tagged(package_key(folder), "name")
+
+
+def likely_name(import_path: str) -> str:
+    """The name that a package has by convention."""
+    return _VERSION.sub("", import_path).rpartition("/")[2].removeprefix("go-").removesuffix("-go").replace("-", "")
+
+
+def locate(specifier: str, path: str, repository: Repository) -> Chain:
+    """The space of the package that the file `path` imports."""
+    folder = _folder(specifier.removeprefix(NAME_OF), path, repository)
+    if folder is None:
+        return chains.FOREIGN
+    return chains.space(name_key(folder) if specifier.startswith(NAME_OF) else package_key(folder))
+
+
+def _folder(import_path: str, path: str, repository: Repository) -> str | None:
+    if import_path.startswith("."):
+        return _joined(next(folders(path), ""), import_path)
+    modules = dict(_modules(path, repository))
+    if providers := [module for module in modules if f"{import_path}/".startswith(module + "/")]:
+        module = max(providers, key=len)
+        return _joined(modules[module], import_path[len(module) + 1 :])
+    own = _nearest("go.mod", path, repository)
+    vendored = f"{own[0] if own else ''}vendor/{import_path}/"
+    return vendored if repository.exists(vendored) else None
+
+
+def _modules(path: str, repository: Repository) -> Iterator[tuple[str, str]]:
+    """The modules that a file's build takes from this repository, with their folders. Later ones prevail."""
+    own, work = _nearest("go.mod", path, repository), _nearest("go.work", path, repository)
+    for folder, manifest in filter(None, (own, work)):
+        yield from ((module, _joined(folder, to)) for module, to in manifest.replacements.items())
+    for folder in (_joined(work[0], used) for used in work[1].uses) if work else ():
+        if (member := repository.manifest(folder + "go.mod", _read)) and member.module:
+            yield member.module, folder
+    if own and own[1].module:
+        yield own[1].module, own[0]
+
+
+def _nearest(name: str, path: str, repository: Repository) -> tuple[str, Manifest] | None:
+    found = ((folder, repository.manifest(folder + name, _read)) for folder in (*folders(path), ""))
+    return next(((folder, manifest) for folder, manifest in found if manifest), None)
+
+
+def _joined(folder: str, relative: str) -> str:
+    return (posixpath.normpath(posixpath.join(folder, relative)) + "/").removeprefix("./")
+
+
+def _read(text: str) -> Manifest:
+    module, uses, replacements = "", [], {}
+    for directive in _directives(text):
+        match directive:
+            case ["module", name]:
+                module = name
+            case ["use", folder]:
+                uses.append(folder)
+            case ["replace", name, *_, "=>", folder] if folder.startswith("."):
+                replacements[name] = folder
+    return Manifest(module, uses, replacements)
+
+
+def _directives(text: str) -> Iterator[list[str]]:
+    """The words of each line, with the verb of the bracketed group that it is in."""
+    verb: list[str] = []
+    for line in text.splitlines():
+        words = [word.strip('"`') for word in _WORD.findall(line) if not word.startswith("//")]
+        if words[-1:] in (["("], [")"]):
+            verb = words[:1] if words[-1] == "(" else []
+        else:
+            yield verb + words
