@@ -1,0 +1,67 @@
+"""JSON, also with the comments and trailing commas that settings files have."""
+
+import json
+import re
+from typing import Any
+
+from kenning.parse.keys import MAX_DEPTH, MAX_KEYS, DataLanguage, Key
+
+# Strings are matched only to step over them. Nothing here fails after a long way, so that bad input stays cheap.
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_COMMENT = re.compile(rf"{_STRING}|(//.*|/\*(?s:.*?)(?:\*/|\Z))")
+_LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])")
+_GAP = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+def read_json(text: str) -> Any:
+    """The value of a text. Raises `ValueError` if it is malformed."""
+    return _read(text)[0]
+
+
+def _read(text: str) -> tuple[Any, str]:
+    """The value, and the text as strict JSON of the same length."""
+    try:
+        return json.loads(text), text
+    except json.JSONDecodeError:
+        strict = _LAST_COMMA.sub(_blanked, _COMMENT.sub(_blanked, text))
+    try:
+        return json.loads(strict) if strict.strip() else None, strict
+    except json.JSONDecodeError as error:
+        raise ValueError(f"syntax error at line {error.lineno}") from None
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", found[1]) if found[1] else found[0]
+
+
+def _after_gap(text: str, at: int) -> int:
+    return gap.end() if (gap := _GAP.match(text, at)) else at
+
+
+def _members(text: str, opening: int, depth: int) -> list[Key]:
+    """The keys of the object at an offset in strict JSON, or just enough of them to be too many."""
+    keys: list[Key] = []
+    at = _after_gap(text, opening + 1)
+    while text[at] != "}" and len(keys) <= MAX_KEYS:
+        name, after_name = _DECODER.raw_decode(text, at)
+        value, stop = _DECODER.raw_decode(text, begin := _after_gap(text, after_name))
+        children = _members(text, begin, depth + 1) if isinstance(value, dict) and depth < MAX_DEPTH else []
+        keys.append(Key((name,), at, stop, value, children))
+        at = _after_gap(text, stop)
+    return keys
+
+
+class Json(DataLanguage):
+    """JSON and JSONC."""
+
+    name = "json"
+    scheme = "json1"
+    comment = "//"
+
+    def documents(self, text: str) -> list[Key]:
+        value, strict = _read(text)
+        return [Key((), 0, len(text), value, _members(strict, strict.index("{"), 1) if isinstance(value, dict) else [])]
+
+
+LANGUAGE = Json()
