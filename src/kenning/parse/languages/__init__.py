@@ -11,9 +11,16 @@ from kenning.parse.lines import with_line_feeds
 _SUFFIXES = {
     # Prose.
     "markdown": ".md .markdown",
+    "mdx": ".mdx",
+    "restructured": ".rst .rest",
     # Data.
+    "json": ".json .jsonc",
+    "toml": ".toml",
+    "yaml": ".yaml .yml",
     # Code whose names live in files.
     "python": ".py .pyi .pyw",
+    "javascript": ".js .jsx .mjs .cjs",
+    "typescript": ".ts .tsx .mts .cts",
     # Code whose names live in packages.
     "go": ".go",
     # Code whose names are global.

@@ -1,0 +1,64 @@
+"""JavaScript, and all that TypeScript shares with it."""
+
+from collections.abc import Iterable, Sequence
+
+from tree_sitter import Node
+
+from kenning.model.blocks import Block
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed
+from kenning.parse.language import Repository
+from kenning.parse.languages.javascript import essence, modules, spelling
+from kenning.parse.languages.javascript.walker import Walker
+from kenning.parse.syntax import flatten, syntax_problem, syntax_tree
+from kenning.parse.tree_language import TreeLanguage
+
+
+class JavaScript(TreeLanguage):
+    """ECMAScript and CommonJS modules, with JSX."""
+
+    name = family = "javascript"
+    grammar = "tree_sitter_javascript"
+    scheme = "js1"
+    constructors = ("constructor",)
+    element_methods = frozenset({"at", "find", "findLast", "get", "pop", "shift"})
+    collection_methods = frozenset({"filter", "reverse", "slice", "sort", "splice", "toReversed", "toSorted", "values"})
+
+    def tree(self, path: str, text: str) -> Node:
+        root = super().tree(path, text)
+        # Most of Flow's annotations are also TypeScript's.
+        if root.has_error and not (typed := syntax_tree(text, "tree_sitter_typescript", "language_tsx")).has_error:
+            return typed
+        return root
+
+    def walker(self, path: str, text: str) -> Walker:
+        return Walker(path, text)
+
+    def parse(self, path: str, text: str) -> Parsed:
+        root, walker = self.tree(path, text), self.walker(path, text)
+        walker.walk(root)
+        return spelling.without_globals(walker.names.finish(syntax_problem(root)))
+
+    def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
+        return modules.locate(specifier, path, repository)
+
+    def submodule(self, path: str, name: str, repository: Repository) -> Chain | None:
+        return spelling.implied(path, name)
+
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        # Prettier moves definitions on and off shared lines, so a block is found by its nodes and not by its lines.
+        root, walker = self.tree(blocks[0].path, text), self.walker(blocks[0].path, text)
+        walker.walk(root)
+        walker.outline.finish()
+        nodes = {entry.id: found for entry, found in walker.nodes.items()} | {blocks[0].path: [root]}
+        for block in blocks:
+            if block.id in nodes:
+                yield ["<name>" if token == block.name else token for token in flatten(nodes[block.id], self.expand)]
+            else:
+                yield text[block.begin : block.stop].split()
+
+    def expand(self, node: Node) -> list[Node | str]:
+        return essence.expand(node)
+
+
+LANGUAGE = JavaScript()

@@ -1,0 +1,125 @@
+"""Reads `package.json`, `pnpm-workspace.yaml` and `tsconfig.json`. What is not of the documented type is ignored."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from kenning.parse.languages.json import read_json
+
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_TYPES = ("types", "typings")
+
+Patterns = dict[str, list[str]]
+"""What each specifier may stand for, best first. A `*` in a specifier carries over to its targets."""
+
+
+@dataclass(frozen=True)
+class Package:
+    """A `package.json`. Declaration files come last among targets, since the code that runs says more."""
+
+    name: str
+    entries: list[str]
+    exports: Patterns | None
+    imports: Patterns
+    workspaces: list[str]
+    links: dict[str, str]
+    """The folder of each dependency that is given as `file:` or `link:`."""
+
+
+@dataclass(frozen=True)
+class Config:
+    """One `tsconfig.json`, without what it extends."""
+
+    extends: list[str]
+    references: list[str]
+    folders: dict[str, str]
+    """Those of `baseUrl`, `rootDir` and `outDir` that it sets."""
+    paths: Patterns | None
+
+
+def read_package(text: str) -> Package:
+    """Read a `package.json`."""
+    data = _table(read_json(text))
+    exports, workspaces = data.get("exports"), data.get("workspaces")
+    has_subpaths = any(name.startswith(".") for name in _table(exports))
+    versions = {name: version for kind in _DEPENDENCIES for name, version in _table(data.get(kind)).items()}
+    return Package(
+        name=next(_strings(data.get("name")), ""),
+        entries=[entry for name in ("source", "main", "module", *_TYPES) for entry in _strings(data.get(name))],
+        exports=None if exports is None else _patterns(exports if has_subpaths else {".": exports}),
+        imports=_patterns(data.get("imports")),
+        workspaces=list(_strings(_table(workspaces).get("packages") or workspaces)),
+        links={name: text[5:] for name, text in versions.items() if str(text).startswith(("file:", "link:"))},
+    )
+
+
+def read_pnpm_workspaces(text: str) -> list[str]:
+    """The patterns in a `pnpm-workspace.yaml`."""
+    from kenning.parse.languages.yaml import read_documents
+
+    return [
+        pattern for document in read_documents(text) for pattern in _strings(_table(document.value).get("packages"))
+    ]
+
+
+def read_config(text: str) -> Config:
+    """Read a `tsconfig.json` or `jsconfig.json`."""
+    data = _table(read_json(text))
+    options, references = _table(data.get("compilerOptions")), data.get("references")
+    return Config(
+        extends=list(_strings(data.get("extends"))),
+        references=list(_strings(references)),
+        folders={name: path for name in ("baseUrl", "rootDir", "outDir") for path in _strings(options.get(name))},
+        paths=_patterns(options["paths"]) if "paths" in options else None,
+    )
+
+
+def matching(patterns: Patterns, specifier: str) -> list[str]:
+    """The targets of the exact specifier, or else of the pattern with the longest start that fits it."""
+    if specifier in patterns:
+        return patterns[specifier]
+    for pattern in sorted(patterns, key=lambda each: (-each.find("*"), -len(each))):
+        start, star, end = pattern.partition("*")
+        if star and specifier.startswith(start) and specifier[len(start) :].endswith(end):
+            return [target.replace("*", specifier[len(start) :].removesuffix(end)) for target in patterns[pattern]]
+    return []
+
+
+def is_member(folder: str, workspaces: list[str]) -> bool:
+    """Whether a folder fits the globs of a workspace. The last that fits decides, and `!` excludes."""
+    for pattern in reversed(workspaces):
+        if _fits(folder.split("/"), re.sub(r"^!?(\./)?|/$", "", pattern).split("/")):
+            return not pattern.startswith("!")
+    return False
+
+
+def _fits(names: list[str], pattern: list[str]) -> bool:
+    from fnmatch import fnmatchcase
+
+    reached = {0}
+    for part in pattern:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1)) if reached else reached
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], part)}
+    return len(names) in reached
+
+
+def _patterns(value: object) -> Patterns:
+    return {specifier: list(_strings(targets)) for specifier, targets in _table(value).items()}
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _strings(value: object) -> Iterator[str]:
+    """Every string in a value, through lists of fallbacks and tables of conditions."""
+    if isinstance(value, str) and value.isprintable():
+        yield value
+    elif isinstance(value, dict):
+        yield from _strings([value[name] for name in sorted(value, key=_TYPES.__contains__)])
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings(each)

@@ -1,0 +1,193 @@
+"""Finds the file that a specifier names, as Node, bundlers and the TypeScript compiler do."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from kenning.model.ids import folders, normal
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.language import Repository
+from kenning.parse.languages.javascript import manifests
+from kenning.parse.languages.javascript.manifests import Package, Patterns, matching
+from kenning.parse.languages.javascript.spelling import is_typed
+
+_TYPED, _PLAIN = (".ts", ".tsx", ".d.ts"), (".js", ".jsx", ".mjs", ".cjs")
+_SOURCES = {".js": _TYPED, ".jsx": (".tsx",), ".mjs": (".mts", ".d.mts"), ".cjs": (".cts", ".d.cts")}
+"""What the compiler builds each kind of file from, or describes it by."""
+_CONFIGS = ("tsconfig.json", "jsconfig.json")
+_BUILT = re.compile(r"(?:dist|lib|build|out|esm|cjs)/(?:(?:esm?|cjs|types|src)/)?")
+_BUILT_SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]s$")
+_PACKAGE = re.compile(r"((?:@[^/]*/)?[^/]*)(.*)")
+_MAX_CONFIGS = 16
+
+
+@dataclass
+class _Options:
+    """A `tsconfig.json` with all that it extends. Folders start at the workspace's root."""
+
+    folders: dict[str, str] = field(default_factory=dict)
+    paths: Patterns = field(default_factory=dict)
+    paths_folder: str = ""
+
+
+def locate(specifier: str, path: str, repository: Repository) -> Chain:
+    """The module that the file `path` imports. The empty specifier is the file itself."""
+    if not specifier:
+        return chains.file(path)
+    found = _Finder(repository, is_typed(path)).find(normal(specifier.partition("?")[0]), path)
+    return chains.file(found) if found else chains.FOREIGN
+
+
+@dataclass(frozen=True)
+class _Finder:
+    repository: Repository
+    is_typed: bool
+    """Whether the importer is TypeScript, which takes `cart.ts` before `cart.js`."""
+
+    def find(self, specifier: str, path: str) -> str | None:
+        if specifier.partition("/")[0] in (".", ".."):
+            target = _joined(posixpath.dirname(path), specifier)
+            return self._folder(target) if specifier.endswith(("/", ".")) else self._module(target)
+        if specifier.startswith(("node:", "/")):
+            return None
+        above = [*folders(path), ""]
+        return _first(map(self._module, self._mapped(specifier, above))) or self._in_packages(specifier, above)
+
+    def _module(self, path: str) -> str | None:
+        return self._file(path) or self._folder(path)
+
+    def _file(self, path: str) -> str | None:
+        stem, suffix = posixpath.splitext(path)
+        sources = [stem + each for each in _SOURCES.get(suffix, ())]
+        suffixes = (*_TYPED, *_PLAIN) if self.is_typed else (*_PLAIN, *_TYPED)
+        given = [*sources, path] if self.is_typed else [path, *sources]
+        candidates = (*given, *(path + each for each in (*suffixes, ".json")))
+        return next(filter(self.repository.exists, candidates), None) if path else None
+
+    def _folder(self, folder: str) -> str | None:
+        package = self._package(folder)
+        return (package and self._target(folder, package.entries)) or self._file(_joined(folder, "index"))
+
+    def _mapped(self, specifier: str, above: list[str]) -> Iterator[str]:
+        """Where the nearest `tsconfig.json`, and then the projects that it refers to, would look."""
+        nearest = next(filter(self.repository.exists, (folder + name for folder in above for name in _CONFIGS)), None)
+        for options in self.repository.derived(_projects, nearest) if nearest else ():
+            base = options.folders.get("baseUrl")
+            for target in matching(options.paths, specifier):
+                yield _joined(options.paths_folder if base is None else base, target)
+            if base is not None:
+                yield _joined(base, specifier)
+
+    def _in_packages(self, specifier: str, above: list[str]) -> str | None:
+        home = next((folder for folder in above if self._package(folder)), "")
+        if specifier.startswith("#"):
+            return self._target(home, matching(own.imports, specifier)) if (own := self._package(home)) else None
+        folder, subpath = _package_folder(specifier, above, self.repository)
+        if folder is None or not (package := self._package(folder)):
+            return None
+        if package.exports is not None:
+            return self._target(folder, matching(package.exports, "." + subpath))
+        return self._target(folder, [subpath[1:]] if subpath else [*package.entries, "index", "src/index"])
+
+    def _target(self, folder: str, targets: list[str]) -> str | None:
+        """The first of a package's files that exists, or else the source of one that is yet to be built."""
+        paths = [_joined(folder, target) for target in targets]
+        found = (self._file(each) or self._file(_joined(each, "index")) for each in self._with_sources(folder, paths))
+        return _first(found)
+
+    def _with_sources(self, folder: str, paths: list[str]) -> Iterator[str]:
+        projects = self.repository.derived(_projects, _joined(folder, _CONFIGS[0]))
+        for path in paths:
+            yield path
+            stem = _BUILT_SUFFIX.sub("", path)
+            for options in projects:
+                if (out := options.folders.get("outDir")) and stem.startswith(out + "/"):
+                    yield _joined(options.folders.get("rootDir", _joined(folder, "src")), stem[len(out) + 1 :])
+            if built := _BUILT.match(stem, len(_joined(folder, "_")) - 1):
+                yield _joined(folder, "src/" + stem[built.end() :])
+
+    def _package(self, folder: str) -> Package | None:
+        return _package_in(folder, self.repository)
+
+
+def _package_in(folder: str, repository: Repository) -> Package | None:
+    return repository.manifest(_joined(folder, "package.json"), manifests.read_package)
+
+
+def _package_folder(specifier: str, above: list[str], repository: Repository) -> tuple[str | None, str]:
+    """The folder of the package that a specifier starts with, if it is in the repository, and the rest."""
+    name, subpath = found.groups() if (found := _PACKAGE.match(specifier)) else ("", "")
+    for folder in above:
+        package = _package_in(folder, repository)
+        if package and name in package.links:
+            return _joined(folder, package.links[name]), subpath
+        if package and package.name == name and package.exports is not None:
+            return folder, subpath
+        if name in (members := repository.derived(_workspace, folder)):
+            return members[name], subpath
+    return None, subpath
+
+
+def _workspace(repository: Repository, root: str) -> dict[str, str]:
+    """The folder of each package in the workspace whose root is this folder."""
+    package = _package_in(root, repository)
+    globs = repository.manifest(root + "pnpm-workspace.yaml", manifests.read_pnpm_workspaces)
+    if not (globs := globs or (package.workspaces if package else [])):
+        return {}
+    inside = (posixpath.dirname(path) for path in repository.named("package.json") if path.startswith(root))
+    members = (folder for folder in inside if manifests.is_member(folder[len(root) :] or ".", globs))
+    return {member.name: folder for folder in members if (member := _package_in(folder, repository))}
+
+
+def _projects(repository: Repository, path: str) -> list[_Options]:
+    """The options of a `tsconfig.json`, then of those beside it that it refers to, such as `tsconfig.app.json`."""
+    if not (config := repository.manifest(path, manifests.read_config)):
+        return []
+    folder = posixpath.dirname(path)
+    referred = (_joined(folder, reference) for reference in config.references)
+    return [_options(each, repository) for each in (path, *referred) if posixpath.dirname(each) == folder]
+
+
+def _options(path: str, repository: Repository) -> _Options:
+    """Read a file and those that it extends, of which the later outranks the earlier."""
+    options, pending, has_paths = _Options(), [path], False
+    for _ in range(_MAX_CONFIGS):
+        if not pending:
+            break
+        folder = posixpath.dirname(current := pending.pop())
+        if not (config := repository.manifest(current, manifests.read_config)):
+            continue
+        for name, value in config.folders.items():
+            options.folders.setdefault(name, _joined(folder, _rooted(value, path)))
+        if config.paths is not None and not has_paths:
+            options.paths = {name: [_rooted(each, path) for each in found] for name, found in config.paths.items()}
+            options.paths_folder, has_paths = folder, True
+        pending += filter(None, (_extended(each, current, repository) for each in config.extends))
+    return options
+
+
+def _extended(specifier: str, path: str, repository: Repository) -> str | None:
+    folder: str | None = posixpath.dirname(path)
+    if not specifier.startswith("."):
+        folder, specifier = _package_folder(specifier, [*folders(path), ""], repository)
+    if folder is None:
+        return None
+    stem = _joined(folder, specifier.lstrip("/"))
+    return next(filter(repository.exists, filter(None, (stem, stem + ".json", _joined(stem, _CONFIGS[0])))), None)
+
+
+def _rooted(value: str, config: str) -> str:
+    """`${configDir}` is the folder of the file that extends the rest, spelt from the workspace's root."""
+    return value.replace("${configDir}", "/" + posixpath.dirname(config))
+
+
+def _joined(folder: str, relative: str) -> str:
+    """A path from the workspace's root, which is empty for the root itself. One that leaves it names no file."""
+    path = posixpath.normpath(posixpath.join(folder, relative)).lstrip("/")
+    return "" if path == "." else path
+
+
+def _first(paths: Iterable[str | None]) -> str | None:
+    return next(filter(None, paths), None)

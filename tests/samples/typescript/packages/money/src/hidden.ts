@@ -1,0 +1,3 @@
+function round() {}
+
+export function fetch() {}
