@@ -1,13 +1,12 @@
 """`context`: anchor, expand, rank, fit, render and record."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 from kenning.context import render
 from kenning.context.excerpts import Excerpts
-from kenning.context.expand import Expansion
 from kenning.context.fit import Fitting
 from kenning.context.packet import Exclusion, Packet
+from kenning.context.plan import Plan
 from kenning.context.record import record, seen_in
 from kenning.context.retrieve import Retrieved, retrieve
 from kenning.context.selection import Selection
@@ -23,7 +22,7 @@ MAX_BUDGET = 2_000_000
 def compile_packet(
     snapshot: Snapshot, text: str | None, names: Sequence[str], diff: str | None, budget: int, seen: Sequence[str]
 ) -> Packet:
-    """Compile what a task needs. docs/packets.md gives the order in which the budget is filled."""
+    """Compile what a task needs."""
     if text is None and not names and diff is None:
         raise BadRequest("say what the packet is for: a task's text, --for ID or --diff REV")
     if not 0 < budget <= MAX_BUDGET:
@@ -32,21 +31,12 @@ def compile_packet(
     changes = Changes([], []) if diff is None else changes_since(snapshot, diff)
     retrieved = Retrieved([], False) if text is None else retrieve(snapshot, text, budget)
 
-    excerpts = Excerpts(snapshot)
-    around = Expansion(snapshot, excerpts, list(dict.fromkeys([*named, *changes.changed])))
-    required = [around.target(block) for block in named]
-    optional = chain(
-        required,  # Again, since each may fit at a higher level than it must have.
-        (around.target(block, "changed") for block in changes.changed),
-        around.signatures(),
-        around.callees(),
-        retrieved.candidates,
-        around.surroundings(),
-    )
+    excerpts, already_seen = Excerpts(snapshot), seen_in(snapshot, seen)
+    selection = Selection(snapshot, excerpts, already_seen)
+    plan = Plan(snapshot, excerpts, named, changes.changed)
+    required, optional = list(plan.required()), plan.optional(retrieved.candidates, selection.chosen)
 
     notice = _notice(retrieved, changes, diff)
-    already_seen = seen_in(snapshot, seen)
-    selection = Selection(snapshot, excerpts, already_seen)
     gone = [Exclusion(block.id, 0, "removed") for block in changes.removed]
     fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone)
     digest = version_of(f"{budget}\n{fitted.body}".encode())

@@ -35,9 +35,13 @@ class Expansion:
             block, Role.TARGET, (Level.FULL, Level.REFERENCE) if block.kind is Kind.FILE else (Level.FULL,), why
         )
 
-    def signatures(self) -> Iterator[Candidate]:
-        """The signature of each definition that a target certainly uses."""
-        return (self._evidence(edge, block, SIGNATURE) for edge, block in self._used if edge.certain)
+    def signatures(self, targets: Sequence[Block]) -> Iterator[Candidate]:
+        """The signature of each definition that some of the targets certainly use."""
+        return (self._evidence(edge, block, SIGNATURE) for edge, block in self._certainly_used(targets))
+
+    def called_by(self, targets: Sequence[Block]) -> list[Block]:
+        """What some of the targets certainly call."""
+        return [block for edge, block in self._certainly_used(targets) if edge.rel == "calls"]
 
     def callees(self) -> Iterator[Candidate]:
         """The code of those definitions. For a test that is the code under test, so its direct helpers follow."""
@@ -63,6 +67,10 @@ class Expansion:
                     if not each.header
                 )
             yield from self._users(target)
+
+    def _certainly_used(self, targets: Sequence[Block]) -> list[tuple[Edge, Block]]:
+        ids = {target.id for target in targets}
+        return [(edge, block) for edge, block in self._used if edge.certain and edge.src in ids]
 
     def _users(self, target: Block) -> Iterator[Candidate]:
         edges, name = self._snapshot.edges_to(target), self._name(target.id)

@@ -52,14 +52,15 @@ class Selection:
     def holds(self, candidate: Candidate, level: Level) -> bool:
         """Whether the packet shows this much of a candidate already, alone or inside another block."""
         if known := self.chosen.get(candidate.block.id):
-            return (known.seen_at or known.level).covers(level) and known.candidate.lines == candidate.lines
+            return (known.seen_at or known.level).covers(level) and (
+                candidate.lines is None or known.candidate.lines == candidate.lines or candidate.lines <= {line.number for line in known.lines})
         shown = self._shown[candidate.block.path]
         return bool(shown and (lines := self._excerpts.of(candidate, level)) and shown.issuperset(lines))
 
     def step(self, candidate: Candidate, level: Level, with_imports: bool) -> list[Choice]:
         """What adding a candidate would add."""
         choices = [self._choice(candidate, level)]
-        brought = list(candidate.brings)
+        brought = [each for each in candidate.brings if not self.holds(each, each.levels[-1])]
         if with_imports and choices[0].level.covers(Level.CODE):
             brought += filter(None, [self._excerpts.imports_for(candidate.block, sorted(choices[0].lines))])
         return choices + [self._choice(each, each.levels[-1]) for each in brought]

@@ -6,12 +6,12 @@ import re
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, UnknownId
-from kenning.model.ids import folders, path_id, split_id, typed_id
+from kenning.model.ids import dotted_name, folders, is_exported_as, path_id, qualified_name, split_id, typed_id
 from kenning.model.scope import PATH_ONLY, Omission
+from kenning.parse.titles import ALIAS
 
 _AT_LINE = r"(.+?):(\d{1,9})(?:[:-]\d+)?:?"
 _UNITTEST = r"(\w+) \(([\w.]+)\)"
-_PACKAGE_FILES = ("__init__", "index", "mod")
 _LONGEST_NAME = 4096
 
 
@@ -34,6 +34,8 @@ def candidates(snapshot: Snapshot, name: str) -> list[Block]:
     """Every block that `name` may mean, by the first form of name that matches any."""
     if block := snapshot.block(name) or snapshot.block(name := _regular(snapshot, name)):
         return [block]
+    if notes := snapshot.index.exported(ALIAS + name.lower()):
+        return [snapshot.known(chain[1:]) for _, chain in notes]
     if found := re.fullmatch(_AT_LINE, name):
         return [block for file in _files(snapshot, found[1]) if (block := block_at(snapshot, file.path, int(found[2])))]
     if found := re.fullmatch(_UNITTEST, name):
@@ -47,18 +49,6 @@ def candidates(snapshot: Snapshot, name: str) -> list[Block]:
 def block_at(snapshot: Snapshot, path: str, line: int) -> Block | None:
     """The innermost block on a line."""
     return next((block for block in reversed(snapshot.blocks_in(path)) if block.start <= line <= block.end), None)
-
-
-def qualified_name(block: Block) -> str:
-    """A definition's dotted name in its file, without what tells overloads apart."""
-    return block.id[len(block.path) + 2 :].partition("(")[0].partition("~")[0]
-
-
-def dotted_name(block: Block) -> str:
-    """A block's name as an import would spell it from the workspace's root."""
-    *packages, module = os.path.splitext(block.path)[0].split("/")
-    names = packages if module in _PACKAGE_FILES else [*packages, module]
-    return ".".join([*names, qualified_name(block)] if block.kind in DEFINITIONS else names)
 
 
 def _regular(snapshot: Snapshot, name: str) -> str:
@@ -90,15 +80,9 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
     files = (block for base in (f"{last}.py", "__init__.py") for block in snapshot.index.blocks_named(base))
     if found := [file for file in files if file.kind is Kind.FILE and f".{dotted_name(file)}".endswith(suffix)]:
         return found
-    # A package often exports what one of its modules defines, as in `shop.Cart` for `shop/cart.py::Cart`.
-    if found := [block for block in definitions if _is_exported_as(block, name)]:
+    if found := [block for block in definitions if is_exported_as(block, name)]:
         return found
     return [block for block in snapshot.index.blocks_named(name) if block.kind is not Kind.FILE and block.name == name]
-
-
-def _is_exported_as(block: Block, name: str) -> bool:
-    package = name.removesuffix("." + qualified_name(block))
-    return package != name and f"/{package.replace('.', '/')}/" in f"/{block.path}"
 
 
 def _unknown(snapshot: Snapshot, name: str) -> Exception:

@@ -24,6 +24,10 @@ class Snapshot:
         self.blocks_in = lru_cache(maxsize=256)(self.index.blocks_in)
         self.file_text = lru_cache(maxsize=256)(self.texts.of_file)
 
+    def commit(self) -> str | None:
+        """The git commit that this state rests on."""
+        return self.store.head()
+
     def block(self, block_id: str) -> Block | None:
         """The block with exactly this id."""
         return self.index.block(block_id)

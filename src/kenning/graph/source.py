@@ -32,6 +32,11 @@ class Source:
         """Run an operation on the present. Damage that it meets is worked around, and it is run again."""
         return self._despite_damage(lambda: self._read(operation))
 
+    def write(self, operation: Callable[[Snapshot], T]) -> T:
+        """Run an operation that changes something, once, on the present."""
+        with self.now() as snapshot:
+            return operation(snapshot)
+
     def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         """Run an operation whose results are too many to hold. The snapshot stays open until the last."""
         with self.now() as snapshot:

@@ -36,6 +36,8 @@ def run(words: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
         request = parse_request(words, _read_input)
+        if _is_person() and any(argument.name == "--by" for argument in request.command.arguments):
+            request.arguments.setdefault("by", "person")
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _print([f"kenning: {message}"], sys.stderr)
             answer = request.command.call(Workspace(request.folder, progress=progress), request.arguments)
@@ -50,6 +52,10 @@ def run(words: Sequence[str]) -> int:
         else:
             _print([f"kenning: {error}"], sys.stderr)
         return error.exit_code
+
+
+def _is_person() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def _rendered(request: Request, answer: object) -> Iterable[str]:

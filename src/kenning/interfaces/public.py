@@ -2,10 +2,15 @@
 
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
 from kenning.graph.outline import Folder, Heading, Outline
-from kenning.graph.reading import Reading
 from kenning.graph.refs import Ref
-from kenning.graph.search import Hit
 from kenning.graph.status import Gap, Indexed, Status
+from kenning.knowledge.author import Written
+from kenning.knowledge.check import Fix, Problem, Report, Severity
+from kenning.knowledge.labels import Hit, Reading
+from kenning.knowledge.listing import NoteItem
+from kenning.knowledge.similarity import Duplicate
+from kenning.knowledge.suggest import Suggestion
+from kenning.model.notes import Freshness
 from kenning.model.blocks import Kind
 from kenning.model.errors import (
     AmbiguousId,
@@ -52,5 +57,5 @@ __all__ = [
     "Status",
     "StoreError",
     "UnknownId",
-    "Workspace",
+    "Workspace", "Written", "Fix", "Problem", "Report", "Severity", "NoteItem", "Duplicate", "Suggestion", "Freshness",
 ]

@@ -5,6 +5,10 @@ import posixpath
 import unicodedata
 from collections.abc import Iterator
 
+from kenning.model.blocks import DEFINITIONS, Block
+
+_PACKAGE_FILES = ("__init__", "index", "mod")
+
 
 def normal(text: str) -> str:
     """The composed form, which every id uses."""
@@ -38,6 +42,24 @@ def folders(path: str) -> Iterator[str]:
     """The folders that hold `path`, innermost first, each with its last `/`."""
     while path := path.rstrip("/").rpartition("/")[0]:
         yield path + "/"
+
+
+def qualified_name(block: Block) -> str:
+    """A definition's dotted name in its file, without what tells overloads apart."""
+    return block.id[len(block.path) + 2 :].partition("(")[0].partition("~")[0]
+
+
+def dotted_name(block: Block) -> str:
+    """A block's name as an import would spell it from the workspace's root."""
+    *packages, module = posixpath.splitext(block.path)[0].split("/")
+    names = packages if module in _PACKAGE_FILES else [*packages, module]
+    return ".".join([*names, qualified_name(block)] if block.kind in DEFINITIONS else names)
+
+
+def is_exported_as(block: Block, name: str) -> bool:
+    """Whether `name` is the block's own under a package that holds it, as `shop.Cart` is for `shop/cart.py::Cart`."""
+    package = name.removesuffix("." + qualified_name(block))
+    return package != name and f"/{package.replace('.', '/')}/" in f"/{block.path}"
 
 
 def slug(title: str) -> str:

@@ -24,6 +24,7 @@ CREATE INDEX blocks_by_key ON blocks (key);
 CREATE INDEX blocks_by_name ON blocks (name COLLATE NOCASE);
 CREATE TABLE totals (kind TEXT PRIMARY KEY, blocks INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE facts (file INTEGER PRIMARY KEY, symbols BLOB NOT NULL, refs BLOB NOT NULL, imports BLOB NOT NULL);
+CREATE TABLE details (file INTEGER PRIMARY KEY, place TEXT NOT NULL, json TEXT NOT NULL);
 CREATE TABLE exports (key TEXT NOT NULL, file INTEGER NOT NULL, chain TEXT NOT NULL);
 CREATE INDEX exports_by_key ON exports (key);
 CREATE INDEX exports_by_file ON exports (file);

@@ -88,6 +88,12 @@ class Journal:
                  WHERE kind = 'file' AND tree = ? GROUP BY subject"""
         return {path: version for path, version, _ in self.database.rows(sql, tree) if version}
 
+    def history(self, tree: str, path: str) -> list[tuple[int, str | None]]:
+        """The cuts at which a file changed in a work tree, newest first, each with its new version."""
+        sql = """SELECT cut, version FROM records JOIN cuts USING (cut)
+                 WHERE kind = 'file' AND subject = ? AND tree = ? ORDER BY cut DESC"""
+        return self.database.rows(sql, path, tree)
+
     def append(
         self, tree: str, commit: str | None, records: Iterable[Record], writer: str | None, reason: str | None
     ) -> int:

@@ -45,6 +45,15 @@ class Postings:
         lists = (self._database.value(sql, segment << _TERM_BITS | wanted) for segment in self._segments)
         return _live(b"".join(filter(None, lists)), self._dead)
 
+    def files_with(self, terms: Iterable[str]) -> set[int]:
+        """The numbers of the files that have postings for all of some terms."""
+        found: set[int] | None = None
+        for term in terms:
+            numbers = {posting >> _FILE_SHIFT for posting in self.of(term)}
+            if not (found := numbers if found is None else found & numbers):
+                break
+        return found or set()
+
 
 class PostingsWriter:
     """Gathers the postings of one catch-up, whose files must come in rising order of number."""

@@ -1,10 +1,12 @@
 """Questions to the index. No answer's order depends on the order in which files were written."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from kenning.model.blocks import Block, Kind
-from kenning.model.edges import Edge
+from kenning.model.edges import ANCHOR, Edge
 from kenning.model.scope import Omission
 from kenning.parse.facts import Reference, Symbol
 from kenning.store import rows
@@ -80,6 +82,11 @@ class Reader:
         """Every block of a kind."""
         return self._blocks("b.kind = ?", kind.value)
 
+    def ids_named(self, name: str, kinds: Collection[Kind]) -> list[str]:
+        """The ids of the blocks of some kinds that have exactly this name, sorted."""
+        sql = "SELECT id, kind FROM blocks WHERE name = ?1 COLLATE NOCASE AND name = ?1"
+        return sorted(block_id for block_id, kind in self.database.rows(sql, name) if kind in kinds)
+
     def slots_of_kind(self, kind: Kind) -> list[int]:
         """The slot of every block of a kind."""
         return self.database.column("SELECT slot FROM blocks WHERE kind = ?", kind.value)
@@ -129,6 +136,38 @@ class Reader:
         """Each file that exports something under a key, with its chain."""
         sql = "SELECT path, chain FROM exports JOIN files ON number = file WHERE key = ? ORDER BY 1, 2"
         return self.database.rows(sql, export)
+
+    def exports_under(self, prefix: str) -> list[tuple[str, str]]:
+        """The keys that start so, with their chains."""
+        sql = "SELECT key, chain FROM exports WHERE key >= ?1 AND key < ?1 || char(1114111) ORDER BY 1, 2"
+        return self.database.rows(sql, prefix)
+
+    def details(self, *places: str) -> list[tuple[str, dict[str, Any]]]:
+        """What each file of knowledge in these places declares, by path."""
+        sql = "SELECT path, json FROM details JOIN files ON number = file WHERE place = ?"
+        found = sorted(row for place in places for row in self.database.rows(sql, str(place)))
+        return list(zip((path for path, _ in found), json.loads(f"[{','.join(text for _, text in found)}]"), strict=True))
+
+    def versions(self) -> dict[str, str | None]:
+        """Every known path, with the version of its text unless that is left out."""
+        return dict(self.database.rows("SELECT path, version FROM files"))
+
+    def broken(self) -> list[File]:
+        """The files that did not parse."""
+        return list(map(_file, self.database.rows("SELECT * FROM files WHERE problem IS NOT NULL ORDER BY path")))
+
+    def anchored_on(self, target: str) -> list[str]:
+        """The notes with this anchor, which is an id, or a folder with its last `/`. The root is `./`."""
+        sql = "SELECT DISTINCT id FROM edges CROSS JOIN blocks ON key = src WHERE dst = ? AND rel = ? ORDER BY id"
+        return self.database.column(sql, key(target), ANCHOR)
+
+    def most_used(self, limit: int) -> list[tuple[str, int]]:
+        """The ids that certain calls, uses and bases reach from the most files, with that number."""
+        sql = """SELECT id, users FROM blocks JOIN (
+                     SELECT dst, count(DISTINCT file) AS users FROM edges
+                     WHERE certain AND rel IN ('calls', 'uses', 'inherits') GROUP BY dst
+                 ) ON key = dst ORDER BY users DESC, id LIMIT ?"""
+        return self.database.rows(sql, limit)
 
     def exports_of(self, number: int) -> list[tuple[str, str]]:
         """The keys and chains that a file exports."""

@@ -12,6 +12,7 @@ from typing import Any
 from kenning.model.blocks import Block, Kind
 from kenning.model.scope import Omission
 from kenning.parse.facts import Parsed, Reference, Symbol
+from kenning.parse.knowledge import place_of
 from kenning.store.database import key
 from kenning.store.postings import POSITION_BITS
 
@@ -44,6 +45,7 @@ class FileRows:
     blocks: list[Row]
     facts: tuple[bytes, ...] | None
     exports: list[tuple[str, str]]
+    details: tuple[str, str] | None = None
 
 
 def slot(number: int, position: int = 0) -> int:
@@ -67,7 +69,8 @@ def file_rows(file: File, parsed: Parsed | None) -> FileRows:
         for position, block in enumerate(parsed.blocks)
     ]
     facts = (parsed.symbols, parsed.references, parsed.imports)
-    return FileRows(file, blocks, tuple(map(_pack, facts)) if any(facts) else None, parsed.exports)
+    details = (str(place_of(file.path)), json.dumps(parsed.details)) if parsed.details else None
+    return FileRows(file, blocks, tuple(map(_pack, facts)) if any(facts) else None, parsed.exports, details)
 
 
 def block_from(row: Row) -> Block:

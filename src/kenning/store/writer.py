@@ -36,7 +36,7 @@ class Writer:
         kinds = database.column("DELETE FROM blocks WHERE slot BETWEEN ? AND ? RETURNING kind", *span)
         self._totals.subtract(kinds)
         database.run("DELETE FROM files WHERE number = ?", file.number)
-        for table in ("facts", "exports", "edges", "probes"):
+        for table in ("facts", "details", "exports", "edges", "probes"):
             database.run(f"DELETE FROM {table} WHERE file = ?", file.number)
         if kinds:
             database.run("INSERT INTO dead VALUES (?)", file.number)
@@ -50,6 +50,8 @@ class Writer:
         self._totals.update(block[4] for block in laid_out.blocks)
         if laid_out.facts:
             database.run("INSERT INTO facts VALUES (?, ?, ?, ?)", file.number, *laid_out.facts)
+        if laid_out.details:
+            database.run("INSERT INTO details VALUES (?, ?, ?)", file.number, *laid_out.details)
         if laid_out.exports:
             exports = ((name, file.number, chain) for name, chain in laid_out.exports)
             database.run_many("INSERT INTO exports VALUES (?, ?, ?)", exports)

@@ -86,13 +86,16 @@ class Store:
 
     def record(self, records: Iterable[Record], writer: str | None = None, reason: str | None = None) -> int:
         """Add records to the journal as one cut of this work tree, and return it."""
-        commit = Git(self.location).commit("HEAD") if self.location.git_dir else None
-        return self.journal.append(self.location.tree, commit, records, writer, reason)
+        return self.journal.append(self.location.tree, self.head(), records, writer, reason)
+
+    def head(self) -> str | None:
+        """The commit that is checked out."""
+        return Git(self.location).commit("HEAD") if self.location.git_dir else None
 
     def _known(self) -> tuple[State, dict[str, int]]:
         """The index's state and stamps. One from other code or another journal knows nothing."""
         state = self.index.state()
-        current = state.build == _build() and state.journal == self.journal.position(self.location.tree)[0]
+        current = state.build == build() and state.journal == self.journal.position(self.location.tree)[0]
         return state, self.index.stamps() if current else {}
 
     def _scan(self, stamps: dict[str, int]) -> tuple[Scan, str]:
@@ -101,7 +104,7 @@ class Store:
         return found, version_of(self._config + repr(found.environments).encode())
 
     def _in_step(self, state: State) -> bool:
-        return state.build == _build() and (state.journal, state.cut) == self.journal.position(self.location.tree)
+        return state.build == build() and (state.journal, state.cut) == self.journal.position(self.location.tree)
 
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
         from kenning.sync.update import Change, Update
@@ -119,7 +122,7 @@ class Store:
         versions = updated.versions if in_step else self._unrecorded(reader)
         if versions:
             self.record(Record("file", path, versions[path]) for path in sorted(versions))
-        self.index.set_state(State(_build(), *self.journal.position(location.tree), policy, state.generation + 1))
+        self.index.set_state(State(build(), *self.journal.position(location.tree), policy, state.generation + 1))
         return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
 
     def _unrecorded(self, reader: Reader) -> dict[str, str | None]:
@@ -134,12 +137,12 @@ def _seed(index: str) -> None:
     folder = os.path.dirname(index)
     for name in sorted(os.listdir(folder), reverse=True):
         with suppress(StoreError, OSError):
-            if name.endswith(".db") and copy_index(os.path.join(folder, name), index, _build()):
+            if name.endswith(".db") and copy_index(os.path.join(folder, name), index, build()):
                 return
 
 
 @cache
-def _build() -> str:
+def build() -> str:
     """A hash of the code that derives the index, so that no change to it can leave an old index in use."""
     package = os.path.dirname(os.path.dirname(__file__))
     checksum = 0

@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from kenning.model.blocks import Block
+from kenning.model.blocks import Kind
 from kenning.model.ids import version_of
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.decoding import decode
 from kenning.parse.facts import Parsed
+from kenning.parse.knowledge import RECORDS, place_of
 from kenning.parse.languages import parse
 from kenning.parse.lines import pieces
 from kenning.parse.outline import Outline
@@ -67,7 +68,8 @@ def extract(batch: Batch) -> Extracted:
         result.changed.append(file_rows(file, parsed))
         if file.version:
             result.contents.append(pack(content))
-        for position, terms in _impacts(parsed.blocks if parsed else [], text, vocabulary):
+        is_searchable = place_of(file.path) not in RECORDS
+        for position, terms in _impacts(parsed, text, vocabulary) if parsed and is_searchable else ():
             base = slot(file.number, position) << IMPACT_BITS
             for term, impact in terms:
                 lists[term].append(base + impact)
@@ -100,15 +102,17 @@ def _parse(file: File, content: bytes) -> tuple[File, str, Parsed | None]:
     return file, "", Parsed(Outline(file.path, "").finish()) if file.omission in PATH_ONLY else None
 
 
-def _impacts(blocks: list[Block], text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, Iterator[tuple[str, int]]]]:
+def _impacts(parsed: Parsed, text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, Iterator[tuple[str, int]]]]:
     """For each block, by position, the impact of each term of its own text. Then the same for the whole file."""
-    if not blocks:
-        return
+    blocks = parsed.blocks
     own: list[list[str]] = [[] for _ in blocks]
     for position, begin, stop in pieces(blocks):
         own[position] += vocabulary.terms(text[begin:stop])
     whole = Counter(vocabulary.terms(blocks[0].path))
     for position, (block, terms) in enumerate(zip(blocks, own, strict=True)):
         whole.update(terms)
-        yield position, block_impacts(block, terms, vocabulary)
+        if block.kind is Kind.NOTE:  # Its signature is its title and its keywords, which count alike.
+            block = replace(block, name=block.signature)
+        if position or not parsed.details:  # A note's file is only another name for the note.
+            yield position, block_impacts(block, terms, vocabulary)
     yield 0, file_impacts(whole)

@@ -72,21 +72,28 @@ class Git:
         output = process.communicate()[0].decode().strip()
         return output if not process.returncode and output.isalnum() else None
 
-    def tree(self, revision: str) -> dict[str, str]:
-        """The blob of each regular file in a revision, by path."""
+    def tree(self, revision: str, *paths: str) -> dict[str, str]:
+        """The blob of each regular file in a revision, or of those among `paths`."""
         if (commit := self.commit(revision)) is None:
             raise BadRequest(f"{revision!r} is not a commit of this repository; `git log` lists them")
-        entries = (entry.partition("\t") for entry in os.fsdecode(self.run("ls-tree", "-rz", commit)).split("\0"))
+        entries = (entry.partition("\t") for entry in os.fsdecode(self.run("ls-tree", "-rz", commit, "--", *paths)).split("\0"))
         return {path_id(path): about.split()[2] for about, _, path in entries if about.startswith("100")}
 
+    def commits_touching(self, path: str, limit: int) -> list[str]:
+        """The latest commits that changed a path, newest first."""
+        if self.commit("HEAD") is None:
+            return []
+        return self.run("rev-list", f"--max-count={limit}", "HEAD", "--", path).decode().split()
+
     def blobs(self, wanted: Iterable[str]) -> dict[str, bytes]:
-        """The content of each blob that this clone has."""
-        names = sorted(set(wanted))
+        """The content of each blob that this clone has. A blob is named by its hash, or as `revision:path`."""
+        names = sorted(name for name in set(wanted) if name.isprintable())
         output = self.run("cat-file", "--batch", given="".join(name + "\n" for name in names).encode())
         found, at = {}, 0
         for name in names:
             header = output[at : (at := output.index(b"\n", at) + 1)].split()
             if header[-1].isdigit():
-                found[name] = output[at : (at := at + int(header[-1]))]
+                content = output[at : (at := at + int(header[-1]))]
+                found |= {name: content} if header[1] == b"blob" else {}
                 at += 1
         return found

@@ -7,6 +7,8 @@ from kenning.model.errors import BadWorkspace
 from kenning.model.ids import version_of
 
 LOCAL_STORE = ".kenning"
+TEMPORARY = ".kenning-tmp"
+"""Ends the name of a work tree's file while it is being written. Scans pass over it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,11 @@ class Location:
         """The file of this work tree's index."""
         return os.path.join(self.store, "index", f"{self.tree}.db")
 
+    @property
+    def fingerprints(self) -> str:
+        """The file that caches this work tree's fingerprints."""
+        return os.path.join(self.store, "index", f"{self.tree}.fingerprints")
+
 
 def locate(start: str) -> Location:
     """The enclosing git work tree, else the nearest folder that Kenning has marked, else `start`."""
@@ -48,7 +55,7 @@ def locate(start: str) -> Location:
 def writable(location: Location) -> bool:
     """Make the store's folders, and say whether they can be written. A store that is a link could lead anywhere."""
     folders = (location.store, os.path.dirname(location.index))
-    paths = (*folders, location.journal, location.index)
+    paths = (*folders, location.journal, location.index, location.fingerprints)
     if any(map(os.path.islink, paths)):
         return False
     try:

@@ -12,7 +12,7 @@ from kenning.model.ids import path_id
 from kenning.model.scope import CONFIG, Omission, matches
 from kenning.parse.decoding import text_of
 from kenning.sync.git import Git
-from kenning.sync.location import LOCAL_STORE, Location
+from kenning.sync.location import LOCAL_STORE, TEMPORARY, Location
 
 _ENVIRONMENT_MARKS = ("/pyvenv.cfg", "/conda-meta/history")
 _UNLISTED = frozenset((".git", ".hg", ".svn", LOCAL_STORE, "__pycache__", "node_modules"))
@@ -42,6 +42,8 @@ def scan(location: Location, known: Iterable[str]) -> Scan:
     else:
         stamps, listed = {}, "".join(name + "\0" for name in _walk(root, "", ()))
     names = set(listed.split("\0")[:-1])
+    if TEMPORARY in listed:
+        names = {name for name in names if not name.endswith(TEMPORARY)}
     if location.store.startswith(root):
         store = location.store[len(root) :].replace(os.sep, "/") + "/"
         names -= {name for name in names if name.startswith(store)} if store in listed else set()

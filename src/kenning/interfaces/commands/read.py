@@ -10,9 +10,9 @@ from kenning.interfaces.text import cut, described, listed, place
 
 if TYPE_CHECKING:
     from kenning.graph.outline import Outline
-    from kenning.graph.reading import Reading
     from kenning.graph.refs import Ref
     from kenning.graph.status import Indexed, Status
+    from kenning.knowledge.labels import Hit, Reading
     from kenning.model.results import Listing
 
 
@@ -39,9 +39,14 @@ def _outline(outline: Outline) -> Iterator[str]:
     yield from cut(outline.more) if outline.items or outline.more else ["no files"]
 
 
+def _hit(hit: Hit) -> str:
+    freshness = f" ({hit.freshness})" if hit.freshness else ""
+    return described(hit) + freshness + (f"; mentions {', '.join(hit.mentions)}" if hit.mentions else "")
+
+
 def _readings(readings: Listing[Reading]) -> Iterator[str]:
     for at, item in enumerate(readings.items):
-        yield "\n" * bool(at) + place(item)
+        yield "\n" * bool(at) + place(item) + (f" {item.freshness}: {item.why}" if item.freshness else "")
         yield f"known by path only: {item.omission}" if item.omission else item.text.removesuffix("\n")
         yield from cut(item.more)
 
@@ -64,7 +69,7 @@ COMMANDS = (
             repeated("--path", "GLOB", "keep the files that match, as in .gitignore"),
             repeated("--kind", "KIND", "keep the blocks of this kind"),
         ),
-        listed(described, "no match"),
+        listed(_hit, "no match"),
     ),
     Command(
         "read",

@@ -1,12 +1,14 @@
 """Which language a file is in. A language's module is imported only when a file needs it."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from kenning.parse.facts import Parsed
+from kenning.parse.knowledge import RECORDS, place_of
 from kenning.parse.language import Language
 from kenning.parse.lines import with_line_feeds
+from kenning.parse.mentions import references_in
 
 _SUFFIXES = {
     # Prose.
@@ -25,12 +27,23 @@ _SUFFIXES = {
     "go": ".go",
     # Code whose names are global.
 }
+_PROSE = ("markdown", "mdx", "note", "restructured")
+_PROSE_SUFFIXES = (".txt", ".adoc", ".org")
 _MODULES = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
 
+@lru_cache(maxsize=100_000)
 def language_name(path: str) -> str:
     """The name of the module that parses `path`."""
+    if place := place_of(path):
+        return "record" if place in RECORDS else "note"
     return _MODULES.get(path[path.rfind(".") :].lower(), "text")
+
+
+def is_prose(path: str) -> bool:
+    """Whether a file is written for people, so that the names in it are mentions."""
+    name, base = language_name(path), path.rpartition("/")[2]
+    return name in _PROSE or (name == "text" and (base.lower().endswith(_PROSE_SUFFIXES) or base.isalpha() and base.isupper()))
 
 
 def language_of(path: str) -> Language:
@@ -47,6 +60,8 @@ def parse(path: str, text: str) -> Parsed:
         parsed = Parsed([], problem="nested too deeply")
     if parsed.problem and len(parsed.blocks) < 2:
         parsed = replace(_load("text").parse(path, text), problem=parsed.problem)
+    if parsed.details is None and is_prose(path):  # A note knows which of its lines are prose.
+        parsed = replace(parsed, references=[*parsed.references, *references_in(text, parsed.blocks)])
     return replace(parsed, problem=_conflict(text) or parsed.problem) if parsed.problem else parsed
 
 

@@ -14,7 +14,6 @@ from kenning.model.ids import normal
 from kenning.parse import chains
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.language import Language
-from kenning.parse.languages import language_name
 from kenning.parse.lines import LineTable
 from kenning.parse.outline import Outline
 
@@ -34,7 +33,6 @@ class Page:
 
     headings: list[tuple[int, str, Lines]] = field(default_factory=list)
     links: list[tuple[str, int]] = field(default_factory=list)
-    wikilinks: list[tuple[str, int]] = field(default_factory=list)
     code_blocks: list[Lines] = field(default_factory=list)
 
 
@@ -56,9 +54,8 @@ def read_page(text: str) -> Page:
             title = [] if kind == "Start" else None
         elif "CodeBlock" in value:
             page.code_blocks.append(place)
-        elif link := value.get("Link") or value.get("Image"):
-            wiki = isinstance(link["link_type"], dict)
-            (page.wikilinks if wiki else page.links).append((link["dest_url"], place[0]))
+        elif (link := value.get("Link") or value.get("Image")) and not isinstance(link["link_type"], dict):
+            page.links.append((link["dest_url"], place[0]))  # A wikilink's type is a dict; `mentions` finds those.
     return page
 
 
@@ -74,7 +71,7 @@ def link_target(address: str, path: str) -> str | None:
     fragment = normal(unquote(fragment)).lower()
     return (
         f"{target}#{fragment}"
-        if fragment.isprintable() and fragment and language_name(target) == "markdown"
+        if fragment.isprintable() and fragment and target.lower().endswith((".md", ".markdown", ".mdx"))
         else target
     )
 

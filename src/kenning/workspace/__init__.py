@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kenning.graph.source import Source
 from kenning.model.errors import BadRequest
 from kenning.sync.location import locate
 from kenning.sync.progress import Progress, silent
+from kenning.workspace.arguments import Several, each
 
 if TYPE_CHECKING:
     from kenning.context.packet import Packet
     from kenning.graph.outline import Outline
-    from kenning.graph.reading import Reading
     from kenning.graph.refs import Ref
-    from kenning.graph.search import Hit
     from kenning.graph.status import Indexed, Status
+    from kenning.knowledge.author import Written
+    from kenning.knowledge.check import Report
+    from kenning.knowledge.labels import Hit, Reading
     from kenning.model.results import Listing
+    from kenning.workspace.notes import Notes
 
-Several = str | Sequence[str]
-"""One string or several."""
 
 
 class Workspace:
@@ -59,15 +60,15 @@ class Workspace:
 
     def search(self, text: str, *, path: Several = (), kind: Several = (), limit: int | None = 10) -> Listing[Hit]:
         """The blocks that best match any text, within some path globs and kinds."""
-        from kenning.graph.search import search
+        from kenning.knowledge.labels import labelled_search
 
-        return self._source.read(lambda snapshot: search(snapshot, text, _each(path), _each(kind), limit))
+        return self._source.read(lambda snapshot: labelled_search(snapshot, text, each(path), each(kind), limit))
 
     def read(self, *ids: str, limit: int | None = 2000) -> Listing[Reading]:
         """Blocks with their text, up to `limit` lines of each."""
-        from kenning.graph.reading import read
+        from kenning.knowledge.labels import labelled_read
 
-        return self._source.read(lambda snapshot: read(snapshot, ids, limit))
+        return self._source.read(lambda snapshot: labelled_read(snapshot, ids, limit))
 
     def refs(
         self, id: str, *, out: bool = False, depth: int = 1, rel: Several = (), limit: int | None = 40
@@ -75,7 +76,7 @@ class Workspace:
         """The edges that end at a block or, with `out`, that start there."""
         from kenning.graph.refs import refs
 
-        return self._source.read(lambda snapshot: refs(snapshot, id, out, depth, _each(rel), limit))
+        return self._source.read(lambda snapshot: refs(snapshot, id, out, depth, each(rel), limit))
 
     def export(self, *, format: str = "jsonl") -> Iterator[str]:
         """The whole graph, line by line."""
@@ -98,9 +99,43 @@ class Workspace:
         from kenning.context.compile import compile_packet
 
         return self._source.read(
-            lambda snapshot: compile_packet(snapshot, text, _each(for_), diff, budget, _each(seen))
+            lambda snapshot: compile_packet(snapshot, text, each(for_), diff, budget, each(seen))
         )
 
+    @property
+    def note(self) -> Notes:
+        """The operations on notes."""
+        from kenning.workspace.notes import Notes
 
-def _each(several: Several) -> tuple[str, ...]:
-    return (several,) if isinstance(several, str) else tuple(several)
+        return Notes(self._source)
+
+    def link(self, src: str, rel: str, dst: str, *, by: str = "model") -> Written:
+        """Declare a relation, and confirm what it watches. `by` is `person` or `model`."""
+        from kenning.knowledge.author import Author
+
+        return self._source.write(lambda snapshot: Author(snapshot).link(src, rel, dst, by))
+
+    def unlink(self, src: str, rel: str, dst: str) -> Written:
+        """Take a declared relation back."""
+        from kenning.knowledge.author import Author
+
+        return self._source.write(lambda snapshot: Author(snapshot).unlink(src, rel, dst))
+
+    def confirm(self, *ids: str, by: str = "model") -> Listing[Written]:
+        """Record that notes, or the links at some blocks, hold for the code as it is now."""
+        from kenning.knowledge.author import Author
+
+        return self._source.write(lambda snapshot: Author(snapshot).confirm(ids, by))
+
+    def check(
+        self, *, strict: bool = False, fix: bool = False, since: str | None = None, limit: int | None = 50
+    ) -> Report:
+        """All that is wrong with the knowledge. With `fix`, what was moved or renamed is followed first."""
+        from kenning.knowledge.check import check
+
+        fixed = None
+        if fix:
+            from kenning.knowledge.fix import follow_moves
+
+            fixed = self._source.write(follow_moves)
+        return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit))

@@ -1,0 +1,1 @@
+"""What people and agents have written down, and whether it still holds."""

@@ -1,0 +1,188 @@
+"""`check`: all that is wrong with the knowledge, for CI and pre-commit."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import islice
+
+from kenning.graph.snapshot import Snapshot
+from kenning.knowledge.freshness import Verdicts, reasons, subject_name
+from kenning.knowledge.library import Library
+from kenning.knowledge.watches import Standing
+from kenning.model.blocks import Kind
+from kenning.model.edges import Effect, effect_of
+from kenning.model.notes import Freshness, Link, Note
+from kenning.model.results import bounded
+from kenning.model.tokens import estimate
+from kenning.parse.knowledge import Place, place_of
+from kenning.parse.lines import split_lines
+
+_DIFF_LINES = 20
+
+
+class Severity(StrEnum):
+    """Whether a problem fails the check. A warning does only when it is strict."""
+
+    ERROR = "error"
+    WARNING = "warning"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing that is wrong, at the lines that would mend it."""
+
+    id: str
+    kind: Kind
+    path: str
+    start: int
+    end: int
+    severity: Severity
+    problem: str
+    """`stale`, `lost-anchor`, `inherited`, `reshaped`, `unverified`, `withdrawn-premise`, `dangling`, `cycle`,
+    `broken`, `duplicate-id` or `leftover`."""
+    freshness: Freshness | None
+    why: str
+    tokens: int = 0
+    diff: str | None = None
+    candidates: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fix:
+    """An anchor or an end of a link that `--fix` followed."""
+
+    id: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """What `--fix` followed, and the candidates for each lost id that it did not."""
+
+    fixes: tuple[Fix, ...]
+    candidates: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The problems, errors first, and inherited staleness under its cause."""
+
+    ok: bool
+    notes: dict[str, int]
+    """How many notes have each freshness."""
+    errors: int
+    warnings: int
+    items: tuple[Problem, ...]
+    more: int
+    fixed: tuple[Fix, ...]
+
+
+def check(snapshot: Snapshot, strict: bool, since: str | None, fixed: Fixed | None, limit: int | None) -> Report:
+    """Judge every note and link."""
+    checker = _Checker(Verdicts(Library(snapshot)), fixed.candidates if fixed else {})
+    found = [*checker.files(), *checker.subjects(), *checker.links(), *(checker.leftovers(since) if since else ())]
+    found.sort(key=lambda each: each.severity is Severity.WARNING and each.problem != "inherited")
+    shown, errors = bounded(found, limit, checker.explained), sum(each.severity is Severity.ERROR for each in found)
+    counts = Counter(checker.verdicts.of(note).freshness for note in checker.library.notes.values())
+    notes = {each.value: counts[each] for each in Freshness}
+    ok = not (found if strict else errors)
+    return Report(ok, notes, errors, len(found) - errors, shown.items, shown.more, fixed.fixes if fixed else ())
+
+
+class _Checker:
+    def __init__(self, verdicts: Verdicts, candidates: Mapping[str, tuple[str, ...]]) -> None:
+        self.verdicts, self.library, self._snapshot = verdicts, verdicts.library, verdicts.library.snapshot
+        self._candidates = candidates
+        self._stale: dict[str, Note | Link] = {}
+
+    def files(self) -> Iterator[Problem]:
+        for file in self._snapshot.index.broken():
+            if (place := place_of(file.path)) and file.problem:
+                line = int(last) if (last := file.problem.split()[-1]).isdigit() else 1
+                severity = Severity.WARNING if place in (Place.DECISION_RECORD, Place.RULES) else Severity.ERROR
+                yield Problem(file.path, Kind.FILE, file.path, line, line, severity, "broken", None, file.problem)
+        for note in self.library.all_notes:
+            if (first := self.library.notes[note.id]) is not note:
+                yield self._at(note, Severity.ERROR, "duplicate-id", f"{first.path} has the same id")
+
+    def subjects(self) -> Iterator[Problem]:
+        records = (link for link in self.library.links if link.src not in self.library.notes)
+        subjects = [*self.library.notes.values(), *(link for link in records if self.verdicts.watches.of(link))]
+        self.verdicts.prepare(subjects)
+        heirs: dict[str | None, list[Note | Link]] = {}
+        for subject in subjects:
+            heirs.setdefault(self.verdicts.of(subject).cause, []).append(subject)
+        for subject in heirs.get(None, ()):
+            yield from self._own_problems(subject)
+            for heir in heirs.get(subject_name(subject), ()):
+                yield self._at(heir, Severity.WARNING, "inherited", self.verdicts.of(heir).why)
+
+    def _own_problems(self, subject: Note | Link) -> Iterator[Problem]:
+        verdict = self.verdicts.of(subject)
+        if verdict.freshness is Freshness.STALE:
+            self._stale[subject_name(subject)] = subject
+            lost = [watch.target for watch, standing in verdict.findings if standing is Standing.GONE]
+            yield self._at(subject, Severity.ERROR, "lost-anchor" if lost else "stale", verdict.why, lost)
+        elif verdict.freshness is Freshness.UNVERIFIED:
+            yield self._at(subject, Severity.WARNING, "unverified", verdict.why)
+        if why := reasons(verdict.findings, Standing.RESHAPED):
+            yield self._at(subject, Severity.WARNING, "reshaped", why)
+
+    def links(self) -> Iterator[Problem]:
+        library, in_cycles = self.library, set[str]()
+        for link in library.links:
+            note = library.notes.get(link.src)
+            if effect_of(link.rel) is Effect.WITHDRAWS and link.src not in in_cycles:
+                in_cycles.update(way := library.withdrawal_path(link.dst, link.src))
+                if way:
+                    yield self._at(link, Severity.ERROR, "cycle", f"a cycle of withdrawals: {' -> '.join([link.src, *way])}")
+            if note and self.verdicts.own(note).freshness is Freshness.INVALID:
+                continue
+            watched = {watch.target for watch in self.verdicts.watches.of(link)}
+            if lost := [end for end in (link.src, link.dst) if end not in watched and not library.exists(end)]:
+                yield self._at(link, Severity.ERROR, "dangling", f"{link.rel} {link.dst}, but {lost[0]} does not exist", lost)
+            premise = library.notes.get(link.dst) if effect_of(link.rel) is Effect.REQUIRES else None
+            if premise and (verdict := self.verdicts.own(premise)).freshness is Freshness.INVALID:
+                yield self._at(link, Severity.WARNING, "withdrawn-premise", f"rests on {premise.id}, but {verdict.why}")
+
+    def leftovers(self, revision: str) -> Iterator[Problem]:
+        from kenning.graph.changes import changes_since
+        from kenning.knowledge.leftovers import leftovers
+
+        for each in leftovers(self._snapshot, changes_since(self._snapshot, revision)):
+            note, block = self.library.note_at(each.block), each.block
+            if not note or self.verdicts.own(note).freshness is not Freshness.INVALID:
+                why = f"names {each.name}, but {each.gone.id} was renamed or removed since {revision}"
+                yield Problem(block.id, block.kind, block.path, each.start, each.end, Severity.ERROR, "leftover", None, why)
+
+    def explained(self, problem: Problem) -> Problem:
+        """Add what is worth working out only for the problems that are shown."""
+        subject = self._stale.get(problem.id) if problem.problem in ("stale", "lost-anchor") else None
+        block = self._snapshot.block(problem.id) or self._snapshot.known(problem.path)
+        end = block.end if block.kind is Kind.NOTE and problem.start == 1 else problem.end
+        diff = "\n".join(islice(self._diff(subject), _DIFF_LINES)) if subject else None
+        return replace(problem, end=end, tokens=estimate(self._snapshot.text(block)), diff=diff or None)
+
+    def _diff(self, subject: Note | Link) -> Iterator[str]:
+        from difflib import unified_diff
+
+        from kenning.knowledge.past import old_block
+
+        confirmations = self.library.confirmations(subject_name(subject))
+        for (target, _), standing in self.verdicts.of(subject).findings:
+            if standing is Standing.CHANGED and (block := self._snapshot.block(target)):
+                confirmed = {each.watched[target] for each in confirmations if target in each.watched}
+                if old := old_block(self._snapshot, block.path, target, confirmed):
+                    lines = unified_diff(split_lines(old.text), split_lines(self._snapshot.text(block)), n=1, lineterm="")
+                    yield from (f"@@ {target}" if line.startswith("@@") else line for line in islice(lines, 2, None))
+
+    def _at(self, subject: Note | Link, severity: Severity, problem: str, why: str, lost: Sequence[str] = ()) -> Problem:
+        note = subject if isinstance(subject, Note) else self.library.notes.get(subject.src)
+        line = subject.line if isinstance(subject, Link) else 1
+        is_judged = note or problem != "dangling"
+        freshness = self.verdicts.of(note or subject).freshness if is_judged else None
+        candidates = tuple(candidate for each in lost for candidate in self._candidates.get(each, ()))
+        name, kind = (note.id, Kind.NOTE) if note else (subject_name(subject), Kind.FILE)
+        return Problem(name, kind, subject.path, line, line, severity, problem, freshness, why, candidates=candidates)

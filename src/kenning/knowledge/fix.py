@@ -1,0 +1,75 @@
+"""`check --fix`: points anchors and links at where their blocks went."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kenning.graph.snapshot import Snapshot
+from kenning.knowledge import editing
+from kenning.knowledge.author import Author
+from kenning.knowledge.check import Fix, Fixed
+from kenning.knowledge.follow import Follower, Trail
+from kenning.knowledge.freshness import subject_name
+from kenning.model.notes import Freshness, Link, Note
+from kenning.parse.knowledge import Place, place_of
+from kenning.parse.knowledge.note import lay_out, read_note
+
+
+def follow_moves(snapshot: Snapshot) -> Fixed:
+    """Follow every lost id. A confirmation moves along with its fingerprint, so nothing new is vouched for."""
+    author = Author(snapshot)
+    library, follower = author.library, Follower(author.verdicts)
+    live = [note for note in library.notes.values() if author.verdicts.own(note).freshness is not Freshness.INVALID]
+    records = [link for link in library.links if place_of(link.path) is Place.LINK]
+    subjects: list[Note | Link] = [*live, *records]
+    trails: dict[str, Trail] = {}
+    fixes: list[Fix] = []
+    for subject in subjects:
+        confirmations = library.confirmations(subject_name(subject))
+        moves = {}
+        for lost in _lost(author, subject):
+            if lost not in trails or not trails[lost].successor:
+                spellings = (lost, lost + "/")  # Once a folder is gone, nothing adds the `/` that its anchor may lack.
+                confirmed = {each.watched[name] for each in confirmations for name in spellings if name in each.watched}
+                trails[lost] = follower.follow(lost, confirmed)
+            if successor := trails[lost].successor:
+                moves[lost] = successor
+        if moves:
+            _move(author, subject, moves)
+            fixes += (Fix(subject_name(subject), old, new) for old, new in moves.items())
+    return Fixed(tuple(fixes), {lost: trail.candidates for lost, trail in trails.items() if trail.candidates})
+
+
+def _lost(author: Author, subject: Note | Link) -> list[str]:
+    library = author.library
+    if isinstance(subject, Link):
+        ends = [subject.src, subject.dst]
+    else:
+        ends = [*map(library.resolve, subject.anchors), *(each.dst for each in library.links_from(subject.id) if each.path == subject.path)]
+    return [end for end in dict.fromkeys(ends) if not library.exists(end)]
+
+
+def _move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None:
+    def moved(target: str) -> str:
+        for old, new in moves.items():
+            inside = (old.rstrip("/") + "/", old + "::", old + "#")
+            if target == old or target.startswith(inside):
+                return new.rstrip("/") + target[len(old.rstrip("/")) :] if target != old else new
+        return target
+
+    def change(text: str) -> str:
+        anchors = read_note(subject.path, lay_out(text)).anchors
+        if set(anchors) & moves.keys():
+            text = editing.with_field(text, "anchors", list(dict.fromkeys(moves.get(each, each) for each in anchors)))
+        return editing.with_targets(text, lambda _, target: moves.get(target, target))
+
+    confirmations = author.library.confirmations(name := subject_name(subject))
+    if isinstance(subject, Note):
+        author.shelf.edit(subject.path, change)
+    else:
+        author.drop(subject)
+        author.add(link := subject._replace(src=moved(subject.src), dst=moved(subject.dst)), by=None)
+        name = link.name
+    for confirmation in confirmations:
+        watched = {moved(target): fingerprint for target, fingerprint in confirmation.watched.items()}
+        if watched != confirmation.watched or isinstance(subject, Link):
+            author.shelf.record(Place.CONFIRMATION, {"subject": name, "by": confirmation.by}, watched)

@@ -1,0 +1,82 @@
+"""Finds where a lost symbol, file or folder went."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from os.path import splitext
+
+from kenning.graph.lookup import candidates
+from kenning.knowledge.freshness import Verdicts
+from kenning.knowledge.past import OldBlock, old_block
+from kenning.knowledge.prints import prints_in
+from kenning.model.blocks import Block, Kind
+from kenning.model.ids import folders, split_id
+from kenning.parse.languages import language_of
+from kenning.parse.words import Vocabulary
+from kenning.sync.impacts import WHOLE_FILE
+
+_MAX_CANDIDATES = 8
+
+
+@dataclass(frozen=True)
+class Trail:
+    """Where something went: surely to `successor`, or else perhaps to one of `candidates`."""
+
+    successor: str | None = None
+    candidates: tuple[str, ...] = ()
+
+
+class Follower:
+    """Follows by fingerprint, which leaves a block's name out, so that a move and a rename are both found."""
+
+    def __init__(self, verdicts: Verdicts) -> None:
+        self._library, self._snapshot = verdicts.library, verdicts.library.snapshot
+        self._prints = verdicts.watches.prints
+
+    def follow(self, lost: str, confirmed: Collection[str]) -> Trail:
+        """`confirmed` has the fingerprints that it was confirmed with, if any."""
+        if lost.endswith("/") or any(each.startswith("folder") for each in confirmed):
+            return self._folder(lost.rstrip("/") + "/", confirmed)
+        path, separator, _ = split_id(lost)
+        old = old_block(self._snapshot, path, lost, ())
+        wanted = {*confirmed, *([old.fingerprint] if old else [])}
+        same = list(self._matching(path, bool(separator), wanted, old)) if wanted else []
+        new = [block.id for block in same if not (old and old.stood_beside(block))]
+        namesakes = self._namesakes(lost)
+        kept_name = [each for each in new if each in namesakes]
+        if len(only := kept_name or new) == 1:
+            return Trail(only[0])
+        return Trail(candidates=tuple(dict.fromkeys([*new, *namesakes, *(each.id for each in same)]))[:_MAX_CANDIDATES])
+
+    def _matching(self, path: str, inner: bool, wanted: set[str], old: OldBlock | None) -> Iterator[Block]:
+        for other in self._files_to_search(path, old if inner else None):
+            blocks = self._snapshot.blocks_in(other)
+            compared = [each for each in blocks if (each.kind is not Kind.FILE) == inner and each.kind is not Kind.CHUNK]
+            found = prints_in(self._snapshot.file_text(other), blocks, compared)
+            yield from (block for block, fingerprint in zip(compared, found, strict=True) if fingerprint in wanted)
+
+    def _files_to_search(self, path: str, old: OldBlock | None) -> list[str]:
+        """The files of the same type. With the old text, only those that have all the words of its code."""
+        index = self._snapshot.index
+        paths = [each for each in index.paths() if splitext(each)[1] == splitext(path)[1] and self._library.versions[each]]
+        if old is None:
+            return paths
+        (tokens,) = language_of(path).essence(old.moment(path), [old.block])
+        present = set(Vocabulary().terms(old.text))
+        words = {term for token in tokens if token.isidentifier() for term in Vocabulary().terms(token)} & present
+        if not words:
+            return paths
+        by_number = index.paths_by_number()
+        having = {by_number[number] for number in index.postings.files_with(WHOLE_FILE + word for word in words)}
+        return [each for each in paths if each in having]
+
+    def _namesakes(self, lost: str) -> list[str]:
+        path, separator, rest = split_id(lost)
+        name = rest.partition("(")[0].partition("~")[0].rpartition(".")[2] if separator else path.rpartition("/")[2]
+        return [block.id for block in candidates(self._snapshot, name)] if name else []
+
+    def _folder(self, lost: str, confirmed: Collection[str]) -> Trail:
+        present = sorted({folder for path in self._library.versions for folder in folders(path)})
+        same = [each for each in present if confirmed and self._prints.of(each) in confirmed]
+        namesakes = [each for each in present if each.split("/")[-2] == lost.split("/")[-2]]
+        only = [each for each in same if each in namesakes] or same
+        return Trail(only[0]) if len(only) == 1 else Trail(candidates=tuple(dict.fromkeys(same + namesakes))[:_MAX_CANDIDATES])

@@ -1,0 +1,85 @@
+"""What `search` and `read` say about a block beyond its text: its freshness, origin, topics and neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kenning.graph import reading, search
+from kenning.graph.snapshot import Snapshot
+from kenning.knowledge.freshness import Verdicts
+from kenning.knowledge.library import Library
+from kenning.model.blocks import Block, Kind
+from kenning.model.edges import Effect, effect_of
+from kenning.model.notes import Freshness
+from kenning.model.results import Listing
+from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
+from kenning.parse.languages import is_prose
+from kenning.parse.lines import split_lines
+
+_MAX_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Hit(search.Hit):
+    """A match, with its freshness if it is or lies in a note, and the first few blocks that its prose mentions."""
+
+    freshness: Freshness | None
+    mentions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reading(reading.Reading):
+    """A block with its text. A note has a `freshness` and its reason, and a document has `topics`."""
+
+    origin: str
+    freshness: Freshness | None
+    why: str | None
+    topics: tuple[str, ...]
+
+
+def labelled_search(
+    snapshot: Snapshot, text: str, paths: Sequence[str], kinds: Sequence[str], limit: int | None
+) -> Listing[Hit]:
+    """`search`, with labels."""
+    found, verdicts = search.search(snapshot, text, paths, kinds, limit), Verdicts(Library(snapshot))
+
+    def label(hit: search.Hit) -> Hit:
+        if not is_prose(hit.path):
+            return Hit(**vars(hit), freshness=None, mentions=())
+        note = verdicts.library.note_at(block := snapshot.known(hit.id))
+        mentions = tuple(_mentioned(snapshot, [block])[:_MAX_NEIGHBOURS])
+        return Hit(**vars(hit), freshness=verdicts.of(note).freshness if note else None, mentions=mentions)
+
+    return Listing(tuple(map(label, found.items)), found.more)
+
+
+def labelled_read(snapshot: Snapshot, names: Sequence[str], limit: int | None) -> Listing[Reading]:
+    """`read`, with labels."""
+    verdicts = Verdicts(Library(snapshot))
+
+    def label(item: reading.Reading) -> Reading:
+        block = snapshot.known(item.id)
+        if note := verdicts.library.note_at(block):
+            verdict = verdicts.of(note)
+            return Reading(**vars(item), origin=note.origin, freshness=verdict.freshness, why=verdict.why, topics=note.topics)
+        return Reading(**vars(item), origin="file", freshness=None, why=None, topics=topics(verdicts.library, block))
+
+    return Listing(tuple(map(label, reading.read(snapshot, names, limit).items)))
+
+
+def topics(library: Library, block: Block) -> tuple[str, ...]:
+    """A document's topics: those that its front matter states, or else those of the notes that it mentions."""
+    snapshot = library.snapshot
+    if not is_prose(block.path):
+        return ()
+    try:
+        stated = read_front_matter(split_lines(snapshot.file_text(block.path))).several("topics")
+    except Malformed:
+        stated = ()
+    mentioned = (snapshot.known(each) for each in _mentioned(snapshot, snapshot.within(block)))
+    notes = (library.notes[each.id] for each in mentioned if each.kind is Kind.NOTE)
+    return stated or tuple(sorted({topic for note in notes for topic in note.topics or [note.title]}))
+
+
+def _mentioned(snapshot: Snapshot, blocks: Sequence[Block]) -> list[str]:
+    edges = [edge for block in blocks for edge in snapshot.edges_from(block) if effect_of(edge.rel) is Effect.PROSE]
+    return list(dict.fromkeys(edge.dst for edge in sorted(edges, key=lambda edge: (not edge.certain, edge.line or 0))))

@@ -1,0 +1,71 @@
+"""A note: one block that spans its file. A decision record or a file of rules keeps its sections inside that block."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from kenning.model.blocks import Block, Kind
+from kenning.model.edges import ANCHOR
+from kenning.model.notes import Note
+from kenning.parse import chains
+from kenning.parse.facts import Parsed, Reference
+from kenning.parse.knowledge import Place, place_of
+from kenning.parse.knowledge.decision_records import numbered
+from kenning.parse.knowledge.front_matter import Malformed
+from kenning.parse.knowledge.note import lay_out, read_note
+from kenning.parse.languages.markdown import Markdown
+from kenning.parse.mentions import NAMED, references_in
+from kenning.parse.titles import ALIAS, TITLE, title_key
+
+
+class NoteLanguage(Markdown):
+    """Markdown with front matter and relation lines."""
+
+    name = "note"
+
+    def parse(self, path: str, text: str) -> Parsed:
+        is_own = place_of(path) is Place.NOTE
+        try:
+            parts = lay_out(text, with_relations=is_own)
+            note = read_note(path, parts)
+        except Malformed as error:
+            return Parsed([], problem=str(error))
+        page = super().parse(path, text)
+        file, *sections = page.blocks
+        signature = f"{note.title} ({', '.join(note.keywords)})" if note.keywords else note.title
+        whole = replace(file, id=note.id, kind=Kind.NOTE, name=note.title, parent=path, signature=signature)
+        blocks = [file, replace(whole, header=(parts.title_line, parts.title_line))]
+        blocks += (replace(each, parent=note.id) if each.parent == path else each for each in sections if not is_own)
+        prose = set(note.prose)
+        # Front matter and relation lines declare their edges, and mention nothing.
+        visible = "\n".join(line if at in prose else " " * len(line) for at, line in enumerate(text.split("\n"), 1))
+        found = [*page.references, *references_in(visible, blocks)]
+        references = [*_declared(note), *(reference._replace(src=note.id) for reference in found)]
+        return Parsed(blocks, references=references, exports=list(_names(note)), details=note.to_json())
+
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        for block, tokens in zip(blocks, super().essence(text, blocks), strict=True):
+            if block.kind is Kind.NOTE:  # A new link or anchor does not change what a note says.
+                parts = lay_out(text)
+                tokens = [word for at in parts.prose for word in parts.lines[at - 1].split()]
+            yield tokens
+
+
+def _declared(note: Note) -> Iterator[Reference]:
+    yield from (Reference(note.id, ANCHOR, NAMED + anchor, 1) for anchor in note.anchors)
+    yield from (Reference(link.src, link.rel, NAMED + link.dst, link.line) for link in note.links)
+
+
+def _names(note: Note) -> Iterator[tuple[str, str]]:
+    """The other names under which the linker and `look_up` find a note."""
+    place, aliases, title = place_of(note.path), [note.id, *note.aliases], note.title
+    if place is Place.DECISION_RECORD:
+        name = note.id.rpartition("/")[2]
+        aliases += name, numbered(note.path, re.findall(r"\d+", name)[0])
+        title = re.sub(r"(?i)^(adr)?[-\s]*\d+[-.:\s]*", "", title)
+    yield from ((ALIAS + alias.lower(), chains.block(note.id)) for alias in dict.fromkeys(aliases))
+    if place is not Place.RULES and (key := title_key(title)):
+        yield TITLE + key, chains.block(note.id)
+
+
+LANGUAGE = NoteLanguage()

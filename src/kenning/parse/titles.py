@@ -1,0 +1,13 @@
+"""The export keys under which notes are known."""
+
+from kenning.parse.words import Vocabulary
+
+ALIAS = "note:"
+"""Comes before a note's id, or an id that it had, in lower case."""
+TITLE = "title:"
+"""Comes before a `title_key`."""
+
+
+def title_key(title: str) -> str:
+    """A title's word stems, so that "marginal rate" finds "Marginal rates"."""
+    return " ".join(Vocabulary().terms(title))
