@@ -77,3 +77,17 @@ class Repository:
 
 def ids(answer):
     return [item.id for item in answer.items]
+
+
+def note(name, body="", **fields):
+    """`{path: text}` of a note as a person would write it."""
+    front = "".join(f"{key}: {value}\n" for key, value in {"id": name, "type": name.split("-")[0], **fields}.items())
+    return {f".knowledge/entities/{name}.md": f"---\n{front}---\n# {name.partition('-')[2]}\n{textwrap.dedent(body)}\n"}
+
+
+def freshness(repo):
+    return {item.id: item.freshness for item in repo.workspace.note.list(limit=None).items}
+
+
+def problems(repo, **options):
+    return [(item.id, item.problem) for item in repo.workspace.check(**options).items]

@@ -75,7 +75,9 @@ class Knowledge:
     def closure(self, note: Note) -> Iterator[Candidate]:
         """All the premises of a task or requirement, whole, and the signature of each definition that they anchor."""
         for each in (note, *self._verdicts.premises(note)):
-            yield from filter(None, (self._premise(link, whole=True) for link in self._library.links_from(each.id, Effect.REQUIRES)))
+            yield from filter(
+                None, (self._premise(link, whole=True) for link in self._library.links_from(each.id, Effect.REQUIRES))
+            )
             for block in self.anchored_code(each):
                 if block.kind in DEFINITIONS:
                     yield Candidate(block, Role.EVIDENCE, (Level.SIGNATURE,), f"anchor of {each.id}")
@@ -135,18 +137,26 @@ class Knowledge:
     def _linked(self, link: Link, other: str) -> Iterator[Candidate]:
         effect, is_forward = effect_of(link.rel), other == link.dst
         is_evidence = effect is Effect.BINDS or (effect is Effect.SUPPORTS and not is_forward)
-        comes_whole = is_evidence or effect in (Effect.WITHDRAWS, Effect.CONTRADICTS) or (effect is Effect.REQUIRES and is_forward)
+        comes_whole = (
+            is_evidence
+            or effect in (Effect.WITHDRAWS, Effect.CONTRADICTS)
+            or (effect is Effect.REQUIRES and is_forward)
+        )
         why = f"{link.src} {link.rel} it" if is_forward else f"{link.rel} {link.dst}"
         if note := self._library.notes.get(other):
             for candidate in (self.title(note, why), self.whole(note, why))[: 1 + comes_whole]:
-                yield replace(candidate, role=Role.EVIDENCE) if is_evidence and candidate.role is Role.BACKGROUND else candidate
+                yield (
+                    replace(candidate, role=Role.EVIDENCE)
+                    if is_evidence and candidate.role is Role.BACKGROUND
+                    else candidate
+                )
         elif (block := self._snapshot.block(other)) and effect is not Effect.ANCHORS:
             role, levels = (Role.EVIDENCE, _CODE) if comes_whole else (Role.BACKGROUND, (Level.SIGNATURE,))
             is_record = effect is Effect.BINDS and link.src not in self._library.notes
             verdict = self._verdicts.of(link) if is_record else None
             if verdict and verdict.freshness is Freshness.STALE:
                 why += f", a stale link: {verdict.why}"
-            yield Candidate(block, role, levels, why, verdict and verdict.freshness)
+            yield Candidate(block, role, levels, why, verdict.freshness if verdict else None)
 
     def _premise(self, link: Link, whole: bool) -> Candidate | None:
         why = f"premise of {link.src}"
@@ -154,14 +164,18 @@ class Knowledge:
             return self.whole(note, why) if whole else self._bare(note, why)
         if not (block := self._snapshot.block(link.dst)):
             return None
-        level = Level.REFERENCE if not whole else Level.SIGNATURE if block.kind in (*DEFINITIONS, Kind.FILE) else Level.FULL
+        level = (
+            Level.REFERENCE if not whole else Level.SIGNATURE if block.kind in (*DEFINITIONS, Kind.FILE) else Level.FULL
+        )
         return Candidate(block, Role.EVIDENCE, (level,), why)
 
     def _bare(self, note: Note, why: str) -> Candidate:
         if note.id not in self._labels:
             self._labels[note.id] = self._label(note)
         role, label, freshness = self._labels[note.id]
-        return Candidate(self._snapshot.known(note.id), role, (Level.SIGNATURE,), f"{label}, {why}" if why else label, freshness)
+        return Candidate(
+            self._snapshot.known(note.id), role, (Level.SIGNATURE,), f"{label}, {why}" if why else label, freshness
+        )
 
     def _label(self, note: Note) -> tuple[Role, str, Freshness]:
         """A note's role, and the words that say how far it can be trusted."""
@@ -183,7 +197,10 @@ class Knowledge:
         return role, ", ".join(flag for flag, is_set in flags.items() if is_set), verdict.freshness
 
     def _contradicting(self, note: Note) -> list[Note]:
-        links = (*self._library.links_from(note.id, Effect.CONTRADICTS), *self._library.links_to(note.id, Effect.CONTRADICTS))
+        links = (
+            *self._library.links_from(note.id, Effect.CONTRADICTS),
+            *self._library.links_to(note.id, Effect.CONTRADICTS),
+        )
         names = dict.fromkeys(link.dst if link.src == note.id else link.src for link in links)
         others = (self._library.notes[name] for name in names if name in self._library.notes)
         return [other for other in others if self._verdicts.own(other).freshness is not Freshness.INVALID]

@@ -16,7 +16,9 @@ from kenning.parse.knowledge import place_of
 class Plan:
     """The candidates for one packet."""
 
-    def __init__(self, snapshot: Snapshot, excerpts: Excerpts, named: Sequence[Block], changed: Sequence[Block]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, excerpts: Excerpts, named: Sequence[Block], changed: Sequence[Block]
+    ) -> None:
         self._knowledge = knowledge = Knowledge(snapshot)
         self._notes = list(dict.fromkeys(filter(None, map(knowledge.note_at, named))))
         self._named = [block for block in named if not knowledge.note_at(block)]
@@ -43,7 +45,9 @@ class Plan:
         yield from knowledge.among((around.target(block, "changed") for block in self._changed), chosen)
         yield from around.signatures(self._targets)
         yield from knowledge.governing(self._targets)
-        anchored = (replace(around.target(block, f"anchor of {note.id}"), role=Role.EVIDENCE) for note, block in self._anchored)
+        anchored = (
+            replace(around.target(block, f"anchor of {note.id}"), role=Role.EVIDENCE) for note, block in self._anchored
+        )
         yield from knowledge.among(chain(anchored, around.callees()), chosen)
         yield from knowledge.related(self._all_named, chosen)
         yield from knowledge.among(chain(retrieved, around.surroundings()), chosen)

@@ -53,7 +53,10 @@ class Selection:
         """Whether the packet shows this much of a candidate already, alone or inside another block."""
         if known := self.chosen.get(candidate.block.id):
             return (known.seen_at or known.level).covers(level) and (
-                candidate.lines is None or known.candidate.lines == candidate.lines or candidate.lines <= {line.number for line in known.lines})
+                candidate.lines is None
+                or known.candidate.lines == candidate.lines
+                or candidate.lines <= {line.number for line in known.lines}
+            )
         shown = self._shown[candidate.block.path]
         return bool(shown and (lines := self._excerpts.of(candidate, level)) and shown.issuperset(lines))
 

@@ -10,7 +10,6 @@ from kenning.knowledge.labels import Hit, Reading
 from kenning.knowledge.listing import NoteItem
 from kenning.knowledge.similarity import Duplicate
 from kenning.knowledge.suggest import Suggestion
-from kenning.model.notes import Freshness
 from kenning.model.blocks import Kind
 from kenning.model.errors import (
     AmbiguousId,
@@ -25,6 +24,7 @@ from kenning.model.errors import (
     StoreError,
     UnknownId,
 )
+from kenning.model.notes import Freshness
 from kenning.model.results import Item, Listing
 from kenning.workspace import Workspace
 
@@ -33,8 +33,11 @@ __all__ = [
     "BadConfig",
     "BadRequest",
     "BadWorkspace",
+    "Duplicate",
     "Exclusion",
+    "Fix",
     "Folder",
+    "Freshness",
     "Gap",
     "Heading",
     "Hit",
@@ -46,16 +49,22 @@ __all__ = [
     "Kind",
     "Level",
     "Listing",
+    "NoteItem",
     "OutOfScope",
     "Outline",
     "Packet",
     "PacketItem",
+    "Problem",
     "Reading",
     "Ref",
     "Refused",
+    "Report",
     "Role",
+    "Severity",
     "Status",
     "StoreError",
+    "Suggestion",
     "UnknownId",
-    "Workspace", "Written", "Fix", "Problem", "Report", "Severity", "NoteItem", "Duplicate", "Suggestion", "Freshness",
+    "Workspace",
+    "Written",
 ]

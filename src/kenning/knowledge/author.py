@@ -62,7 +62,9 @@ class Author:
         kind, confirmer = _word(typed, "type"), _confirmer(by)
         words = re.sub(r"[\W_]+", "-", normal(name).lower()).strip("-").removeprefix(f"{kind}-".replace("_", "-"))
         if not words or len(words.encode()) > _LONGEST_NAME:
-            raise BadRequest(f"a note's name needs a letter or digit, and at most {_LONGEST_NAME} bytes; --title can be longer")
+            raise BadRequest(
+                f"a note's name needs a letter or digit, and at most {_LONGEST_NAME} bytes; --title can be longer"
+            )
         note_id = f"{kind}-{words}"
         if self.library.resolve(note_id) in self.library.notes:
             raise BadRequest(f"{note_id} exists already; change it with `kenning note edit`, or pick another name")
@@ -76,14 +78,19 @@ class Author:
         if anchors:
             self.confirm_one(note, confirmer)
         similar = similar_to(note, self.library)
-        return self.written(note_id, [f"similar to {each.id} ({each.title}); see `kenning note merge`" for each in similar])
+        return self.written(
+            note_id, [f"similar to {each.id} ({each.title}); see `kenning note merge`" for each in similar]
+        )
 
     def edit(self, name: str, wording: Wording, unanchor: Sequence[str]) -> Written:
         """Change some parts of a note. This confirms nothing."""
         note = self.library.note(name)
         if wording == Wording() and not unanchor:
             raise BadRequest(f"say what to change, or edit {note.path} by hand")
-        added, dropped = [self.target(each) for each in wording.anchors], [self._anchor(note, each) for each in unanchor]
+        added, dropped = (
+            [self.target(each) for each in wording.anchors],
+            [self._anchor(note, each) for each in unanchor],
+        )
 
         def change(text: str) -> str:
             now = read_note(note.path, lay_out(text))
@@ -92,7 +99,9 @@ class Author:
                 new = (each for each in added if each not in map(self.library.resolve, kept))
                 text = editing.with_field(text, "anchors", [*kept, *dict.fromkeys(new)])
             if wording.keywords:
-                text = editing.with_field(text, "keywords", [*dict.fromkeys([*now.keywords, *map(_line, wording.keywords)])])
+                text = editing.with_field(
+                    text, "keywords", [*dict.fromkeys([*now.keywords, *map(_line, wording.keywords)])]
+                )
             if wording.status is not None:
                 text = editing.with_field(text, "status", _line(wording.status).lower())
             text = text if wording.title is None else editing.with_title(text, _line(wording.title))
@@ -209,14 +218,20 @@ class Author:
         return anchor
 
     def _subjects(self, name: str) -> list[Note | Link]:
-        records = [link for link in self.library.links if link.src not in self.library.notes and self.verdicts.watches.of(link)]
+        records = [
+            link for link in self.library.links if link.src not in self.library.notes and self.verdicts.watches.of(link)
+        ]
         found: list[Note | Link] = [link for link in records if name.strip() in (link.name, link.path)]
         if not found:
             block = look_up(self.library.snapshot, name)
             is_note = place_of(block.path) is not None
-            found += [self.library.note(name)] if is_note else (each for each in records if block.id in (each.src, each.dst))
+            found += (
+                [self.library.note(name)] if is_note else (each for each in records if block.id in (each.src, each.dst))
+            )
         if not found:
-            raise BadRequest(f"{name} is not a note, and no link watches it; `kenning note list --for {name}` lists its notes")
+            raise BadRequest(
+                f"{name} is not a note, and no link watches it; `kenning note list --for {name}` lists its notes"
+            )
         return found
 
     def _prints(self, subject: Note | Link) -> dict[str, str]:

@@ -109,7 +109,10 @@ class _Checker:
 
     def subjects(self) -> Iterator[Problem]:
         records = (link for link in self.library.links if link.src not in self.library.notes)
-        subjects = [*self.library.notes.values(), *(link for link in records if self.verdicts.watches.of(link))]
+        subjects: list[Note | Link] = [
+            *self.library.notes.values(),
+            *(link for link in records if self.verdicts.watches.of(link)),
+        ]
         self.verdicts.prepare(subjects)
         heirs: dict[str | None, list[Note | Link]] = {}
         for subject in subjects:
@@ -137,12 +140,16 @@ class _Checker:
             if effect_of(link.rel) is Effect.WITHDRAWS and link.src not in in_cycles:
                 in_cycles.update(way := library.withdrawal_path(link.dst, link.src))
                 if way:
-                    yield self._at(link, Severity.ERROR, "cycle", f"a cycle of withdrawals: {' -> '.join([link.src, *way])}")
+                    yield self._at(
+                        link, Severity.ERROR, "cycle", f"a cycle of withdrawals: {' -> '.join([link.src, *way])}"
+                    )
             if note and self.verdicts.own(note).freshness is Freshness.INVALID:
                 continue
             watched = {watch.target for watch in self.verdicts.watches.of(link)}
             if lost := [end for end in (link.src, link.dst) if end not in watched and not library.exists(end)]:
-                yield self._at(link, Severity.ERROR, "dangling", f"{link.rel} {link.dst}, but {lost[0]} does not exist", lost)
+                yield self._at(
+                    link, Severity.ERROR, "dangling", f"{link.rel} {link.dst}, but {lost[0]} does not exist", lost
+                )
             premise = library.notes.get(link.dst) if effect_of(link.rel) is Effect.REQUIRES else None
             if premise and (verdict := self.verdicts.own(premise)).freshness is Freshness.INVALID:
                 yield self._at(link, Severity.WARNING, "withdrawn-premise", f"rests on {premise.id}, but {verdict.why}")
@@ -155,7 +162,9 @@ class _Checker:
             note, block = self.library.note_at(each.block), each.block
             if not note or self.verdicts.own(note).freshness is not Freshness.INVALID:
                 why = f"names {each.name}, but {each.gone.id} was renamed or removed since {revision}"
-                yield Problem(block.id, block.kind, block.path, each.start, each.end, Severity.ERROR, "leftover", None, why)
+                yield Problem(
+                    block.id, block.kind, block.path, each.start, each.end, Severity.ERROR, "leftover", None, why
+                )
 
     def explained(self, problem: Problem) -> Problem:
         """Add what is worth working out only for the problems that are shown."""
@@ -175,10 +184,14 @@ class _Checker:
             if standing is Standing.CHANGED and (block := self._snapshot.block(target)):
                 confirmed = {each.watched[target] for each in confirmations if target in each.watched}
                 if old := old_block(self._snapshot, block.path, target, confirmed):
-                    lines = unified_diff(split_lines(old.text), split_lines(self._snapshot.text(block)), n=1, lineterm="")
+                    lines = unified_diff(
+                        split_lines(old.text), split_lines(self._snapshot.text(block)), n=1, lineterm=""
+                    )
                     yield from (f"@@ {target}" if line.startswith("@@") else line for line in islice(lines, 2, None))
 
-    def _at(self, subject: Note | Link, severity: Severity, problem: str, why: str, lost: Sequence[str] = ()) -> Problem:
+    def _at(
+        self, subject: Note | Link, severity: Severity, problem: str, why: str, lost: Sequence[str] = ()
+    ) -> Problem:
         note = subject if isinstance(subject, Note) else self.library.notes.get(subject.src)
         line = subject.line if isinstance(subject, Link) else 1
         is_judged = note or problem != "dangling"

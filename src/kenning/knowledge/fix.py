@@ -1,7 +1,6 @@
 """`check --fix`: points anchors and links at where their blocks went."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge import editing
@@ -44,7 +43,10 @@ def _lost(author: Author, subject: Note | Link) -> list[str]:
     if isinstance(subject, Link):
         ends = [subject.src, subject.dst]
     else:
-        ends = [*map(library.resolve, subject.anchors), *(each.dst for each in library.links_from(subject.id) if each.path == subject.path)]
+        ends = [
+            *map(library.resolve, subject.anchors),
+            *(each.dst for each in library.links_from(subject.id) if each.path == subject.path),
+        ]
     return [end for end in dict.fromkeys(ends) if not library.exists(end)]
 
 

@@ -50,14 +50,18 @@ class Follower:
     def _matching(self, path: str, inner: bool, wanted: set[str], old: OldBlock | None) -> Iterator[Block]:
         for other in self._files_to_search(path, old if inner else None):
             blocks = self._snapshot.blocks_in(other)
-            compared = [each for each in blocks if (each.kind is not Kind.FILE) == inner and each.kind is not Kind.CHUNK]
+            compared = [
+                each for each in blocks if (each.kind is not Kind.FILE) == inner and each.kind is not Kind.CHUNK
+            ]
             found = prints_in(self._snapshot.file_text(other), blocks, compared)
             yield from (block for block, fingerprint in zip(compared, found, strict=True) if fingerprint in wanted)
 
     def _files_to_search(self, path: str, old: OldBlock | None) -> list[str]:
         """The files of the same type. With the old text, only those that have all the words of its code."""
         index = self._snapshot.index
-        paths = [each for each in index.paths() if splitext(each)[1] == splitext(path)[1] and self._library.versions[each]]
+        paths = [
+            each for each in index.paths() if splitext(each)[1] == splitext(path)[1] and self._library.versions[each]
+        ]
         if old is None:
             return paths
         (tokens,) = language_of(path).essence(old.moment(path), [old.block])
@@ -79,4 +83,8 @@ class Follower:
         same = [each for each in present if confirmed and self._prints.of(each) in confirmed]
         namesakes = [each for each in present if each.split("/")[-2] == lost.split("/")[-2]]
         only = [each for each in same if each in namesakes] or same
-        return Trail(only[0]) if len(only) == 1 else Trail(candidates=tuple(dict.fromkeys(same + namesakes))[:_MAX_CANDIDATES])
+        return (
+            Trail(only[0])
+            if len(only) == 1
+            else Trail(candidates=tuple(dict.fromkeys(same + namesakes))[:_MAX_CANDIDATES])
+        )

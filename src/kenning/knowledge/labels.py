@@ -60,7 +60,9 @@ def labelled_read(snapshot: Snapshot, names: Sequence[str], limit: int | None) -
         block = snapshot.known(item.id)
         if note := verdicts.library.note_at(block):
             verdict = verdicts.of(note)
-            return Reading(**vars(item), origin=note.origin, freshness=verdict.freshness, why=verdict.why, topics=note.topics)
+            return Reading(
+                **vars(item), origin=note.origin, freshness=verdict.freshness, why=verdict.why, topics=note.topics
+            )
         return Reading(**vars(item), origin="file", freshness=None, why=None, topics=topics(verdicts.library, block))
 
     return Listing(tuple(map(label, reading.read(snapshot, names, limit).items)))

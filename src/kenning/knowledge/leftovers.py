@@ -37,7 +37,11 @@ def leftovers(snapshot: Snapshot, changes: Changes) -> Iterator[Leftover]:
         if block.kind in DEFINITIONS:
             removed.setdefault(block.name, []).append(block)
     index, vocabulary = snapshot.index, Vocabulary()
-    numbers = {each for name in removed for each in index.postings.files_with(WHOLE_FILE + term for term in vocabulary.terms(name))}
+    numbers = {
+        each
+        for name in removed
+        for each in index.postings.files_with(WHOLE_FILE + term for term in vocabulary.terms(name))
+    }
     for path in sorted(path for number, path in index.paths_by_number().items() if number in numbers):
         if is_prose(path) and not _HISTORY.search(path):
             yield from _in_file(snapshot, path, removed)
@@ -51,7 +55,11 @@ def _in_file(snapshot: Snapshot, path: str, removed: dict[str, list[Block]]) -> 
         for name in names_in(paragraph[0]):
             bare = re.split(r"::|\.", name)[-1]
             gone = _meant(name, removed.get(bare, ()))
-            if gone and not _meant(name, snapshot.index.blocks_named(bare)) and (block := block_at(snapshot, path, start)):
+            if (
+                gone
+                and not _meant(name, snapshot.index.blocks_named(bare))
+                and (block := block_at(snapshot, path, start))
+            ):
                 yield Leftover(block, start, end, name, gone)
 
 

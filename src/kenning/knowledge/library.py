@@ -69,7 +69,9 @@ class Library:
         if note := self.note_at(block):
             return note
         file = self.snapshot.index.file(block.path)
-        problem = f"is broken: {file.problem}" if file and file.problem else "is not a note; `kenning note list` lists them"
+        problem = (
+            f"is broken: {file.problem}" if file and file.problem else "is not a note; `kenning note list` lists them"
+        )
         raise BadRequest(f"{block.id} {problem}")
 
     def note_at(self, block: Block) -> Note | None:
@@ -133,7 +135,10 @@ class Library:
         """The notes with any of these anchors, and those to which they hand on what they govern."""
         found: dict[str, Governor] = {}
         for anchor in anchors:
-            pending = [*self.anchored.get(anchor, ()), *(link.dst for link in self.links_from(anchor, Effect.DELEGATES))]
+            pending = [
+                *self.anchored.get(anchor, ()),
+                *(link.dst for link in self.links_from(anchor, Effect.DELEGATES)),
+            ]
             for name in pending:
                 if name in self.notes and name not in found:
                     found[name] = Governor(self.notes[name], anchor)
@@ -148,7 +153,9 @@ class Library:
             anchors = self.anchors(note)
             if place_of(note.path) is Place.DECISION_RECORD:
                 edges = self.snapshot.index.edges_from(note.id)
-                anchors += (each.dst for each in edges if effect_of(each.rel) is Effect.PROSE and each.dst not in self.notes)
+                anchors += (
+                    each.dst for each in edges if effect_of(each.rel) is Effect.PROSE and each.dst not in self.notes
+                )
             for anchor in dict.fromkeys(anchors):
                 anchored[anchor].append(note.id)
         return anchored

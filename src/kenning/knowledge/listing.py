@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
@@ -29,7 +30,12 @@ class NoteItem(Item):
 
 
 def list_notes(
-    snapshot: Snapshot, targets: Sequence[str], types: Sequence[str], freshness: Sequence[str], orphans: bool, limit: int | None
+    snapshot: Snapshot,
+    targets: Sequence[str],
+    types: Sequence[str],
+    freshness: Sequence[str],
+    orphans: bool,
+    limit: int | None,
 ) -> Listing[NoteItem]:
     """The notes that pass every filter given."""
     library = Library(snapshot)
@@ -43,8 +49,9 @@ def list_notes(
 
     def describe(note: Note) -> NoteItem:
         verdict, anchors = verdicts.of(note), tuple(library.anchors(note))
-        place = vars(snapshot.item(snapshot.known(note.id))).values()
-        return NoteItem(*place, note.type, note.title, note.status, note.origin, anchors, verdict.freshness, verdict.why, vias[note.id])
+        stated: dict[str, Any] = {"type": note.type, "title": note.title, "status": note.status, "origin": note.origin}
+        item = vars(snapshot.item(snapshot.known(note.id))) | stated
+        return NoteItem(**item, anchors=anchors, freshness=verdict.freshness, why=verdict.why, via=vias[note.id])
 
     return bounded([note for note in notes if not states or verdicts.of(note).freshness in states], limit, describe)
 

@@ -66,7 +66,9 @@ class Prints:
         snapshot = self._library.snapshot
         blocks = snapshot.blocks_in(path)
         wanted = [block for block in blocks if block.id in targets]
-        found = dict(zip((each.id for each in wanted), prints_in(snapshot.file_text(path), blocks, wanted), strict=True))
+        found = dict(
+            zip((each.id for each in wanted), prints_in(snapshot.file_text(path), blocks, wanted), strict=True)
+        )
         for target in targets:
             self._found[target] = found.get(target, ABSENT)
             yield target, (f"{self._library.versions[path]}{build()}", self._found[target])

@@ -40,7 +40,11 @@ def _anchors(library: Library) -> Iterator[tuple[Block, str | None, str]]:
         for edge in snapshot.index.edges_from(note.id) if place_of(note.path) is not Place.RULES else ():
             block = snapshot.known(edge.dst)
             is_code = block.kind in (*DEFINITIONS, Kind.KEY, Kind.FILE) and not place_of(block.path)
-            if effect_of(edge.rel) is Effect.PROSE and is_code and anchors.isdisjoint(each.id for each in snapshot.enclosing(block)):
+            if (
+                effect_of(edge.rel) is Effect.PROSE
+                and is_code
+                and anchors.isdisjoint(each.id for each in snapshot.enclosing(block))
+            ):
                 yield block, note.id, f"{note.id} names it at line {edge.line}"
 
 

@@ -55,7 +55,9 @@ class Watches:
     def of(self, subject: Note | Link) -> list[Watch]:
         """What a note or a link watches now."""
         if isinstance(subject, Link):
-            ends = {Effect.BINDS: (subject.src, subject.dst), Effect.ANCHORS: (subject.dst,)}.get(effect_of(subject.rel), ())
+            ends = {Effect.BINDS: (subject.src, subject.dst), Effect.ANCHORS: (subject.dst,)}.get(
+                effect_of(subject.rel), ()
+            )
             return [watch for end in ends for watch in self._on(end, (), ())]
         bound = (link.dst for link in self._library.links_from(subject.id, Effect.BINDS))
         confirmations = self._library.confirmations(subject.id)
@@ -77,7 +79,9 @@ class Watches:
             return Standing.GONE if now == ABSENT else Standing.UNCONFIRMED, []
         if depth is Depth.SIGNATURES:
             return Standing.RESHAPED, having
-        is_comparable = any(each.watched[target].partition(":")[0] in (now.partition(":")[0], ABSENT) for each in having)
+        is_comparable = any(
+            each.watched[target].partition(":")[0] in (now.partition(":")[0], ABSENT) for each in having
+        )
         return Standing.CHANGED if is_comparable else Standing.UNKNOWN_SCHEME, []
 
     def _on(self, anchor: str, names: Sequence[str], confirmations: Iterable[Confirmation]) -> Iterator[Watch]:

@@ -146,7 +146,9 @@ class Reader:
         """What each file of knowledge in these places declares, by path."""
         sql = "SELECT path, json FROM details JOIN files ON number = file WHERE place = ?"
         found = sorted(row for place in places for row in self.database.rows(sql, str(place)))
-        return list(zip((path for path, _ in found), json.loads(f"[{','.join(text for _, text in found)}]"), strict=True))
+        return list(
+            zip((path for path, _ in found), json.loads(f"[{','.join(text for _, text in found)}]"), strict=True)
+        )
 
     def versions(self) -> dict[str, str | None]:
         """Every known path, with the version of its text unless that is left out."""

@@ -76,7 +76,9 @@ class Git:
         """The blob of each regular file in a revision, or of those among `paths`."""
         if (commit := self.commit(revision)) is None:
             raise BadRequest(f"{revision!r} is not a commit of this repository; `git log` lists them")
-        entries = (entry.partition("\t") for entry in os.fsdecode(self.run("ls-tree", "-rz", commit, "--", *paths)).split("\0"))
+        entries = (
+            entry.partition("\t") for entry in os.fsdecode(self.run("ls-tree", "-rz", commit, "--", *paths)).split("\0")
+        )
         return {path_id(path): about.split()[2] for about, _, path in entries if about.startswith("100")}
 
     def commits_touching(self, path: str, limit: int) -> list[str]:
@@ -89,7 +91,8 @@ class Git:
         """The content of each blob that this clone has. A blob is named by its hash, or as `revision:path`."""
         names = sorted(name for name in set(wanted) if name.isprintable())
         output = self.run("cat-file", "--batch", given="".join(name + "\n" for name in names).encode())
-        found, at = {}, 0
+        found: dict[str, bytes] = {}
+        at = 0
         for name in names:
             header = output[at : (at := output.index(b"\n", at) + 1)].split()
             if header[-1].isdigit():

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from kenning.workspace.notes import Notes
 
 
-
 class Workspace:
     """The repository that holds `path`. Every operation first catches up with its work tree.
 
@@ -98,9 +97,7 @@ class Workspace:
         """What a task needs, from its text, from ids, or from the changes since a git revision."""
         from kenning.context.compile import compile_packet
 
-        return self._source.read(
-            lambda snapshot: compile_packet(snapshot, text, each(for_), diff, budget, each(seen))
-        )
+        return self._source.read(lambda snapshot: compile_packet(snapshot, text, each(for_), diff, budget, each(seen)))
 
     @property
     def note(self) -> Notes:

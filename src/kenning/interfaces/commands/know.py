@@ -29,7 +29,7 @@ def _confirmed(done: Listing[Written]) -> Iterator[str]:
 
 def _note(note: NoteItem) -> str:
     state = f"{note.freshness}: {note.why}" if note.freshness in ("stale", "invalid") else note.freshness
-    remarks = ", ".join(filter(None, (state, note.status == "proposed" and note.status, note.via)))
+    remarks = ", ".join(filter(None, (state, note.status if note.status == "proposed" else "", note.via)))
     return f"{note.id} {note.tokens}t {note.title} ({remarks})"
 
 
@@ -73,8 +73,15 @@ def _problem(problem: Problem) -> Iterator[str]:
 
 
 def _annotation(problem: Problem) -> Iterator[str]:
-    where = {"file": problem.path, "line": problem.start, "endLine": problem.end, "title": f"{problem.problem} {problem.id}"}
-    fields = ",".join(f"{name}={_escaped(str(each)).replace(':', '%3A').replace(',', '%2C')}" for name, each in where.items())
+    where = {
+        "file": problem.path,
+        "line": problem.start,
+        "endLine": problem.end,
+        "title": f"{problem.problem} {problem.id}",
+    }
+    fields = ",".join(
+        f"{name}={_escaped(str(each)).replace(':', '%3A').replace(',', '%2C')}" for name, each in where.items()
+    )
     yield f"::{problem.severity} {fields}::{_escaped(chr(10).join([problem.why, *_details(problem)]))}"
 
 
@@ -88,7 +95,11 @@ def _escaped(text: str) -> str:
 
 _BY = value("--by", "WHO", "who confirms: person (the default at a terminal) or model")
 _NOTE = positional("id", "the note")
-_ENDS = (positional("src", "a note or any block"), positional("rel", "the relation"), positional("dst", "the other end"))
+_ENDS = (
+    positional("src", "a note or any block"),
+    positional("rel", "the relation"),
+    positional("dst", "the other end"),
+)
 _WORDING = (
     repeated("--anchor", "ID", "a block, file or folder that it governs and watches"),
     value("--text", "TEXT", "its prose"),
@@ -102,7 +113,12 @@ COMMANDS = (
         "note new",
         "write a note, and confirm what it anchors",
         'kenning note new decision marginal-rates --anchor income_tax --text "Each rate has its own slice."',
-        (positional("type", "decision, gotcha, constraint or any other word"), positional("name", "a few words"), *_WORDING, _BY),
+        (
+            positional("type", "decision, gotcha, constraint or any other word"),
+            positional("name", "a few words"),
+            *_WORDING,
+            _BY,
+        ),
         _written,
         bounded=False,
     ),

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from kenning.model.ids import normal
+
 
 class Malformed(ValueError):
     """A file of knowledge cannot be read."""
@@ -32,7 +34,7 @@ class FrontMatter:
     def several(self, *names: str) -> tuple[str, ...]:
         """Fields that hold a list, or one string with commas or line breaks."""
         values = (value for name in names for value in self.values.get(name, ()))
-        parts = (part.strip() for value in values for part in re.split(r"\n|,(?![^()]*\))", value))
+        parts = (normal(part.strip()) for value in values for part in re.split(r"\n|,(?![^()]*\))", value))
         return tuple(dict.fromkeys(filter(None, parts)))
 
 
@@ -45,7 +47,9 @@ def read_front_matter(lines: Sequence[str]) -> FrontMatter:
     if last is None:
         raise Malformed(first + 1, "front matter that no `---` closes starts")
     # YAML allows no tabs for indenting, and would read a Windows path in double quotes as escapes.
-    body = [line.expandtabs(2) if line.lower().startswith("title") else _slashed(line) for line in lines[first + 1 : last]]
+    body = [
+        line.expandtabs(2) if line.lower().startswith("title") else _slashed(line) for line in lines[first + 1 : last]
+    ]
     return FrontMatter(last + 1, *_fields(body, first + 2))
 
 
@@ -68,7 +72,9 @@ def _fields(lines: list[str], first_line: int) -> tuple[dict[str, list[str]], di
     spans = {}
     for key, node in root.value if root else ():
         name, parts = str(key.value).lower(), node.value if isinstance(node, yaml.SequenceNode) else [node]
-        values.setdefault(name, []).extend(filter(None, (each.value.strip() for each in parts if type(each.value) is str)))
+        values.setdefault(name, []).extend(
+            filter(None, (each.value.strip() for each in parts if type(each.value) is str))
+        )
         last = parts[-1] if parts and not getattr(node, "flow_style", False) else node
         end = max(key.start_mark.line, last.end_mark.line - (last.end_mark.column == 0))
         spans[name] = first_line + key.start_mark.line, first_line + end

@@ -36,7 +36,9 @@ class NoteText:
     def prose(self) -> list[int]:
         """The lines that are neither front matter nor surely relations, without blank ones at either end."""
         sure = {at for at, found in self.relations.items() if not any(tentative for *_, tentative in found)}
-        kept = [at for at in range(self.front.end + 1, len(self.lines) + 1) if at not in {*sure, self.relations_heading}]
+        kept = [
+            at for at in range(self.front.end + 1, len(self.lines) + 1) if at not in {*sure, self.relations_heading}
+        ]
         written = [at for at in kept if self.lines[at - 1].strip()]
         return [at for at in kept if written and written[0] <= at <= written[-1]]
 
@@ -89,7 +91,9 @@ def read_note(path: str, parts: NoteText) -> Note:
         "".join(re.findall(r"[a-z]+", status.lower())[:1]),
         front.one("origin").lower() or "file",
         anchors,
-        *(tuple(map(normal, front.several(*names))) for names in (["aliases"], ["keywords"], ["topics"])),
+        front.several("aliases"),
+        front.several("keywords"),
+        front.several("topics"),
         front.several("source", "sources"),
         tuple(links),
         tuple(sorted(code_names(normal(f"{parts.title}\n{prose}")))),

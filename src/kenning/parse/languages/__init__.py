@@ -43,7 +43,9 @@ def language_name(path: str) -> str:
 def is_prose(path: str) -> bool:
     """Whether a file is written for people, so that the names in it are mentions."""
     name, base = language_name(path), path.rpartition("/")[2]
-    return name in _PROSE or (name == "text" and (base.lower().endswith(_PROSE_SUFFIXES) or base.isalpha() and base.isupper()))
+    return name in _PROSE or (
+        name == "text" and (base.lower().endswith(_PROSE_SUFFIXES) or (base.isalpha() and base.isupper()))
+    )
 
 
 def language_of(path: str) -> Language:

@@ -71,7 +71,7 @@ def link_target(address: str, path: str) -> str | None:
     fragment = normal(unquote(fragment)).lower()
     return (
         f"{target}#{fragment}"
-        if fragment.isprintable() and fragment and target.lower().endswith((".md", ".markdown", ".mdx"))
+        if fragment.isprintable() and fragment and target.lower().endswith((".md", ".markdown", ".mdx", ".rst"))
         else target
     )
 

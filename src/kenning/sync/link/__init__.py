@@ -58,8 +58,8 @@ class Relinking:
         edges = code.edges(path, [each for each in references if each.chain[0] != NAMED])
         edges += prose.named(path, (each for each in references if each.chain[0] == NAMED))
         edges += prose.titles(path, lambda: self._texts.of_file(path)) if is_prose(path) else ()
-        surest_last = sorted(reversed(edges), key=lambda edge: edge[4])
-        return list({edge[:3]: edge for edge in surest_last}.values())
+        surest_first = sorted(edges, key=lambda edge: not edge[4])
+        return list({edge[:3]: edge for edge in reversed(surest_first)}.values())
 
     def _titles(self, path: str) -> set[tuple[str, str]]:
         file = self._reader.file(path) if place_of(path) else None

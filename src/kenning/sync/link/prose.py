@@ -115,7 +115,11 @@ class ProseLinker:
         meant = self._definitions(name.replace("::", ".").replace("#", "."))
         is_plain = name.isalpha() and name.islower()
         few = len(meant) <= (1 if is_plain else _MAX_MEANINGS)
-        return [Target("mentions", each.id, "name", False) for each in meant if few and not (is_plain and each.kind is Kind.VARIABLE)]
+        return [
+            Target("mentions", each.id, "name", False)
+            for each in meant
+            if few and not (is_plain and each.kind is Kind.VARIABLE)
+        ]
 
     def _beside(self, path: str, name: str) -> list[Target]:
         if "." not in name or "/" not in name:

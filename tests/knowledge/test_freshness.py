@@ -1,0 +1,178 @@
+import pytest
+from repository import freshness, note, problems
+
+import kenning
+
+RATES = "decision-rates"
+
+
+@pytest.fixture
+def noted(tax):
+    tax.workspace.note.new("decision", "rates", anchor="income_tax", text="Each rate has its own slice.")
+    return tax.commit()
+
+
+def test_a_new_note_is_valid_until_what_it_watches_changes(noted):
+    assert freshness(noted) == {RATES: "valid"}
+    noted.replace("src/tax.py", "income > floor", "income >= floor")
+    (item,) = noted.workspace.note.list().items
+    assert (item.freshness, item.why) == ("stale", "src/tax.py::income_tax changed since it was confirmed")
+
+
+def test_comments_formatting_and_other_blocks_make_nothing_stale(noted):
+    noted.replace(
+        "src/tax.py", "    tax = Decimal(0)\n", "    # Start from nothing.\n    tax = Decimal(\n        0,\n    )\n"
+    )
+    noted.replace("src/tax.py", "one year's", "a year's")
+    noted.replace("src/tax.py", '"0.01"', '"0.001"')
+    assert freshness(noted) == {RATES: "valid"}
+
+
+def test_a_new_clone_reaches_the_same_verdict_and_shows_the_diff(noted, tmp_path):
+    noted.replace("src/tax.py", "income > floor", "income >= floor")
+    report = noted.commit().clone(tmp_path / "clone").workspace.check()
+    assert (report.ok, report.items[0].freshness) == (False, "stale")
+    assert "-        if income > floor:\n+        if income >= floor:" in report.items[0].diff
+
+
+def test_the_diff_comes_from_the_journal_when_git_never_had_the_text(tax):
+    tax.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
+    tax.workspace.note.new("decision", "rates", anchor="income_tax")
+    tax.replace("src/tax.py", "Decimal(1)", "Decimal(2)")
+    assert "-    tax = Decimal(1)" in tax.workspace.check().items[0].diff
+
+
+def test_any_matching_confirmation_will_do(noted):
+    noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
+    noted.workspace.confirm(RATES, by="person")
+    assert noted.workspace.note.list().items[0].why == "confirmed by a person"
+    noted.replace("src/tax.py", "Decimal(1)", "Decimal(0)")
+    assert noted.workspace.note.list().items[0].why == "confirmed by a model"
+    assert noted.workspace.confirm(RATES).items[0].paths == ()
+
+
+def test_an_unknown_scheme_is_unverified(noted):
+    (path,) = (noted.root / ".knowledge/confirmations").iterdir()
+    path.write_text(path.read_text().replace("py1:", "py99:"))
+    assert freshness(noted) == {RATES: "unverified"}
+
+
+def test_unverified_notes_fail_only_a_strict_check(tax):
+    tax.write(note("gotcha-cents", anchors="[src/tax.py]"))
+    assert problems(tax) == [("gotcha-cents", "unverified")]
+    assert (tax.run("check").returncode, tax.run("check", "--strict").returncode) == (0, 1)
+
+
+def test_a_file_is_watched_by_the_definitions_that_the_note_names(tax):
+    tax.workspace.note.new("gotcha", "cents", anchor="src/tax.py", text="`round_cents` rounds to even.")
+    tax.replace("src/tax.py", "def take_home(income)", "def take_home(income, year)")
+    assert problems(tax) == []
+    tax.replace("src/tax.py", '"0.01"', '"0.1"')
+    assert freshness(tax) == {"gotcha-cents": "stale"}
+
+
+def test_a_named_definition_that_goes_is_stale_until_that_is_confirmed(tax):
+    tax.workspace.note.new("gotcha", "cents", anchor="src/", text="Mind take_home.")
+    tax.replace("src/tax.py", "def take_home", "def net")
+    assert tax.workspace.check().items[0].why == "src/tax.py::take_home is gone"
+    tax.workspace.confirm("gotcha-cents")
+    assert problems(tax) == []
+
+
+def test_a_file_whose_note_names_nothing_only_warns_of_new_signatures(tax):
+    tax.workspace.note.new("module", "tax", anchor="src/tax.py")
+    tax.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
+    assert problems(tax) == []
+    tax.replace("src/tax.py", "def take_home(income)", "def take_home(income, year)")
+    assert (problems(tax), freshness(tax)) == ([("module-tax", "reshaped")], {"module-tax": "valid"})
+    assert tax.workspace.check().ok and not tax.workspace.check(strict=True).ok
+
+
+def test_a_section_is_watched_by_its_words_and_not_its_wrapping(tax):
+    tax.workspace.note.new("concept", "rounding", anchor="docs/tax.md#rounding")
+    tax.replace("docs/tax.md", "once, at the end,", "once,\nat the end,")
+    assert problems(tax) == []
+    tax.replace("docs/tax.md", "even", "odd")
+    assert problems(tax) == [("concept-rounding", "stale")]
+
+
+def test_staleness_is_inherited_under_its_cause_and_clears_with_it(noted):
+    noted.write(
+        note("flow-a", "- depends_on: flow-b") | note("flow-b", f"- derives_from: {RATES}\n- depends_on: flow-a")
+    )
+    noted.workspace.confirm("flow-a", "flow-b")
+    noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
+    report = noted.workspace.check()
+    assert [(each.id, each.severity) for each in report.items] == [
+        (RATES, "error"),
+        ("flow-a", "warning"),
+        ("flow-b", "warning"),
+    ]
+    assert set(freshness(noted).values()) == {"stale"}
+    noted.workspace.confirm(RATES)
+    assert set(freshness(noted).values()) == {"valid"}
+
+
+@pytest.mark.parametrize("relation", ["supersedes", "refutes", "invalidates", "rejected"])
+@pytest.mark.parametrize(
+    ("status", "expected"), [("accepted", "invalid"), ("proposed", "valid"), ("Deprecated", "valid")]
+)
+def test_only_an_accepted_note_withdraws_another(noted, relation, status, expected):
+    noted.write(note("decision-new", f"- {relation}: {RATES}", status=status))
+    assert freshness(noted)[RATES] == expected
+
+
+def test_a_withdrawn_note_may_lose_its_anchors(tax):
+    tax.write(note("decision-old", "- depends_on: decision-none", status="superseded", anchors="gone.py"))
+    assert (problems(tax), freshness(tax)) == ([], {"decision-old": "invalid"})
+
+
+def test_cycles_dangling_relations_and_shared_ids_are_errors(tax):
+    tax.write(note("decision-a", "- supersedes: decision-b") | note("decision-b", "- supersedes: decision-a"))
+    tax.write(note("flow-c", "- depends_on: service-none") | note("flow-d", id="flow-c"))
+    errors = [(each.id, each.problem, each.start) for each in tax.workspace.check().items if each.severity == "error"]
+    assert errors == [("flow-c", "duplicate-id", 1), ("decision-a", "cycle", 6), ("flow-c", "dangling", 6)]
+
+
+def test_link_refuses_to_close_a_cycle(tax):
+    tax.write(note("decision-a", "- supersedes: decision-b") | note("decision-b"))
+    with pytest.raises(kenning.BadRequest, match="cycle"):
+        tax.workspace.link("decision-b", "refutes", "decision-a")
+
+
+@pytest.mark.parametrize(("path", "old"), [("src/tax.py", "Decimal(0)"), ("docs/tax.md", "floor")])
+def test_a_link_between_blocks_watches_both_ends(tax, path, old):
+    name = tax.workspace.link("income_tax", "implements", "docs/tax.md#marginal-rates").id
+    assert [(each.rel, each.via) for each in tax.workspace.refs("docs/tax.md#marginal-rates").items] == [
+        ("implements", "declared")
+    ]
+    assert problems(tax) == []
+    tax.replace(path, old, "Other(1)")
+    assert problems(tax) == [(name, "stale")]
+    tax.workspace.confirm("income_tax")
+    assert problems(tax) == []
+    tax.workspace.unlink("income_tax", "implements", "docs/tax.md#marginal-rates")
+    assert tax.git("status", "--porcelain", ".knowledge") == ""
+
+
+def test_two_branches_that_add_knowledge_merge_cleanly_and_reads_write_nothing(noted):
+    for branch, anchor in (("one", "round_cents"), ("two", "take_home")):
+        noted.git("checkout", "-qb", branch, "main")
+        noted.workspace.note.new("gotcha", branch, anchor=anchor)
+        noted.workspace.link(f"gotcha-{branch}", "depends_on", RATES)
+        noted.workspace.link(anchor, "implements", "docs/tax.md#rounding")
+        noted.workspace.confirm(RATES, by="person")
+        noted.commit()
+    noted.git("merge", "-q", "one")
+    assert noted.workspace.check(strict=True).ok
+    noted.workspace.context("rounding")
+    assert noted.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_github_annotations_keep_text_as_text(noted):
+    noted.replace("src/tax.py", "Decimal(0)", "Decimal(0) % 2")
+    done = noted.run("check", "--format", "github")
+    first = done.stdout.splitlines()[0]
+    assert done.returncode == 1
+    assert first.startswith(f"::error file=.knowledge/entities/{RATES}.md,line=1,endLine=7,title=stale {RATES}::")
+    assert "%0A+    tax = Decimal(0) %25 2" in first

@@ -1,0 +1,154 @@
+import codecs
+
+import pytest
+from repository import freshness, ids, note, problems
+
+import kenning
+
+PATH = ".knowledge/entities/gotcha-cents.md"
+CLEAN = """---
+id: gotcha-cents
+type: gotcha
+anchors: [src/tax.py, docs/]
+---
+# Cents round to even
+It surprised us.
+- Note: this is prose
+- rejected: rounding up, as it is biased
+- owner: payments
+
+## Relations
+- depends_on: service-tax
+"""
+FORMS = {
+    "clean": CLEAN.encode(),
+    "bom": codecs.BOM_UTF8 + CLEAN.encode(),
+    "utf-16": CLEAN.encode("utf-16"),
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "no last newline": CLEAN.rstrip().encode(),
+    "blank lines on top": ("\n\n" + CLEAN).encode(),
+    "trailing spaces": CLEAN.replace("\n", "  \n").encode(),
+    "capitals": CLEAN.replace("type: gotcha", "Type: Gotcha").replace("depends_on", "Depends-On").encode(),
+    "one string": CLEAN.replace("[src/tax.py, docs/]", "src/tax.py, docs").encode(),
+    "block list": CLEAN.replace(" [src/tax.py, docs/]", '\n\t- ".\\src\\tax.py"\n\t- ./docs/').encode(),
+    "no heading": CLEAN.replace("## Relations\n", "").encode(),
+    "wikilink": CLEAN.replace("- depends_on: service-tax", "* **depends_on**: [[service-tax]] (for rates)").encode(),
+    "no id or type": CLEAN.replace("id: gotcha-cents\ntype: gotcha\n", "").encode(),
+}
+
+
+@pytest.fixture
+def served(tax):
+    return tax.write(note("service-tax") | note("service-pay"))
+
+
+def declared(repo):
+    return sorted(
+        (ref.rel, ref.id) for ref in repo.workspace.refs("gotcha-cents", out=True).items if ref.via == "declared"
+    )
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_means_the_same_and_survives_an_edit_and_its_undoing(served, form):
+    workspace = served.write({PATH: FORMS[form]}).workspace
+    (item,) = workspace.note.list(type="gotcha").items
+    assert (item.id, item.title, item.anchors) == ("gotcha-cents", "Cents round to even", ("src/tax.py", "docs/"))
+    assert declared(served) == [("depends_on", "service-tax"), ("depends_on_code_state", "src/tax.py")]
+    assert workspace.check().ok
+    workspace.link("gotcha-cents", "part_of", "service-pay")
+    workspace.note.edit("gotcha-cents", status="proposed")
+    assert ("part_of", "service-pay") in declared(served)
+    workspace.unlink("gotcha-cents", "part_of", "service-pay")
+    workspace.note.edit("gotcha-cents", status="")
+    if form != "no heading":
+        assert (served.root / PATH).read_bytes() == FORMS[form]
+
+
+def test_a_note_needs_no_front_matter(served):
+    served.write({PATH: "Cents round to even.\n\n- depends_on: service-tax, service-pay\n"})
+    served.workspace.unlink("gotcha-cents", "depends_on", "service-tax")
+    served.workspace.note.edit("gotcha-cents", anchor="round_cents")
+    assert (
+        served.text(PATH)
+        == "---\nanchors: [src/tax.py::round_cents]\n---\nCents round to even.\n\n- depends_on: service-pay\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("---\nid: x\nanchors: [a\n---\n", 3, "YAML"),
+        ("\n---\nid: x\n", 2, "closes"),
+        ("---\nid: [a, b]\n---\n", 2, "one value"),
+        ("# A\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n", 2, "merge conflict"),
+    ],
+)
+def test_a_broken_note_is_reported_with_its_line_and_the_others_work(served, text, line, cause):
+    served.write({PATH: text.encode()})
+    first = served.workspace.check().items[0]
+    assert (first.path, first.start, first.problem) == (PATH, line, "broken")
+    assert cause in first.why
+    assert set(freshness(served)) == {"service-tax", "service-pay"}
+
+
+def test_edit_changes_only_what_it_is_asked_to(served):
+    served.write({PATH: FORMS["crlf"]})
+    served.workspace.note.edit("gotcha-cents", title="Half: to even", text="New.", unanchor="docs", keyword="banker's")
+    expected = """---\nid: gotcha-cents\ntype: gotcha\nanchors: [src/tax.py]\nkeywords: ["banker's"]\n---\n# Half: to even\nNew.\n"""
+    assert served.text(PATH).startswith(expected.replace("\n", "\r\n"))
+    assert served.text(PATH).endswith("## Relations\r\n- depends_on: service-tax\r\n")
+
+
+@pytest.mark.parametrize("title", ["a: b", "# [x] 'y' \"z\"", "---", "naïve ☕", "back\\slash"])
+def test_any_title_and_keyword_stay_text(tax, title):
+    tax.workspace.note.new("Gotcha", "odd", title=f"x {title} y", keyword=title)
+    assert problems(tax) == [("gotcha-odd", "unverified")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("../x", "a"), ("gotcha", "../.."), ("gotcha", "x" * 300), ("service", "tax")]
+)
+def test_a_bad_or_taken_name_is_refused(served, kind, name):
+    with pytest.raises(kenning.BadRequest):
+        served.workspace.note.new(kind, name)
+
+
+def test_nothing_is_written_through_a_link(tax, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (tax.root / ".knowledge").symlink_to(tmp_path / "outside")
+    with pytest.raises(kenning.BadRequest, match="symbolic link"):
+        tax.workspace.note.new("gotcha", "x")
+    assert not list((tmp_path / "outside").iterdir())
+
+
+def test_remove_takes_the_links_and_confirmations_along(served):
+    served.commit().workspace.note.new("gotcha", "cents", anchor="round_cents")
+    served.workspace.link("service-tax", "gotcha", "gotcha-cents")
+    served.workspace.link("take_home", "gotcha", "gotcha-cents")
+    served.workspace.note.remove("gotcha-cents")
+    assert served.workspace.check().ok
+    assert "??" not in served.git("status", "--porcelain")
+
+
+def test_list_filters(served):
+    served.write({PATH: CLEAN} | note("flow-all", anchors=".") | note("concept-tests", anchors="tests/"))
+    listed = served.workspace.note.list
+    assert ids(listed(for_="round_cents")) == ["gotcha-cents", "flow-all", "service-tax"]
+    assert ids(listed(for_="tests/test_new.py")) == ["concept-tests", "flow-all"]
+    assert ids(listed(orphans=True)) == ["service-pay"]
+    assert ids(listed(type="Service", freshness="unverified")) == ["service-pay", "service-tax"]
+
+
+def test_search_ranks_keywords_like_a_title(tax):
+    tax.write(note("gotcha-a", "The quokka case.") | note("gotcha-b", "The other case.", keywords="[quokka]"))
+    assert ids(tax.workspace.search("quokka")) == ["gotcha-b", "gotcha-a"]
+
+
+def test_the_command_confirms_as_a_model_without_a_terminal(tax):
+    assert (
+        tax.run("note", "new", "gotcha", "cents", "--anchor", "round_cents", "--text", "-", stdin="Even.").returncode
+        == 0
+    )
+    assert tax.json("note", "list")["items"][0]["why"] == "confirmed by a model"
+    assert tax.json("read", "gotcha-cents")["items"][0]["text"].endswith("Even.\n")
