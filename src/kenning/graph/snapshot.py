@@ -17,8 +17,19 @@ from kenning.sync.texts import Texts
 class Snapshot:
     """An index held at one state, with the contents of its files."""
 
-    def __init__(self, store: Store, database: Database, content: Callable[[str], bytes]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        database: Database,
+        content: Callable[[str], bytes],
+        revision: str | None = None,
+        cut: int | None = None,
+    ) -> None:
         self.store = store
+        self.revision = revision
+        """For a past state, the git commit that it rests on, which is empty if there was none."""
+        self.cut = cut
+        """For a past state, its cut, unless it is a git revision."""
         self.index = Reader(database)
         self.texts = Texts(self.index, content)
         self.blocks_in = lru_cache(maxsize=256)(self.index.blocks_in)
@@ -26,7 +37,7 @@ class Snapshot:
 
     def commit(self) -> str | None:
         """The git commit that this state rests on."""
-        return self.store.head()
+        return self.store.head() if self.revision is None else self.revision or None
 
     def block(self, block_id: str) -> Block | None:
         """The block with exactly this id."""

@@ -1,12 +1,12 @@
 """Where snapshots come from."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import KenningWarning
+from kenning.model.errors import BadRequest, KenningWarning
 from kenning.store.database import Damaged, remove
 from kenning.sync.catch_up import Store, usable
 from kenning.sync.location import Location, in_private_cache
@@ -14,40 +14,52 @@ from kenning.sync.progress import Progress
 
 T = TypeVar("T")
 
+View = Callable[[Snapshot], Snapshot]
+"""Turns a snapshot into one of another state."""
+
 
 class Source:
     """Gives snapshots of one workspace. It keeps nothing open between them, so threads can share it."""
 
-    def __init__(self, location: Location, progress: Progress) -> None:
+    def __init__(self, location: Location, progress: Progress, views: Sequence[View] = ()) -> None:
         self.location = location
         self._progress = progress
+        self._views = views
 
     @contextmanager
     def now(self) -> Iterator[Snapshot]:
         """The present, after catching up with the work tree."""
-        with self._caught_up() as store:
+        with closing(self._despite_damage(self._open)) as store:
             yield Snapshot(store, store.index.database, store.journal.content)
 
+    @contextmanager
+    def viewed(self) -> Iterator[Snapshot]:
+        """The state that reads see: the present, through each of the views."""
+        with self.now() as snapshot:
+            for view in self._views:
+                snapshot = view(snapshot)
+            yield snapshot
+
     def read(self, operation: Callable[[Snapshot], T]) -> T:
-        """Run an operation on the present. Damage that it meets is worked around, and it is run again."""
-        return self._despite_damage(lambda: self._read(operation))
+        """Run an operation that changes nothing. Damage that it meets is worked around, and it is run again."""
+
+        def attempt() -> T:
+            with self.viewed() as snapshot:
+                return operation(snapshot)
+
+        return self._despite_damage(attempt)
 
     def write(self, operation: Callable[[Snapshot], T]) -> T:
-        """Run an operation that changes something, once, on the present."""
+        """Run an operation that changes the work tree or the journal, once, on the present."""
+        if self._views:
+            raise BadRequest("this command writes to the present, so it cannot be given a past state or a draft")
         with self.now() as snapshot:
             return operation(snapshot)
 
     def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         """Run an operation whose results are too many to hold. The snapshot stays open until the last."""
-        with self.now() as snapshot:
+        with self.viewed() as snapshot:
             yield from operation(snapshot)
-
-    def _read(self, operation: Callable[[Snapshot], T]) -> T:
-        with self.now() as snapshot:
-            return operation(snapshot)
-
-    def _caught_up(self) -> "closing[Store]":
-        return closing(self._despite_damage(self._open))
 
     def _open(self) -> Store:
         store = Store(usable(self.location))
@@ -68,3 +80,24 @@ class Source:
                 self.location = in_private_cache(self.location)
                 warnings.warn(f"{damage}; it is kept as it is, and reads use {self.location.store}", KenningWarning, 2)
             return attempt()
+
+
+class Pinned(Source):
+    """Gives one snapshot to every read."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.location = snapshot.store.location
+        self._snapshot = snapshot
+
+    @contextmanager
+    def viewed(self) -> Iterator[Snapshot]:
+        yield self._snapshot
+
+    def now(self) -> NoReturn:
+        raise BadRequest("a batch only reads; run this command by itself")
+
+    def read(self, operation: Callable[[Snapshot], T]) -> T:
+        return operation(self._snapshot)
+
+    def write(self, operation: Callable[[Snapshot], T]) -> T:
+        self.now()

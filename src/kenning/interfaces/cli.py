@@ -40,7 +40,7 @@ def run(words: Sequence[str]) -> int:
             request.arguments.setdefault("by", "person")
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _print([f"kenning: {message}"], sys.stderr)
-            answer = request.command.call(Workspace(request.folder, progress=progress), request.arguments)
+            answer = request.command.call(Workspace(**request.workspace, progress=progress), request.arguments)
             _print(_rendered(request, answer), sys.stdout, before=progress.close)
         return 0 if getattr(answer, "ok", True) else 1
     except Help as help:

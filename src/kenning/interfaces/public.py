@@ -27,9 +27,11 @@ from kenning.model.errors import (
 from kenning.model.notes import Freshness
 from kenning.model.results import Item, Listing
 from kenning.workspace import Workspace
+from kenning.workspace.batch import Answer
 
 __all__ = [
     "AmbiguousId",
+    "Answer",
     "BadConfig",
     "BadRequest",
     "BadWorkspace",

@@ -9,7 +9,7 @@ from kenning.interfaces.command import Command
 from kenning.interfaces.commands import COMMANDS
 from kenning.model.errors import BadRequest
 
-_SHARED_WITH_VALUES = ("-C", "--limit")
+_SHARED_WITH_VALUES = ("-C", "--limit", "--at")
 _WIDTH = 100
 
 
@@ -18,7 +18,8 @@ class Request(NamedTuple):
 
     command: Command
     arguments: dict[str, Any]
-    folder: str
+    workspace: dict[str, Any]
+    """The arguments for `Workspace`."""
     json: bool
 
 
@@ -40,13 +41,15 @@ def parse_request(words: Sequence[str], read_input: Callable[[], str]) -> Reques
     parser = parser_for(command)
     # Intermixed parsing lets flags stand between arguments, but before Python 3.12 it mishandles `--`.
     arguments = vars(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
-    folder, as_json = arguments.pop("folder", "."), arguments.pop("json", False)
+    workspace = {name: arguments.pop(name) for name in ("path_", "at") if name in arguments}
+    workspace["path"] = workspace.pop("path_", ".")
+    as_json = arguments.pop("json", False)
     if arguments.pop("all", False):
         arguments["limit"] = None
     if not command.bounded:
         arguments.pop("limit", None)
     return Request(
-        command, {name: _with_input(name, each, read_input) for name, each in arguments.items()}, folder, as_json
+        command, {name: _with_input(name, each, read_input) for name, each in arguments.items()}, workspace, as_json
     )
 
 
@@ -65,8 +68,9 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     bounded = command.bounded
     parser.add_argument("--limit", type=int, metavar="N", help="show at most so many" if bounded else argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="lift the limit" if bounded else argparse.SUPPRESS)
+    parser.add_argument("--at", metavar="CUT|REV", help="read the state at a cut, such as @12, or at a git revision")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.add_argument("-C", dest="folder", metavar="DIR", help="use the workspace that holds this folder")
+    parser.add_argument("-C", dest="path_", metavar="DIR", help="use the workspace that holds this folder")
     return parser
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kenning.model.errors import StoreError
+from kenning.model.scope import Omission
 from kenning.store.database import Damaged, Database
 from kenning.store.pieces import Packed
 
@@ -40,6 +41,24 @@ class Record(NamedTuple):
     """The text that it points at."""
     details: str | None = None
     """A JSON object."""
+
+
+class Cut(NamedTuple):
+    """One transaction of the journal."""
+
+    cut: int
+    time: float
+    tree: str
+    git_commit: str | None
+    writer: str | None
+    reason: str | None
+
+
+def file_record(path: str, entry: str | Omission | None) -> Record:
+    """The record of a file's version, of why it is known by path only, or of its deletion."""
+    if isinstance(entry, Omission):
+        return Record("file", path, details=f'{{"omission": "{entry}"}}')
+    return Record("file", path, entry)
 
 
 class Journal:
@@ -82,11 +101,16 @@ class Journal:
         except (zlib.error, struct.error, TypeError) as error:
             raise Damaged(self.database.path, f"the text {version} cannot be read") from error
 
-    def files(self, tree: str) -> dict[str, str]:
-        """The version of each file in a work tree, as last recorded."""
-        sql = """SELECT subject, version, max(cut) FROM records JOIN cuts USING (cut)
-                 WHERE kind = 'file' AND tree = ? GROUP BY subject"""
-        return {path: version for path, version, _ in self.database.rows(sql, tree) if version}
+    def cut(self, cut: int) -> Cut | None:
+        """The cut with this number."""
+        return next((Cut(*row) for row in self.database.rows("SELECT * FROM cuts WHERE cut = ?", cut)), None)
+
+    def files(self, tree: str, up_to: int = 2**62) -> dict[str, str | Omission]:
+        """The files of a work tree at a cut, each with its version or the reason that it is known by path only."""
+        sql = """SELECT subject, version, details ->> 'omission', max(cut) FROM records JOIN cuts USING (cut)
+                 WHERE kind = 'file' AND tree = ? AND cut <= ? GROUP BY subject"""
+        rows = self.database.rows(sql, tree, up_to)
+        return {path: version or Omission(omission) for path, version, omission, _ in rows if version or omission}
 
     def history(self, tree: str, path: str) -> list[tuple[int, str | None]]:
         """The cuts at which a file changed in a work tree, newest first, each with its new version."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kenning.model.blocks import Block, Kind
-from kenning.model.scope import Omission
+from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.facts import Parsed, Reference, Symbol
 from kenning.parse.knowledge import place_of
 from kenning.store.database import key
@@ -35,6 +35,11 @@ class File:
     git_blob: str | None = None
     omission: Omission | None = None
     problem: str | None = None
+
+    @property
+    def entry(self) -> str | Omission | None:
+        """What the journal records of it: its version, why it is known by path only, or nothing."""
+        return self.version or (self.omission if self.omission in PATH_ONLY else None)
 
 
 @dataclass(frozen=True, slots=True)

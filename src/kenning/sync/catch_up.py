@@ -12,7 +12,7 @@ from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
 from kenning.model.ids import version_of
 from kenning.model.scope import Scope
 from kenning.store.index import Index, State, copy_index
-from kenning.store.journal import Journal, Record
+from kenning.store.journal import Journal, Record, file_record
 from kenning.store.reader import Reader
 from kenning.sync.config import scope_from
 from kenning.sync.git import Git
@@ -121,14 +121,14 @@ class Store:
         updated = update.apply(changes, scope_changed)
         versions = updated.versions if in_step else self._unrecorded(reader)
         if versions:
-            self.record(Record("file", path, versions[path]) for path in sorted(versions))
+            self.record(file_record(path, versions[path]) for path in sorted(versions))
         self.index.set_state(State(build(), *self.journal.position(location.tree), policy, state.generation + 1))
         return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
 
     def _unrecorded(self, reader: Reader) -> dict[str, str | None]:
         """How the index differs from the journal, after a rebuild or a kill between their two commits."""
         recorded = self.journal.files(self.location.tree)
-        present = {file.path: file.version for file in reader.files() if file.version}
+        present = {file.path: file.entry for file in reader.files()}
         return {path: present.get(path) for path in recorded | present if recorded.get(path) != present.get(path)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from kenning.model.scope import Scope
+from kenning.model.scope import Omission, Scope
 from kenning.store.database import Database
 from kenning.store.pieces import Packed
 from kenning.store.reader import Reader
@@ -22,8 +22,8 @@ _BATCH_FILES = 120
 class Change:
     """A path to look at again."""
 
-    source: str | bytes | None
-    """Its name on disk, its content, or `None` if it is gone."""
+    source: str | bytes | Omission | None
+    """Its name on disk, its content, why it is known by path only, or `None` if it is gone."""
     stamp: int = 0
 
 
@@ -32,7 +32,7 @@ class Updated:
     """What an update did."""
 
     versions: dict[str, str | None] = field(default_factory=dict)
-    """The new version of each path whose text changed, came or went."""
+    """The new `File.entry` of each path that changed, came or went."""
     parsed: int = 0
     linked: int = 0
 
@@ -59,7 +59,7 @@ class Update:
             relinking.will_change(path)
             if old := known.get(path):
                 writer.remove(old)
-            if version != (old.version if old else None):
+            if version != (old.entry if old else None):
                 updated.versions[path] = version
 
         for path in [path for path, change in changes.items() if change.source is None]:
@@ -70,7 +70,7 @@ class Update:
             for file in extracted.unchanged:
                 writer.restamp(known[file.path], file.stamp)
             for rows in extracted.changed:
-                replace(rows.file.path, rows.file.version)
+                replace(rows.file.path, rows.file.entry)
                 writer.add(rows)
             if extracted.changed:
                 writer.postings.add(extracted.changed[0].file.number, extracted.postings)
@@ -88,6 +88,8 @@ class Update:
                 version = known[path].version if path in known else None
                 # A file that has been read under this scope is still in it, and asking would load the pattern library.
                 omission = None if version and not scope_changed else self.scope.omits(path)
+                if isinstance(change.source, Omission):
+                    omission = omission or change.source
                 yield Job(File(number, path, change.stamp, omission=omission), change.source, version)
 
     def _extract(self, jobs: list[Job]) -> Iterator[Extracted]:

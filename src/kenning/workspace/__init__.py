@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from kenning.graph.source import Source
+from kenning.graph.source import Pinned, Source, View
 from kenning.model.errors import BadRequest
 from kenning.sync.location import locate
 from kenning.sync.progress import Progress, silent
@@ -21,18 +23,23 @@ if TYPE_CHECKING:
     from kenning.knowledge.check import Report
     from kenning.knowledge.labels import Hit, Reading
     from kenning.model.results import Listing
+    from kenning.workspace.batch import Answer
     from kenning.workspace.notes import Notes
 
 
 class Workspace:
     """The repository that holds `path`. Every operation first catches up with its work tree.
 
+    With `at`, a cut such as `@12` or a git revision, reads see that state instead.
+
     A `limit` of `None` lifts the limit. `progress` is called during long work with the stage, the files done and
     the files in all.
     """
 
-    def __init__(self, path: str | os.PathLike[str] = ".", *, progress: Progress = silent) -> None:
-        self._source = Source(locate(os.fspath(path)), progress)
+    def __init__(
+        self, path: str | os.PathLike[str] = ".", *, at: str | None = None, progress: Progress = silent
+    ) -> None:
+        self._source = Source(locate(os.fspath(path)), progress, [] if at is None else [_past(at)])
 
     @property
     def root(self) -> str:
@@ -85,6 +92,16 @@ class Workspace:
             raise BadRequest(f"there is no format {format!r}; use jsonl")
         return self._source.stream(jsonl)
 
+    def batch(self, requests: Iterable[Callable[[Workspace], object]]) -> Listing[Answer]:
+        """Many reads on one snapshot. Each request is called with a workspace that is held there."""
+        from kenning.model.results import Listing
+        from kenning.workspace.batch import answer
+
+        with self._source.viewed() as snapshot:
+            held = copy.copy(self)
+            held._source = Pinned(snapshot)
+            return Listing(tuple(answer(partial(request, held)) for request in requests))
+
     def context(
         self,
         text: str | None = None,
@@ -136,3 +153,9 @@ class Workspace:
 
             fixed = self._source.write(follow_moves)
         return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit))
+
+
+def _past(moment: str) -> View:
+    from kenning.graph.views import at
+
+    return lambda present: at(present, moment)

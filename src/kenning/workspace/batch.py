@@ -1,0 +1,23 @@
+"""`batch`: many reads on one snapshot."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from kenning.model.errors import KenningError
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one request of a batch gave: its `result`, or else its `error`."""
+
+    result: object = None
+    error: KenningError | None = None
+
+
+def answer(request: Callable[[], object]) -> Answer:
+    """Run one request. Its failure is its own."""
+    try:
+        result = request()
+        return Answer(tuple(result) if isinstance(result, Iterator) else result)
+    except KenningError as error:
+        return Answer(error=error)
