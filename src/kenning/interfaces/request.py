@@ -41,7 +41,7 @@ def parse_request(words: Sequence[str], read_input: Callable[[], str]) -> Reques
     parser = parser_for(command)
     # Intermixed parsing lets flags stand between arguments, but before Python 3.12 it mishandles `--`.
     arguments = vars(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
-    workspace = {name: arguments.pop(name) for name in ("path_", "at") if name in arguments}
+    workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at") if name in arguments}
     workspace["path"] = workspace.pop("path_", ".")
     as_json = arguments.pop("json", False)
     if arguments.pop("all", False):
