@@ -26,6 +26,12 @@ _SUFFIXES = {
     # Code whose names live in packages.
     "go": ".go",
     # Code whose names are global.
+    "c": ".c",
+    "cpp": ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .ipp .inl",
+    "csharp": ".cs",
+    "php": ".php",
+    "ruby": ".rb .rake .gemspec",
+    "scheme": ".scm .ss .sls .sld .sps",
 }
 _PROSE = ("markdown", "mdx", "note", "restructured")
 _PROSE_SUFFIXES = (".txt", ".adoc", ".org")
