@@ -1,0 +1,50 @@
+"""C++, and the headers of C."""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from kenning.model.blocks import Block
+from kenning.parse.chains import Chain
+from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage
+from kenning.parse.language import Repository
+from kenning.parse.languages.cpp import includes, lexing
+from kenning.parse.languages.cpp.masking import masked
+from kenning.parse.languages.cpp.walker import Walker
+from kenning.parse.syntax import syntax_tree
+
+
+class Cpp(GlobalLanguage):
+    """C++ as it is written, with no macro expanded."""
+
+    name = "cpp"
+    family = Walker.family
+    scheme = "c1"
+    grammars: tuple[str, ...] = ("tree_sitter_cpp", "tree_sitter_c")
+    constructors = (CONSTRUCTOR,)
+    call_operator = "operator()"
+    element_methods = frozenset({"at", "front", "back", "value"})
+    collection_methods = frozenset({"get", "data", "begin", "release"})
+
+    def walker(self, path: str, text: str) -> Walker:
+        return Walker(path, text)
+
+    def tree(self, path: str, text: str) -> Node:
+        """The first grammar's tree, unless only the other takes the file, as when a C header names something `new`."""
+        code = masked(text)
+        first = syntax_tree(code, self.grammars[0])
+        if first.has_error and path.endswith((".c", ".h")):
+            second = syntax_tree(code, self.grammars[1])
+            return first if second.has_error else second
+        return first
+
+    def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
+        return includes.locate(specifier, path, repository)
+
+    def tokens(self, text: str, root: Node, block: Block, node: Node | None) -> Iterable[str]:
+        # From the text and not the tree, which lacks the directives and macros that were masked.
+        own = text.encode()[node.start_byte : node.end_byte] if node else text[block.begin : block.stop].encode()
+        return lexing.tokens(own)
+
+
+LANGUAGE = Cpp()

@@ -1,0 +1,47 @@
+"""C#."""
+
+from tree_sitter import Node
+
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage, operands
+from kenning.parse.language import Repository
+from kenning.parse.languages.csharp import types
+from kenning.parse.languages.csharp.walker import DERIVED, PARTS, Walker
+
+_LAYOUT = ("preproc_region", "preproc_endregion")
+_BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statement", "using_statement", "lock_statement"}
+
+
+class CSharp(GlobalLanguage):
+    """C#, with every branch of an `#if` taken."""
+
+    name = family = Walker.family
+    grammar = "tree_sitter_c_sharp"
+    scheme = "cs1"
+    constructors = (CONSTRUCTOR,)
+    inherits_overloads = True
+    punctuation = frozenset({",", *_LAYOUT})
+    element_methods = frozenset({"First", "FirstOrDefault", "Last", "LastOrDefault", "Single", "SingleOrDefault"})
+    collection_methods = frozenset({"Where", "OrderBy", "Skip", "Take", "ToList", "ToArray", "ConfigureAwait"})
+
+    def walker(self, path: str, text: str) -> Walker:
+        return Walker(path, text)
+
+    def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
+        """The part that stands for a partial type, by its key: the first that names a base, else the first."""
+        parts = repository.exported(PARTS + specifier)
+        with_bases = {each for each, _ in repository.exported(DERIVED + specifier)}
+        found, symbol = min(parts, key=lambda part: (part[0] not in with_bases, len(part[0])))
+        return chains.member(chains.file(found), symbol)
+
+    def accepts(self, parameter: str, argument: str) -> bool:
+        return types.accepts(parameter, argument)
+
+    def expand(self, node: Node) -> list[Node | str]:
+        if node.type == "block" and node.parent and node.parent.type in _BRACED and len(operands(node)) == 1:
+            return [*operands(node)]
+        return super().expand(node)
+
+
+LANGUAGE = CSharp()

@@ -1,0 +1,59 @@
+"""PHP."""
+
+import re
+
+from tree_sitter import Node
+
+from kenning.parse.chains import Chain
+from kenning.parse.global_names import GlobalLanguage, operands
+from kenning.parse.language import Repository
+from kenning.parse.languages.php import loading
+from kenning.parse.languages.php.walker import Walker
+from kenning.parse.syntax import source, syntax_tree
+
+_BRACED = {"if_statement", "else_clause", "else_if_clause", "for_statement", "foreach_statement", "while_statement"}
+_CASELESS = {"boolean", "null", "primitive_type", "cast_type", "relative_scope"}
+_ESCAPED_QUOTE = re.compile(r"""\\(["'$\\])""")
+
+
+class Php(GlobalLanguage):
+    """PHP, with any HTML around it."""
+
+    name = family = Walker.family
+    grammar = "tree_sitter_php"
+    scheme = "php1"
+    constructors = ("__construct",)
+    call_operator = "__invoke"
+
+    def walker(self, path: str, text: str) -> Walker:
+        return Walker(path, text)
+
+    def tree(self, path: str, text: str) -> Node:
+        return syntax_tree(text, self.grammar, "language_php")
+
+    def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
+        return loading.locate(specifier, path, repository)
+
+    def expand(self, node: Node) -> list[Node | str]:
+        """Leaves out what PHP-CS-Fixer's style rules change: quotes, `array()`, optional brackets, keywords' case."""
+        kind, parts, parent = node.type, operands(node), node.parent.type if node.parent else ""
+        if kind in ("string", "encapsed_string") and all(
+            part.type == "string_content" or _is_quote(part) for part in parts
+        ):
+            return ["<string", _ESCAPED_QUOTE.sub(r"\1", source(node)[1:-1]), ">"]
+        if kind in ("array_creation_expression", "list_literal"):
+            return ["<" + kind, *parts, ">"]
+        if kind == "compound_statement" and parent in _BRACED and len(parts) == 1:
+            return [*parts]
+        if kind == "arguments" and parent == "object_creation_expression" and not parts:
+            return []
+        if kind in _CASELESS or (not node.is_named and kind.isalpha()):
+            return [source(node).lower()]
+        return [*source(node).split()] if kind == "text" else super().expand(node)
+
+
+def _is_quote(part: Node) -> bool:
+    return part.type == "escape_sequence" and bool(_ESCAPED_QUOTE.fullmatch(source(part)))
+
+
+LANGUAGE = Php()

@@ -1,0 +1,197 @@
+"""Reads Ruby's classes, modules, methods, constants, mixins and `require`s."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from kenning.model.blocks import Kind
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Nature
+from kenning.parse.global_names import enclosing, field, key_of, operands
+from kenning.parse.languages.ruby.examples import Examples
+from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, method_symbol
+from kenning.parse.languages.ruby.loading import CONSTANT, FILLED, PARTS
+from kenning.parse.outline import Entry
+from kenning.parse.scopes import Binding, Scope
+from kenning.parse.syntax import line_of, source
+from kenning.parse.walking import seen_by
+
+_ACCESSORS = {"attr_reader": ("",), "attr": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
+_MIXINS = ("include", "prepend", "extend")
+
+
+@dataclass(frozen=True, slots=True)
+class _Class:
+    """One opening of a class or module."""
+
+    entry: Entry
+    scope: Scope
+    singleton: Scope
+
+
+class Walker(Examples):
+    """The whole walk."""
+
+    comment_markers = ("#",)
+
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, text)
+        self._cls: _Class | None = None
+        self._macros: dict[str, Callable[[Node, list[Node], Scope], None]] = {
+            **dict.fromkeys(("require", "require_relative", "load", "autoload"), self._require),
+            **dict.fromkeys(_ACCESSORS, self._accessors),
+            "alias_method": self._alias,
+        }
+        self.visitors |= {
+            **dict.fromkeys(("class", "module"), self._class),
+            **dict.fromkeys(("method", "singleton_method"), self._method),
+            "singleton_class": self._singleton_class,
+            "alias": lambda node, scope: self._alias(node, operands(node), scope),
+        }
+
+    def walk(self, root: Node) -> None:
+        file = self.names.file
+        self.look_in(file, self.space(file))
+        with self.within(Context(target=file)):
+            self.visit(root.named_children, Scope(file, file.owner))
+
+    def call(self, node: Node, scope: Scope) -> Chain:
+        if self.example(node, scope):
+            return chains.FOREIGN
+        if not node.child_by_field_name("receiver") and (macro := self._macros.get(field(node, "method"))):
+            macro(node, operands(node.child_by_field_name("arguments")), scope)
+        return super().call(node, scope)
+
+    def assignment(self, node: Node, scope: Scope) -> Chain:
+        target, *_, value = operands(node) * 2
+        if target.type != "constant":
+            return super().assignment(node, scope)
+        home, entry = enclosing(scope)[0], self.add(Kind.VARIABLE, source(target), node, scope)
+        seen = seen_by(entry, scope)
+        # `Basket = Cart` names the class itself.
+        chain = self.use(value, seen).removesuffix(chains.MEMBER + SINGLETON)
+        home.bind(entry.name, Binding(chain, seen, node.start_byte, entry=entry))
+        self.publish(home, entry.name)
+        return chain
+
+    def _class(self, node: Node, scope: Scope) -> None:
+        spelt, body = field(node, "name"), node.child_by_field_name("body")
+        *owners, name = spelt.lstrip(":").split("::")
+        outer = self.names.file if spelt.startswith("::") else enclosing(scope)[0]
+        entry = self.add(Kind.CLASS, name, node, scope)
+        entry.qualified = ".".join(filter(None, (scope.owner.qualified, *owners, name)))
+        home = self.members(outer, ".".join(owners), outer.owner) if owners else outer
+        self.declare(home, name, entry, Nature.CLASS)
+        inner = self.members(home, name, entry)
+        self.names.gives(entry, Binding(self.space(inner), inner))
+        self._publish_class(node, home, name)
+        bases = self._bases(node, entry, inner, self.key(home, name))
+        singleton = self.names.unlisted(inner, SINGLETON, Nature.CLASS, self._singleton_space(inner), bases)
+        outer_class, self._cls = self._cls, _Class(entry, inner, singleton)
+        with self.within(Context(singleton, inner)):
+            self.visit(operands(body), Scope(inner, entry))
+        self._cls = outer_class
+
+    def _publish_class(self, node: Node, home: Scope, name: str) -> None:
+        key = self.key(home, name)
+        self.export(key, chains.module(f"{CONSTANT} {key}"))
+        self.publish(home, name, PARTS + key)
+        nests_only = all(part.type in ("class", "module") for part in operands(node.child_by_field_name("body")))
+        if node.child_by_field_name("superclass") or not nests_only:
+            self.publish(home, name, FILLED + key)
+
+    def _singleton_space(self, inner: Scope) -> list[Binding]:
+        space = self.space(Scope(None, inner.owner, f"{inner.prefix}{SINGLETON}."))
+        self.export(self.key(inner, SINGLETON), space)
+        return [Binding(space, inner)]
+
+    def _bases(self, node: Node, entry: Entry, inner: Scope, key: str) -> list[Binding]:
+        """Record a class's mixins, last first, and its superclass. Returns the bases of its singleton."""
+        itself, singleton = chains.own((inner.prefix or "").removesuffix(".")), []
+        for statement in reversed(operands(node.child_by_field_name("body"))):
+            verb = field(statement, "method") or (source(statement) if statement.type == "identifier" else "")
+            is_mixin = verb in _MIXINS and not statement.child_by_field_name("receiver")
+            for argument in operands(statement.child_by_field_name("arguments")) if is_mixin else ():
+                chain = itself if argument.type == "self" else self._base(argument, inner, key)
+                if verb == "extend":
+                    singleton.append(chain)
+                else:
+                    self.names.inherits(entry, Binding(chain, inner), line_of(argument))
+            if verb == "module_function":
+                singleton.append(itself)
+        for superclass in operands(node.child_by_field_name("superclass")):
+            chain = self._base(superclass, inner.parent or inner, key)
+            self.names.inherits(entry, Binding(chain, inner), line_of(superclass))
+            singleton.append(chains.member(chain, SINGLETON))
+        return [Binding(chain, inner) for chain in singleton]
+
+    def _base(self, node: Node, scope: Scope, heir: str) -> Chain:
+        """A base, by its full name. Looking it up like any other constant would need the heir's bases first."""
+        if node.type not in CONSTANTS:
+            self.visit([node] if node.parent and node.parent.type == "superclass" else [], scope)
+            return chains.FOREIGN
+        spelt = "".join(source(node).split())
+        *owners, name = spelt.lstrip(":").split("::")
+        prefixes = [""] if spelt.startswith("::") else [each.prefix or "" for each in enclosing(scope)]
+        keys = (key_of(self.family, prefix + "".join(f"{owner}." for owner in owners), name) for prefix in prefixes)
+        return chains.module(" ".join((CONSTANT, *(key for key in keys if key != heir))))
+
+    def _singleton_class(self, node: Node, scope: Scope) -> None:
+        is_own = self._cls and field(node, "value") == "self" and not self.context.method
+        with self.within(Context(target=self._cls.singleton if self._cls and is_own else None)):
+            self.visit([node.child_by_field_name("body")], Scope(scope, scope.owner))
+
+    def _method(self, node: Node, scope: Scope) -> None:
+        name, target = field(node, "name"), self.context.target
+        if node.type == "singleton_method":
+            is_own = self._cls and field(node, "object") in ("self", self._cls.entry.name)
+            target = self._cls.singleton if self._cls and is_own and self.context.home else None
+        entry = None if self.context.method else self._add_method(name, node, scope, target)
+        home = target if entry and target is not self.names.file else None
+        inner = Scope(enclosing(scope)[0], entry or scope.owner, deferred=True)
+        with self.within(Context(home, None if home else target, entry or self.context.method)):
+            self.bind_parameters(node.child_by_field_name("parameters"), inner)
+            result = self.body(node.child_by_field_name("body"), inner)
+        if entry:
+            self.names.gives(entry, Binding(result, inner, node.end_byte))
+            entry.test = self.holds_tests and name.startswith("test_")
+
+    def _add_method(self, name: str, node: Node, scope: Scope, target: Scope | None) -> Entry:
+        entry = self.add(Kind.METHOD if scope.owner.kind is Kind.CLASS else Kind.FUNCTION, name, node, scope)
+        if target is self.names.file:
+            self.declare(target, method_symbol(name), entry, Nature.FUNCTION)
+        elif target:
+            self.declare(target, name, entry, Nature.FUNCTION)
+            self.publish(target, name)
+        return entry
+
+    def _accessors(self, node: Node, arguments: list[Node], scope: Scope) -> None:
+        target = self.context.target
+        if not target or target is self.names.file or self.context.method:
+            return
+        for name in (source(each)[1:] for each in arguments if each.type == "simple_symbol"):
+            entry = self.add(Kind.METHOD, name, node, scope)
+            variable = chains.member(chains.own((target.prefix or "").removesuffix(".")), "@" + name)
+            self.names.gives(entry, Binding(variable, scope))
+            for suffix in _ACCESSORS[field(node, "method")]:
+                self.declare(target, name + suffix, entry, Nature.FUNCTION)
+                self.publish(target, name + suffix)
+                if suffix:
+                    self.declare(target, "@" + name, None, value=chains.UNKNOWN)
+
+    def _alias(self, node: Node, arguments: list[Node], scope: Scope) -> None:
+        target = self.context.target
+        if target and target.prefix and len(arguments) == 2:
+            new, old = (source(each).strip(":'\"") for each in arguments)
+            method = chains.member(chains.own(target.prefix.removesuffix(".")), "".join(old.split()))
+            self.declare(target, new, None, Nature.ALIAS, method)
+
+    def _require(self, node: Node, arguments: list[Node], scope: Scope) -> None:
+        parts = operands(arguments[-1]) if arguments and arguments[-1].type == "string" else []
+        if len(parts) == 1 and parts[0].type == "string_content":
+            verb = "require_relative" if field(node, "method") == "require_relative" else "require"
+            required = chains.module(f"{verb} {' '.join(source(parts[0]).split())}")
+            self.record(required, node, scope, "imports")
+            self.look_in(self.names.file, required)

@@ -1,0 +1,39 @@
+"""Scheme."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+
+from kenning.model.blocks import Block
+from kenning.model.ids import folders
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed
+from kenning.parse.language import Language, Repository
+from kenning.parse.languages.scheme.reader import tokens
+from kenning.parse.languages.scheme.walker import Walker
+
+
+class Scheme(Language):
+    """R5RS to R7RS, with Guile's modules."""
+
+    name = family = "scheme"
+    scheme = "scm1"
+
+    def parse(self, path: str, text: str) -> Parsed:
+        return Walker(path, text).walk()
+
+    def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
+        """The file that `load` or `include` names, from the file's folder or from one above it."""
+        names = (posixpath.normpath(folder + specifier) for folder in (*folders(path), ""))
+        found = next((each for name in names for each in (name, name + ".scm") if repository.exists(each)), None)
+        return chains.file(found) if found else chains.FOREIGN
+
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        walker = Walker(blocks[0].path, text)
+        walker.walk()
+        forms = {entry.id: [form] for entry, form in walker.forms.items()}
+        for block in blocks:
+            yield ["<name>" if token == block.name else token for token in tokens(forms.get(block.id, walker.program))]
+
+
+LANGUAGE = Scheme()

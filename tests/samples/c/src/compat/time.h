@@ -1,0 +1,1 @@
+int time(void *out);

@@ -1,0 +1,1 @@
+int clock_now(void) { return 2; }

@@ -1,0 +1,3 @@
+namespace other {
+int flat(int cents) { return doubled(cents); }  // @never src/cart.cc::doubled
+}

@@ -1,0 +1,8 @@
+<?php
+
+namespace Shop\Pricing;
+
+class Line
+{
+    public function price(): int { return 0; }
+}

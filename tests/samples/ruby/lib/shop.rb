@@ -1,0 +1,17 @@
+require "shop/cart"  # @edge imports lib/shop/cart.rb
+require_relative "shop/pricing"  # @edge imports lib/shop/pricing.rb
+require "json"  # @never lib/shop/json.rb
+
+module Shop
+  MAX_LINES = 20  # @block variable ::Shop.MAX_LINES
+
+  def self.open
+    Cart.new  # @edge calls lib/shop/cart.rb::Shop.Cart @edge calls lib/shop/cart.rb::Shop.Cart.initialize
+  end
+end
+
+def main
+  Shop.open.total  # @edge calls lib/shop/cart.rb::Shop.Cart.total @edge uses ::Shop
+end
+
+main  # @edge calls ::main

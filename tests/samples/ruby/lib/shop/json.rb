@@ -1,0 +1,3 @@
+class Line
+  def price; end
+end

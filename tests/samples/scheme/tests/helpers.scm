@@ -1,0 +1,1 @@
+(define (empty) (list #\( "a ) b"))
