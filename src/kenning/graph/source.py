@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import NoReturn, TypeVar
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest, KenningWarning
+from kenning.model.errors import BadRequest, KenningError, KenningWarning
 from kenning.store.database import Damaged, remove
+from kenning.store.journal import Signature
 from kenning.sync.catch_up import Store, usable
 from kenning.sync.location import Location, in_private_cache
 from kenning.sync.progress import Progress
@@ -49,12 +50,22 @@ class Source:
 
         return self._despite_damage(attempt)
 
-    def write(self, operation: Callable[[Snapshot], T]) -> T:
-        """Run an operation that changes the work tree or the journal, once, on the present."""
+    def write(self, operation: Callable[[Snapshot], T], writer: str | None = None, reason: str | None = None) -> T:
+        """Run an operation that changes the work tree or the journal, once, on the present.
+
+        The files that it announces to the journal are recorded at once, with this writer and reason.
+        """
         if self._views:
             raise BadRequest("this command writes to the present, so it cannot be given a past state or a draft")
         with self.now() as snapshot:
-            return operation(snapshot)
+            journal = snapshot.store.journal
+            journal.signature = Signature(writer, reason)
+            result = operation(snapshot)
+            is_awaited = journal.awaits(self.location.tree)
+        if is_awaited:
+            with suppress(KenningError):  # The write is done. The next command records it, or reports why it cannot.
+                self._open().close()
+        return result
 
     def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         """Run an operation whose results are too many to hold. The snapshot stays open until the last."""
@@ -99,5 +110,5 @@ class Pinned(Source):
     def read(self, operation: Callable[[Snapshot], T]) -> T:
         return operation(self._snapshot)
 
-    def write(self, operation: Callable[[Snapshot], T]) -> T:
+    def write(self, operation: Callable[[Snapshot], T], writer: str | None = None, reason: str | None = None) -> T:
         self.now()

@@ -1,13 +1,14 @@
-"""The journal: records that never change, over content-addressed text. docs/formats.md gives its format."""
+"""The journal: records that never change, over content-addressed text. docs/journal.md gives its format."""
 
 import os
 import struct
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kenning.model.errors import StoreError
+from kenning.model.ids import version_of
 from kenning.model.scope import Omission
 from kenning.store.database import Damaged, Database
 from kenning.store.pieces import Packed
@@ -28,6 +29,9 @@ CREATE TABLE records (
     PRIMARY KEY (kind, subject, cut)
 ) WITHOUT ROWID;
 CREATE TABLE packets (digest TEXT PRIMARY KEY, time REAL NOT NULL, details TEXT NOT NULL);
+CREATE TABLE announced (
+    tree TEXT NOT NULL, path TEXT NOT NULL, version TEXT, writer TEXT, reason TEXT, UNIQUE (tree, path)
+);
 PRAGMA user_version = {FORMAT};
 """
 
@@ -54,6 +58,13 @@ class Cut(NamedTuple):
     reason: str | None
 
 
+class Signature(NamedTuple):
+    """Who made a change, and why."""
+
+    writer: str | None = None
+    reason: str | None = None
+
+
 def file_record(path: str, entry: str | Omission | None) -> Record:
     """The record of a file's version, of why it is known by path only, or of its deletion."""
     if isinstance(entry, Omission):
@@ -66,6 +77,8 @@ class Journal:
 
     def __init__(self, path: str) -> None:
         self.database = database = Database(path)
+        self.signature = Signature()
+        """Signs what is announced through this connection without a signature of its own."""
         found = database.value("PRAGMA user_version")
         if found > FORMAT:
             raise StoreError(f"{path} has format {found}, and this Kenning reads up to {FORMAT}; upgrade Kenning")
@@ -118,16 +131,33 @@ class Journal:
                  WHERE kind = 'file' AND subject = ? AND tree = ? ORDER BY cut DESC"""
         return self.database.rows(sql, path, tree)
 
+    def announce(self, tree: str, files: Mapping[str, bytes | None], signature: Signature | None = None) -> None:
+        """Say what some paths are about to hold, or with `None` that they are about to go.
+
+        Whichever process then sees them so records them under this signature, in a cut of their own.
+        """
+        rows = (
+            (tree, path, None if content is None else version_of(content), *(signature or self.signature))
+            for path, content in files.items()
+        )
+        with self.database.writing():
+            self.database.run_many("INSERT OR REPLACE INTO announced VALUES (?, ?, ?, ?, ?)", rows)
+
+    def awaits(self, tree: str) -> bool:
+        """Whether a change that was announced in a work tree has not been recorded yet."""
+        return bool(self.database.value("SELECT 1 FROM announced WHERE tree = ?", tree))
+
     def append(
         self, tree: str, commit: str | None, records: Iterable[Record], writer: str | None, reason: str | None
     ) -> int:
-        """Add records as one cut, and return it."""
+        """Add records as one cut, and return it. Announced files follow in one more cut for each signature."""
         database = self.database
         with database.writing():
-            sql = "INSERT INTO cuts VALUES (NULL, ?, ?, ?, ?, ?) RETURNING cut"
-            cut: int = database.value(sql, time.time(), tree, commit, writer, reason)
-            rows = ((each.kind, each.subject, cut, each.version, each.details) for each in records)
-            database.run_many("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+            for signature, signed in self._by_signature(tree, records, Signature(writer, reason)).items():
+                sql = "INSERT INTO cuts VALUES (NULL, ?, ?, ?, ?, ?) RETURNING cut"
+                cut: int = database.value(sql, time.time(), tree, commit, *signature)
+                rows = ((each.kind, each.subject, cut, each.version, each.details) for each in signed)
+                database.run_many("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
         return cut
 
     def record_packet(self, digest: str, details: str) -> None:
@@ -138,6 +168,18 @@ class Journal:
     def packets(self, prefix: str) -> list[str]:
         """The details of the packets whose digests start so."""
         return self.database.column("SELECT details FROM packets WHERE digest BETWEEN ?1 AND ?1 || 'g'", prefix)
+
+    def _by_signature(self, tree: str, records: Iterable[Record], own: Signature) -> dict[Signature, list[Record]]:
+        """Group records, and use up the announcements that they fulfil."""
+        left = dict.fromkeys(records)
+        announced: dict[Signature, list[Record]] = {}
+        sql = "SELECT rowid, path, version, writer, reason FROM announced WHERE tree = ? ORDER BY rowid"
+        for row, path, version, *signature in self.database.rows(sql, tree):
+            if (record := file_record(path, version)) in left:
+                del left[record]
+                announced.setdefault(Signature(*signature), []).append(record)
+                self.database.run("DELETE FROM announced WHERE rowid = ?", row)
+        return {own: [*left, *announced.pop(own, ())], **announced} if left or not announced else announced
 
     def _keep_piece(self, digest: bytes, data: bytes) -> int:
         number: int | None = self.database.value("SELECT number FROM pieces WHERE hash = ?", digest)
