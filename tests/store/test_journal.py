@@ -1,13 +1,13 @@
 from kenning.graph.source import Source
-from kenning.store.journal import Signature
+from kenning.store.journal import Attribution
 from kenning.sync.location import locate
 from kenning.sync.progress import silent
 
 
-def test_an_announced_write_is_signed_whichever_process_sees_it_first(tax):
+def test_an_announced_write_is_attributed_whichever_process_sees_it_first(tax):
     def write(snapshot):
         journal = snapshot.store.journal
-        journal.announce("main", {"a.py": b"A = 1\n", "docs/tax.md": None}, Signature("ada", "add a"))
+        journal.announce("main", {"a.py": b"A = 1\n", "docs/tax.md": None}, Attribution("ada", "add a"))
         tax.write({"a.py": "A = 1\n", "by_hand.py": "B = 1\n"}).git("rm", "-q", "docs/tax.md")
         tax.workspace.index()
         paths = ("by_hand.py", "a.py", "docs/tax.md")

@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, KenningError, KenningWarning
 from kenning.store.database import Damaged, remove
-from kenning.store.journal import Signature
+from kenning.store.journal import Attribution
 from kenning.sync.catch_up import Store, usable
 from kenning.sync.location import Location, in_private_cache
 from kenning.sync.progress import Progress
@@ -59,7 +59,7 @@ class Source:
             raise BadRequest("this command writes to the present, so it cannot be given a past state or a draft")
         with self.now() as snapshot:
             journal = snapshot.store.journal
-            journal.signature = Signature(writer, reason)
+            journal.attribution = Attribution(writer, reason)
             result = operation(snapshot)
             is_awaited = journal.awaits(self.location.tree)
         if is_awaited:

@@ -58,7 +58,7 @@ class Cut(NamedTuple):
     reason: str | None
 
 
-class Signature(NamedTuple):
+class Attribution(NamedTuple):
     """Who made a change, and why."""
 
     writer: str | None = None
@@ -77,8 +77,8 @@ class Journal:
 
     def __init__(self, path: str) -> None:
         self.database = database = Database(path)
-        self.signature = Signature()
-        """Signs what is announced through this connection without a signature of its own."""
+        self.attribution = Attribution()
+        """Goes to what is announced through this connection without an attribution of its own."""
         found = database.value("PRAGMA user_version")
         if found > FORMAT:
             raise StoreError(f"{path} has format {found}, and this Kenning reads up to {FORMAT}; upgrade Kenning")
@@ -131,13 +131,13 @@ class Journal:
                  WHERE kind = 'file' AND subject = ? AND tree = ? ORDER BY cut DESC"""
         return self.database.rows(sql, path, tree)
 
-    def announce(self, tree: str, files: Mapping[str, bytes | None], signature: Signature | None = None) -> None:
+    def announce(self, tree: str, files: Mapping[str, bytes | None], attribution: Attribution | None = None) -> None:
         """Say what some paths are about to hold, or with `None` that they are about to go.
 
-        Whichever process then sees them so records them under this signature, in a cut of their own.
+        Whichever process then sees them so records them under this attribution, in a cut of their own.
         """
         rows = (
-            (tree, path, None if content is None else version_of(content), *(signature or self.signature))
+            (tree, path, None if content is None else version_of(content), *(attribution or self.attribution))
             for path, content in files.items()
         )
         with self.database.writing():
@@ -150,13 +150,13 @@ class Journal:
     def append(
         self, tree: str, commit: str | None, records: Iterable[Record], writer: str | None, reason: str | None
     ) -> int:
-        """Add records as one cut, and return it. Announced files follow in one more cut for each signature."""
+        """Add records as one cut, and return it. Announced files follow in one more cut for each attribution."""
         database = self.database
         with database.writing():
-            for signature, signed in self._by_signature(tree, records, Signature(writer, reason)).items():
+            for attribution, group in self._by_attribution(tree, records, Attribution(writer, reason)).items():
                 sql = "INSERT INTO cuts VALUES (NULL, ?, ?, ?, ?, ?) RETURNING cut"
-                cut: int = database.value(sql, time.time(), tree, commit, *signature)
-                rows = ((each.kind, each.subject, cut, each.version, each.details) for each in signed)
+                cut: int = database.value(sql, time.time(), tree, commit, *attribution)
+                rows = ((each.kind, each.subject, cut, each.version, each.details) for each in group)
                 database.run_many("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
         return cut
 
@@ -169,15 +169,17 @@ class Journal:
         """The details of the packets whose digests start so."""
         return self.database.column("SELECT details FROM packets WHERE digest BETWEEN ?1 AND ?1 || 'g'", prefix)
 
-    def _by_signature(self, tree: str, records: Iterable[Record], own: Signature) -> dict[Signature, list[Record]]:
+    def _by_attribution(
+        self, tree: str, records: Iterable[Record], own: Attribution
+    ) -> dict[Attribution, list[Record]]:
         """Group records, and use up the announcements that they fulfil."""
         left = dict.fromkeys(records)
-        announced: dict[Signature, list[Record]] = {}
+        announced: dict[Attribution, list[Record]] = {}
         sql = "SELECT rowid, path, version, writer, reason FROM announced WHERE tree = ? ORDER BY rowid"
-        for row, path, version, *signature in self.database.rows(sql, tree):
+        for row, path, version, *attribution in self.database.rows(sql, tree):
             if (record := file_record(path, version)) in left:
                 del left[record]
-                announced.setdefault(Signature(*signature), []).append(record)
+                announced.setdefault(Attribution(*attribution), []).append(record)
                 self.database.run("DELETE FROM announced WHERE rowid = ?", row)
         return {own: [*left, *announced.pop(own, ())], **announced} if left or not announced else announced
 
