@@ -62,6 +62,11 @@ class Scope:
     ordered: bool = False
     """Whether a local name means its last binding before the use, and is unbound until the first, as in Go."""
 
+    @property
+    def itself(self) -> Chain:
+        """The class or other symbol whose members these are."""
+        return chains.own((self.prefix or "")[:-1])
+
     def bind(self, name: str, binding: Binding) -> None:
         """Give `name` one more meaning here."""
         self.bindings.setdefault(name, []).append(binding)
@@ -101,6 +106,10 @@ class Names:
         self._results[entry], self._bases[entry] = list(values), list(bases)
         self._named.append(Scope(scope, scope.owner, f"{holder.prefix}{name}."))
         return self._named[-1]
+
+    def anonymous(self, scope: Scope, bases: Iterable[Binding] = ()) -> Scope:
+        """The scope of the members of a new class that has no name."""
+        return self.unlisted(scope, chains.tagged("", str(len(self._named))), Nature.CLASS, bases=bases)
 
     def refer(
         self, scope: Scope, chain: Chain, line: int, at: int, rel: str = "uses", src: Entry | None = None

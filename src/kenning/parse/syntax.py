@@ -20,6 +20,11 @@ def syntax_tree(text: str, package: str, function: str = "language") -> Node:
     return tree_sitter.Parser(_grammar(package, function)).parse(text.encode()).root_node
 
 
+def syntax_tree_of_parts(data: bytes, package: str, parts: list[tree_sitter.Range]) -> Node:
+    """The root of the tree of some stretches of `data`, whose nodes keep their places in the whole."""
+    return tree_sitter.Parser(_grammar(package, "language"), included_ranges=parts).parse(data).root_node
+
+
 def source(node: Node | None) -> str:
     """The text of a node, or nothing for none."""
     return (node.text or b"").decode("utf-8", "replace") if node else ""

@@ -25,6 +25,8 @@ _SUFFIXES = {
     "typescript": ".ts .tsx .mts .cts",
     # Code whose names live in packages.
     "go": ".go",
+    "java": ".java",
+    "rust": ".rs",
     # Code whose names are global.
     "c": ".c",
     "cpp": ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .ipp .inl",

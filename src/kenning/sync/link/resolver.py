@@ -80,7 +80,9 @@ class Resolver:
     def bases(self, cls: Value) -> tuple[Value, ...]:
         """The direct bases of a class and of its parts. `FOREIGN` stands for those outside the repository."""
         found = (value for each in (cls, *self._parts(cls)) for value in self._all(each, self.definition(each).bases))
-        return tuple(dict.fromkeys(value if value.form is Form.CLASS else FOREIGN for value in found))
+        return tuple(
+            dict.fromkeys(value if value.form is Form.CLASS and not value.depth else FOREIGN for value in found)
+        )
 
     @remembered
     def lineage(self, cls: Value) -> tuple[Value, ...]:
@@ -170,8 +172,13 @@ class Resolver:
             case Form.CLASS | Form.INSTANCE | Form.SUPER:
                 cls = value._replace(form=Form.CLASS)
                 found = self.class_member(cls, name, value.form is Form.SUPER)
-                return found or (OUTSIDE if FOREIGN in self.lineage(cls) else ANYTHING)
+                return found or (self._inherited_from_outside(cls, name) if FOREIGN in self.lineage(cls) else ANYTHING)
         return ANYTHING if value == UNKNOWN else OUTSIDE
+
+    def _inherited_from_outside(self, cls: Value, name: str) -> Outcome:
+        """A class that extends a standard collection has its methods."""
+        elements = self.class_member(cls, chains.ELEMENTS, False) if language_of(cls.path).element_methods else None
+        return self.step(self.step(elements, chains.MANY), chains.MEMBER + name) if elements else OUTSIDE
 
     def _lexical(self, path: str, qualified: str) -> Outcome | None:
         """A name as the file sees it from inside the definitions that qualify it, from the innermost outwards."""

@@ -6,7 +6,6 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.facts import Nature
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, operands, source
 from kenning.parse.walking import TreeWalker, local
@@ -99,7 +98,7 @@ class Types(TreeWalker):
         for parameter in operands(node.child_by_field_name("type_parameters")):
             constraint = self.type_of(parameter.child_by_field_name("type"), inner)
             for name in declared_names(parameter):
-                inner.bind(name, Binding(constraint, inner))
+                inner.bind(name, Binding(constraint, inner, node.start_byte))
 
     def fields(self, record: Node, members: Scope, seen: Scope) -> None:
         """Bind the fields of a struct in `members`."""
@@ -118,12 +117,12 @@ class Types(TreeWalker):
         if not elements(node):
             return chains.FOREIGN
         bases = [Binding(self.type_of(base, scope), scope, base.end_byte) for base in embedded(node)]
-        members = self.names.unlisted(scope, chains.tagged("type", str(node.start_byte)), Nature.CLASS, bases=bases)
+        members = self.names.anonymous(scope, bases)
         self.fields(node, members, scope)
         for method in (each for each in elements(node) if each.type == "method_elem"):
             returning = self.function_type(method, scope) + chains.INSTANCE
             members.bind(source(method.child_by_field_name("name")), Binding(returning, scope, method.end_byte))
-        return chains.own((members.prefix or "")[:-1])
+        return members.itself
 
 
 def declared_names(node: Node) -> list[str]:

@@ -133,7 +133,7 @@ class Walker(Expressions):
             entry = self._callable(Kind.METHOD, method, members, local(seen))
             entry.takes = self._shape(entry.name, method)
             members.bind(chains.REQUIRED, Binding(chains.own(entry.qualified), seen))
-            interface = Binding(chains.own(members.owner.qualified), seen)
+            interface = Binding(members.itself, seen)
             self.names.export(chains.requirement(entry.name, entry.takes.types), interface)
 
     def _variables(self, spec: Node, scope: Scope) -> None:

@@ -1,0 +1,109 @@
+"""What rustfmt changes beyond white space and commas."""
+
+from itertools import groupby
+
+from tree_sitter import Node
+
+from kenning.parse.languages.rust.macros import GRAMMAR
+from kenning.parse.syntax import operands, source, syntax_tree
+
+_JUMPS = ("return_expression", "break_expression", "continue_expression")
+_SORTED = ("use_declaration", "extern_crate_declaration")
+
+
+def attributes_of(item: Node) -> list[Node]:
+    """The attributes before an item, in order."""
+    found, above = [], item.prev_named_sibling
+    while above and (above.type == "attribute_item" or above.is_extra):
+        found += [] if above.is_extra else [above]
+        above = above.prev_named_sibling
+    return found[::-1]
+
+
+def in_order(nodes: list[Node]) -> list[Node]:
+    """Items with each run of imports or of `mod` declarations sorted, and each keeping its attributes."""
+    items: list[list[Node]] = [[]]
+    for node in nodes:
+        if not node.is_extra:
+            items[-1].append(node)
+            items += [] if node.type == "attribute_item" else [[]]
+    runs = groupby(filter(None, items), lambda item: _is_sorted(item[-1]))
+    ordered = (item for is_sorted, run in runs for item in (sorted(run, key=_sort_key) if is_sorted else run))
+    return [node for item in ordered for node in item]
+
+
+def expand(node: Node) -> list[Node | str] | None:
+    """What stands for `node` in a fingerprint, or `None` if it needs no special care."""
+    match node.type:
+        case "block" | "declaration_list":
+            only = _only_expression(node)
+            return [only] if only else ["{", *in_order(node.named_children), "}"]
+        case "expression_statement" if node.children[0].type in _JUMPS or node.child_count == 1:
+            return [node.children[0]]
+        case "use_declaration":
+            return ["use", *operands(node)[:-1], *sorted(_imports(operands(node)[-1]))]
+        case "attribute_item" if derived := _derived(node):
+            return [*derived]
+        case "or_pattern" | "match_pattern" | "trait_bounds" | "match_arm":
+            return [*operands(node)]
+        case "where_clause" | "type_parameters" | "type_arguments" if not operands(node):
+            return []
+        case "extern_modifier" if not operands(node):
+            return ["extern", '"C"']
+        case "extern_modifier" | "visibility_modifier":
+            return [
+                *source(node).replace("(in ", "(").replace('"', ' "', 1).replace("(", " ").replace(")", " ").split()
+            ]
+        case "macro_invocation":
+            return _invocation(node)
+    return None
+
+
+def _is_sorted(item: Node) -> bool:
+    return item.type in _SORTED or (item.type == "mod_item" and not item.child_by_field_name("body"))
+
+
+def _sort_key(item: list[Node]) -> tuple[str, list[str], list[str]]:
+    last = item[-1]
+    names = sorted(_imports(operands(last)[-1]))
+    return last.type, names, ["".join(source(each).split()) for each in (*item[:-1], *operands(last)[:-1])]
+
+
+def _only_expression(block: Node) -> Node | None:
+    """What is in the braces of a match arm or a closure, which come and go with the length of the line."""
+    if not block.parent or block.parent.type not in (
+        "match_arm",
+        "closure_expression",
+        "block",
+        "expression_statement",
+    ):
+        return None
+    if len(parts := operands(block)) != 1 or parts[0].type.endswith(("_item", "_declaration")):
+        return None
+    has_semicolon = parts[0].type == "expression_statement" and parts[0].child_count > 1
+    return None if has_semicolon and parts[0].children[0].type not in _JUMPS else parts[0]
+
+
+def _imports(tree: Node) -> list[str]:
+    if tree.type == "use_list":
+        return [path for each in operands(tree) for path in _imports(each)]
+    if tree.type == "scoped_use_list":
+        start = "".join(source(tree.child_by_field_name("path")).split())
+        return [f"{start}::{path}".removesuffix("::self") for path in _imports(operands(tree)[-1])]
+    return ["".join(source(tree).split())]
+
+
+def _derived(attribute: Node) -> list[str]:
+    """The traits of a `derive`, since neighbouring ones are merged."""
+    name, _, listed = "".join(source(attribute).split()).partition("(")
+    return [f"derive {trait}" for trait in listed.rstrip(")]").split(",") if trait] if name == "#[derive" else []
+
+
+def _invocation(node: Node) -> list[Node | str] | None:
+    """Arguments that read as code are formatted as code, and their brackets may change."""
+    name, tokens = operands(node)[0], operands(node)[-1]
+    inside = source(tokens)[1:-1]
+    for text in (f"[{inside}\n];", f"{{{inside}\n}}"):
+        if not (root := syntax_tree(text, GRAMMAR)).has_error:
+            return [name, "!", root.children[0]]
+    return None
