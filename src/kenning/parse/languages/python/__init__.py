@@ -1,11 +1,16 @@
 """Python."""
 
+from collections.abc import Iterable, Sequence
+
 from tree_sitter import Node
 
+from kenning.model.blocks import Block, Kind
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.python import essence, modules
+from kenning.parse.languages.python.layout import without_outdents
 from kenning.parse.languages.python.walker import Walker
+from kenning.parse.syntax import flatten
 from kenning.parse.tree_language import TreeLanguage
 
 
@@ -21,14 +26,24 @@ class Python(TreeLanguage):
     def walker(self, path: str, text: str) -> Walker:
         return Walker(path, text)
 
+    def tree(self, path: str, text: str) -> Node:
+        root = super().tree(path, text)
+        if root.has_error and not (mended := super().tree(path, without_outdents(text))).has_error:
+            return mended
+        return root
+
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)
 
     def submodule(self, path: str, name: str, repository: Repository) -> Chain | None:
         return modules.submodule(path, name, repository)
 
-    def expand(self, node: Node) -> list[Node | str]:
-        return essence.expand(node)
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        root = self.tree(blocks[0].path, text)
+        for block in blocks:
+            name = None if block.kind is Kind.FILE else block.name
+            tokens = flatten(essence.nodes_of(root, block), essence.expand)
+            yield ["<name>" if token == name else token for token in tokens]
 
 
 LANGUAGE = Python()

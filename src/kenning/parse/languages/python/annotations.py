@@ -22,8 +22,12 @@ _MAPPINGS = {"dict", "defaultdict", "Dict", "DefaultDict", "OrderedDict", "Mappi
 @lru_cache(maxsize=4096)
 def annotated(annotation: str) -> tuple[Chain, ...]:
     """The chains of the values that have this type. `None` adds nothing, so an optional value is still certain."""
-    text = re.sub(r"""#.*|["'()\s\\]""", "", annotation)
-    return tuple(dict.fromkeys(chain for option in _split(text, "|") for chain in _option(option)))
+    return tuple(dict.fromkeys(chain for option in _split(plain(annotation), "|") for chain in _option(option)))
+
+
+def plain(annotation: str) -> str:
+    """An annotation without all that a formatter may change."""
+    return re.sub(r"""#.*|["'()\s\\]""", "", annotation).replace(",]", "]")
 
 
 def quoted_names(annotation: str) -> list[Chain]:

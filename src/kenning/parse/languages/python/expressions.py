@@ -1,14 +1,21 @@
 """Reads Python's expressions and the statements that bind local names, into scopes."""
 
+import re
+
 from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.python.annotations import annotated, dotted, quoted_names
+from kenning.parse.languages.python.modules import IN_STRING
+from kenning.parse.languages.python.narrowing import Narrowing
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, source
 from kenning.parse.walking import TreeWalker
 
+_DOTTED_STRING = re.compile(rb"""["']([a-z_]\w*(?:\.\w+)+[.:][A-Za-z_]\w*)["']""")
+_NAME_PREFIX = re.compile(r"""f?["']([A-Za-z_]\w+)(?:\{|%s|["']\s*\+)""")
+_PLAIN_NAME = re.compile(r"""["']([A-Za-z_]\w*)["']""")
 _COLLECTION = chains.UNKNOWN + chains.MANY
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
 _CONSTANTS = ("integer", "float", "true", "false", "ellipsis")
@@ -42,6 +49,7 @@ class Expressions(TreeWalker):
         }
         self.receiver_of: dict[Scope, tuple[str, Scope]] = {}
         """For each scope inside a method, the name of its `self` and the scope of its class."""
+        self._narrowing = Narrowing()
 
     def values(self, node: Node, scope: Scope) -> list[Chain]:
         """Record an expression, and return a chain for each value that it may have but `None`."""
@@ -64,7 +72,7 @@ class Expressions(TreeWalker):
                 steps = chains.MEMBER + source(parts[-1]) + steps
             elif kind == "call":
                 self.visit(parts[1:], scope)
-                if special := self._special_call(parts, scope):
+                if special := self._special_call(node, parts, scope):
                     return special + steps
                 steps = chains.CALL + steps
             elif kind == "subscript":
@@ -74,7 +82,9 @@ class Expressions(TreeWalker):
                 self.visit([node], scope)
                 return _LITERALS.get(kind, chains.UNKNOWN) + steps
             node = parts[0]
-        return (source(node) or chains.UNKNOWN) + steps
+        if (name := source(node)) in self._narrowing.names:
+            return self._narrowing.value(name, node.start_byte) + steps
+        return (name or chains.UNKNOWN) + steps
 
     def annotation(self, node: Node, scope: Scope) -> tuple[Chain, ...]:
         """Record the names in an annotation, and return the chains of the values that it allows."""
@@ -103,6 +113,7 @@ class Expressions(TreeWalker):
             owner, _, name = name.partition(".")
             if not receiver or owner != receiver or not name.isidentifier():
                 return
+        self._narrowing.names.pop(name, None)
         for number, value in enumerate(values or [None]):
             holder.bind(name, Binding(value, scope, at, 0 if number else reach, declared))
 
@@ -131,16 +142,23 @@ class Expressions(TreeWalker):
             else:
                 continue
             names.append(source(name).lstrip("*"))
+            self._narrowing.names.pop(names[-1], None)
             for value in values or [chains.UNKNOWN]:
                 inner.bind(names[-1], Binding(value, outer, parameter.start_byte, 0, declared))
         return names
 
-    def _special_call(self, parts: list[Node], scope: Scope) -> Chain | None:
-        """The value of `super()`, `type(self)` or `cast(T, x)`."""
+    def _special_call(self, call: Node, parts: list[Node], scope: Scope) -> Chain | None:
+        """The value of `super()`, `type(self)`, `cast(T, x)` or `getattr(x, "name")`. `isinstance` narrows a name."""
         function = parts[0]
         if function.end_byte - function.start_byte > len("typing.cast"):
             return None
         name = source(function)
+        if name == "isinstance" and parts[-1].named_child_count == 2:
+            subject, kind = parts[-1].named_children
+            if subject.type == "identifier" and kind.type in ("identifier", "attribute"):
+                self._narrowing.check(call, source(subject), annotated(source(kind))[0])
+        if name == "getattr" and parts[-1].named_child_count > 1:
+            return self._getattr(parts[-1].named_children, scope)
         if name in ("cast", "t.cast", "typing.cast") and parts[-1].named_child_count == 2:
             types = annotated(source(parts[-1].named_children[0]))
             return types[0] if len(types) == 1 else None
@@ -151,9 +169,23 @@ class Expressions(TreeWalker):
             return itself if source(parts[-1]) == f"({receiver[0]})" else None
         return None
 
+    def _getattr(self, arguments: list[Node], scope: Scope) -> Chain | None:
+        owner, name, *_ = arguments
+        plain = _PLAIN_NAME.fullmatch(source(name))
+        if plain and owner.type == "identifier":
+            return chains.member(source(owner) + chains.MAYBE, plain[1])
+        if not plain:
+            prefix = _NAME_PREFIX.match(source(name))  # As a visitor finds its method: `"visit_" + kind`.
+            pattern = f"{prefix[1] if prefix else ''}*"
+            self.names.refer(scope, chains.member(chains.UNKNOWN, pattern), line_of(name), name.start_byte)
+        return None
+
     def _string(self, node: Node, scope: Scope) -> None:
-        if node.child_count > 2 and b"{" in (node.text or b""):
+        text = node.text or b""
+        if b"{" in text:
             self.visit([part for part in node.children if part.type == "interpolation"], scope)
+        elif b"." in text and (name := _DOTTED_STRING.fullmatch(text)):
+            self.names.refer(scope, chains.module(IN_STRING + name[1].decode()), line_of(node), node.start_byte)
 
     def _keyword_argument(self, node: Node, scope: Scope) -> None:
         self.visit(node.named_children[1:], scope)

@@ -1,11 +1,17 @@
 """Finds the file that an import names. A specifier is `package.module`, or `module:name` for a `from` import."""
 
+import posixpath
 from collections.abc import Iterator
+from functools import partial, reduce
 
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.languages.python import fixtures, packaging
+
+IN_STRING = "'"
+"""Starts the specifier of a dotted name in a string, such as a setting's or `mock.patch`'s."""
 
 _INITS = ("__init__.py", "__init__.pyi")
 _SOURCE_FOLDERS = ("", "src/", "lib/")
@@ -13,8 +19,12 @@ _SOURCE_FOLDERS = ("", "src/", "lib/")
 
 def locate(specifier: str, path: str, repository: Repository) -> Chain:
     """The chain of the module or name that the file `path` imports."""
+    if specifier.startswith(fixtures.REQUEST):
+        return fixtures.locate(specifier[1:], path, repository, partial(_find, repository=repository))
+    if specifier.startswith(IN_STRING):
+        return _in_string(specifier[1:], path, repository)
     dotted, _, name = specifier.partition(":")
-    found = _relative(dotted, path, repository) if dotted.startswith(".") else _absolute(dotted, path, repository)
+    found = _find(dotted, path, repository)
     if found is None:
         return chains.FOREIGN
     if found == path:  # A package that imports its own submodule has no such name until the import has run.
@@ -27,6 +37,17 @@ def submodule(path: str, name: str, repository: Repository) -> Chain | None:
     folder, _, base = path.rpartition("/")
     found = _module(f"{folder}/{name}".lstrip("/"), repository) if base in ("", *_INITS) else None
     return chains.file(found) if found else None
+
+
+def _find(dotted: str, path: str, repository: Repository) -> str | None:
+    return _relative(dotted, path, repository) if dotted.startswith(".") else _absolute(dotted, path, repository)
+
+
+def _in_string(dotted: str, path: str, repository: Repository) -> Chain:
+    """Most dotted strings are no names at all, so only a regular package at a usual place is looked in."""
+    top, *names = dotted.replace(":", ".").split(".")
+    package = next(filter(None, (_init(f"{root}{top}/", repository) for root in _roots(path, repository))), None)
+    return reduce(chains.member, names, chains.file(package) + chains.MAYBE) if package else chains.FOREIGN
 
 
 def _relative(dotted: str, path: str, repository: Repository) -> str | None:
@@ -45,8 +66,8 @@ def _absolute(dotted: str, path: str, repository: Repository) -> str | None:
     for root in roots:
         if _regular(root + top, repository):
             return _module(root + stem, repository)
-    if len(others := _other_roots(top, repository)) == 1:
-        return _module(others[0] + stem, repository)
+    if len(others := _in_projects(dotted, repository)) == 1:
+        return others[0]
     # As at run time, a bare folder is a package only when no regular one has the name.
     return next(filter(None, (_module(root + stem, repository) for root in roots)), None)
 
@@ -59,11 +80,24 @@ def _roots(path: str, repository: Repository) -> Iterator[str]:
     yield from _SOURCE_FOLDERS
 
 
-def _other_roots(top: str, repository: Repository) -> list[str]:
-    """The other projects in a monorepo that provide the package `top`."""
-    projects = {found.removesuffix(name) for name in ("pyproject.toml", "setup.py") for found in repository.named(name)}
-    roots = sorted({project + folder for project in projects for folder in _SOURCE_FOLDERS})
-    return [root for root in roots if _init(f"{root}{top}/", repository)]
+def _in_projects(dotted: str, repository: Repository) -> list[str]:
+    """The module, in each of the repository's projects that provides it."""
+    stems = {
+        posixpath.normpath(posixpath.join(folder, *dotted.removeprefix(package).split(".")))
+        for package, folder in _package_folders(repository)
+        if not package or f"{dotted}.".startswith(package + ".")
+    }
+    return sorted({found for stem in stems if (found := _regular(stem, repository))})
+
+
+def _package_folders(repository: Repository) -> Iterator[tuple[str, str]]:
+    for name, read in packaging.READERS.items():
+        for manifest in repository.named(name):
+            project = manifest.removesuffix(name)
+            if declared := repository.manifest(manifest, read):
+                yield from ((package, project + folder) for package, folder in declared)
+            if not _init(project, repository):  # In a package, `setup.py` is only a module.
+                yield from (("", project + folder) for folder in _SOURCE_FOLDERS)
 
 
 def _module(stem: str, repository: Repository) -> str | None:

@@ -7,13 +7,14 @@ from tree_sitter import Node
 from kenning.model.blocks import Kind, Lines
 from kenning.parse import chains
 from kenning.parse.facts import Nature
+from kenning.parse.languages.python.annotations import dotted, plain
 from kenning.parse.languages.python.expressions import Expressions
+from kenning.parse.languages.python.testing import Tests
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, lines_of, source
 from kenning.parse.walking import reach, seen_by
 
-_TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
 _ACCESSORS = {"setter", "deleter", "getter"}
 _CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 
@@ -23,8 +24,9 @@ class Walker(Expressions):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
-        self._holds_tests = bool(_TEST_FILE.search(path))
+        self._tests = Tests(path, self.names)
         self._functions: set[Scope] = set()
+        self._fixtures: set[Entry] = set()
         self.visitors |= {
             "decorated_definition": self._definition,
             "function_definition": self._definition,
@@ -41,6 +43,7 @@ class Walker(Expressions):
     def walk(self, root: Node) -> None:
         self.outline.file.doc = _docstring(root)
         super().walk(root)
+        self._tests.finish()
 
     def _definition(self, whole: Node, scope: Scope) -> None:
         node = whole.child_by_field_name("definition") or whole
@@ -48,24 +51,27 @@ class Walker(Expressions):
         if not name or not body:
             return self.visit(whole.named_children, scope)
         is_class = node.type == "class_definition"
+        decorators = [each for each in whole.named_children if each.type == "decorator"] if whole is not node else []
+        marks = list(map(source, decorators))
+        names = {mark.partition("(")[0].partition("#")[0].strip("@ ").rpartition(".")[2] for mark in marks}
         entry = None
         if scope.prefix is not None:
             kind = Kind.CLASS if is_class else Kind.METHOD if scope.prefix else Kind.FUNCTION
             entry = self._add(kind, name, whole, scope)
             entry.signature, entry.header = _declaration(node)
             entry.doc = _docstring(body, below=entry.header[1])
-            entry.test = self._holds_tests and not is_class and name.startswith("test")
+            if marks:
+                self._tests.mark(entry, marks)
+            if not is_class and self._tests.define(entry, scope, marks):
+                self._fixtures.add(entry)
         outer = seen_by(entry, scope)
-        decorators = set()
-        for decorator in whole.named_children[:-1] if whole is not node else ():
-            if decorator.type == "decorator":
-                self.visit(decorator.named_children, outer)
-                decorators.add(source(decorator).partition("(")[0].partition("#")[0].strip("@ ").rpartition(".")[2])
-        inner = self._class(node, entry, outer) if is_class else self._function(node, entry, outer, decorators)
+        for decorator in decorators:
+            self.visit(decorator.named_children, outer)
+        inner = self._class(node, entry, outer) if is_class else self._function(node, entry, outer, names)
         if not entry:
-            scope.bind(name, Binding(chains.FOREIGN, scope, whole.end_byte, reach(whole)))
-        elif not decorators & _ACCESSORS and "overload" not in decorators:
-            is_property = any(each.endswith("property") for each in decorators)
+            scope.bind(name, Binding(_local_value(node, bool(marks)), scope, whole.end_byte, reach(whole)))
+        elif not names & _ACCESSORS and "overload" not in names:
+            is_property = any(each.endswith("property") for each in names)
             nature = Nature.CLASS if is_class else Nature.PROPERTY if is_property else Nature.FUNCTION
             scope.bind(name, Binding(None, scope, whole.end_byte, entry=entry, nature=nature))
         return self.visit(body.named_children, inner)
@@ -96,11 +102,15 @@ class Walker(Expressions):
         results = self.annotation(hint, outer) if hint else ()
         if entry and parameters:
             self._functions.add(inner)
+            if entry.test or entry in self._fixtures:
+                self._tests.fill(entry, parameters, inner)
             if "overload" in decorators:
                 hints = (each.child_by_field_name("type") for each in parameters.named_children)
-                entry.parameters = ",".join(source(each) for each in hints if each)
+                entry.parameters = ",".join(plain(source(each)) for each in hints if each)
+            # What a generator's annotation says is not what a fixture or a `with` statement gives.
+            wrapped = entry in self._fixtures or any(each.endswith("contextmanager") for each in decorators)
             for result in results:
-                if result != chains.UNKNOWN:
+                if result != chains.UNKNOWN and not (wrapped and result.endswith(chains.MANY)):
                     self.names.gives(entry, Binding(result, outer, node.end_byte, declared=True))
         return inner
 
@@ -109,11 +119,13 @@ class Walker(Expressions):
             for chain in self.values(value, scope):
                 if scope in self._functions:
                     self.names.gives(scope.owner, Binding(chain, scope, node.start_byte))
+                    self._tests.returns(scope.owner)
 
     def _yield(self, node: Node, scope: Scope) -> None:
-        self.visit(node.named_children, scope)
+        values = [chain for value in node.named_children for chain in self.values(value, scope)]
         if scope in self._functions:
-            self.names.gives(scope.owner, Binding(chains.UNKNOWN, scope))
+            for chain in values if scope.owner in self._fixtures else [chains.UNKNOWN]:
+                self.names.gives(scope.owner, Binding(chain, scope, node.start_byte))
 
     def _type_alias(self, node: Node, scope: Scope) -> None:
         name = source(node.named_children[0]).partition("[")[0].strip()
@@ -133,6 +145,8 @@ class Walker(Expressions):
         for name in _variables(targets) if scope.prefix is not None else ():
             entries.append(self._add(Kind.VARIABLE, name, node, scope))
             scope.bind(name, Binding(None, scope, node.end_byte, entry=entries[-1]))
+            if name == "pytestmark":
+                self._tests.mark(scope.owner, [source(value)])
         seen = seen_by(entries[0] if entries else None, scope)
         declared = [chain for chain in self.annotation(hint, seen) if chain != chains.UNKNOWN] if hint else []
         values = self.values(value, seen) if value.type != "assignment" else []
@@ -169,6 +183,14 @@ class Walker(Expressions):
         if kind in (Kind.VARIABLE, Kind.TYPE):
             entry.signature = source(node).partition("\n")[0]
         return self.outline.add(entry)
+
+
+def _local_value(definition: Node, is_decorated: bool) -> chains.Chain:
+    """What stands for a definition inside a function, which has no block. A class behaves much as its one base does."""
+    bases = source(definition.child_by_field_name("superclasses"))[1:-1].strip()
+    if bases and all(part.isidentifier() for part in bases.split(".")):
+        return dotted(bases) + chains.MAYBE
+    return chains.UNKNOWN if is_decorated or bases else chains.FOREIGN
 
 
 def _imported(node: Node) -> tuple[str, str]:
