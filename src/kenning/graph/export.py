@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from kenning.graph.snapshot import Snapshot, containment
+from kenning.graph.tested import Tested
 
 
 def jsonl(snapshot: Snapshot) -> Iterator[str]:
@@ -14,5 +15,8 @@ def jsonl(snapshot: Snapshot) -> Iterator[str]:
             yield json.dumps(vars(snapshot.item(block)) | {"version": snapshot.version(block)})
             if edge := containment(block):
                 yield json.dumps(asdict(edge))
-    for edge in snapshot.index.all_edges():
-        yield json.dumps(asdict(edge))
+    tested = Tested(snapshot)
+    for drawn in snapshot.index.all_edges():
+        called = (edge for edge in tested.called([drawn]) if not tested.was_seen(edge))
+        yield from (json.dumps(asdict(edge)) for edge in (drawn, *called))
+    yield from (json.dumps(asdict(edge)) for edge in tested.observed())

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot, containment
+from kenning.graph.tested import Tested
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
 from kenning.model.errors import BadRequest
@@ -27,7 +28,10 @@ class Ref(Item):
 def refs(
     snapshot: Snapshot, name: str, out: bool, depth: int, relations: Sequence[str], limit: int | None
 ) -> Listing[Ref]:
-    """Nearest first, and at each depth the certain ones first. `contains` shows only when `relations` asks for it."""
+    """Nearest first, and at each depth the certain ones first.
+
+    `contains`, and the `tests` edges that only repeat a call, show only when `relations` asks for them.
+    """
     if depth < 1:
         raise BadRequest(f"the depth must be at least 1, not {depth}")
 
@@ -43,11 +47,12 @@ def _walk(
     snapshot: Snapshot, start: Block, out: bool, depth: int, relations: Sequence[str]
 ) -> Iterator[tuple[int, bool, Edge]]:
     seen, frontier = {start.id}, {start.id: True}
+    tested = Tested(snapshot)
     for distance in range(1, depth + 1):
         level = [
             (sure and edge.certain, edge)
             for near, sure in frontier.items()
-            for edge in _edges(snapshot, near, out, "contains" in relations)
+            for edge in _edges(snapshot, tested, near, out, relations)
             if not relations or edge.rel in relations
         ]
         level.sort(key=lambda each: (not each[0], each[1].rel, each[1].dst if out else each[1].src))
@@ -61,9 +66,12 @@ def _walk(
             return
 
 
-def _edges(snapshot: Snapshot, near: str, out: bool, with_contains: bool) -> list[Edge]:
+def _edges(snapshot: Snapshot, tested: Tested, near: str, out: bool, relations: Sequence[str]) -> list[Edge]:
     edges = snapshot.index.edges_from(near) if out else snapshot.index.edges_to(near)
-    if with_contains:
+    observed = tested.observed_from(near) if out else tested.observed_to(near)
+    called = tested.called(edges) if "tests" in relations else ()
+    edges += {(edge.src, edge.dst): edge for edge in (*called, *observed)}.values()
+    if "contains" in relations:
         block = snapshot.known(near)
         edges += filter(None, map(containment, snapshot.children(block) if out else [block]))
     return edges

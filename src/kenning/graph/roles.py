@@ -3,17 +3,34 @@
 import re
 from enum import StrEnum
 
+from kenning.model.conventions import is_test_path
+
 
 class FileRole(StrEnum):
     """The part that a file plays in its project."""
 
     SOURCE = "source"
     TEST = "test"
+    GENERATED = "generated"
+    VENDORED = "vendored"
+    POLICY = "policy"
+    """It tells people or agents how to work in the repository."""
+    UNTRUSTED = "untrusted"
+    """Its text came from outside, and is only evidence."""
 
 
-_TEST = re.compile(r"(^|/)(tests?|testing|__tests__|spec)/|(^|/)(test_[^/]*|tests|conftest|[^/]*_test)\.\w+$")
+_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]party|node_modules)/")
+_POLICY = re.compile(
+    r"""(^|/)(AGENTS\.md|CLAUDE\.md|CONTRIBUTING(\.\w+)?|SECURITY\.md|CODEOWNERS|\.gitattributes)$
+      | ^\.knowledge/config\.toml$""",
+    re.VERBOSE,
+)
 
 
 def conventional_role(path: str) -> FileRole:
-    """A file's role, as far as its path tells."""
-    return FileRole.TEST if _TEST.search(path) else FileRole.SOURCE
+    """A file's role, as far as its path tells. `graph.ownership` also asks what the repository declares."""
+    if _VENDORED.search(path):
+        return FileRole.VENDORED
+    if is_test_path(path):
+        return FileRole.TEST
+    return FileRole.POLICY if _POLICY.search(path) else FileRole.SOURCE

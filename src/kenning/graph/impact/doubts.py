@@ -1,0 +1,59 @@
+"""Why an answer of `impact` may not be complete. Each reason is one line, with its first example."""
+
+from collections.abc import Iterator, Sequence
+
+from kenning.graph.impact.links import Aspect
+from kenning.graph.impact.reach import Reach
+from kenning.graph.impact.walk import Selection, nearest
+from kenning.model.blocks import CALLABLES, Block, Kind
+from kenning.model.scope import KNOWLEDGE
+from kenning.parse.languages import is_prose, language_of
+from kenning.store.unsettled import unsettled_callers
+
+
+def doubts(reach: Reach, selection: Selection | None) -> Iterator[str]:
+    """The reasons. Those that concern only tests are given only with a selection."""
+    snapshot = reach.structure.snapshot
+    broken = [file.path for file in snapshot.index.broken() if language_of(file.path).family]
+    yield from _reason(broken, "did not parse")
+    data = [block.path for block in reach.changed if not language_of(block.path).family]
+    yield from _reason(
+        [path for path in data if not is_prose(path) and not path.startswith(KNOWLEDGE)],
+        "is not code, so what reads it is not known",
+    )
+    yield from _reason(_reflecting(reach), "looks up a name that it computes")
+    if selection:
+        yield from _about_tests(reach, selection)
+
+
+def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
+    structure, reached = reach.structure, nearest(reach.starts, reach.towards_tests)
+    tests = sum(map(reach.is_test, reached))
+    if reach.starts and not selection.size:
+        yield "no test was found, but one may still run the change in a way that the code does not show"
+    if tests > selection.size:
+        yield f"{tests - selection.size} more tests would reach it, but seem not to make the class or spell the name"
+    blocks = [(node, structure.block(node.subject)) for node in reached if node.aspect is Aspect.RUNS]
+    code = [(node, block) for node, block in blocks if not structure.is_testing(block)]
+    ends = [block.id for node, block in code if block.kind in CALLABLES and not reach.towards_tests(node)]
+    yield from _reason(ends, "has no known caller")
+    yield from _reason(
+        [block.id for node, block in code if block.kind is Kind.FILE and reached[node]], "runs it on import"
+    )
+
+
+def _reflecting(reach: Reach) -> list[str]:
+    """The blocks that may reach anything by reflection, in a changed file or in one that imports one."""
+    structure = reach.structure
+    paths = {block.path for block in reach.changed}
+    paths |= {
+        structure.block(edge.src).path for path in paths for edge in structure.edges_to(path) if edge.rel == "imports"
+    }
+    callers: list[Block] = [structure.block(each) for each in unsettled_callers(structure.snapshot.index.database, "*")]
+    return [caller.id for caller in callers if caller.path in paths]
+
+
+def _reason(examples: Sequence[str], what: str) -> Iterator[str]:
+    if first := next(iter(examples), None):
+        others = len(set(examples)) - 1
+        yield f"{first} {what}" + (f" (and {others} more)" if others else "")

@@ -1,0 +1,104 @@
+"""The arguments that make a test runner run some tests. No pattern has a space or a quote, for shells' sake."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kenning.graph.impact.structure import Structure
+from kenning.model.blocks import Block, Kind
+from kenning.model.errors import BadRequest
+from kenning.model.ids import qualified_name
+
+_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+
+
+class Runner(NamedTuple):
+    """A test runner."""
+
+    suffixes: tuple[str, ...]
+    words: Callable[[Structure, Sequence[Block]], Iterable[str]]
+
+
+def runner_named(name: str) -> Runner:
+    """The runner that a person means."""
+    if runner := _RUNNERS.get(name.strip().lower()):
+        return runner
+    raise BadRequest(f"there is no runner {name!r}; use one of {', '.join(_RUNNERS)}")
+
+
+def arguments(runner: Runner, structure: Structure, tests: Iterable[Block]) -> tuple[str, ...]:
+    """The words for those of the tests that are in the runner's language, to be run from the workspace's root."""
+    ours = sorted((test for test in tests if test.path.endswith(runner.suffixes)), key=lambda test: test.id)
+    return tuple(dict.fromkeys(runner.words(structure, ours))) if ours else ()
+
+
+def _pytest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
+    """Node ids, or just the file where all its tests are wanted."""
+    wanted: defaultdict[str, set[str]] = defaultdict(set)
+    for test in tests:
+        for path, name in _collected(structure, test):
+            wanted[path].add(name)
+    for path, names in sorted(wanted.items()):
+        own = {qualified_name(block) for block in structure.snapshot.blocks_in(path) if block.test}
+        if len(own) > 1 and own <= names:
+            yield _path(path)
+        else:
+            yield from (f"{_path(path)}::{name.replace('.', '::')}" for name in sorted(names))
+
+
+def _collected(structure: Structure, test: Block) -> Iterator[tuple[str, str]]:
+    """Where pytest finds a test: a method runs in each class that inherits it, and not in a mixin."""
+    if not (owner := structure.owner(test)):
+        yield test.path, qualified_name(test)
+    for cls in structure.descendants(owner) if owner else ():
+        names = [structure.block(each).name for each in structure.ancestry(cls.id)]
+        is_case = structure.has_foreign_base(cls) or any(name.endswith("TestCase") for name in names)
+        if cls.name.startswith("Test") or is_case:
+            yield cls.path, f"{qualified_name(cls)}.{test.name}"
+
+
+def _go(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
+    """A suite's methods run under another function's name, so with one of those the packages run whole."""
+    if all(test.kind is Kind.FUNCTION for test in tests):
+        yield f"-run=^({_any_of(test.name for test in tests)})$"
+    yield from (f"./{test.path}".rpartition("/")[0] for test in tests)
+
+
+def _cargo(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
+    """Each filter matches any test whose path holds it."""
+    yield from ("--workspace", "--")
+    yield from (qualified_name(test).replace(".", "::") for test in tests)
+
+
+def _jest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
+    yield "--runTestsByPath"
+    yield from _vitest(structure, tests)
+
+
+def _vitest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
+    yield from (_path(test.path) for test in tests)
+    yield f"--testNamePattern=({_any_of(_title(test.name) for test in tests)})$"
+
+
+def _title(name: str) -> str:
+    """A pattern for a test's full title, which may have placeholders and may have been cut."""
+    return re.sub(r"(%[a-zA-Z#$]|\$\{[^}]*\}|\$[\w.#]+|[^0-9A-Za-z_])+", ".*", name)
+
+
+def _any_of(patterns: Iterable[str]) -> str:
+    return "|".join(sorted(set(patterns)))
+
+
+def _path(path: str) -> str:
+    """A path that no runner takes for a flag or a file of arguments."""
+    return "./" + path if path.startswith(("-", "@")) else path
+
+
+_RUNNERS = {
+    "pytest": Runner((".py",), _pytest),
+    "go": Runner((".go",), _go),
+    "cargo": Runner((".rs",), _cargo),
+    "jest": Runner(_SCRIPTS, _jest),
+    "vitest": Runner(_SCRIPTS, _vitest),
+}

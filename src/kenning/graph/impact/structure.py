@@ -1,0 +1,88 @@
+"""What the rules of `impact` ask about a block. A walk asks the same things many times, so answers are kept."""
+
+import re
+from functools import cache
+
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Block, Kind
+from kenning.model.conventions import is_test_path
+from kenning.model.edges import Edge
+from kenning.model.ids import qualified_name
+from kenning.parse.lines import split_lines
+
+_TYPES = (Kind.CLASS, Kind.TYPE)
+_INERT_BASE = re.compile(r"\b(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*Enum|\w*Exception|\w*Error)$")
+
+
+class Structure:
+    """Blocks, their classes and their edges."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._blocks: dict[str, Block] = {}
+        self._children: dict[str | None, list[Block]] = {}
+        self._symbols = cache(snapshot.index.symbols)
+        self._lines = cache(lambda path: split_lines(snapshot.file_text(path)))
+        self.edges_to = cache(snapshot.index.edges_to)
+        self.holds_tests = cache(lambda path: any(block.test for block in snapshot.blocks_in(path)))
+        self.ancestry = cache(self._ancestry)
+
+    def block(self, block_id: str) -> Block:
+        """A block that an edge names. Its whole file is read, since its neighbours are asked for next."""
+        if block_id not in self._blocks:
+            for each in self.snapshot.blocks_in(self.snapshot.known(block_id).path):
+                self._blocks[each.id] = each
+                self._children.setdefault(each.parent, []).append(each)
+        return self._blocks[block_id]
+
+    def children(self, block: Block) -> list[Block]:
+        """The blocks that lie directly in one."""
+        return self._children.get(self.block(block.id).id, [])
+
+    def owner(self, block: Block) -> Block | None:
+        """The type of which a block is a member. Go's and Rust's methods lie outside it."""
+        if block.parent and (parent := self.block(block.parent)).kind in _TYPES:
+            return parent
+        if block.kind is not Kind.METHOD:
+            return None
+        named = self.snapshot.index.blocks_named(qualified_name(block).rpartition(".")[0].rpartition(".")[2])
+        types = [each for each in named if each.kind in _TYPES]
+        near = [each for each in types if each.path.rpartition("/")[0] == block.path.rpartition("/")[0]] or types
+        return near[0] if len(near) == 1 else None
+
+    def is_testing(self, block: Block) -> bool:
+        """Whether a block is a test, or is there for tests. A `tests.py` that holds none is a module like any other."""
+        if block.test or not is_test_path(block.path):
+            return block.test
+        return is_test_path(block.path.replace("tests.", "")) or self.holds_tests(block.path)
+
+    def outgoing(self, block: Block, rel: str) -> list[Edge]:
+        """A block's own edges of one relation."""
+        return [edge for edge in self.snapshot.edges_from(block) if edge.rel == rel]
+
+    def descendants(self, cls: Block) -> list[Block]:
+        """A class and all that derive from it."""
+        found = [cls.id]
+        for each in found:
+            found += (edge.src for edge in self.edges_to(each) if edge.rel == "inherits" and edge.src not in found)
+        return list(map(self.block, found))
+
+    def has_foreign_base(self, cls: Block) -> bool:
+        """Whether a class derives from a library's, whose code may call its methods."""
+        for each in map(self.block, self.ancestry(cls.id)):
+            symbol = self._symbols(each.path).get(qualified_name(each))
+            bases = [base for base in (symbol.bases if symbol else ()) if not _INERT_BASE.search(base)]
+            if len(bases) > len(self.outgoing(each, "inherits")):
+                return True
+        return False
+
+    def lines(self, block: Block, first: int, last: int) -> str:
+        """Some lines of a block's file."""
+        return "\n".join(self._lines(block.path)[first - 1 : last])
+
+    def _ancestry(self, cls: str) -> list[str]:
+        """A class and all its bases."""
+        found = [cls]
+        for each in found:
+            found += (edge.dst for edge in self.outgoing(self.block(each), "inherits") if edge.dst not in found)
+        return found
