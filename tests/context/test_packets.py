@@ -28,7 +28,10 @@ def test_no_packet_passes_its_budget_repeats_a_line_or_alters_one_and_a_refusal_
     blocks = list(real.graph()[0].values())
     refusals = 0
     for _ in range(40):
-        request = {"text": rng.choice(blocks)["signature"] or "budget", "for_": [each["id"] for each in rng.sample(blocks, rng.randrange(3))]}
+        request = {
+            "text": rng.choice(blocks)["signature"] or "budget",
+            "for_": [each["id"] for each in rng.sample(blocks, rng.randrange(3))],
+        }
         try:
             packet = workspace.context(**request, budget=rng.choice([1, 60, 200, 700, 2500]))
         except kenning.InsufficientBudget as refusal:
@@ -37,7 +40,9 @@ def test_no_packet_passes_its_budget_repeats_a_line_or_alters_one_and_a_refusal_
         assert set(request["for_"]) <= set(shown(packet))
         for path in {item.path for item in packet.items}:
             lines = [line for item in packet.items if item.path == path for line in item.text.splitlines()]
-            assert Counter(line for line in lines if not line.startswith("...")) <= Counter(real.text(path).splitlines())
+            assert Counter(line for line in lines if not line.startswith("...")) <= Counter(
+                real.text(path).splitlines()
+            )
     assert refusals
 
 
@@ -56,7 +61,9 @@ def test_a_failing_test_brings_the_code_under_test_in_full_and_its_helpers(tax):
 
 
 def test_code_comes_with_the_imports_that_it_uses(repo):
-    repo.write({"a.py": "import os\nimport re\nfrom x import (\n    one,\n    two,\n)\n\n\ndef quokka():\n    re.sub(two)\n"})
+    repo.write(
+        {"a.py": "import os\nimport re\nfrom x import (\n    one,\n    two,\n)\n\n\ndef quokka():\n    re.sub(two)\n"}
+    )
     texts = {item.id: item.text for item in repo.workspace.context(for_="quokka").items}
     assert texts["a.py"] == "import re\nfrom x import (\n    two,\n)\n"
 
@@ -92,7 +99,9 @@ def test_what_was_seen_and_is_unchanged_becomes_a_reference(tax):
     assert not any(item.text for item in tax.workspace.context(for_=TEST, seen=second.digest).items)
 
 
-@pytest.mark.parametrize("request_", [{}, {"text": " \n"}, {"text": "x", "budget": 0}, {"diff": "nowhere"}, {"text": "x", "seen": "abc123"}])
+@pytest.mark.parametrize(
+    "request_", [{}, {"text": " \n"}, {"text": "x", "budget": 0}, {"diff": "nowhere"}, {"text": "x", "seen": "abc123"}]
+)
 def test_a_bad_request_is_refused_as_such(tax, request_):
     with pytest.raises(kenning.BadRequest):
         tax.workspace.context(**request_)

@@ -23,9 +23,15 @@ def shop(repo):
     ("name", "meant"),
     [
         *((name, CART) for name in (CART, "Cart.total", "shop.cart.Cart.total", "shop.Cart.total", "Cart.total()")),
-        *((name, CART) for name in ("src/shop/cart.py:3", "cart.py:3:9", ".\\src\\shop\\cart.py::total", " cart.py::Cart::total")),
+        *(
+            (name, CART)
+            for name in ("src/shop/cart.py:3", "cart.py:3:9", ".\\src\\shop\\cart.py::total", " cart.py::Cart::total")
+        ),
         *((name, TEST) for name in ("tests/test_cart.py::CartTests::test_total[a::b]", "test_total")),
-        *((name, TEST) for name in ("test_total (tests.test_cart.CartTests)", "test_total (test_cart.CartTests.test_total)")),
+        *(
+            (name, TEST)
+            for name in ("test_total (tests.test_cart.CartTests)", "test_total (test_cart.CartTests.test_total)")
+        ),
         ("shop.cart", "src/shop/cart.py"),
         ("shop", "src/shop/__init__.py"),
         ("order.py", "src/shop/order.py"),
@@ -49,7 +55,9 @@ def test_an_ambiguous_name_lists_its_candidates_and_an_unknown_one_the_nearest(s
     assert unknown.value.nearest[0] == CART
 
 
-@pytest.mark.parametrize("name", ["", "../../etc/passwd", "/etc/passwd", "src/shop/cart.py:99", "src", "\0", "\udcff", "::", "#", "x" * 9000])
+@pytest.mark.parametrize(
+    "name", ["", "../../etc/passwd", "/etc/passwd", "src/shop/cart.py:99", "src", "\0", "\udcff", "::", "#", "x" * 9000]
+)
 def test_a_name_that_means_nothing_is_a_bad_request(shop, name):
     with pytest.raises(kenning.BadRequest):
         shop.read(name)
@@ -61,7 +69,11 @@ def test_read_is_bounded_and_says_what_it_cut(shop):
 
 
 def test_outline_goes_as_deep_as_asked(shop):
-    assert ids(shop.outline("src/shop/cart.py", depth=1)) == ["src/shop/cart.py", "src/shop/cart.py::Cart", "src/shop/cart.py::fee"]
+    assert ids(shop.outline("src/shop/cart.py", depth=1)) == [
+        "src/shop/cart.py",
+        "src/shop/cart.py::Cart",
+        "src/shop/cart.py::fee",
+    ]
     assert CART in ids(shop.outline("src/shop/cart.py"))
 
 
@@ -70,5 +82,12 @@ def test_refs_follows_edges_in_either_direction_to_a_depth(shop):
     assert [(each.id, each.depth) for each in found.items] == [(CART, 1), ("src/shop/order.py::total", 2), (TEST, 3)]
     assert shop.refs("fee", depth=3, rel="calls", limit=1).more == 2
     (edge,) = shop.refs(CART, out=True).items
-    assert (edge.src, edge.rel, edge.dst, edge.via, edge.certain, edge.line) == (CART, "calls", "src/shop/cart.py::fee", "scope", True, 3)
+    assert (edge.src, edge.rel, edge.dst, edge.via, edge.certain, edge.line) == (
+        CART,
+        "calls",
+        "src/shop/cart.py::fee",
+        "scope",
+        True,
+        3,
+    )
     assert ids(shop.refs("Cart", out=True, rel="contains")) == [CART]

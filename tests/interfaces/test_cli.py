@@ -32,7 +32,10 @@ def test_an_error_has_its_exit_code_and_its_json_form(tax, words, code, error):
 
 def test_an_error_in_text_goes_to_standard_error(tax):
     done = tax.run("read", "income_txa")
-    assert (done.stdout, done.stderr) == ("", "kenning: no block is named 'income_txa': the nearest are src/tax.py::income_tax\n")
+    assert (done.stdout, done.stderr) == (
+        "",
+        "kenning: no block is named 'income_txa': the nearest are src/tax.py::income_tax\n",
+    )
 
 
 def test_shared_flags_work_on_either_side_and_a_dash_reads_standard_input(tax):
@@ -77,7 +80,9 @@ def test_a_read_with_nothing_changed_loads_no_parser(tax):
 
 
 def imports_of_an_index(repo):
-    return subprocess.run([sys.executable, "-X", "importtime", "-m", "kenning", "index"], cwd=repo.root, capture_output=True).stderr
+    return subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "kenning", "index"], cwd=repo.root, capture_output=True
+    ).stderr
 
 
 def test_every_public_name_exists_and_errors_survive_pickling():

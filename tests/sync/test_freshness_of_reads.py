@@ -34,7 +34,9 @@ def change_something(repo, rng):
         case "drop line":
             file.write_text("".join(lines[:at] + lines[at + 1 :]))
         case "rename":
-            word = rng.choice([word for word in file.read_text().replace("(", " ").split() if word.isidentifier()] or ["x"])
+            word = rng.choice(
+                [word for word in file.read_text().replace("(", " ").split() if word.isidentifier()] or ["x"]
+            )
             file.write_text(file.read_text().replace(word, rng.choice([word + "2", "total"])))
         case "copy":
             other.with_name("extra" + file.suffix).write_text(file.read_text())

@@ -59,7 +59,9 @@ def test_status_says_what_was_left_out_and_why(anywhere, tmp_path):
 
 
 def test_gits_ignore_rules_hold(anywhere):
-    anywhere.write({".gitignore": "*.log\nout/\n", "a/.gitignore": "!keep.log\n", "a/keep.log": "", "a/b.log": "", "out/c": ""})
+    anywhere.write(
+        {".gitignore": "*.log\nout/\n", "a/.gitignore": "!keep.log\n", "a/keep.log": "", "a/b.log": "", "out/c": ""}
+    )
     assert ids(anywhere.workspace.outline()) == [".gitignore", "a/.gitignore", "a/keep.log"]
 
 
@@ -88,8 +90,16 @@ def test_odd_files_do_no_harm(tax):
 
 
 def test_a_file_that_does_not_parse_is_kept_as_text(repo):
-    repo.write({"deep.py": "x = " + "f(" * 3000 + "quokka" + ")" * 3000, "clash.py": "<<<<<<< a\nx = (\n=======\ny\n>>>>>>> b\n"})
-    assert gaps(repo) == {"clash.py": ("unparsed", "merge conflict at line 1"), "deep.py": ("unparsed", "nested too deeply")}
+    repo.write(
+        {
+            "deep.py": "x = " + "f(" * 3000 + "quokka" + ")" * 3000,
+            "clash.py": "<<<<<<< a\nx = (\n=======\ny\n>>>>>>> b\n",
+        }
+    )
+    assert gaps(repo) == {
+        "clash.py": ("unparsed", "merge conflict at line 1"),
+        "deep.py": ("unparsed", "nested too deeply"),
+    }
     assert repo.workspace.search("quokka").items[0].path == "deep.py"
 
 
