@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kenning.graph.lookup import look_up
+from kenning.graph.ownership import ownership
+from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest
@@ -23,6 +25,12 @@ class Reading(Item):
     """Why an external file's text is left out."""
     more: int
     """How many lines the limit cut from `text`."""
+    role: FileRole
+    """What its file is for."""
+    role_from: str
+    """The file that declares that, or `content` or `path`."""
+    owners: tuple[str, ...]
+    package: str | None
 
 
 def read(snapshot: Snapshot, names: Sequence[str], limit: int | None) -> Listing[Reading]:
@@ -42,7 +50,5 @@ def _reading(snapshot: Snapshot, block: Block, limit: int | None) -> Reading:
         text = text[: len(text) - len(with_line_feeds(text).split("\n", limit)[-1])]
     omission = file.omission if file else None
     storage = "external" if omission else "inline"
-    item = snapshot.item(block)
-    return Reading(
-        **vars(item), text=text, version=snapshot.version(block), storage=storage, omission=omission, more=more
-    )
+    item = vars(snapshot.item(block)) | vars(ownership(snapshot, block.path))
+    return Reading(**item, text=text, version=snapshot.version(block), storage=storage, omission=omission, more=more)

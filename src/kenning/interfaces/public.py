@@ -1,9 +1,14 @@
 """The names that `import kenning` gives."""
 
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
+from kenning.graph.impact import Affected, Impact
+from kenning.graph.observe import Observation, Observed
 from kenning.graph.outline import Folder, Heading, Outline
+from kenning.graph.path import Chain, Step
 from kenning.graph.refs import Ref
+from kenning.graph.roles import FileRole
 from kenning.graph.status import Gap, Indexed, Status
+from kenning.graph.verification import Result
 from kenning.knowledge.author import Written
 from kenning.knowledge.check import Fix, Problem, Report, Severity
 from kenning.knowledge.labels import Hit, Reading
@@ -11,6 +16,7 @@ from kenning.knowledge.listing import NoteItem
 from kenning.knowledge.similarity import Duplicate
 from kenning.knowledge.suggest import Suggestion
 from kenning.model.blocks import Kind
+from kenning.model.edges import Edge
 from kenning.model.errors import (
     AmbiguousId,
     BadConfig,
@@ -30,19 +36,24 @@ from kenning.workspace import Workspace
 from kenning.workspace.batch import Answer
 
 __all__ = [
+    "Affected",
     "AmbiguousId",
     "Answer",
     "BadConfig",
     "BadRequest",
     "BadWorkspace",
+    "Chain",
     "Duplicate",
+    "Edge",
     "Exclusion",
+    "FileRole",
     "Fix",
     "Folder",
     "Freshness",
     "Gap",
     "Heading",
     "Hit",
+    "Impact",
     "Indexed",
     "InsufficientBudget",
     "Item",
@@ -52,6 +63,8 @@ __all__ = [
     "Level",
     "Listing",
     "NoteItem",
+    "Observation",
+    "Observed",
     "OutOfScope",
     "Outline",
     "Packet",
@@ -61,9 +74,11 @@ __all__ = [
     "Ref",
     "Refused",
     "Report",
+    "Result",
     "Role",
     "Severity",
     "Status",
+    "Step",
     "StoreError",
     "Suggestion",
     "UnknownId",

@@ -51,6 +51,9 @@ class Scope:
     max_file_bytes: int = MAX_FILE_BYTES
     environments: tuple[str, ...] = ()
     """The folders that hold a virtual environment."""
+    roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each role that the config gives, with the patterns of its files."""
+    owners: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def omits(self, path: str) -> Omission | None:
         """Why `path` must not be opened, if it must not."""

@@ -11,7 +11,8 @@ from kenning.parse.decoding import decode
 VERSION = 1
 
 _LISTS = ("include", "exclude", "deny")
-_KEYS = ("version", "max_file_bytes", *_LISTS)
+_KEYS = ("version", "max_file_bytes", *_LISTS, "roles", "owners")
+_ROLES = ("source", "test", "generated", "vendored", "policy", "untrusted")
 
 
 def scope_from(config: bytes, environments: tuple[str, ...]) -> Scope:
@@ -22,7 +23,11 @@ def scope_from(config: bytes, environments: tuple[str, ...]) -> Scope:
             f"{CONFIG} has version {settings['version']}, and this Kenning reads {VERSION}; upgrade Kenning"
         )
     include, exclude, deny = (_patterns(settings, name) for name in _LISTS)
-    return Scope(include, exclude, deny, _whole_number(settings, "max_file_bytes", MAX_FILE_BYTES), environments)
+    roles, owners = _table(settings, "roles"), _table(settings, "owners")
+    if unknown := [role for role, _ in roles if role not in _ROLES]:
+        raise BadConfig(f"{CONFIG}: there is no role {unknown[0]!r}; under [roles], use {', '.join(_ROLES)}")
+    max_file_bytes = _whole_number(settings, "max_file_bytes", MAX_FILE_BYTES)
+    return Scope(include, exclude, deny, max_file_bytes, environments, roles, owners)
 
 
 def _settings(config: bytes) -> dict[str, Any]:
@@ -46,7 +51,7 @@ def _advice(name: str, keys: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     nearest = get_close_matches(name, keys, 1)
-    return f"did you mean {nearest[0]!r}?" if nearest else f"its keys, all at the top level, are {', '.join(keys)}"
+    return f"did you mean {nearest[0]!r}?" if nearest else f"its keys are {', '.join(keys)}"
 
 
 def _whole_number(settings: dict[str, Any], name: str, default: int) -> int:
@@ -54,6 +59,16 @@ def _whole_number(settings: dict[str, Any], name: str, default: int) -> int:
     if type(value) is not int or value < 1:
         raise BadConfig(f"{CONFIG}: {name} must be a whole number above 0, not {value!r}")
     return value
+
+
+def _table(settings: dict[str, Any], name: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    table = settings.get(name, {})
+    if not isinstance(table, dict):
+        raise BadConfig(f"{CONFIG}: {name} must be a table, with a list of patterns for each key")
+    # A key written below a table's heading falls into the table, and a lost `deny` would go unnoticed.
+    if misplaced := [key for key in table if key.lower() in _KEYS]:
+        raise BadConfig(f"{CONFIG}: {misplaced[0]} is under [{name}]; move it above the first table")
+    return tuple((key, _patterns(table, key)) for key in table)
 
 
 def _patterns(settings: dict[str, Any], name: str) -> tuple[str, ...]:

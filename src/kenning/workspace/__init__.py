@@ -16,7 +16,10 @@ from kenning.workspace.arguments import Several, each
 
 if TYPE_CHECKING:
     from kenning.context.packet import Packet
+    from kenning.graph.impact import Impact
+    from kenning.graph.observe import Observed
     from kenning.graph.outline import Outline
+    from kenning.graph.path import Chain
     from kenning.graph.refs import Ref
     from kenning.graph.status import Indexed, Status
     from kenning.knowledge.author import Written
@@ -83,6 +86,26 @@ class Workspace:
         from kenning.graph.refs import refs
 
         return self._source.read(lambda snapshot: refs(snapshot, id, out, depth, each(rel), limit))
+
+    def impact(
+        self, *ids: str, diff: str | None = None, tests: bool = False, runner: str | None = None, limit: int | None = 40
+    ) -> Impact:
+        """What a change to some blocks, or the change since a git revision, affects. With `tests`, only the tests."""
+        from kenning.graph.impact import impact
+
+        return self._source.read(lambda snapshot: impact(snapshot, ids, diff, tests, runner, limit))
+
+    def path(self, start: str, end: str, *, limit: int | None = 40) -> Chain:
+        """A shortest chain of edges between two blocks."""
+        from kenning.graph.path import path
+
+        return self._source.read(lambda snapshot: path(snapshot, start, end, limit))
+
+    def observe(self, report: str | os.PathLike[str], *, limit: int | None = 10) -> Observed:
+        """Record a test run from its JUnit XML or its coverage.py data."""
+        from kenning.graph.observe import observe
+
+        return self._source.write(lambda snapshot: observe(snapshot, os.fspath(report), limit))
 
     def export(self, *, format: str = "jsonl") -> Iterator[str]:
         """The whole graph, line by line."""
