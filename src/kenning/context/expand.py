@@ -39,6 +39,11 @@ class Expansion:
         """The signature of each definition that some of the targets certainly use."""
         return (self._evidence(edge, block, SIGNATURE) for edge, block in self._certainly_used(targets))
 
+    def imports(self, targets: Sequence[Block]) -> Iterator[Candidate]:
+        """The import lines that some of the targets use."""
+        shown = ((block, self._excerpts.of(target := self.target(block), target.levels[0])) for block in targets)
+        return filter(None, (self._excerpts.imports_for(block, lines) for block, lines in shown))
+
     def called_by(self, targets: Sequence[Block]) -> list[Block]:
         """What some of the targets certainly call."""
         return [block for edge, block in self._certainly_used(targets) if edge.rel == "calls"]

@@ -45,6 +45,7 @@ class Plan:
         yield from knowledge.among((around.target(block, "changed") for block in self._changed), chosen)
         yield from around.signatures(self._targets)
         yield from knowledge.governing(self._targets)
+        yield from around.imports(self._named)
         anchored = (
             replace(around.target(block, f"anchor of {note.id}"), role=Role.EVIDENCE) for note, block in self._anchored
         )

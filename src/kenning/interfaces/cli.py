@@ -5,11 +5,11 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from typing import NoReturn, TextIO
 
-from kenning.interfaces.request import Help, Request, parse_request
+from kenning.interfaces.request import Help, parse_request
 from kenning.interfaces.terminal import ProgressBar, harmless
 from kenning.interfaces.text import as_json
 from kenning.model.errors import BadRequest, KenningError
@@ -36,19 +36,21 @@ def run(words: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
         request = parse_request(words, _read_input)
+        if request.arguments.get("watch") and isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(line_buffering=True)
         if _is_person() and any(argument.name == "--by" for argument in request.command.arguments):
             request.arguments.setdefault("by", "person")
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _print([f"kenning: {message}"], sys.stderr)
             answer = request.command.call(Workspace(**request.workspace, progress=progress), request.arguments)
-            _print(_rendered(request, answer), sys.stdout, before=progress.close)
+            _print(request.render(answer), sys.stdout, before=progress.close)
         return 0 if getattr(answer, "ok", True) else 1
     except Help as help:
         _print([str(help)], sys.stdout)
         return 0
     except KenningError as error:
         if "--json" in words:
-            _print([as_json({"error": error.code, "message": str(error), **error.details})], sys.stdout)
+            _print([as_json(error)], sys.stdout)
         else:
             _print([f"kenning: {error}"], sys.stderr)
         return error.exit_code
@@ -56,10 +58,6 @@ def run(words: Sequence[str]) -> int:
 
 def _is_person() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-
-
-def _rendered(request: Request, answer: object) -> Iterable[str]:
-    return [as_json(answer)] if request.json and not isinstance(answer, Iterator) else request.command.render(answer)
 
 
 def _read_input() -> str:

@@ -1,12 +1,13 @@
 """From the words of a command line to a request."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from kenning import __version__
 from kenning.interfaces.command import Command
 from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.text import as_json
 from kenning.model.errors import BadRequest
 
 _SHARED_WITH_VALUES = ("-C", "--limit", "--at")
@@ -21,6 +22,13 @@ class Request(NamedTuple):
     workspace: dict[str, Any]
     """The arguments for `Workspace`."""
     json: bool
+
+    def render(self, answer: object) -> Iterable[str]:
+        """The lines of an answer. With `--json`, a stream gives one object a line."""
+        if not self.json:
+            return self.command.render(answer)
+        items = answer if isinstance(answer, Iterator) else [answer]
+        return (item if isinstance(item, str) else as_json(item) for item in items)
 
 
 class Help(Exception):
@@ -43,13 +51,13 @@ def parse_request(words: Sequence[str], read_input: Callable[[], str]) -> Reques
     arguments = vars(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
     workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at") if name in arguments}
     workspace["path"] = workspace.pop("path_", ".")
-    as_json = arguments.pop("json", False)
+    wants_json = arguments.pop("json", False)
     if arguments.pop("all", False):
         arguments["limit"] = None
     if not command.bounded:
         arguments.pop("limit", None)
     return Request(
-        command, {name: _with_input(name, each, read_input) for name, each in arguments.items()}, workspace, as_json
+        command, {name: _with_input(name, each, read_input) for name, each in arguments.items()}, workspace, wants_json
     )
 
 

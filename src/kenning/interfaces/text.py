@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from kenning.model.errors import KenningError
+
 if TYPE_CHECKING:
     from kenning.model.results import Item, Listing
 
@@ -45,4 +47,6 @@ def as_json(answer: object) -> str:
 
 
 def _fields(answer: Any) -> dict[str, Any]:
+    if isinstance(answer, KenningError):
+        return {"error": answer.code, "message": str(answer), **answer.details}
     return {name.rstrip("_"): getattr(answer, name) for name in answer.__dataclass_fields__}

@@ -27,7 +27,7 @@ class Shelf:
         with self._locked(path) as file:
             if os.path.lexists(file):
                 raise BadRequest(f"{path} exists already; change it with `kenning note edit`, or pick another name")
-            write_whole(file, text.encode())
+            self._put(path, file, text.encode())
 
     def edit(self, path: str, change: Callable[[str], str]) -> None:
         """Change a note as it is on disk now, in its own encoding."""
@@ -43,19 +43,26 @@ class Shelf:
             except UnicodeEncodeError:
                 new = text.encode()  # Its old encoding cannot hold the new text.
             if new != old:
-                write_whole(file, new)
+                self._put(path, file, new)
 
     def record(self, place: Place, fields: Mapping[str, str], watched: Mapping[str, str] | None = None) -> str:
         """Write a record, and return its path."""
         path, text = write_record(place, fields, watched)
         with self._locked(path) as file:
-            write_whole(file, text.encode())
+            self._put(path, file, text.encode())
         return path
 
     def remove(self, path: str) -> None:
         """Delete a file. The journal keeps its text."""
         with self._locked(path) as file, suppress(FileNotFoundError):
+            self._put(path, file, None)
+
+    def _put(self, path: str, file: str, content: bytes | None) -> None:
+        self._store.journal.announce(self._store.location.tree, {path: content})
+        if content is None:
             os.unlink(file)
+        else:
+            write_whole(file, content)
 
     @contextmanager
     def _locked(self, path: str) -> Iterator[str]:

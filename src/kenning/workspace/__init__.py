@@ -150,19 +150,19 @@ class Workspace:
         """Declare a relation, and confirm what it watches. `by` is `person` or `model`."""
         from kenning.knowledge.author import Author
 
-        return self._source.write(lambda snapshot: Author(snapshot).link(src, rel, dst, by))
+        return self._source.write(lambda snapshot: Author(snapshot).link(src, rel, dst, by), by, "link")
 
     def unlink(self, src: str, rel: str, dst: str) -> Written:
         """Take a declared relation back."""
         from kenning.knowledge.author import Author
 
-        return self._source.write(lambda snapshot: Author(snapshot).unlink(src, rel, dst))
+        return self._source.write(lambda snapshot: Author(snapshot).unlink(src, rel, dst), reason="unlink")
 
     def confirm(self, *ids: str, by: str = "model") -> Listing[Written]:
         """Record that notes, or the links at some blocks, hold for the code as it is now."""
         from kenning.knowledge.author import Author
 
-        return self._source.write(lambda snapshot: Author(snapshot).confirm(ids, by))
+        return self._source.write(lambda snapshot: Author(snapshot).confirm(ids, by), by, "confirm")
 
     def check(
         self, *, strict: bool = False, fix: bool = False, since: str | None = None, limit: int | None = 50
@@ -174,7 +174,7 @@ class Workspace:
         if fix:
             from kenning.knowledge.fix import follow_moves
 
-            fixed = self._source.write(follow_moves)
+            fixed = self._source.write(follow_moves, reason="check --fix")
         return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit))
 
 

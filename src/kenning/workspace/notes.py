@@ -32,7 +32,9 @@ class Notes:
     ) -> Written:
         """Write the note `<type>-<name>`, and confirm what it anchors. `by` is `person` or `model`."""
         wording = Wording(title, text, status, each(keyword), each(anchor))
-        return self._source.write(lambda snapshot: Author(snapshot).new(type, name, wording, by, origin))
+        return self._source.write(
+            lambda snapshot: Author(snapshot).new(type, name, wording, by, origin), by, "note new"
+        )
 
     def list(
         self,
@@ -60,11 +62,13 @@ class Notes:
     ) -> Written:
         """Change some parts of a note, and keep every other byte."""
         wording = Wording(title, text, status, each(keyword), each(anchor))
-        return self._source.write(lambda snapshot: Author(snapshot).edit(id, wording, each(unanchor)))
+        return self._source.write(
+            lambda snapshot: Author(snapshot).edit(id, wording, each(unanchor)), reason="note edit"
+        )
 
     def remove(self, id: str) -> Written:
         """Delete a note, its confirmations, and the links to it."""
-        return self._source.write(lambda snapshot: Author(snapshot).remove(id))
+        return self._source.write(lambda snapshot: Author(snapshot).remove(id), reason="note remove")
 
     def suggest(self, *, limit: int | None = 20) -> Listing[Suggestion]:
         """Anchors that notes seem to lack, and busy code that has no note."""
@@ -76,8 +80,8 @@ class Notes:
 
     def merge(self, id: str, into: str) -> Written:
         """Fold one note into another. Its id goes on working."""
-        return self._source.write(lambda snapshot: identity.merge(Author(snapshot), id, into))
+        return self._source.write(lambda snapshot: identity.merge(Author(snapshot), id, into), reason="note merge")
 
     def distinct(self, a: str, b: str) -> Written:
         """Record that two notes are not duplicates."""
-        return self._source.write(lambda snapshot: identity.distinct(Author(snapshot), a, b))
+        return self._source.write(lambda snapshot: identity.distinct(Author(snapshot), a, b), reason="note distinct")
