@@ -24,6 +24,8 @@ class Source:
 
     def __init__(self, location: Location, progress: Progress, views: Sequence[View] = ()) -> None:
         self.location = location
+        self.home = location
+        """Where the store belongs. After damage to its journal, `location` has a private cache instead."""
         self._progress = progress
         self._views = views
 
@@ -74,6 +76,8 @@ class Source:
 
     def _open(self) -> Store:
         store = Store(usable(self.location))
+        if store.location.journal != self.home.journal:
+            store.journal.stands_in_for = self.home.journal
         try:
             store.catch_up(self._progress)
         except BaseException:
@@ -89,7 +93,8 @@ class Source:
                 remove(damage.path)  # An index, or a private cache's journal: neither is the only copy of anything.
             else:
                 self.location = in_private_cache(self.location)
-                warnings.warn(f"{damage}; it is kept as it is, and reads use {self.location.store}", KenningWarning, 2)
+                kept = f"it is kept as it is, and reads use {self.location.store}"
+                warnings.warn(f"{damage}; {kept}; `kenning journal dump` saves what is left of it", KenningWarning, 2)
             return attempt()
 
 
@@ -97,7 +102,7 @@ class Pinned(Source):
     """Gives one snapshot to every read."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.location = snapshot.store.location
+        self.location = self.home = snapshot.store.location
         self._snapshot = snapshot
 
     @contextmanager

@@ -11,6 +11,7 @@ from kenning.model.errors import StoreError
 from kenning.parse.decoding import text_of
 from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
+from kenning.store.journal import Erased
 from kenning.sync.git import Git
 
 _MAX_STATES = 25
@@ -77,5 +78,5 @@ def _before_cut(snapshot: Snapshot, cut: int, path: str) -> bytes:
     version = next((version for at, version in store.journal.history(store.location.tree, path) if at < cut), None)
     try:
         return store.journal.content(version) if version else b""
-    except StoreError:
-        return b""  # It has been erased since.
+    except (Erased, StoreError):
+        return b""  # A verdict does not need it.
