@@ -1,5 +1,5 @@
 // Prints what the TypeScript compiler says each name in a project means, one JSON array a line:
-//   [relation, path, line, declaration's path, declaration's line, declaration's name]
+//   [role, path, line, declaration's path, declaration's line, declaration's name]
 // Usage: node answers.cjs FOLDER_THAT_HAS_NODE_MODULES ROOT < the files' paths, as a JSON array
 
 const fs = require("node:fs");
@@ -27,13 +27,26 @@ function place(node) {
   return [path.relative(root, file.fileName), file.getLineAndCharacterOfPosition(node.getStart()).line + 1];
 }
 
-function answer(relation, node, declarations) {
+/** The node that names a declaration. A function or its type goes by the variable or property that it is written for. */
+function nameOf(declaration) {
+  const isAnonymous =
+    ts.isArrowFunction(declaration) || ts.isFunctionExpression(declaration) || ts.isFunctionTypeNode(declaration);
+  return (isAnonymous && declaration.parent.name) || ts.getNameOfDeclaration(declaration);
+}
+
+/** A declaration's name as Kenning spells it. */
+function spelling(declaration, name) {
+  if (ts.isSourceFile(declaration)) return "";
+  if (ts.isConstructorDeclaration(declaration)) return "constructor";
+  if (name && ts.isComputedPropertyName(name)) return name.expression.getText().replace("Symbol.", "@@");
+  return name?.text ?? "default";
+}
+
+function answer(role, node, declarations) {
   for (const declaration of declarations ?? []) {
     if (!wanted.has(declaration.getSourceFile().fileName)) continue;
-    const name = ts.isSourceFile(declaration) ? undefined : ts.getNameOfDeclaration(declaration);
-    const unnamed = ts.isSourceFile(declaration) ? "" : ts.isConstructorDeclaration(declaration) ? "constructor" : "default";
-    const spelt = name && ts.isComputedPropertyName(name) ? name.getText().replace(/^\[Symbol\.|\]$/g, (end) => (end === "]" ? "" : "@@")) : name?.text;
-    answers.add(JSON.stringify([relation, ...place(node), ...place(name ?? declaration), spelt ?? unnamed]));
+    const name = nameOf(declaration);
+    answers.add(JSON.stringify([role, ...place(node), ...place(name ?? declaration), spelling(declaration, name)]));
   }
 }
 
@@ -41,7 +54,11 @@ function declarationsOf(node) {
   const isShorthand = ts.isShorthandPropertyAssignment(node.parent);
   let symbol = isShorthand ? checker.getShorthandAssignmentValueSymbol(node.parent) : checker.getSymbolAtLocation(node);
   const { parent } = node;
-  if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && node === (parent.propertyName ?? parent.name)) {
+  if (
+    ts.isBindingElement(parent) &&
+    ts.isObjectBindingPattern(parent.parent) &&
+    node === (parent.propertyName ?? parent.name)
+  ) {
     symbol = checker.getNonNullableType(checker.getTypeAtLocation(parent.parent)).getProperty(node.text);
   }
   if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
@@ -68,7 +85,10 @@ function readBases(node) {
       const isStatic = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
       const type = isStatic ? checker.getTypeAtLocation(base.expression) : instance;
       const inherited = ts.isConstructorDeclaration(member)
-        ? checker.getTypeAtLocation(base.expression).getConstructSignatures().flatMap((each) => each.declaration?.symbol.declarations ?? [])
+        ? checker
+            .getTypeAtLocation(base.expression)
+            .getConstructSignatures()
+            .flatMap((each) => each.declaration?.symbol.declarations ?? [])
         : type.getProperties().find((each) => each.escapedName === member.symbol.escapedName)?.declarations;
       answer("overrides", member.name ?? member, inherited);
     }

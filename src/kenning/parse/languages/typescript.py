@@ -8,7 +8,9 @@ from kenning.parse.languages.javascript import JavaScript
 from kenning.parse.syntax import syntax_tree
 
 # Newer than the grammar: `export type * from`, and `in` or `out` before a type parameter. Neither bears on an edge.
-_UNKNOWN_MODIFIERS = re.compile(r"(?<=\bexport )type(?= \*)|(?<=[<,\s])(?:in out|out|(?<=<)in|(?<=, )in)(?= [A-Z])")
+_NEW_MODIFIER = re.compile(r"(?<=\bexport )type(?= \*)|(?<=[<,\s])(?:in out|out|(?<=<)in|(?<=, )in)(?= [A-Z])")
+_COMMENT_STARTS = ("//", "/*", "*")
+_TYPE_ENDS = re.compile(r"""(?:[\w\])}"']|(?<!=)>)(?:\s+//.*)?$""")
 
 
 class TypeScript(JavaScript):
@@ -19,10 +21,23 @@ class TypeScript(JavaScript):
     def tree(self, path: str, text: str) -> Node:
         dialect = "language_tsx" if path.lower().endswith(".tsx") else "language_typescript"
         root = syntax_tree(text, "tree_sitter_typescript", dialect)
-        if root.has_error:
-            plainer = _UNKNOWN_MODIFIERS.sub(lambda modifier: " " * len(modifier[0]), text)
-            return syntax_tree(plainer, "tree_sitter_typescript", dialect) if plainer != text else root
-        return root
+        if not root.has_error or (plainer := _plainer(text)) == text:
+            return root
+        retried = syntax_tree(plainer, "tree_sitter_typescript", dialect)
+        return root if retried.has_error and dialect == "language_tsx" else retried  # There, `<` may open an element.
+
+
+def _plainer(text: str) -> str:
+    """The same code at the same offsets, without the valid syntax that the grammar is known to stumble on."""
+    lines, last = _NEW_MODIFIER.sub(lambda modifier: " " * len(modifier[0]), text).split("\n"), ""
+    for number, line in enumerate(lines):
+        code = line.strip()
+        # With no semicolon before it, a generic call signature is taken for the type arguments of the line above.
+        if code.startswith("<") and line[0] in " \t" and _TYPE_ENDS.search(last):
+            lines[number] = line[1 : line.index("<")] + ";" + line.lstrip()
+        if code and not code.startswith(_COMMENT_STARTS):
+            last = code
+    return "\n".join(lines)
 
 
 LANGUAGE = TypeScript()

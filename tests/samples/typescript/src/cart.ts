@@ -107,3 +107,14 @@ export type Schema = { strict: boolean };
 export function byNamespaces() {
   Schema.parse(); // @edge calls ::Schema.parse @edge uses ::Schema @never ::Schema~2
 }
+
+interface Visit {
+  <T>(one: T): T
+  <T>(one: T, two: T): T
+}
+
+function eachLine(visit?: (count: number, line: Line) => void) {}
+
+export function byContext() {
+  eachLine((count, line) => line.price()); // @edge calls ::Line.price @never ::Priced.price
+}

@@ -1,6 +1,7 @@
 """What a TypeScript annotation or a JSDoc comment says about a value."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -31,14 +32,16 @@ _DOCUMENTED_TYPE = re.compile(r"""(?:import\(["']([^"'\s]+)["']\)\.)?([A-Za-z_$]
 
 def annotated(node: Node | None) -> list[Chain]:
     """The chains of the values that have a type. `null` adds nothing, so an optional value is still certain."""
-    found: list[Chain] = []
+    return list(dict.fromkeys(chain for option in _options(node) for chain in _option(option)))
+
+
+def _options(node: Node | None) -> Iterator[Node]:
     pending = [node] if node else []
     while pending:
         if (part := pending.pop()).type in _AROUND:
             pending += operands(part)[::-1]
         else:
-            found += _option(part)
-    return list(dict.fromkeys(found))
+            yield part
 
 
 def type_name(node: Node) -> Chain | None:
@@ -62,11 +65,27 @@ def parameter_types(function: Node) -> str:
     return ",".join(_head(field(parameter, "type")) for parameter in parameters(function))
 
 
+def callback_parameters(function: Node) -> Iterator[tuple[str, Chain]]:
+    """The values that a function says it passes to its callbacks, each with its `spelling.passed`."""
+    for position, parameter in enumerate(_given(function)):
+        for callback in (each for each in _options(field(parameter, "type")) if each.type == "function_type"):
+            for place, passed in enumerate(_given(callback)[: spelling.MAX_PASSED]):
+                yield from ((spelling.passed(position, place), chain) for chain in annotated(field(passed, "type")))
+
+
+def _given(function: Node) -> list[Node]:
+    """The parameters that take one argument each."""
+    return [each for each in parameters(function) if _pattern_type(each) not in ("this", "rest_pattern")]
+
+
+def _pattern_type(parameter: Node) -> str:
+    return (field(parameter, "pattern") or parameter).type
+
+
 def arity(function: Node) -> Parameters:
     """How many arguments a signature takes."""
-    kinds = [(each.type, (field(each, "pattern") or each).type) for each in parameters(function)]
-    given = [kind for kind, pattern in kinds if pattern not in ("this", "rest_pattern")]
-    has_rest = any(pattern == "rest_pattern" for _, pattern in kinds)
+    given = [each.type for each in _given(function)]
+    has_rest = any(_pattern_type(each) == "rest_pattern" for each in parameters(function))
     return Parameters(given.count("required_parameter"), None if has_rest else len(given))
 
 

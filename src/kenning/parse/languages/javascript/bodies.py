@@ -10,7 +10,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, annotated, documented
-from kenning.parse.languages.javascript.expressions import Expressions
+from kenning.parse.languages.javascript.expressions import Expressions, declaring
 from kenning.parse.languages.javascript.nodes import FUNCTIONS, comment_above, dotted, field, has, key, parameters
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
@@ -75,11 +75,11 @@ class Bodies(Expressions):
             if holder := declaring(name, binding.scope):
                 holder.bind(name, binding)
 
-    def callback(self, node: Node, scope: Scope, first: Sequence[Chain] = ()) -> None:
+    def callback(self, node: Node, scope: Scope, passed: Sequence[Chain] = ()) -> None:
         inner = Scope(scope, scope.owner)
         if node.type in FUNCTIONS and (name := field(node, "name")):
             inner.bind(source(name), Binding(chains.UNKNOWN, inner))
-        self.function(node, inner, first=first)
+        self.function(node, inner, passed=passed)
 
     def function(
         self,
@@ -87,9 +87,9 @@ class Bodies(Expressions):
         scope: Scope,
         entry: Entry | None = None,
         receiver: Receiver | None = None,
-        first: Sequence[Chain] = (),
-    ) -> None:
-        """Read a function or a signature, whose results are those of `entry`."""
+        passed: Sequence[Chain] = (),
+    ) -> Scope:
+        """Read a function or a signature, whose results are those of `entry`, and return the scope inside it."""
         inner, outer_frame = Scope(scope, scope.owner, deferred=True), self.frame
         if receiver or node.type != "arrow_function":
             receiver = receiver or Receiver()
@@ -98,16 +98,17 @@ class Bodies(Expressions):
         self.type_parameters(node, inner)
         comment = {} if self.is_typed else documented(comment_above(node))
         for position, parameter in enumerate(parameters(node)):
-            self._parameter(parameter, inner, comment, () if position else first)
+            self._parameter(parameter, inner, comment, passed[position : position + 1])
         hint = field(node, "return_type") or field(node, "type")
         for result in self.annotation(hint, inner) or comment.get("", []):
             if entry and result != chains.UNKNOWN:
-                self.names.gives(entry, Binding(result, inner, node.end_byte, declared=True))
+                self.names.gives(entry, Binding(for_callers(result, inner), inner, node.end_byte, declared=True))
         if (body := field(node, "body")) and body.type != "statement_block":
             self._return(body, inner)
         else:
             self.visit(operands(body), inner)
         self.frame = outer_frame
+        return inner
 
     def type_parameters(self, node: Node, scope: Scope) -> None:
         """A type parameter stands for its constraint."""
@@ -280,12 +281,10 @@ class Bodies(Expressions):
         self.visit([field(node, "type")], scope)
 
 
-def declaring(name: str, innermost: Scope) -> Scope | None:
-    """The scope that has bound a name so far."""
-    scope: Scope | None = innermost
-    while scope and name not in scope.bindings:
-        scope = scope.parent
-    return scope
+def for_callers(chain: Chain, inside: Scope) -> Chain:
+    """Inside a function its type parameter is the constraint, but a caller may have something more special."""
+    root = chain.partition(chains.SEPARATOR)[0]
+    return chain + chains.MAYBE if root.endswith(spelling.TYPE) and root in inside.bindings else chain
 
 
 def _function_of(scope: Scope) -> Scope:

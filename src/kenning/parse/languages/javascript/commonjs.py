@@ -6,8 +6,9 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.languages.javascript import spelling
-from kenning.parse.languages.javascript.bodies import Receiver, declaring
+from kenning.parse.languages.javascript.bodies import Receiver
 from kenning.parse.languages.javascript.definitions import Definitions, defined
+from kenning.parse.languages.javascript.expressions import declaring
 from kenning.parse.languages.javascript.nodes import (
     CLASSES,
     FUNCTIONS,

@@ -10,8 +10,8 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.languages.javascript import spelling
-from kenning.parse.languages.javascript.annotations import annotated, arity, parameter_types
-from kenning.parse.languages.javascript.bodies import Bodies, Frame, Receiver
+from kenning.parse.languages.javascript.annotations import annotated, arity, callback_parameters, parameter_types
+from kenning.parse.languages.javascript.bodies import Bodies, Frame, Receiver, for_callers
 from kenning.parse.languages.javascript.nodes import (
     CLASSES,
     FUNCTIONS,
@@ -104,7 +104,11 @@ class Definitions(Bodies):
             self._overloads.append((holder, name, binding))
         if not receiver and name[:1].isupper() and not self.is_typed and b"this." in (node.text or b""):
             binding.nature, receiver = Nature.CLASS, self.receiver(f"{holder.prefix}{name}", holder.owner, scope)
-        self.function(node, inner, entry, None if node.type == "arrow_function" else receiver)
+        inside = self.function(node, inner, entry, None if node.type == "arrow_function" else receiver)
+        if given := list(callback_parameters(node)):
+            slots = self.members(scope, entry, f"{holder.prefix}{name}.")
+            for slot, chain in given:
+                slots.bind(slot, Binding(for_callers(chain, inside) + chains.MANY, inside))
         return entry
 
     def define_value(

@@ -41,8 +41,8 @@ class Expressions(TreeWalker, ABC):
         }
 
     @abstractmethod
-    def callback(self, node: Node, scope: Scope, first: Sequence[Chain] = ()) -> None:
-        """Read a function that is no block. Its first parameter has the values `first`, if it has no type."""
+    def callback(self, node: Node, scope: Scope, passed: Sequence[Chain] = ()) -> None:
+        """Read a function that is no block. A parameter without a type has the value in its place in `passed`."""
 
     def values(self, node: Node | None, scope: Scope) -> list[Chain]:
         """Record an expression, and return a chain for each value that it may have but `null` and `undefined`."""
@@ -128,20 +128,29 @@ class Expressions(TreeWalker, ABC):
 
     def _call(self, callee: Chain, node: Node, scope: Scope) -> Chain:
         receiver, _, method = callee.rpartition(chains.MEMBER)
-        first = []
         if receiver and method in ("call", "apply"):
             self.names.refer(scope, receiver + chains.CALL, line_of(node), node.start_byte)
-        elif receiver and (method in _PASS_ELEMENTS or method == "then"):
-            first = [receiver if method == "then" else receiver + chains.ELEMENT]  # A promise stands for its value.
         self.visit([field(node, "type_arguments")], scope)
         for position, argument in enumerate(given := arguments(node)):
             if argument.type in FUNCTIONS:
-                self.callback(argument, scope, () if position else first)
+                self.callback(argument, scope, self._passed(callee, node, position, scope))
             else:
                 self.visit([argument], scope)
         is_counted = self.is_typed and all(argument.type != "spread_element" for argument in given)
         callee = chains.member(callee, "constructor") if callee == "super" else callee
         return callee + (chains.call(len(given)) if is_counted else chains.CALL)
+
+    def _passed(self, callee: Chain, call: Node, position: int, scope: Scope) -> list[Chain]:
+        """What the function that is an argument of a call will be given."""
+        receiver, _, method = callee.rpartition(chains.MEMBER)
+        if receiver and not position and (method in _PASS_ELEMENTS or method == "then"):
+            return [receiver if method == "then" else receiver + chains.ELEMENT]  # A promise stands for its value.
+        if not self.is_typed or not declaring(callee.partition(chains.SEPARATOR)[0], scope):
+            return []
+        if call.type == "new_expression" or callee == "super":
+            callee = chains.member(callee, "constructor")
+        slots = (spelling.passed(position, place) for place in range(spelling.MAX_PASSED))
+        return [callee + chains.RESULT + slot + chains.ELEMENT for slot in slots]
 
     def _loaded(self, call: Node, scope: Scope) -> Chain | None:
         """The value of `require("./cart")` and its kin, which draw an `imports` edge."""
@@ -175,3 +184,11 @@ class Expressions(TreeWalker, ABC):
         if (names := dotted(tag)) and (len(names) > 1 or not names[0][:1].islower()) and all(names):
             self.names.refer(scope, chains.MEMBER.join(names) + chains.CALL, line_of(node), node.start_byte)
         self.visit(operands(node)[bool(tag) :], scope)
+
+
+def declaring(name: str, innermost: Scope) -> Scope | None:
+    """The scope that has bound a name so far."""
+    scope: Scope | None = innermost
+    while scope and name not in scope.bindings:
+        scope = scope.parent
+    return scope

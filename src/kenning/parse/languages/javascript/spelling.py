@@ -21,6 +21,8 @@ EXPORT = "export "
 WHOLE = "module exports"
 """What `require` gives: the value of `module.exports`, or else the module's namespace object."""
 DEFAULT = EXPORT + "default"
+MAX_PASSED = 4
+"""How many of a callback's parameters are followed."""
 
 OWN_EXPORTS = chains.member(chains.module(""), WHOLE)
 
@@ -40,6 +42,11 @@ def exported(specifier: str, name: str) -> Chain:
     if name.removesuffix(TYPE) == "default":
         return chains.member(chains.module(specifier), EXPORT + name)
     return chains.member(whole(specifier), name)
+
+
+def passed(argument: int, parameter: int) -> str:
+    """The member of a function that collects what it passes to one parameter of a callback that it is given."""
+    return str(argument * MAX_PASSED + parameter)
 
 
 def alias(chain: Chain, scope: Scope) -> Binding:
