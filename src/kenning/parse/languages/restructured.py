@@ -4,6 +4,7 @@ import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from kenning.model.blocks import Block, Lines
 from kenning.model.ids import folders, normal
@@ -22,11 +23,12 @@ _INLINE = re.compile(r"``(.+?)``|(?::[\w:+-]{1,40}:)?`([^`<]*)(?:<([^`>]*)>)?`_{
 _LABEL = re.compile(r"^\.\. _`?([^:`\n]+)`?:[ \t\r]*$", re.MULTILINE)
 _ROLE = re.compile(r":(ref|doc|download):`(?:[^`<]*<)?([^`<>]+)>?`")
 _HYPERLINK = re.compile(r"<([^\s<>`:#]+)(?:#[^\s<>`]*)?>`_")
-_DIRECTIVE = re.compile(r"\.\. (toctree|include|literalinclude|image|figure)::[ \t]*(\S*)")
+_DIRECTIVE = re.compile(r"^[ \t]*+\.\. (toctree|(?:literal)?include|image|figure)::[ \t]*(\S*)", re.MULTILINE)
 _COMMENT = re.compile(r"\.\.(?:$|\s+(?![_|\[]|[\w:.+-]+ ?::))")
 _BULLET = re.compile(r"^\s*[-+*](?=\s)")
 _CODE = re.compile(r"\.\. (?:code|code-block|sourcecode)::|(?!\.\. ).*::$")
-_FURTHEST_PARENT = 200
+_FURTHEST = 200
+"""How many lines are searched for what a label is for, or what a line is indented under."""
 _PAGE_SUFFIXES = (".rst", ".txt", ".md", ".rest")
 _LABELS = "rst-label:"
 
@@ -52,8 +54,9 @@ class Restructured(Language):
             for found in _LABEL.finditer(text)
         ]
         links: dict[tuple[str, Chain], int] = {}
+        is_quoted = cache(partial(_is_quoted, lines))
         for chain, line in _links(text, lines, outline):
-            if not _is_quoted(lines, line):
+            if not is_quoted(line):
                 links.setdefault((block_at(line), chain), line)
         references = [Reference(src, "ref", chain, line) for (src, chain), line in links.items()]
         return Parsed(blocks, references=references, exports=labels)
@@ -101,9 +104,8 @@ def _label(name: str) -> str:
 
 def _labelled(lines: list[str], line: int) -> int:
     """The line that the label on `line` is for, which is a title's if one comes next."""
-    while line < len(lines) and (not lines[line - 1].strip() or lines[line - 1].startswith(".. _")):
-        line += 1
-    return line
+    ahead = enumerate(lines[line : line + _FURTHEST], line + 1)
+    return next((number for number, text in ahead if text.strip() and not text.startswith(".. _")), line)
 
 
 def _links(text: str, lines: list[str], outline: Outline) -> Iterator[tuple[Chain, int]]:
@@ -143,7 +145,7 @@ def _is_quoted(lines: list[str], line: int) -> bool:
     depth = _depth(lines[line - 1])
     if _COMMENT.match(lines[line - 1], depth):
         return True
-    for above in range(line - 2, max(line - _FURTHEST_PARENT, -1), -1):
+    for above in range(line - 2, max(line - _FURTHEST, -1), -1):
         if not depth:
             break
         if (text := lines[above].strip()) and _depth(lines[above]) < depth:

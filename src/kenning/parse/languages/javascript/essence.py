@@ -12,6 +12,7 @@ _DROPPED = frozenset({";", "(", ")", "comment", "html_comment", "empty_statement
 # Whether these are there depends only on parentheses, as in `x => x` and `new Cart`.
 _TRANSPARENT = frozenset({"parenthesized_expression", "parenthesized_type", "formal_parameters", "arguments"})
 _RUNS = frozenset({"union_type", "intersection_type", "sequence_expression"})
+_CLAUSES = ("initializer", "condition", "increment", "body")
 _LOGICAL = frozenset({"&&", "||", "??"})
 _EMBEDDED = re.compile(r"(css|keyframes|createGlobalStyle|styled|gql|graphql|html|markdown|md)\b|.*\.each$")
 """The tags of the templates whose text Prettier lays out."""
@@ -47,6 +48,8 @@ def expand(node: Node) -> list[Node | str]:
         return [f"<{operator}", *run, ">"] if len(run) > 1 else run
     if kind == "jsx_element":
         return ["<jsx", *_jsx_children(node), ">"]
+    if kind == "for_statement":  # Only here does a semicolon say something: which clause is which.
+        return ["<for", *(part for name in _CLAUSES for part in (name, *node.children_by_field_name(name))), ">"]
     if kind in ("array", "array_pattern"):
         return ["<" + kind, *_elements(node), ">"]
     return ["<" + kind, *node.children, ">"]
