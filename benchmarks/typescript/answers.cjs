@@ -44,7 +44,7 @@ function spelling(declaration, name) {
 
 function answer(role, node, declarations) {
   for (const declaration of declarations ?? []) {
-    if (!wanted.has(declaration.getSourceFile().fileName)) continue;
+    if (!wanted.has(declaration.getSourceFile()?.fileName)) continue;
     const name = nameOf(declaration);
     answers.add(JSON.stringify([role, ...place(node), ...place(name ?? declaration), spelling(declaration, name)]));
   }

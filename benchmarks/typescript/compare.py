@@ -17,6 +17,7 @@ import kenning
 
 SUFFIXES = (".ts", ".tsx", ".mts", ".cts")
 ROLES = {"calls": "calls", "imports": "names", "inherits": "inherits", "overrides": "overrides", "uses": "names"}
+HOOKS = ("beforeEach", "afterEach", "beforeAll", "afterAll")
 RUNNABLE = ("class", "function", "method")
 
 
@@ -55,7 +56,7 @@ def owners(blocks, line):
 
 def is_judged(edge, blocks):
     """The compiler knows nothing of test hooks, which the runner calls."""
-    is_hook = blocks[edge["src"]].get("test") and bare_name(blocks[edge["dst"]]).startswith(("before", "after"))
+    is_hook = edge["rel"] == "calls" and bare_name(blocks[edge["dst"]]) in HOOKS
     return edge["certain"] and edge["rel"] in ROLES and not is_hook
 
 

@@ -29,7 +29,7 @@ from kenning.parse.walking import seen_by
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _FIELDS = frozenset({"field_definition", "public_field_definition", "property_signature"})
-_COMMENT = re.compile(r"(?<!\S)//.*|/\*(?s:.*?)\*/")
+_COMMENT = re.compile(r"(?<![^\s(])(?://.*|/\*(?s:.*?)\*/)")
 _DEEPEST_OBJECT = 3
 
 

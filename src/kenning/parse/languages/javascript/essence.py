@@ -49,7 +49,7 @@ def expand(node: Node) -> list[Node | str]:
     if kind == "jsx_element":
         return ["<jsx", *_jsx_children(node), ">"]
     if kind == "for_statement":  # Only here does a semicolon say something: which clause is which.
-        return ["<for", *(part for name in _CLAUSES for part in (name, *node.children_by_field_name(name))), ">"]
+        return ["<for", *(field(node, name) or "<none>" for name in _CLAUSES), ">"]
     if kind in ("array", "array_pattern"):
         return ["<" + kind, *_elements(node), ">"]
     return ["<" + kind, *node.children, ">"]
