@@ -46,9 +46,14 @@ def enclosing(scope: Scope) -> list[Scope]:
     return found
 
 
+def class_of(scope: Scope) -> Chain:
+    """The class whose members a scope holds. Its chain draws no edge."""
+    return chains.own((scope.prefix or "").removesuffix("."))
+
+
 def operands(node: Node | None) -> list[Node]:
     """A node's named children, less the comments between them."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    return [child for child in node.named_children if child.is_error or not child.is_extra] if node else []
 
 
 def field(node: Node, name: str) -> str:

@@ -81,7 +81,7 @@ class Expressions(GlobalWalker):
         self.visit([declared.value], scope)
         return chain + chains.MANY * declared.depth
 
-    def locals(self, node: Node, scope: Scope) -> None:
+    def local_declaration(self, node: Node, scope: Scope) -> None:
         """Read a declaration inside a function."""
         type_ = node.child_by_field_name("type")
         self.visit([type_], scope)

@@ -14,7 +14,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import CONSTRUCTOR, enclosing, field, key_of, operands
+from kenning.parse.global_names import CONSTRUCTOR, class_of, enclosing, field, key_of, operands
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.expressions import THIS, Expressions
@@ -24,9 +24,7 @@ from kenning.parse.syntax import source
 from kenning.parse.walking import seen_by
 
 _LINKED = chains.tagged("", "linked")
-"""Ends the symbol of a definition that even its own file reaches by key, since it may have overloads elsewhere."""
-_OVERRIDDEN = "overridden"
-"""Tags the member that leads from a virtual method's prototype to the method that it overrides."""
+"""Ends the symbol that a definition is exported from. If other files may overload it, it has no other symbol."""
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".inl")
 _MACRO_HEAD = re.compile(r"([A-Z][A-Z0-9_]{2,}|Test)\s*\((.*)\)\s*", re.DOTALL)
 _MACRO_ARGUMENT = re.compile(r'"((?:\\.|[^"\\])*)"|(\w+)')
@@ -89,21 +87,8 @@ class Functions(Expressions):
             if unmatched[prototype.shape] < 0:
                 elsewhere.append(prototype)
         declared = Counter(prototype.full_name for prototype in elsewhere)
+        self._bind_definitions(set(declared))
         defined = {function.full_name for function, _, _ in self._definitions}
-        announced = {prototype.full_name for prototype in self._prototypes}
-        for function, entry, keys in self._definitions:
-            home = function.home
-            stands_alone = (
-                home.prefix in self.classes or not keys or (self._is_header and entry.qualified == entry.name)
-            )
-            entry.takes = declarators.takes(
-                function.declared.function, stands_alone and function.full_name not in announced
-            )
-            is_open = home.prefix and home.prefix not in self.classes
-            symbol = function.symbol + _LINKED * bool(keys and (is_open or function.full_name in declared))
-            self.declare(home, symbol, entry, Nature.FUNCTION)
-            for key in keys:
-                self.publish(home, symbol, key)
         for prototype in elsewhere:
             self._add_prototype(prototype, declared[prototype.full_name] == 1 and prototype.full_name not in defined)
 
@@ -117,6 +102,23 @@ class Functions(Expressions):
         # What a header keeps in a namespace is found by key, so its includers need the export.
         return is_private and not (scope.prefix and self._is_header)
 
+    def _bind_definitions(self, overloaded_elsewhere: set[str]) -> None:
+        announced = {prototype.full_name for prototype in self._prototypes}
+        private = {function.full_name for function, _, keys in self._definitions if not keys}
+        for function, entry, keys in self._definitions:
+            home, name = function.home, function.full_name
+            stands_alone = (
+                home.prefix in self.classes or not keys or (self._is_header and entry.qualified == entry.name)
+            )
+            entry.takes = declarators.takes(function.declared.function, stands_alone and name not in announced)
+            is_open = name in overloaded_elsewhere or bool(home.prefix and home.prefix not in self.classes)
+            if not is_open or name in private:
+                self.declare(home, function.symbol, entry, Nature.FUNCTION)
+            if keys:
+                self.declare(home, function.symbol + _LINKED, entry, Nature.FUNCTION)
+            for key in keys:
+                self.publish(home, function.symbol + _LINKED, key)
+
     def _add_prototype(self, prototype: _Function, is_sole: bool) -> None:
         node, home = prototype.node, prototype.home
         kind = Kind.METHOD if home.prefix in self.classes else Kind.FUNCTION
@@ -124,7 +126,7 @@ class Functions(Expressions):
         self._sign(entry, node, prototype.declared, home)
         definition = chains.space(self.key(home, prototype.symbol))
         if kind is Kind.METHOD:
-            self._link_override(prototype, entry, _own_class(home), home)
+            self._link_override(prototype, entry, class_of(home), home)
         if is_sole:
             self.record(definition, node, seen_by(entry, home))
         if kind is Kind.METHOD or not home.prefix:
@@ -163,7 +165,7 @@ class Functions(Expressions):
         inner = self._sign(entry, node, declared, self._view(owners, scope))
         self._mark_virtual(node, declared, home)
         if owners or is_method:
-            self._link_override(function, entry, _owner(owners) if owners else _own_class(home), scope)
+            self._link_override(function, entry, _owner(owners) if owners else class_of(home), scope)
         for initializer in operands(initializers):
             target, *_, arguments = operands(initializer) * 2
             self.record(chains.member(named(target, as_type=True), CONSTRUCTOR) + self.called(arguments), target, inner)
@@ -173,12 +175,11 @@ class Functions(Expressions):
     def _mark_virtual(self, node: Node, declared: Declarator, home: Scope) -> None:
         kinds = {part.type for part in (*node.children, *operands(declared.function))}
         if kinds & {"virtual", "virtual_specifier"} and home.prefix in self.classes:
-            name = word(declared.name)
-            inherited = chains.member(_own_class(home) + chains.SUPER, name)
-            home.bind(chains.tagged(name, _OVERRIDDEN), Binding(inherited, home, nature=Nature.ALIAS))
+            inherited = chains.member(class_of(home) + chains.SUPER, word(declared.name))
+            home.bind(_overridden(declared), Binding(inherited, home, nature=Nature.ALIAS))
 
     def _link_override(self, function: _Function, entry: Entry, owner: Chain, scope: Scope) -> None:
-        overridden = chains.member(owner, chains.tagged(function.symbol, _OVERRIDDEN))
+        overridden = chains.member(owner, _overridden(function.declared))
         self.record(overridden, function.node, seen_by(entry, scope), "overrides")
 
     def _view(self, owners: list[str], scope: Scope) -> Scope:
@@ -254,8 +255,10 @@ def _owner(names: list[str]) -> Chain:
     return chains.MEMBER.join(name + TYPE for name in names)
 
 
-def _own_class(scope: Scope) -> Chain:
-    return chains.own((scope.prefix or "").removesuffix("."))
+def _overridden(declared: Declarator) -> str:
+    """The member that leads from a virtual method to the one that it overrides, for its definition to follow."""
+    name = word(segments(declared.name)[-1]) if declared.name else ""
+    return chains.tagged(name, f"overridden by {len(declarators.parameters(declared.function))}")
 
 
 def _symbol(name: str, home: Scope) -> str:

@@ -1,6 +1,6 @@
 """Finds the macros that break a declaration's grammar, as in `class API Cart` or `int size() LOCKS(mutex);`.
 
-A declaration needs one type and one name. Words in capitals beyond those are taken for macros.
+A declaration needs one type and one name. Words beyond those are taken for macros, first those in capitals.
 """
 
 import re
@@ -96,15 +96,16 @@ def _opens_namespace(words: list[_Word]) -> bool:
 
 
 def _masks(head: list[_Word], end: bytes, is_record: bool, in_record: bool) -> Iterator[Mask]:
-    if not any(word.is_macro for word in head):
-        return
+    if in_record and len(head) == 1 and head[0].is_macro and b"_" in head[0].text and end == b";":
+        yield head[0].start, head[0].stop, b""  # It declares members, as `MOCK_METHOD(...)` does.
     opener = next((place for place, word in enumerate(head) if word.text in _OPENERS), len(head) if end == b"}" else 0)
     name = next((place for place, word in enumerate(head) if word.arguments and _is_name(word)), len(head))
     strays = [word for word in (*head[:opener], *head[name + 1 :]) if word.is_macro]
     kept = [word for word in head[opener : name + 1] if word.text not in _OPENERS | _QUALIFIERS]
     spare = len([word for word in kept if word.text not in _PRIMITIVES]) - (1 if is_record else 2)
     spare += any(word.text in _PRIMITIVES for word in kept)
-    extra = [word for word in kept if word.is_macro][: max(spare, 0)]
+    suspects = [word for word in kept if word.is_macro] + [word for word in kept[:-1] if _is_lowly(word)]
+    extra = suspects[: max(spare, 0)]
     yield from ((word.start, word.stop, b"") for word in strays + extra)
     kept = [word for word in kept if word not in extra]
     if kept and kept[0].is_macro and (first := kept[0]).arguments:
@@ -112,6 +113,11 @@ def _masks(head: list[_Word], end: bytes, is_record: bool, in_record: bool) -> I
             yield first.start, first.stop, b"" if kept[1].is_macro else b"int"
         if kept[-1].is_macro and kept[-1].arguments and end == b"{" and not in_record:
             yield kept[-1].arguments + 1, kept[-1].stop - 1, b""  # It defines a function, as `TEST_CASE("sums")` does.
+
+
+def _is_lowly(word: _Word) -> bool:
+    """Whether it could be a macro that is not in capitals, as `always_inline` is."""
+    return b"_" in word.text and _is_name(word) and not word.text.endswith(b"_t") and b":" not in word.text
 
 
 def _is_name(word: _Word) -> bool:

@@ -8,6 +8,8 @@ from kenning.parse.languages.cpp.macro_uses import stray_macros
 
 _ALL_BUT_LINE_FEEDS = re.compile(rb"[^\n]")
 _BRACKETS = ((b"{", b"}"), (b"(", b")"))
+# Common, and unknown to the grammar: `restrict` by another name, `va_arg`'s type, and a nameless pointer's default.
+_UNREADABLE = re.compile(rb"\b(\w+_RESTRICT)\b|\bva_arg\s*\(\s*\w+\s*(,[^()]*)|\*\s+(=\s*(?:nullptr|NULL|0))\s*[,>)]")
 
 Span = tuple[int, int]
 
@@ -30,6 +32,8 @@ def masked(text: str) -> str:
             conditionals[-1].append(directive)
             for span in _dropped(conditionals.pop(), code) if name == b"endif" else ():
                 blank(*span)
+    for found in _UNREADABLE.finditer(bytes(code)):
+        blank(*found.span(found.lastindex or 0))
     for start, stop, filler in stray_macros(bytes(code)):
         blank(start, stop, filler)
     return shown.decode("utf-8", "replace")

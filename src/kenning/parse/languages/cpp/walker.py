@@ -6,7 +6,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import enclosing, field, operands, space_of
+from kenning.parse.global_names import class_of, enclosing, field, operands, space_of
 from kenning.parse.languages.cpp.declarators import NAMES, RECORDS, TYPE, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.directives import read_directives
 from kenning.parse.languages.cpp.expressions import THIS
@@ -47,7 +47,7 @@ class Walker(Functions):
 
     def _declaration(self, node: Node, scope: Scope) -> None:
         if scope.prefix is None:
-            return self.locals(node, scope)
+            return self.local_declaration(node, scope)
         type_, parts = node.child_by_field_name("type"), node.children_by_field_name("declarator")
         if type_ and (not parts or type_.child_by_field_name("body")):
             self.visit([type_], scope)
@@ -68,10 +68,7 @@ class Walker(Functions):
 
     def _link_variable(self, node: Node, name: str, scope: Scope, seen: Scope, has_value: bool) -> None:
         if not has_value and any(source(part) == "extern" for part in node.children):
-            if scope.prefix:
-                self.publish(scope, name)
-            else:
-                self.record(chains.space(self.key(scope, name)), node, seen)
+            self.record(chains.space(self.key(scope, name)), node, seen)
         elif scope.prefix not in self.classes and not self.is_internal(node, scope):
             self.publish(scope, name)
 
@@ -105,11 +102,11 @@ class Walker(Functions):
         inner = self.members(outer, symbol, entry)
         self.classes[inner.prefix or ""] = inner
         self.declare(home, symbol, entry, Nature.CLASS)
-        self.declare(inner, THIS, None, value=chains.own(f"{home.prefix}{symbol}") + chains.INSTANCE)
+        self.declare(inner, THIS, None, value=class_of(inner) + chains.INSTANCE)
         symbols = [symbol]
         if not is_enum and _is_constructed(node, scope):
             symbols.append(symbol.removesuffix(TYPE))
-            self.declare(home, symbols[1], entry, value=chains.own(f"{home.prefix}{symbol}"))
+            self.declare(home, symbols[1], entry, value=class_of(inner))
         for each in symbols if not self.is_internal(node, scope) else ():
             self.publish(home, each)
         self._bases(node, entry, outer)

@@ -9,7 +9,6 @@ from kenning.parse.language import Repository
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.walker import DERIVED, PARTS, Walker
 
-_LAYOUT = ("preproc_region", "preproc_endregion")
 _BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statement", "using_statement", "lock_statement"}
 
 
@@ -21,7 +20,7 @@ class CSharp(GlobalLanguage):
     scheme = "cs1"
     constructors = (CONSTRUCTOR,)
     inherits_overloads = True
-    punctuation = frozenset({",", *_LAYOUT})
+    punctuation = frozenset({",", "#", "preproc_region", "preproc_endregion"})
     element_methods = frozenset({"First", "FirstOrDefault", "Last", "LastOrDefault", "Single", "SingleOrDefault"})
     collection_methods = frozenset({"Where", "OrderBy", "Skip", "Take", "ToList", "ToArray", "ConfigureAwait"})
 

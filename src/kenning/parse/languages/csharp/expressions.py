@@ -161,7 +161,7 @@ class Expressions(GlobalWalker):
         self.visit((part for part in operands(node) if source(part.next_sibling) != "="), scope)
 
     def _labelled(self, node: Node, scope: Scope) -> None:
-        self.visit(operands(node)[-1:], scope)
+        self.visit(node.children[-1:], scope)
 
     def _spelling(self, argument: Node, scope: Scope) -> str:
         """The name of an argument's type, where it is plain to see."""

@@ -8,7 +8,7 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.global_names import CONSTRUCTOR, enclosing, field, operands, space_of
+from kenning.parse.global_names import CONSTRUCTOR, class_of, enclosing, field, operands, space_of
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.expressions import BASE, THIS, Expressions
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
@@ -65,12 +65,15 @@ class Walker(Expressions):
         words, target, alias = {part.type for part in node.children}, operands(node)[-1], field(node, "name")
         if target.type not in NAMES:
             return
-        # What a using names is looked up outside the scope that it adds to, or the search would need its own result.
-        spaces = [self.space(each) for each in enclosing(scope)]
         if alias:
             self._alias(alias, node, target, scope)
             return
-        sources = [chains.member(spaces[-1], named(target))] if "static" in words else self._spaces_named(target, scope)
+        # What a using names is found by its full name, or the search would need its own result.
+        sources = (
+            [chains.member(self.space(self.names.file), named(target))]
+            if "static" in words
+            else self._spaces_named(target, scope)
+        )
         for chain in sources:
             self.look_in(scope, chain)
             if "global" in words:  # It holds for its project, which is taken to be its file's folder.
@@ -94,12 +97,12 @@ class Walker(Expressions):
         entry = self.add(Kind.CLASS if node.type in _CLASSES else Kind.TYPE, name, node, scope, body)
         arity = len(operands(parts.get("type_parameter_list")))
         symbol, outer = type_symbol(name, arity), self.generic(node, seen_by(entry, scope))
-        inner, itself = self.members(outer, symbol, entry), chains.own(f"{scope.prefix}{symbol}")
+        inner = self.members(outer, symbol, entry)
         self.declare(scope, symbol, entry, Nature.CLASS)
         if not arity:
             self.declare(scope, name, None, Nature.ALIAS, f"{scope.prefix}{symbol}")
-        self.declare(inner, THIS, None, value=itself + chains.INSTANCE)
-        self.declare(inner, BASE, None, value=itself + chains.SUPER)
+        self.declare(inner, THIS, None, value=class_of(inner) + chains.INSTANCE)
+        self.declare(inner, BASE, None, value=class_of(inner) + chains.SUPER)
         self._publish_type(node, entry, symbol, scope, inner)
         self._bases(parts.get("base_list"), entry, outer)
         self._primary_constructor(parts.get("parameter_list"), entry, inner)

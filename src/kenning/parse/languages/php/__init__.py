@@ -12,7 +12,7 @@ from kenning.parse.languages.php.walker import Walker
 from kenning.parse.syntax import source, syntax_tree
 
 _BRACED = {"if_statement", "else_clause", "else_if_clause", "for_statement", "foreach_statement", "while_statement"}
-_CASELESS = {"boolean", "null", "primitive_type", "cast_type", "relative_scope"}
+_CASELESS = {"boolean", "null", "primitive_type", "cast_type", "relative_scope", "integer", "float"}
 _ESCAPED_QUOTE = re.compile(r"""\\(["'$\\])""")
 
 
@@ -47,6 +47,8 @@ class Php(GlobalLanguage):
             return [*parts]
         if kind == "arguments" and parent == "object_creation_expression" and not parts:
             return []
+        if kind in ("heredoc_body", "nowdoc_body"):  # Its indentation follows that of the code.
+            return [token for part in parts for token in (source(part).split() if not part.child_count else [part])]
         if kind in _CASELESS or (not node.is_named and kind.isalpha()):
             return [source(node).lower()]
         return [*source(node).split()] if kind == "text" else super().expand(node)

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, field, operands
+from kenning.parse.global_names import GlobalWalker, class_of, field, operands
 from kenning.parse.languages.php.loading import FILE
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import source
@@ -75,7 +75,7 @@ class Expressions(GlobalWalker):
 
     def itself(self) -> Chain:
         """The class that is being read."""
-        return chains.own((self.cls.prefix or "").removesuffix(".")) if self.cls else chains.UNKNOWN
+        return class_of(self.cls) if self.cls else chains.UNKNOWN
 
     def full(self, name: str, sort: str) -> Chain:
         """What a name of some sort stands for here. A bare function or constant falls back on the global one."""

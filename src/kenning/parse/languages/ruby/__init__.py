@@ -8,6 +8,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalLanguage, operands
 from kenning.parse.language import Repository
 from kenning.parse.languages.ruby import loading
+from kenning.parse.languages.ruby.expressions import heredoc_bodies
 from kenning.parse.languages.ruby.walker import Walker
 from kenning.parse.syntax import source
 
@@ -29,7 +30,7 @@ class Ruby(GlobalLanguage):
     grammar = "tree_sitter_ruby"
     scheme = "rb1"
     constructors = ("initialize",)
-    punctuation = frozenset({",", ";", "empty_statement"})
+    punctuation = frozenset({",", ";", "empty_statement", "heredoc_body"})
 
     def walker(self, path: str, text: str) -> Walker:
         return Walker(path, text)
@@ -49,6 +50,9 @@ class Ruby(GlobalLanguage):
             return [":", source(node).lstrip(":")]
         if kind in ("string", "bare_string"):
             return ["<string", *_string(node), ">"]
+        if kind == "heredoc_beginning":
+            bodies = (part for body in heredoc_bodies(node) for part in body.named_children[:-1])
+            return ["<heredoc", str("'" in source(node)), *bodies, ">"]
         if kind == "heredoc_content":
             return [*source(node).split()]
         return [source(node).replace("_", "")] if kind == "integer" else super().expand(node)

@@ -13,7 +13,7 @@ from kenning.parse.languages.ruby.expressions import CONSTANTS, Context, Express
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import source
 
-TEST_FILE = re.compile(r"(^|/)(spec|test)/|_(spec|test)\.rb$|(^|/)(spec|test)_[^/]*$")
+_TEST_FILE = re.compile(r"(^|/)(spec|test)/|_(spec|test)\.rb$|(^|/)(spec|test)_[^/]*$")
 
 _GROUPS = {"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"}
 _EXAMPLES = {"it", "specify", "example", "scenario", "test", "its"}
@@ -26,8 +26,8 @@ class Examples(Expressions):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
-        self.holds_tests = bool(TEST_FILE.search(path))
-        self.groups: set[Scope] = set()
+        self.holds_tests = bool(_TEST_FILE.search(path))
+        self._groups: set[Scope] = set()
         self._described: Node | None = None
 
     def example(self, node: Node, scope: Scope) -> bool:
@@ -46,7 +46,7 @@ class Examples(Expressions):
             ):
                 self.visit(arguments, Scope(scope, entry))
                 self.block(block, Scope(scope, entry, deferred=True))
-        elif verb in _HELPERS and scope in self.groups:
+        elif verb in _HELPERS and scope in self._groups:
             value = self._helper(block, scope)
             for name in _helper_names(node):
                 scope.bindings[local_symbol(name)] = [value]
@@ -68,7 +68,7 @@ class Examples(Expressions):
     def _group(self, node: Node, block: Node, arguments: list[Node], scope: Scope) -> None:
         entry = self.add(Kind.CLASS, _title(arguments, field(node, "method")), node, scope, block)
         inner, outer = Scope(scope, entry), self._described
-        self.groups.add(inner)
+        self._groups.add(inner)
         self.visit(arguments, inner)
         statements = operands(block.child_by_field_name("body"))
         # A helper is in force throughout its group, wherever it is written.

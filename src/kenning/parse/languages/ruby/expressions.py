@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, operands
+from kenning.parse.global_names import GlobalWalker, class_of, operands
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import source
@@ -56,6 +56,7 @@ class Expressions(GlobalWalker):
             **dict.fromkeys(("in_clause", "match_pattern", "test_pattern"), self._matching),
             **dict.fromkeys(("undef", "alias"), self.skip),
             "return": self._return,
+            "heredoc_beginning": lambda node, scope: self.visit(heredoc_bodies(node), scope),
         }
 
     @contextmanager
@@ -101,7 +102,7 @@ class Expressions(GlobalWalker):
     def itself(self) -> Chain:
         """The chain of `self`."""
         home = self.context.home
-        return chains.own((home.prefix or "").removesuffix(".")) + chains.INSTANCE if home else chains.UNKNOWN
+        return class_of(home) + chains.INSTANCE if home else chains.UNKNOWN
 
     def implicit(self, name: str) -> Chain:
         """The method that a call with no receiver means."""
@@ -118,10 +119,10 @@ class Expressions(GlobalWalker):
         self._call_block(block, name, source(receiver) if receiver and receiver.type == "constant" else "", scope)
         if method and method.type == "super":
             return self._super()
-        if name == "new" and (cls := _class_of(holder or self.itself())):
+        if name == "new" and (cls := _attached_to(holder or self.itself())):
             return cls + chains.CALL
         if name == "class" and receiver and receiver.type == "self" and self.context.home:
-            return self.itself().removesuffix(chains.INSTANCE) + _ITS_SINGLETON
+            return class_of(self.context.home) + _ITS_SINGLETON
         if name in ("freeze", "dup", "clone") and holder:
             return holder
         return (chains.member(holder, name) if holder else self.implicit(name)) + chains.CALL
@@ -193,7 +194,7 @@ class Expressions(GlobalWalker):
     def _super(self) -> Chain:
         if not (self.context.home and self.context.method):
             return chains.FOREIGN
-        inherited = self.itself().removesuffix(chains.INSTANCE) + chains.SUPER
+        inherited = class_of(self.context.home) + chains.SUPER
         return chains.member(inherited, self.context.method.name) + chains.CALL
 
     def _return(self, node: Node, scope: Scope) -> None:
@@ -220,6 +221,21 @@ class Expressions(GlobalWalker):
         self.visit(node.named_children, scope)
 
 
+def heredoc_bodies(node: Node) -> list[Node]:
+    """The heredocs that open on a node's last line. The grammar puts them after it, wherever that line ends."""
+    root, below = node, (node.end_point[0] + 1, 0)
+    while root.parent:
+        root = root.parent
+    body = root.descendant_for_point_range(below, (below[0], 1))
+    while body and body.type != "heredoc_body":
+        body = body.parent
+    bodies = []
+    while body and body.type == "heredoc_body" and body.start_byte >= node.end_byte:
+        bodies.append(body)
+        body = body.next_sibling
+    return bodies
+
+
 def local_symbol(name: str) -> str:
     """A variable's symbol, which no method's or constant's can be."""
     return chains.tagged(name, "local")
@@ -230,7 +246,7 @@ def method_symbol(name: str) -> str:
     return chains.tagged("def", name)
 
 
-def _class_of(singleton: Chain) -> Chain | None:
+def _attached_to(singleton: Chain) -> Chain | None:
     """The class whose singleton a chain names."""
     for ending in (_ITS_SINGLETON, f".{SINGLETON}{chains.INSTANCE}"):
         if singleton.endswith(ending):

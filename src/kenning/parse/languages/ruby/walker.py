@@ -9,13 +9,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import enclosing, field, key_of, operands
+from kenning.parse.global_names import class_of, enclosing, field, key_of, operands
 from kenning.parse.languages.ruby.examples import Examples
-from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, method_symbol
+from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, heredoc_bodies, method_symbol
 from kenning.parse.languages.ruby.loading import CONSTANT, FILLED, PARTS
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, source
+from kenning.parse.syntax import line_of, lines_of, source
 from kenning.parse.walking import seen_by
 
 _ACCESSORS = {"attr_reader": ("",), "attr": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
@@ -70,6 +70,8 @@ class Walker(Examples):
             return super().assignment(node, scope)
         home, entry = enclosing(scope)[0], self.add(Kind.VARIABLE, source(target), node, scope)
         seen = seen_by(entry, scope)
+        for heredoc in heredoc_bodies(node):
+            entry.end = lines_of(heredoc)[1]
         # `Basket = Cart` names the class itself.
         chain = self.use(value, seen).removesuffix(chains.MEMBER + SINGLETON)
         home.bind(entry.name, Binding(chain, seen, node.start_byte, entry=entry))
@@ -80,7 +82,7 @@ class Walker(Examples):
         spelt, body = field(node, "name"), node.child_by_field_name("body")
         *owners, name = spelt.lstrip(":").split("::")
         outer = self.names.file if spelt.startswith("::") else enclosing(scope)[0]
-        entry = self.add(Kind.CLASS, name, node, scope)
+        entry = self.add(Kind.CLASS, name, node, scope, _after_head(node))
         entry.qualified = ".".join(filter(None, (scope.owner.qualified, *owners, name)))
         home = self.members(outer, ".".join(owners), outer.owner) if owners else outer
         self.declare(home, name, entry, Nature.CLASS)
@@ -109,7 +111,7 @@ class Walker(Examples):
 
     def _bases(self, node: Node, entry: Entry, inner: Scope, key: str) -> list[Binding]:
         """Record a class's mixins, last first, and its superclass. Returns the bases of its singleton."""
-        itself, singleton = chains.own((inner.prefix or "").removesuffix(".")), []
+        itself, singleton = class_of(inner), []
         for statement in reversed(operands(node.child_by_field_name("body"))):
             verb = field(statement, "method") or (source(statement) if statement.type == "identifier" else "")
             is_mixin = verb in _MIXINS and not statement.child_by_field_name("receiver")
@@ -159,7 +161,8 @@ class Walker(Examples):
             entry.test = self.holds_tests and name.startswith("test_")
 
     def _add_method(self, name: str, node: Node, scope: Scope, target: Scope | None) -> Entry:
-        entry = self.add(Kind.METHOD if scope.owner.kind is Kind.CLASS else Kind.FUNCTION, name, node, scope)
+        kind = Kind.METHOD if scope.owner.kind is Kind.CLASS else Kind.FUNCTION
+        entry = self.add(kind, name, node, scope, _after_head(node))
         if target is self.names.file:
             self.declare(target, method_symbol(name), entry, Nature.FUNCTION)
         elif target:
@@ -173,7 +176,7 @@ class Walker(Examples):
             return
         for name in (source(each)[1:] for each in arguments if each.type == "simple_symbol"):
             entry = self.add(Kind.METHOD, name, node, scope)
-            variable = chains.member(chains.own((target.prefix or "").removesuffix(".")), "@" + name)
+            variable = chains.member(class_of(target), "@" + name)
             self.names.gives(entry, Binding(variable, scope))
             for suffix in _ACCESSORS[field(node, "method")]:
                 self.declare(target, name + suffix, entry, Nature.FUNCTION)
@@ -185,7 +188,7 @@ class Walker(Examples):
         target = self.context.target
         if target and target.prefix and len(arguments) == 2:
             new, old = (source(each).strip(":'\"") for each in arguments)
-            method = chains.member(chains.own(target.prefix.removesuffix(".")), "".join(old.split()))
+            method = chains.member(class_of(target), "".join(old.split()))
             self.declare(target, new, None, Nature.ALIAS, method)
 
     def _require(self, node: Node, arguments: list[Node], scope: Scope) -> None:
@@ -195,3 +198,9 @@ class Walker(Examples):
             required = chains.module(f"{verb} {' '.join(source(parts[0]).split())}")
             self.record(required, node, scope, "imports")
             self.look_in(self.names.file, required)
+
+
+def _after_head(definition: Node) -> Node | None:
+    """The first node past a definition's name, parameters and superclass."""
+    head = next(filter(None, map(definition.child_by_field_name, ("parameters", "superclass", "name"))), None)
+    return head.next_sibling if head else None

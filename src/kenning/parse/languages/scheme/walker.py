@@ -34,7 +34,7 @@ class _Library:
     """A library, or a file that is none."""
 
     scope: Scope
-    name: Form | None = None
+    key: str = ""
     imports: list[Import] = field(default_factory=list)
     exports: list[tuple[str, str]] = field(default_factory=list)
 
@@ -59,8 +59,8 @@ class Walker(Expressions):
         file.bind(chains.WILDCARD, Binding(chains.space(_INCLUDER + self.outline.path), file))
         self.visit(self._code)
         for library in self._libraries.values():
-            for outer, inner in library.exports if library.name else ():
-                key = f"{library_key(library.name or self.program[0])}.{symbol_of(outer)}"
+            for outer, inner in library.exports if library.key else ():
+                key = f"{library.key}.{symbol_of(outer)}"
                 self.names.export(key, Binding(self.free(inner, library.scope), library.scope))
         line = None if self._error is None else self.outline.lines.line(self._error)
         return self.names.finish(f"syntax error at line {line}" if line else None)
@@ -102,9 +102,9 @@ class Walker(Expressions):
                 self._code.append((form, scope))
 
     def _library(self, form: Form, name: Form) -> None:
-        """Several libraries in one file keep their names apart."""
+        """A library that shares its file keeps its names apart."""
         library = self._libraries[""]
-        if sum(each.head in _LIBRARIES for each in self.program) > 1 or len(self.program) > 1:
+        if len(self.program) > 1:
             scope = self.names.unlisted(self.names.file, library_key(name), Nature.MODULE)
             scope.implicit = True
             library = self._libraries[scope.prefix or ""] = _Library(scope)
@@ -120,7 +120,7 @@ class Walker(Expressions):
                 library.exports += libraries.exports(value.items)
 
     def _name(self, library: _Library, name: Form) -> None:
-        library.name = name
+        library.key = library_key(name)
         self.names.export(file_key(name), Binding(chains.file(self.outline.path), library.scope))
 
     def _import(self, forms: list[Form], library: _Library) -> None:
