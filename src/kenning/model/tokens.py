@@ -1,48 +1,86 @@
-"""An estimate of what a text costs in `o200k_base`, whose real tokenizer takes 0.6 s to load.
+"""What a text costs in `o200k_base`, whose real tokenizer takes 0.6 s to load.
 
-On 3,000-character samples of code and prose, the true count is 0.84 to 1.06 times the estimate in nine of ten.
+A text is cut into pieces where that tokenizer cuts it. A piece costs one token, and more for each run of three
+characters that is unusual in code and English, since hashes, line noise and other languages split more finely.
+Characters outside ASCII cost about the most that they can. benchmarks/tokens.py measures the result.
 """
 
 import math
 import re
-import string
+from collections import Counter
+from functools import lru_cache
+
+from kenning.model.trigrams import USUAL
 
 _PIECE = re.compile(
-    rb"""
-      [ \t_.(]? [A-Z]? [a-z]{1,9}
-    | [ \t_.(]? [A-Z]{1,3}
+    r"""
+      [\t -/:-@\[-`{-~]? (?: [A-Z]{0,32}[a-z]{1,32} | [A-Z]{1,32} )
     | [0-9]{1,3}
-    | \ ? (?: -{4,16} | ={4,16} | [\]"')}]{1,2}[,:;] | [!-/:-@\[-`{-~]{1,2} ) (?:\r?\n){0,2}
-    | (?:\r?\n){1,4}
-    | \ {2,32}(?=\ ) | \t{1,8}
-    | [\xc2-\xdf]. | \xe2\x80. | [\xe0\xe3-\xe9].?
-    | .
+    | \ ? [!-/:-@\[-`{-~]{1,32} [\r\n]{0,4}
+    | [ \t]{0,16} [\r\n]{1,8}
+    | [ \t]{1,32} (?![^ \t])
+    | \ ? [\u0430-\u044f] | .
     """,
     re.VERBOSE | re.DOTALL,
 )
-
-
-def _marker(characters: str) -> bytes:
-    return bytes(ord("x" if chr(byte).lower() in characters else " ") for byte in range(256))
-
-
-# Hashes, keys and line noise split far more finely than words do. Each row is a kind of run that gives them
-# away: a table that marks its characters, the run's length, and the tokens that one run adds.
-_NOISE = (
-    (_marker("bcdfghjklmnpqrstvwxz"), 4, 1),
-    (_marker("bcdfghjklmnpqrstvwxz"), 5, 2),
-    (_marker("jkqvxz"), 2, 3),
-    (_marker(string.punctuation.translate(str.maketrans("", "", "-="))), 6, 2),
-)
+_USUAL = frozenset(USUAL[at : at + 3] for at in range(0, len(USUAL), 3))
+_ONE_TOKEN = ((0xA1, 0xFF), (0x3B1, 0x3C9), (0x410, 0x44F), (0x5D0, 0x5EA), (0x627, 0x63A), (0x641, 0x64A))
+"""Latin-1, and the plain letters of Greek, Cyrillic, Hebrew and Arabic."""
+_TWO_TOKENS = ((0x900, 0xFBF), (0x2000, 0x203F), (0x2500, 0x257F), (0x3000, 0x30FF), (0x4E00, 0x9FFF))
+"""Indic scripts, punctuation, box drawing, kana and common Chinese. Any other character may take a token a byte."""
 
 
 def estimate(text: str) -> int:
     """The likely number of tokens in `text`."""
-    data = text.encode("utf-8", "replace")
-    noise = sum(data.translate(marks).count(b"x" * run) * cost for marks, run, cost in _NOISE)
-    return _PIECE.subn(b"", data)[1] + noise
+    found = pieces(text)
+    return len(found) + round(math.fsum(map(_extra, found)))
 
 
-def with_margin(tokens: int) -> int:
-    """A count that a text of this estimate stays under. Short texts vary more, hence the root."""
-    return math.ceil(1.04 * tokens + 2 * math.sqrt(tokens))
+def ceiling(text: str) -> int:
+    """A number of tokens that `text` stays under. An error about a piece recurs with it, so repetition adds margin."""
+    counts = Counter(pieces(text))
+    likely = math.fsum(count * (1 + _extra(piece)) for piece, count in counts.items())
+    variance = math.fsum(count**2 * _extra(piece) for piece, count in counts.items() if piece.isascii())
+    return math.ceil(1.01 * likely + 2.3 * math.sqrt(variance))
+
+
+def pieces(text: str) -> list[str]:
+    """The stretches of `text` that no token crosses."""
+    return _PIECE.findall(text)
+
+
+def trigrams(piece: str) -> list[str]:
+    """Each run of three characters in a piece, where `0` marks its ends."""
+    marked = f"0{_core(piece).lower()}0"
+    return [marked[at : at + 3] for at in range(len(marked) - 2)]
+
+
+def _core(piece: str) -> str:
+    """A piece without the space or mark that leads it."""
+    if piece[-1].isalpha():
+        return piece if piece[0].isalpha() else piece[1:]
+    return piece if piece.isspace() else piece.removeprefix(" ")
+
+
+@lru_cache(maxsize=1 << 16)
+def _extra(piece: str) -> float:
+    """How many tokens beyond one a piece is likely to take."""
+    if not piece.isascii():
+        return _foreign_cost(piece[-1]) - 1
+    if len(piece) == 1 or piece.isdigit():
+        return 0
+    core = _core(piece)
+    unusual = sum(run not in _USUAL for run in trigrams(piece)) if len(core) > 1 else 0
+    if not core.isalpha():
+        changes = sum(map(str.__ne__, core.strip(), core.strip()[1:]))
+        return 0.37 * unusual + 0.2 * max(0, changes - 1) + 0.25 * max(0, changes - 4) + len(core) / 250
+    lead = 0 if piece[0] == " " or piece == core else 0.08 if piece[0] in "._" else 0.32
+    length = (0.02 if piece[0] == " " else 0.09) * max(0, len(core) - 5) + 0.18 * max(0, len(core) - 11)
+    return 0.5 * unusual + lead + length + 0.11 * max(0, sum(map(str.isupper, core)) - 2)
+
+
+def _foreign_cost(character: str) -> float:
+    for cost, ranges in ((1.1, _ONE_TOKEN), (2.1, _TWO_TOKENS)):
+        if any(first <= ord(character) <= last for first, last in ranges):
+            return cost
+    return len(character.encode("utf-8", "surrogatepass"))
