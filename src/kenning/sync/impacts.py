@@ -15,7 +15,9 @@ WHOLE_FILE = "/"
 """Starts the terms that count over a whole file. The others count over one block's own text."""
 FULL_IMPACT = 255
 
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
+_BLOCK_SATURATION, _FILE_SATURATION = 2.4, 1.2
+"""A block that repeats a term is about it, while any long file repeats many."""
+_LENGTH_WEIGHT = 0.75
 _TYPICAL_BLOCK, _TYPICAL_FILE = 120, 2000
 _NAME_REPEATS = 2
 
@@ -24,12 +26,13 @@ def block_impacts(block: Block, terms: list[str], vocabulary: Vocabulary) -> Ite
     """The impacts of a block's own `terms`, and of its name."""
     name = block.path if block.kind is Kind.FILE else block.name
     counts = Counter(terms + vocabulary.terms(name) * _NAME_REPEATS)
-    return zip(counts, map(_impacts(_coarse(len(terms)) / _TYPICAL_BLOCK).__getitem__, counts.values()), strict=True)
+    impacts = _impacts(_coarse(len(terms)) / _TYPICAL_BLOCK, _BLOCK_SATURATION)
+    return zip(counts, map(impacts.__getitem__, counts.values()), strict=True)
 
 
 def file_impacts(counts: Counter[str]) -> Iterator[tuple[str, int]]:
     """The impacts of a whole file's terms."""
-    impacts = _impacts(_coarse(counts.total()) / _TYPICAL_FILE)
+    impacts = _impacts(_coarse(counts.total()) / _TYPICAL_FILE, _FILE_SATURATION)
     return zip(map(WHOLE_FILE.__add__, counts), map(impacts.__getitem__, counts.values()), strict=True)
 
 
@@ -42,8 +45,8 @@ def _coarse(length: int) -> int:
 class _Impacts(dict[int, int]):
     """The impact of each frequency, in a text of this many typical lengths."""
 
-    def __init__(self, length: float) -> None:
-        self._half = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
+    def __init__(self, length: float, saturation: float) -> None:
+        self._half = saturation * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
 
     def __missing__(self, frequency: int) -> int:
         impact = self[frequency] = max(1, round(FULL_IMPACT * frequency / (frequency + self._half)))

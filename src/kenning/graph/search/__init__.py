@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kenning.graph.search.filter import Filter
 from kenning.graph.search.query import read_query
-from kenning.graph.search.ranking import Filter, Match, rank
+from kenning.graph.search.ranking import Match, Ranking
 from kenning.graph.snapshot import Snapshot
 from kenning.model.results import Item, Listing, bounded
 
@@ -23,6 +24,6 @@ def search(
     """The best matches first. `paths` are globs, and each filter that is given must allow a hit."""
 
     def describe(match: Match) -> Hit:
-        return Hit(**vars(snapshot.item(match.block)), score=round(match.score, 3), why=match.why)
+        return Hit(**vars(snapshot.item(match.block)), score=round(match.score, 3), why=", ".join(match.reasons))
 
-    return bounded(rank(snapshot, read_query(text), Filter.of(paths, kinds)), limit, describe)
+    return bounded(Ranking(snapshot, read_query(text), Filter.of(paths, kinds)), limit, describe)

@@ -2,17 +2,22 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
+from kenning.graph.search.common_words import COMMON_WORDS
+from kenning.graph.search.intent import Intent, read_intent
+from kenning.graph.search.spelling import WORD, Location, locations_in, names_in
 from kenning.model.errors import BadRequest
 from kenning.model.ids import path_id
 from kenning.parse.words import Vocabulary
 
-_NAME = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")
-_CODE_LIKE = re.compile(r"[_.]|[a-z][A-Z]")
-_FRAME = re.compile(r'File "([^"\n]+)", line \d+, in (\w+)')
-_TITLE_WEIGHT = 2
-_MAX_TERMS, _MAX_NAMES = 400, 200
+_MAX_CHARACTERS, _MAX_TITLE, _MAX_TERMS = 40_000, 200, 200
+_QUESTION_WORDS = 20
+"""A text of more words is a report."""
+_LETTERS_BETWEEN_WORDS = 14
+"""In prose, a lower-case word follows another word at least this often."""
 
 
 @dataclass(frozen=True)
@@ -20,23 +25,67 @@ class Query:
     """A text, taken apart."""
 
     text: str
-    terms: dict[str, float]
-    """Each term's weight."""
+    is_report: bool
+    """Whether it describes a task at length, as opposed to naming a thing or asking a short question."""
+    intent: Intent
+    title: dict[str, float]
+    """The weight of each term of its title."""
+    prose: dict[str, float]
+    """The same for the other terms of its sentences."""
+    pasted: dict[str, float]
+    """And for those that are only in the code and output that it quotes."""
+    topic: tuple[str, ...]
+    """The title's terms, but for those that join two words."""
     names: tuple[str, ...]
     """The identifiers and dotted names that it spells as code."""
-    frames: tuple[tuple[str, str], ...]
-    """The path and function of each frame in its tracebacks."""
+    locations: tuple[Location, ...]
+    vocabulary: Vocabulary
 
 
 def read_query(text: str) -> Query:
-    """Take a text apart. Its first line counts as a title."""
-    text = path_id(text).strip()
+    """Take a text apart."""
+    text = _trimmed(path_id(text).strip())
+    is_report = len(WORD.findall(text)) > _QUESTION_WORDS
+    intent = Intent(text) if is_report else read_intent(text)
+    lines, vocabulary = intent.subject.splitlines(), Vocabulary()
+    title_words = _telling(_title(lines) if is_report else intent.subject)
+    topic = tuple(dict.fromkeys(vocabulary.terms(" ".join(title_words))))
+    # People write "query set" for `QuerySet`, whose whole name is a term.
+    joined = [term for pair in pairwise(title_words) for term in vocabulary.terms("_".join(pair))[-1:]]
+    title = dict.fromkeys([*topic, *joined], 1.0)
+    counts = Counter(term for term in vocabulary.terms(" ".join(_telling(intent.subject))) if term not in title)
+    rest = {term: 1 + math.log(count) for term, count in counts.most_common(_MAX_TERMS)}
+    in_prose = set(vocabulary.terms(" ".join(filter(_is_prose, lines)))) if rest else set()
+    prose = {term: weight for term, weight in rest.items() if term in in_prose}
+    pasted = {term: weight for term, weight in rest.items() if term not in in_prose}
+    names = names_in(intent.subject)
+    return Query(text, is_report, intent, title, prose, pasted, topic, names, locations_in(text), vocabulary)
+
+
+def _trimmed(text: str) -> str:
+    """A text without a template's instructions and lists of installed versions, and not too long."""
     if not text:
         raise BadRequest("the text is empty; say what to look for")
-    vocabulary = Vocabulary()
-    counts, title = vocabulary.count(text), vocabulary.count(text.partition("\n")[0])
-    terms = {term: (1 + math.log(count)) * (_TITLE_WEIGHT if term in title else 1) for term, count in counts.items()}
-    names = dict.fromkeys(name for name in _NAME.findall(text) if _CODE_LIKE.search(name) or name == text)
-    frames = dict.fromkeys((path.replace("\\", "/"), name) for path, name in _FRAME.findall(text))
-    heaviest = sorted(terms, key=lambda term: -terms[term])[:_MAX_TERMS]
-    return Query(text, {term: terms[term] for term in heaviest}, tuple(names)[:_MAX_NAMES], tuple(frames))
+    if len(text) > _MAX_CHARACTERS:  # A log says what ran at its start, and what went wrong at its end.
+        text = f"{text[: _MAX_CHARACTERS // 2]}\n{text[-_MAX_CHARACTERS // 2 :]}"
+    if "\n" not in text:
+        return text
+    return re.sub(r"(?m)<!--[^<]*?-->|^[\w-]+ ?(?::|==) ?(?:v?\d+\.\d\S*|None)[ \r]*$", "", text).strip() or text
+
+
+def _title(lines: list[str]) -> str:
+    """The first line that says something. A bare Python traceback says it last."""
+    if lines[0].startswith("Traceback"):
+        lines = lines[::-1]
+    saying = (line for line in lines if not COMMON_WORDS.issuperset(WORD.findall(line.lower())))
+    return next(saying, lines[0])[:_MAX_TITLE]
+
+
+def _telling(text: str) -> list[str]:
+    """The words that are not common, or all if there are no others."""
+    words = WORD.findall(text)
+    return [word for word in words if word.lower() not in COMMON_WORDS] or words
+
+
+def _is_prose(line: str) -> bool:
+    return len(re.findall(r"[A-Za-z,] [a-z]", line)) >= len(line) / _LETTERS_BETWEEN_WORDS

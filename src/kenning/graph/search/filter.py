@@ -1,0 +1,30 @@
+"""Which blocks a search may return."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kenning.model.blocks import Kind
+from kenning.model.errors import BadRequest
+from kenning.model.ids import typed_path
+from kenning.model.scope import matches
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which blocks may match."""
+
+    globs: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+
+    @staticmethod
+    def of(globs: Sequence[str], kinds: Sequence[str]) -> "Filter":
+        """Check what a user typed."""
+        try:
+            checked = Filter(tuple(map(typed_path, globs)), tuple(Kind(kind.lower()) for kind in kinds))
+        except ValueError as error:
+            raise BadRequest(f"{error}; the kinds are {', '.join(Kind)}") from error
+        try:
+            matches(checked.globs, "")
+        except ValueError as error:
+            raise BadRequest(f"{error}; a glob is spelt as in .gitignore") from error
+        return checked

@@ -1,0 +1,118 @@
+"""The first pass of a ranking: from postings and pointers alone, the few blocks that are worth reading."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from kenning.graph.search.areas import Area, area_of
+from kenning.graph.search.filter import Filter
+from kenning.graph.search.lexical import Column, Scorer
+from kenning.graph.search.pointers import Pointers
+from kenning.graph.search.query import Query
+from kenning.graph.search.weights import WEIGHTS, area_prior
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Block, Kind
+from kenning.model.scope import matches
+from kenning.store.postings import POSITION_BITS
+from kenning.store.search import SearchReader
+from kenning.sync.impacts import WHOLE_FILE
+
+_FOR_REPORT, _FOR_QUESTION, _FOR_NAME = 400, 150, 60
+"""The size of the pool."""
+_FOR_EACH_AREA = 10
+"""So many of an area's best are in the pool, however the others do."""
+
+
+class Pool:
+    """Every slot that matches a query, with a rough score, and the best of them as blocks."""
+
+    def __init__(self, snapshot: Snapshot, query: Query, allowed: Filter) -> None:
+        self.snapshot, self.query = snapshot, query
+        self.reader = SearchReader(snapshot.index.database)
+        self.pointers = pointers = Pointers(snapshot, self.reader, query)
+        totals, postings = snapshot.index.totals(), snapshot.index.postings
+        self.scorer = Scorer(postings, sum(totals.values()))
+        self.title = self.scorer.added({}, query.title)
+        self.words = self.scorer.added(self.title, query.prose)
+        self.all_words = self.scorer.added(self.words, query.pasted)
+        self.file_title = Scorer(postings, totals.get(Kind.FILE, 0), WHOLE_FILE).added({}, query.title)
+        pointed_at = {*pointers.names, *pointers.frames, *pointers.files}
+        self._by_area = self._grouped(
+            self.all_words.keys() | pointed_at | {*pointers.exact, *pointers.answers}, allowed
+        )
+        self.rough = self._rough_scores()
+        size = _FOR_REPORT if query.is_report else _FOR_QUESTION if " " in query.text else _FOR_NAME
+        chosen = self._best(self.rough, size) + self._best(pointed_at & self.rough.keys(), size)
+        chosen += (slot for slots in self._by_area.values() for slot in self._best(slots, _FOR_EACH_AREA))
+        self.blocks: dict[int, Block] = {slot: snapshot.index.block_at(slot) for slot in self._in_order(set(chosen))}
+
+    @cached_property
+    def rest(self) -> list[int]:
+        """The matches outside the pool, best first."""
+        return self._in_order(self.rough.keys() - self.blocks.keys())
+
+    def scales(self, best: Mapping[Area, float]) -> dict[Area, float]:
+        """What each area's values are divided by, given its best, so that none passes 1.
+
+        Prose and tests resemble a report far more than its cause does, so they do not set the scale for the source.
+        """
+        least = best.get(Area.SOURCE, 0) if self.query.is_report else max(best.values(), default=0)
+        return {area: max(best.get(area, 0), least) or 1 for area in Area}
+
+    def _grouped(self, slots: Iterable[int], allowed: Filter) -> dict[Area, list[int]]:
+        if allowed.kinds:
+            slots = self.reader.of_kinds(slots, allowed.kinds)
+        by_file = defaultdict(list)
+        for slot in slots:
+            by_file[slot >> POSITION_BITS].append(slot)
+        self._paths = self.reader.paths(by_file)
+        by_area: defaultdict[Area, list[int]] = defaultdict(list)
+        for number, path in self._paths.items():
+            if not allowed.globs or matches(allowed.globs, path):
+                by_area[area_of(path)] += by_file[number]
+        return by_area
+
+    def _rough_scores(self) -> dict[int, float]:
+        """The weighted sum of the signals that need no block."""
+        files = {area: {file_slot(slot) for slot in slots} for area, slots in self._by_area.items()}
+        file_weight = self._scaled(WEIGHTS["file"], self.file_title, files)
+        title_weight = self._scaled(WEIGHTS["title"], self.title, self._by_area)
+        words_weight = self._scaled(WEIGHTS["words"] + WEIGHTS["code words"], self.all_words, self._by_area)
+        title, words = self.title.get, self.all_words.get
+        scores: dict[int, float] = {}
+        for area, slots in self._by_area.items():
+            prior, of_title, of_words = area_prior(self.query, area), title_weight[area], words_weight[area]
+            start = {
+                file >> POSITION_BITS: prior
+                + file_weight[area] * self.file_title.get(file, 0)
+                + WEIGHTS["named file"] * self.pointers.files.get(file, 0)
+                for file in files[area]
+            }
+            scores |= {
+                slot: start[slot >> POSITION_BITS] + of_title * title(slot, 0) + of_words * words(slot, 0)
+                for slot in slots
+            }
+        for name, column in (("exact name", self.pointers.exact), ("answer", self.pointers.answers)):
+            for slot in column.keys() & scores.keys():
+                scores[slot] += WEIGHTS[name] * column[slot]
+        return scores
+
+    def _scaled(self, weight: float, column: Column, slots: Mapping[Area, Iterable[int]]) -> dict[Area, float]:
+        best = {area: max(filter(None, map(column.get, each)), default=0) for area, each in slots.items()}
+        return {area: weight / scale for area, scale in self.scales(best).items()}
+
+    def _best(self, slots: Iterable[int], count: int) -> list[int]:
+        """The first of `_in_order`, without sorting all."""
+        slots, rough = list(slots), self.rough
+        least = min(heapq.nlargest(count, map(rough.__getitem__, slots)), default=0)
+        return self._in_order(slot for slot in slots if rough[slot] >= least)[:count]
+
+    def _in_order(self, slots: Iterable[int]) -> list[int]:
+        """Ties go by path, since the numbers of files depend on the order of edits."""
+        return sorted(slots, key=lambda slot: (-self.rough[slot], self._paths[slot >> POSITION_BITS], slot))
+
+
+def file_slot(slot: int) -> int:
+    """The slot of the file that holds a slot."""
+    return slot >> POSITION_BITS << POSITION_BITS
