@@ -17,7 +17,7 @@ import toktok
 from kenning.model import tokens, trigrams
 
 ENCODING = "o200k_base"
-SAMPLE_CHARACTERS, FILES_PER_FOLDER, TRIGRAMS, PER_LINE = 4000, 600, 2000, 24
+SAMPLE_CHARACTERS, FILES_PER_FOLDER, TRIGRAMS, PER_LINE = 4000, 600, 2100, 24
 
 
 def samples(folder: Path) -> Iterator[str]:

@@ -39,9 +39,9 @@ def estimate(text: str) -> int:
 def ceiling(text: str) -> int:
     """A number of tokens that `text` stays under. An error about a piece recurs with it, so repetition adds margin."""
     counts = Counter(pieces(text))
-    likely = math.fsum(count * (1 + _extra(piece)) for piece, count in counts.items())
+    extra = math.fsum(count * _extra(piece) for piece, count in counts.items())
     variance = math.fsum(count**2 * _extra(piece) for piece, count in counts.items() if piece.isascii())
-    return math.ceil(1.01 * likely + 2.3 * math.sqrt(variance))
+    return math.ceil(counts.total() + 1.12 * extra + 2.2 * math.sqrt(variance))
 
 
 def pieces(text: str) -> list[str]:
@@ -72,7 +72,8 @@ def _extra(piece: str) -> float:
     core = _core(piece)
     unusual = sum(run not in _USUAL for run in trigrams(piece)) if len(core) > 1 else 0
     if not core.isalpha():
-        changes = sum(map(str.__ne__, core.strip(), core.strip()[1:]))
+        marks = core.rstrip("\r\n")
+        changes = sum(map(str.__ne__, marks, marks[1:]))
         return 0.37 * unusual + 0.2 * max(0, changes - 1) + 0.25 * max(0, changes - 4) + len(core) / 250
     lead = 0 if piece[0] == " " or piece == core else 0.08 if piece[0] in "._" else 0.32
     length = (0.02 if piece[0] == " " else 0.09) * max(0, len(core) - 5) + 0.18 * max(0, len(core) - 11)

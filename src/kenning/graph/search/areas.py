@@ -27,7 +27,7 @@ _CODE = re.compile(
 _PROSE = ("md", "markdown", "mdx", "rst", "txt", "adoc", "org")
 _ASIDE = re.compile(
     r"^(docs?|examples?|samples?|demos?|bench(marks?)?)/.*(?<!\.md)(?<!\.rst)(?<!\.txt)(?<!\.mdx)$"
-    r"|(^|/)(_?vendor(ed)?|third_?party|c?extern|node_modules|dist|generated|releases|release.notes|whats_?new)/"
+    r"|(^|/)(c?extern|dist|generated|releases|release.notes|whats_?new)/"
     r"|(^|/)(changes|changelog|history|news)(\.(md|rst|txt))?$|(\.min\.\w+|\.pb\.\w+|_pb2\.py|\.pot?|\.lock)$",
     re.IGNORECASE,
 )
@@ -40,9 +40,10 @@ def area_of(path: str) -> Area:
     """A file's area, as far as its path tells."""
     if path.startswith(".knowledge/"):
         return Area.NOTES
-    if conventional_role(path) is FileRole.TEST and not _TESTING_LIBRARY.fullmatch(path):
+    role = conventional_role(path)
+    if role is FileRole.TEST and not _TESTING_LIBRARY.fullmatch(path):
         return Area.TEST
-    if _ASIDE.search(path):
+    if role is FileRole.VENDORED or _ASIDE.search(path):
         return Area.ASIDE
     extension = path.rpartition(".")[2].lower()
     return Area.SOURCE if _CODE.fullmatch(extension) else Area.DOCS if extension in _PROSE else Area.DATA

@@ -1,5 +1,7 @@
 """Words that say how a text asks, and not what it is about. Many are rare in code, so they would count for a lot."""
 
+from kenning.graph.search.spelling import WORD
+
 _GRAMMAR = """
 a about above after again also am an and another any anything are aren as at be because been before being below both
 but by can cannot could couldn d did didn do does doesn doing don done e each either else etc even ever every for from
@@ -20,3 +22,9 @@ work worked working works wrong
 """
 
 COMMON_WORDS = frozenset((_GRAMMAR + _REPORTING).split())
+
+
+def telling(text: str) -> list[str]:
+    """The words that are not common, or all if there are no others."""
+    words = WORD.findall(text)
+    return [word for word in words if word.lower() not in COMMON_WORDS] or words

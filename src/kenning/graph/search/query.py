@@ -6,11 +6,11 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kenning.graph.search.common_words import COMMON_WORDS
+from kenning.graph.search.common_words import COMMON_WORDS, telling
 from kenning.graph.search.intent import Intent, read_intent
 from kenning.graph.search.spelling import WORD, Location, locations_in, names_in
 from kenning.model.errors import BadRequest
-from kenning.model.ids import path_id
+from kenning.model.ids import normal
 from kenning.parse.words import Vocabulary
 
 _MAX_CHARACTERS, _MAX_TITLE, _MAX_TERMS = 40_000, 200, 200
@@ -44,16 +44,16 @@ class Query:
 
 def read_query(text: str) -> Query:
     """Take a text apart."""
-    text = _trimmed(path_id(text).strip())
+    text = _trimmed(normal(text.encode("utf-8", "replace").decode()).strip())
     is_report = len(WORD.findall(text)) > _QUESTION_WORDS
     intent = Intent(text) if is_report else read_intent(text)
     lines, vocabulary = intent.subject.splitlines(), Vocabulary()
-    title_words = _telling(_title(lines) if is_report else intent.subject)
+    title_words = telling(_title(lines) if is_report else intent.subject)
     topic = tuple(dict.fromkeys(vocabulary.terms(" ".join(title_words))))
     # People write "query set" for `QuerySet`, whose whole name is a term.
     joined = [term for pair in pairwise(title_words) for term in vocabulary.terms("_".join(pair))[-1:]]
     title = dict.fromkeys([*topic, *joined], 1.0)
-    counts = Counter(term for term in vocabulary.terms(" ".join(_telling(intent.subject))) if term not in title)
+    counts = Counter(term for term in vocabulary.terms(" ".join(telling(intent.subject))) if term not in title)
     rest = {term: 1 + math.log(count) for term, count in counts.most_common(_MAX_TERMS)}
     in_prose = set(vocabulary.terms(" ".join(filter(_is_prose, lines)))) if rest else set()
     prose = {term: weight for term, weight in rest.items() if term in in_prose}
@@ -79,12 +79,6 @@ def _title(lines: list[str]) -> str:
         lines = lines[::-1]
     saying = (line for line in lines if not COMMON_WORDS.issuperset(WORD.findall(line.lower())))
     return next(saying, lines[0])[:_MAX_TITLE]
-
-
-def _telling(text: str) -> list[str]:
-    """The words that are not common, or all if there are no others."""
-    words = WORD.findall(text)
-    return [word for word in words if word.lower() not in COMMON_WORDS] or words
 
 
 def _is_prose(line: str) -> bool:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from kenning.graph.search.areas import Area, area_of
+from kenning.graph.search.common_words import telling
 from kenning.graph.search.lexical import Column
 from kenning.graph.search.pool import Pool, file_slot
 from kenning.graph.search.spelling import WORD
@@ -17,7 +18,7 @@ _SEEDS = 20
 """So many of the best matches pass some of their score on to what they use."""
 _TYPICAL_SIZE, _LONGEST_READ = 500, 20_000
 _SHORTEST_STEM = 4
-_LEAST_NOTE_SHARE = 0.25
+_KEYWORD_SHARE, _LEAST_NOTE_SHARE = 0.8, 0.3
 
 
 class Signals:
@@ -175,11 +176,15 @@ class Signals:
         return {slot: min(1, math.fsum(shares)) for slot, shares in passed.items()}
 
     def _note_share(self, note: Block) -> float:
-        """How much of a note's title is in the query, or how much of the query's topic is in the note."""
-        title, scorer = self._terms(note.name), self._pool.scorer
-        found = sum(term in self._weights for term in title) / (len(title) or 1)
-        share = max(found**2, self.coverage(note)) if scorer.rarity else 0
+        """How much of a note's title or of a keyword is in the query, or how much of the query's topic is in it."""
+        keywords = note.signature.removeprefix(note.name).split(",")
+        share = max(self._said(note.name), _KEYWORD_SHARE * max(map(self._said, keywords)), self.coverage(note))
         return share if share >= _LEAST_NOTE_SHARE else 0
+
+    def _said(self, phrase: str) -> float:
+        """Falls quickly as words are missing, since a long text has some words of most phrases."""
+        terms = self._terms(" ".join(telling(phrase)))
+        return (sum(term in self._weights for term in terms) / (len(terms) or 1)) ** 2
 
 
 def _qualified(block: Block) -> str:
