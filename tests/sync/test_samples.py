@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 SAMPLES = Path(__file__).parent.parent / "samples"
+UNSTATED = ("contains", "mentions")  # In prose, a claim mentions its own target.
 CLAIM = re.compile(r"@(block|edge|maybe|never) (?:([a-z_]+) (?![@*-]))?(\S+)")
 
 
@@ -31,7 +32,9 @@ def holds(claim, word, target, block, blocks, edges):
     if claim == "block":
         return (block["kind"], block["id"]) == (word, target)
     if claim == "never":
-        return target in blocks and not any(key[::2] == (block["id"], target) and key[1] != "contains" for key in edges)
+        return target in blocks and not any(
+            key[::2] == (block["id"], target) and key[1] not in UNSTATED for key in edges
+        )
     return edges.get((block["id"], word, target), {}).get("certain") is (claim == "edge")
 
 

@@ -1,8 +1,10 @@
 """`context`: anchor, expand, rank, fit, render and record."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from kenning.context import render
+from kenning.context.evidence import Evidence, failing, remembered
 from kenning.context.excerpts import Excerpts
 from kenning.context.fit import Fitting
 from kenning.context.packet import Exclusion, Packet
@@ -15,28 +17,47 @@ from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.ids import version_of
+from kenning.model.stored import Trust
 
 MAX_BUDGET = 2_000_000
 
 
-def compile_packet(
-    snapshot: Snapshot, text: str | None, names: Sequence[str], diff: str | None, budget: int, seen: Sequence[str]
-) -> Packet:
+@dataclass(frozen=True)
+class Request:
+    """What a packet is for, and its bounds."""
+
+    text: str | None = None
+    names: Sequence[str] = ()
+    diff: str | None = None
+    failures: bool = False
+    task: str | None = None
+    budget: int = 8000
+    seen: Sequence[str] = ()
+    trust: str = Trust.LOCAL_UNTRUSTED
+    views: Sequence[str] = ()
+
+
+def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     """Compile what a task needs."""
-    if text is None and not names and diff is None:
-        raise BadRequest("say what the packet is for: a task's text, --for ID or --diff REV")
+    text, diff, budget = request.text, request.diff, request.budget
+    if text is None and diff is None and request.task is None and not (request.names or request.failures):
+        raise BadRequest("say what the packet is for: a task's text, --for ID, --diff REV, --failures or --task T")
     if not 0 < budget <= MAX_BUDGET:
         raise BadRequest(f"the budget must be from 1 to {MAX_BUDGET} tokens, not {budget}")
-    named = list(dict.fromkeys(look_up(snapshot, name) for name in names))
+    named = list(dict.fromkeys(look_up(snapshot, name) for name in request.names))
     changes = Changes([], []) if diff is None else changes_since(snapshot, diff)
+    failed, complaints = failing(snapshot) if request.failures else ([], [])
+    pins, entries = ([], []) if request.task is None else remembered(snapshot, request.task)
     retrieved = Retrieved([], False) if text is None else retrieve(snapshot, text, budget)
 
-    excerpts, already_seen = Excerpts(snapshot), seen_in(snapshot, seen)
+    excerpts, already_seen = Excerpts(snapshot), seen_in(snapshot, request.seen)
     selection = Selection(snapshot, excerpts, already_seen)
-    plan = Plan(snapshot, excerpts, named, changes.changed)
-    required, optional = list(plan.required()), plan.optional(retrieved.candidates, selection.chosen)
+    implicated = dict.fromkeys(changes.changed, "changed") | dict.fromkeys(failed, "in a failure")
+    plan = Plan(snapshot, excerpts, Evidence(snapshot, request.trust, request.views), named, implicated)
+    required = [*plan.required(), *pins]
+    optional = plan.optional([*complaints, *entries], retrieved.candidates, selection.chosen)
 
-    notice = _notice(retrieved, changes, diff)
+    notice = _notice(request, retrieved, bool(implicated or changes.removed), bool(pins or entries))
     gone = [Exclusion(block.id, 0, "removed") for block in changes.removed]
     fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone)
     digest = version_of(f"{budget}\n{fitted.body}".encode())
@@ -45,9 +66,11 @@ def compile_packet(
     return Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)
 
 
-def _notice(retrieved: Retrieved, changes: Changes, diff: str | None) -> str | None:
-    if retrieved.is_weak:
-        return "Nothing matches the text well. Name a symbol or a path, or quote an error message."
-    if diff is not None and not changes.changed and not changes.removed:
-        return "Nothing differs from that revision."
-    return None
+def _notice(request: Request, retrieved: Retrieved, implicates: bool, remembers: bool) -> str | None:
+    notices = {
+        "Nothing matches the text well. Name a symbol or a path, or quote an error message.": retrieved.is_weak,
+        "Nothing differs from that revision.": request.diff is not None and not implicates,
+        "No failure has been observed on the present code.": request.failures and not implicates,
+        "That task remembers nothing.": request.task is not None and not remembers,
+    }
+    return " ".join(notice for notice, applies in notices.items() if applies) or None

@@ -32,7 +32,7 @@ class Expansion:
         if has_members:
             return Candidate(block, Role.TARGET, SIGNATURE, why, lines=self._excerpts.outline(block))
         return Candidate(
-            block, Role.TARGET, (Level.FULL, Level.REFERENCE) if block.kind is Kind.FILE else (Level.FULL,), why
+            block, Role.TARGET, (Level.FULL, Level.REFERENCE) if block.parent is None else (Level.FULL,), why
         )
 
     def signatures(self, targets: Sequence[Block]) -> Iterator[Candidate]:
@@ -65,7 +65,7 @@ class Expansion:
                     edge, block, (*WHOLE, Level.SIGNATURE) if self._snapshot.known(edge.src).test else SIGNATURE
                 )
         for target in self._targets:
-            if target.kind is Kind.FILE:
+            if target.parent is None:
                 yield from (
                     Candidate(each, Role.EVIDENCE, WHOLE, "")
                     for each in self._snapshot.children(target)

@@ -44,6 +44,8 @@ class Candidate:
     """What must enter with it, each at its last level."""
     lines: frozenset[int] | None = None
     """The only lines to show, when those are not what its level gives: an outline, or some imports."""
+    text: str | None = None
+    """The text itself, when the block is not in the graph."""
 
 
 @dataclass(frozen=True)

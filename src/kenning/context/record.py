@@ -14,7 +14,7 @@ def record(snapshot: Snapshot, digest: str, selection: Selection, seen: Seen) ->
     """Record the version and level of each block shown, by this packet or by those that it follows."""
     shown = dict(seen)
     for name, choice in selection.chosen.items():
-        if choice.level is not Level.REFERENCE and choice.candidate.why != "imports":
+        if choice.level is not Level.REFERENCE and choice.candidate.why != "imports" and choice.candidate.text is None:
             shown[name] = snapshot.version(choice.candidate.block), choice.level
     snapshot.store.journal.record_packet(digest, json.dumps({"shown": shown}))
 

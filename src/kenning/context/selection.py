@@ -9,6 +9,7 @@ from kenning.context.excerpts import Excerpts, Line
 from kenning.context.packet import Candidate, Level, PacketItem, Role
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
+from kenning.model.stored import fenced, is_stored
 from kenning.model.tokens import estimate
 
 Seen = Mapping[str, tuple[str, Level]]
@@ -37,6 +38,11 @@ class Choice:
         """The line that introduces it."""
         return render.heading(self.candidate, self.level, self.why)
 
+    def text(self, shown_elsewhere: set[Line]) -> str:
+        """Its lines. Those from outside the repository are fenced."""
+        text = render.excerpt(sorted(self.lines - shown_elsewhere), self.level)
+        return fenced(text) if self.candidate.text is not None or is_stored(self.candidate.block.path) else text
+
 
 class Selection:
     """Grows by steps, each a candidate with what it brings, and can take the last step back."""
@@ -58,7 +64,7 @@ class Selection:
                 or candidate.lines <= {line.number for line in known.lines}
             )
         shown = self._shown[candidate.block.path]
-        return bool(shown and (lines := self._excerpts.of(candidate, level)) and shown.issuperset(lines))
+        return bool(shown and (lines := self._lines(candidate, level)) and shown.issuperset(lines))
 
     def step(self, candidate: Candidate, level: Level, with_imports: bool) -> list[Choice]:
         """What adding a candidate would add."""
@@ -74,7 +80,7 @@ class Selection:
         for choice in step:
             block = choice.candidate.block
             text.append("" if block.id in self.chosen else choice.heading)
-            text.append(render.excerpt(sorted(choice.lines - self._shown[block.path]), choice.level))
+            text.append(choice.text(self._shown[block.path]))
         return estimate("".join(text))
 
     def take(self, step: list[Choice], cost: int) -> None:
@@ -97,7 +103,7 @@ class Selection:
         texts, taken = {}, defaultdict[str, set[Line]](set)
         for choice in sorted(self.chosen.values(), key=_claim):
             block = choice.candidate.block
-            texts[block.id] = render.excerpt(sorted(choice.lines - taken[block.path]), choice.level)
+            texts[block.id] = choice.text(taken[block.path])
             taken[block.path] |= choice.lines
         first_chosen: dict[tuple[Role, str], int] = {}
         for choice in self.chosen.values():
@@ -114,9 +120,14 @@ class Selection:
         was_shown = version and level is not Level.REFERENCE and seen_at.covers(level) and candidate.why != "imports"
         if was_shown and version == self._snapshot.version(candidate.block):
             return Choice(candidate, Level.REFERENCE, frozenset(), seen_at)
-        lines = frozenset(self._excerpts.of(candidate, level))
-        folds_nothing = level is Level.CODE and len(lines) == len(self._excerpts.of(candidate, Level.FULL))
+        lines = frozenset(self._lines(candidate, level))
+        folds_nothing = level is Level.CODE and len(lines) == len(self._lines(candidate, Level.FULL))
         return Choice(candidate, Level.FULL if folds_nothing else level, lines)
+
+    def _lines(self, candidate: Candidate, level: Level) -> list[Line]:
+        if candidate.text is None or level is Level.REFERENCE:
+            return self._excerpts.of(candidate, level)
+        return [Line(number, 0, text) for number, text in enumerate(candidate.text.splitlines(), 1)]
 
     def _apply(self, step: list[Choice]) -> None:
         for choice in step:
@@ -126,7 +137,14 @@ class Selection:
 
     def _item(self, choice: Choice, text: str) -> tuple[PacketItem, str]:
         candidate, block = choice.candidate, choice.candidate.block
-        place = block.id, block.kind, estimate(self._snapshot.text(block)), block.path, block.start, block.end
+        place = (
+            block.id,
+            block.kind,
+            estimate(candidate.text or self._snapshot.text(block)),
+            block.path,
+            block.start,
+            block.end,
+        )
         return PacketItem(*place, candidate.role, choice.level, candidate.freshness, choice.why, text), choice.heading
 
 

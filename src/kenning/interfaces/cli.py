@@ -13,7 +13,6 @@ from kenning.interfaces.request import Help, parse_request
 from kenning.interfaces.terminal import ProgressBar, harmless
 from kenning.interfaces.text import as_json
 from kenning.model.errors import BadRequest, KenningError
-from kenning.parse.decoding import decode
 from kenning.workspace import Workspace
 
 _INTERRUPTED = 130
@@ -60,10 +59,8 @@ def _is_person() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def _read_input() -> str:
-    if sys.stdin is None or (decoded := decode(sys.stdin.buffer.read())) is None:
-        raise BadRequest("an argument of - is read from standard input, which holds no text")
-    return decoded.text
+def _read_input() -> bytes:
+    return sys.stdin.buffer.read() if sys.stdin else b""
 
 
 def _print(lines: Iterable[str], stream: TextIO | None, before: Callable[[], None] = lambda: None) -> None:

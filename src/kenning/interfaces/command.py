@@ -31,11 +31,11 @@ class Command(NamedTuple):
     """Called with the workspace and the arguments."""
 
     def call(self, workspace: Workspace, arguments: dict[str, Any]) -> Any:
-        """Run the operation. An argument named `ids` is spread over its positional parameters."""
+        """Run the operation. An argument named `ids` or `files` is spread over its positional parameters."""
         if self.run:
             return self.run(workspace, **arguments)
         operation: Any = reduce(getattr, self.name.split(), workspace)
-        return operation(*arguments.pop("ids", ()), **arguments)
+        return operation(*arguments.pop("ids", ()), *arguments.pop("files", ()), **arguments)
 
 
 def flag(name: str, help: str) -> Argument:

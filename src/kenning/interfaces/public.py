@@ -13,6 +13,9 @@ from kenning.knowledge.author import Written
 from kenning.knowledge.check import Fix, Problem, Report, Severity
 from kenning.knowledge.labels import Hit, Reading
 from kenning.knowledge.listing import NoteItem
+from kenning.knowledge.remembering.documents import Ingested, Skipped
+from kenning.knowledge.remembering.intake import Stored
+from kenning.knowledge.remembering.memory import Entry, Remembered
 from kenning.knowledge.similarity import Duplicate
 from kenning.knowledge.suggest import Suggestion
 from kenning.model.blocks import Kind
@@ -32,6 +35,7 @@ from kenning.model.errors import (
 )
 from kenning.model.notes import Freshness
 from kenning.model.results import Item, Listing
+from kenning.model.stored import Provenance, Trust
 from kenning.workspace import Workspace
 from kenning.workspace.batch import Answer
 
@@ -45,6 +49,7 @@ __all__ = [
     "Chain",
     "Duplicate",
     "Edge",
+    "Entry",
     "Exclusion",
     "FileRole",
     "Fix",
@@ -55,6 +60,7 @@ __all__ = [
     "Hit",
     "Impact",
     "Indexed",
+    "Ingested",
     "InsufficientBudget",
     "Item",
     "KenningError",
@@ -70,17 +76,22 @@ __all__ = [
     "Packet",
     "PacketItem",
     "Problem",
+    "Provenance",
     "Reading",
     "Ref",
     "Refused",
+    "Remembered",
     "Report",
     "Result",
     "Role",
     "Severity",
+    "Skipped",
     "Status",
     "Step",
     "StoreError",
+    "Stored",
     "Suggestion",
+    "Trust",
     "UnknownId",
     "Workspace",
     "Written",

@@ -9,6 +9,7 @@ from kenning.interfaces.command import Command
 from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.text import as_json
 from kenning.model.errors import BadRequest
+from kenning.parse.decoding import decode
 
 _SHARED_WITH_VALUES = ("-C", "--limit", "--at")
 _WIDTH = 100
@@ -43,7 +44,7 @@ class _Parser(argparse.ArgumentParser):
         raise Help(self.format_help().rstrip())
 
 
-def parse_request(words: Sequence[str], read_input: Callable[[], str]) -> Request:
+def parse_request(words: Sequence[str], read_input: Callable[[], str | bytes]) -> Request:
     """Shared flags may stand before or after the command. An argument of `-` is replaced by `read_input()`."""
     command, rest = _find_command(list(words))
     parser = parser_for(command)
@@ -123,13 +124,21 @@ def _unknown(name: str) -> BadRequest:
     )
 
 
-def _with_input(name: str, given: Any, read_input: Callable[[], str]) -> Any:
-    if isinstance(given, list):
-        return [line for each in given for line in (_lines(read_input()) if each == "-" else [each])]
-    if given != "-":
+def _with_input(name: str, given: Any, read_input: Callable[[], str | bytes]) -> Any:
+    """Input is a document's bytes among `files`, one id a line in another list, and else the whole argument."""
+    if name == "command" or "-" not in (given if isinstance(given, list) else [given]):
         return given
-    return read_input() if name == "text" else read_input().strip()
-
-
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip()]
+    content = read_input()
+    if name == "files":
+        return [
+            (content if isinstance(content, bytes) else content.encode()) if each == "-" else each for each in given
+        ]
+    if isinstance(content, bytes):
+        if (decoded := decode(content)) is None:
+            raise BadRequest("an argument of - is read from standard input, which holds no text")
+        content = decoded.text
+    if isinstance(given, list):
+        return [
+            line.strip() for each in given for line in (content.splitlines() if each == "-" else [each]) if line.strip()
+        ]
+    return content if name == "text" else content.strip()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kenning.model.errors import KenningError
 
 if TYPE_CHECKING:
+    from kenning.knowledge.author import Written
     from kenning.model.results import Item, Listing
 
 T = TypeVar("T")
@@ -37,6 +38,12 @@ def listed(line: Callable[[T], str], nothing: str) -> Callable[[Listing[T]], Ite
         yield from cut(listing.more)
 
     return render
+
+
+def written(done: Written) -> Iterator[str]:
+    """What a write of knowledge did."""
+    yield f"{done.id}: {' '.join(done.paths) or 'nothing to change'}"
+    yield from (f"warning: {warning}" for warning in done.warnings)
 
 
 def as_json(answer: object) -> str:

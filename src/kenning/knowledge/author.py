@@ -18,6 +18,7 @@ from kenning.model.errors import BadRequest, UnknownId
 from kenning.model.ids import normal, path_id, typed_id
 from kenning.model.notes import Confirmer, Freshness, Link, Note
 from kenning.model.results import Listing
+from kenning.model.stored import is_stored
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.note import lay_out, read_note
 from kenning.parse.knowledge.relations import relation_name
@@ -57,9 +58,9 @@ class Author:
         """The result of this write."""
         return Written(name, tuple(self.shelf.touched), tuple(warnings))
 
-    def new(self, typed: str, name: str, wording: Wording, by: str, origin: str) -> Written:
-        """Write a note, and confirm what it anchors."""
-        kind, confirmer = _word(typed, "type"), _confirmer(by)
+    def new(self, typed: str, name: str, wording: Wording, by: str | None, origin: str) -> Written:
+        """Write a note, and with `by` confirm what it anchors."""
+        kind, confirmer = word(typed, "type"), _confirmer(by) if by is not None else None
         words = re.sub(r"[\W_]+", "-", normal(name).lower()).strip("-").removeprefix(f"{kind}-".replace("_", "-"))
         if not words or len(words.encode()) > _LONGEST_NAME:
             raise BadRequest(
@@ -75,7 +76,7 @@ class Author:
         path, text = f"{Place.NOTE.folder}{note_id}.md", editing.new_note(front, title, wording.text or "")
         self.shelf.create(path, text)
         note = read_note(path, lay_out(text))
-        if anchors:
+        if anchors and confirmer:
             self.confirm_one(note, confirmer)
         similar = similar_to(note, self.library)
         return self.written(
@@ -122,7 +123,7 @@ class Author:
 
     def link(self, src: str, typed: str, dst: str, by: str) -> Written:
         """Declare a relation: in the note that it starts at, or else as a record."""
-        link, confirmer = Link(self.target(src), _word(typed, "relation"), self.target(dst), "", 1), _confirmer(by)
+        link, confirmer = Link(self.target(src), word(typed, "relation"), self.target(dst), "", 1), _confirmer(by)
         if link.src == link.dst:
             raise BadRequest(f"a link needs two ends, and both of these are {link.src}")
         if effect_of(link.rel) is Effect.WITHDRAWS and (way := self.library.withdrawal_path(link.dst, link.src)):
@@ -204,6 +205,10 @@ class Author:
         if typed and self.library.exists(folder):
             return folder
         block = look_up(self.library.snapshot, name)
+        if is_stored(block.path):
+            raise BadRequest(
+                f"{block.id} is only in this store, so nothing committed can point at it; see `kenning promote`"
+            )
         note = self.library.note_at(block)
         return note.id if note and block.id == note.path else block.id
 
@@ -244,10 +249,11 @@ class Author:
         return {watch.target: fingerprint for watch, fingerprint in found.items()}
 
 
-def _word(typed: str, what: str) -> str:
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", word := relation_name(typed)):
+def word(typed: str, what: str) -> str:
+    """A type or a relation in its regular spelling."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", regular := relation_name(typed)):
         raise BadRequest(f"a {what} is one word of letters, digits and underscores, not {typed!r}")
-    return word
+    return regular
 
 
 def _line(text: str) -> str:

@@ -20,6 +20,9 @@ class Kind(StrEnum):
     SECTION = "section"
     CHUNK = "chunk"
     NOTE = "note"
+    DOCUMENT = "document"
+    CAPTURE = "capture"
+    MEMORY = "memory"
 
 
 CALLABLES = frozenset({Kind.FUNCTION, Kind.METHOD})

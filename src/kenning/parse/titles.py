@@ -4,6 +4,8 @@ from kenning.parse.words import Vocabulary
 
 ALIAS = "note:"
 """Comes before a note's id, or an id that it had, in lower case."""
+SOURCE = "source:"
+"""Comes before the name or address of a document that a note was made from."""
 TITLE = "title:"
 """Comes before a `title_key`."""
 

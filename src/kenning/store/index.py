@@ -8,10 +8,10 @@ from kenning.store import postings
 from kenning.store.database import Database, remove
 
 _TABLES = """
-CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, policy TEXT, generation INTEGER);
-INSERT INTO state VALUES ('', '', 0, '', 0);
+CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, policy TEXT, generation INTEGER);
+INSERT INTO state VALUES ('', '', 0, 0, '', 0);
 CREATE TABLE files (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER NOT NULL,
+    number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER,
     version TEXT, git_blob TEXT, omission TEXT, problem TEXT
 );
 CREATE INDEX files_by_path ON files (path, stamp);
@@ -44,6 +44,8 @@ class State:
     """A hash of the code that derives the index."""
     journal: str = ""
     cut: int = 0
+    stored: int = 0
+    """Stands for the journal's documents and captures."""
     policy: str = ""
     """A hash of all that decides the scope."""
     generation: int = 0
@@ -72,12 +74,12 @@ class Index:
     def set_state(self, state: State) -> None:
         """Say what it has now been made from."""
         self.database.run(
-            "UPDATE state SET (build, journal, cut, policy, generation) = (?, ?, ?, ?, ?)", *astuple(state)
+            "UPDATE state SET (build, journal, cut, stored, policy, generation) = (?, ?, ?, ?, ?, ?)", *astuple(state)
         )
 
     def stamps(self) -> dict[str, int]:
-        """The stamp of every path that it knows."""
-        return dict(self.database.rows("SELECT path, stamp FROM files"))
+        """The stamp of every path of the work tree that it knows. A document or capture has none."""
+        return dict(self.database.rows("SELECT path, stamp FROM files WHERE stamp NOT NULL"))
 
     def reset(self) -> None:
         """Empty it, whatever its layout was."""

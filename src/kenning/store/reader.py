@@ -19,6 +19,8 @@ SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.si
        b.head, b.head_end, b.doc, b.doc_end, b.test
 FROM blocks b JOIN files f ON f.number = b.slot >> {POSITION_BITS} LEFT JOIN blocks p ON p.slot = b.parent
 """
+_UNDER = "path >= ?1 AND path < ?1 || char(1114111) AND stamp NOT NULL"
+"""The work tree's paths that start so. Documents and captures have no stamp."""
 # An edge shows only while both its ends exist. Of several files that draw the same edge, the surest speaks.
 _EDGES = """
 SELECT s.id, e.rel, d.id, e.via, e.certain, e.line
@@ -43,14 +45,18 @@ class Reader:
 
     def files(self, prefix: str = "") -> list[File]:
         """The known paths that start so, sorted."""
-        sql = "SELECT * FROM files WHERE path >= ?1 AND path < ?1 || char(1114111) ORDER BY path"
+        sql = f"SELECT * FROM files WHERE {_UNDER} ORDER BY path"
         return [_file(row) for row in self.database.rows(sql, prefix)]
 
     def paths(self, prefix: str = "", limit: int = -1) -> list[str]:
         """The paths that start so and have a block, sorted."""
         sql = f"""SELECT path FROM files JOIN blocks ON slot = number << {POSITION_BITS}
-                  WHERE path >= ?1 AND path < ?1 || char(1114111) ORDER BY path LIMIT ?2"""
+                  WHERE {_UNDER} ORDER BY path LIMIT ?2"""
         return self.database.column(sql, prefix, limit)
+
+    def stored_paths(self) -> list[str]:
+        """The ids of the documents and captures, sorted."""
+        return self.database.column("SELECT path FROM files WHERE stamp IS NULL ORDER BY path")
 
     def paths_by_number(self) -> dict[int, str]:
         """The path of every file, by its number."""
@@ -152,7 +158,7 @@ class Reader:
 
     def versions(self) -> dict[str, str | None]:
         """Every known path, with the version of its text unless that is left out."""
-        return dict(self.database.rows("SELECT path, version FROM files"))
+        return dict(self.database.rows("SELECT path, version FROM files WHERE stamp NOT NULL"))
 
     def broken(self) -> list[File]:
         """The files that did not parse."""
@@ -192,7 +198,7 @@ class Reader:
 
 def _file(row: Row) -> File:
     number, path, stamp, version, git_blob, omission, problem = row
-    return File(number, path, stamp, version, git_blob, omission and Omission(omission), problem)
+    return File(number, path, stamp or 0, version, git_blob, omission and Omission(omission), problem)
 
 
 def _edges(found: Iterable[Row]) -> list[Edge]:

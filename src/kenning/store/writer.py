@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from kenning.model.stored import is_stored
 from kenning.store import rows
 from kenning.store.database import Database, key
 from kenning.store.postings import PostingsWriter
@@ -44,7 +45,8 @@ class Writer:
     def add(self, laid_out: FileRows) -> None:
         """Add a file, without its edges."""
         database, file = self._database, laid_out.file
-        values = file.number, file.path, file.stamp, file.version, file.git_blob, file.omission, file.problem
+        stamp = None if is_stored(file.path) else file.stamp
+        values = file.number, file.path, stamp, file.version, file.git_blob, file.omission, file.problem
         database.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", *values)
         database.run_many("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", laid_out.blocks)
         self._totals.update(block[4] for block in laid_out.blocks)

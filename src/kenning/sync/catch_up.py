@@ -14,6 +14,7 @@ from kenning.model.scope import Scope
 from kenning.store.index import Index, State, copy_index
 from kenning.store.journal import Journal, Record, file_record
 from kenning.store.reader import Reader
+from kenning.store.records import activity
 from kenning.sync.config import scope_from
 from kenning.sync.git import Git
 from kenning.sync.location import Location, in_private_cache, writable
@@ -74,7 +75,12 @@ class Store:
         database.begin_reading()
         state, stamps = self._known()
         found, policy = self._scan(stamps)
-        if found.stamps == stamps and policy == state.policy and self._in_step(state):
+        if (
+            found.stamps == stamps
+            and policy == state.policy
+            and self._in_step(state)
+            and state.stored == self._stored()
+        ):
             return
         database.end()
         with database.writing():
@@ -106,7 +112,11 @@ class Store:
     def _in_step(self, state: State) -> bool:
         return state.build == build() and (state.journal, state.cut) == self.journal.position(self.location.tree)
 
+    def _stored(self) -> int:
+        return activity(self.journal, "document", "capture")
+
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
+        from kenning.sync.stored import stored_changes
         from kenning.sync.update import Change, Update
 
         location, reader = self.location, Reader(self.index.database)
@@ -116,13 +126,17 @@ class Store:
         changes = {path: Change(None) for path in stamps.keys() - found.stamps.keys()}
         for path, stamp in found.stamps.items() if scope_changed else found.stamps.items() - stamps.items():
             changes[path] = Change(found.spellings.get(path, path), stamp)
+        if (stored := self._stored()) != state.stored or (stored and (scope_changed or not stamps)):
+            changes |= stored_changes(reader, self.journal, self.scope)
         texts = Texts(reader, self.journal.content)
         update = Update(self.index.database, texts, self.journal.keep, location.root, self.scope, progress)
         updated = update.apply(changes, scope_changed)
         versions = updated.versions if in_step else self._unrecorded(reader)
         if versions:
             self.record(file_record(path, versions[path]) for path in sorted(versions))
-        self.index.set_state(State(build(), *self.journal.position(location.tree), policy, state.generation + 1))
+        self.index.set_state(
+            State(build(), *self.journal.position(location.tree), stored, policy, state.generation + 1)
+        )
         return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
 
     def _unrecorded(self, reader: Reader) -> dict[str, str | None]:

@@ -11,13 +11,13 @@ from kenning.parse.decoding import decode
 VERSION = 1
 
 _LISTS = ("include", "exclude", "deny")
-_KEYS = ("version", "max_file_bytes", *_LISTS, "roles", "owners")
+_KEYS = ("version", "checks", "tests", "max_file_bytes", *_LISTS, "roles", "owners")
 _ROLES = ("source", "test", "generated", "vendored", "policy", "untrusted")
 
 
 def scope_from(config: bytes, environments: tuple[str, ...]) -> Scope:
     """The scope that a config's bytes describe."""
-    settings = _settings(config) if config else {}
+    settings = read_settings(config) if config else {}
     if _whole_number(settings, "version", VERSION) > VERSION:
         raise BadConfig(
             f"{CONFIG} has version {settings['version']}, and this Kenning reads {VERSION}; upgrade Kenning"
@@ -30,7 +30,8 @@ def scope_from(config: bytes, environments: tuple[str, ...]) -> Scope:
     return Scope(include, exclude, deny, max_file_bytes, environments, roles, owners)
 
 
-def _settings(config: bytes) -> dict[str, Any]:
+def read_settings(config: bytes) -> dict[str, Any]:
+    """The keys of a config, which are all known ones. Their values are for their readers to check."""
     import tomllib
 
     if (decoded := decode(config)) is None:

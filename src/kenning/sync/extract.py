@@ -4,17 +4,19 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from kenning.model.blocks import Kind
 from kenning.model.ids import version_of
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.decoding import decode
 from kenning.parse.facts import Parsed
-from kenning.parse.knowledge import RECORDS, place_of
+from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.languages import parse
 from kenning.parse.lines import pieces
 from kenning.parse.outline import Outline
 from kenning.parse.sniff import sniff
+from kenning.parse.stored import parse_stored
 from kenning.parse.words import Vocabulary
 from kenning.store.pieces import Packed, pack
 from kenning.store.postings import IMPACT_BITS, term_key
@@ -33,6 +35,7 @@ class Job:
     source: str | bytes
     """Its name on disk, or its content."""
     known_version: str | None = None
+    details: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def extract(batch: Batch) -> Extracted:
         if file.version and file.version == job.known_version:
             result.unchanged.append(file)
             continue
-        file, text, parsed = _parse(file, content)
+        file, text, parsed = _parse(file, content) if job.details is None else _parse_stored(file, content, job.details)
         result.changed.append(file_rows(file, parsed))
         if file.version:
             result.contents.append(pack(content))
@@ -86,9 +89,13 @@ def _load(job: Job, batch: Batch) -> tuple[File, bytes]:
         if isinstance(found, Omission):
             return File(file.number, file.path, stamp, omission=found), b""
         return File(file.number, file.path, stamp, version_of(found), blob_id(found)), found
-    if len(content) > batch.max_file_bytes:
+    if len(content) > batch.max_file_bytes and job.details is None:
         return replace(file, omission=Omission.OVERSIZED), b""
     return replace(file, version=version_of(content), git_blob=blob_id(content)), content
+
+
+def _parse_stored(file: File, content: bytes, details: dict[str, Any]) -> tuple[File, str, Parsed]:
+    return file, (text := content.decode()), parse_stored(file.path, text, details)
 
 
 def _parse(file: File, content: bytes) -> tuple[File, str, Parsed | None]:
@@ -113,6 +120,6 @@ def _impacts(parsed: Parsed, text: str, vocabulary: Vocabulary) -> Iterator[tupl
         whole.update(terms)
         if block.kind is Kind.NOTE:  # Its signature is its title and its keywords, which count alike.
             block = replace(block, name=block.signature)
-        if position or not parsed.details:  # A note's file is only another name for the note.
+        if position or place_of(block.path) not in NOTES:  # A note's file is only another name for the note.
             yield position, block_impacts(block, terms, vocabulary)
     yield 0, file_impacts(whole)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from kenning.model.errors import BadWorkspace
 from kenning.model.ids import path_id
 from kenning.model.scope import CONFIG, Omission, matches
+from kenning.model.stored import CAPTURE, DOCUMENT, is_stored
 from kenning.parse.decoding import text_of
 from kenning.sync.git import Git
 from kenning.sync.location import LOCAL_STORE, TEMPORARY, Location
@@ -42,8 +43,8 @@ def scan(location: Location, known: Iterable[str]) -> Scan:
     else:
         stamps, listed = {}, "".join(name + "\0" for name in _walk(root, "", ()))
     names = set(listed.split("\0")[:-1])
-    if TEMPORARY in listed:
-        names = {name for name in names if not name.endswith(TEMPORARY)}
+    if any(mark in listed for mark in (TEMPORARY, DOCUMENT, CAPTURE)):
+        names = {name for name in names if not name.endswith(TEMPORARY) and not is_stored(name)}
     if location.store.startswith(root):
         store = location.store[len(root) :].replace(os.sep, "/") + "/"
         names -= {name for name in names if name.startswith(store)} if store in listed else set()

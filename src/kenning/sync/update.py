@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from kenning.model.scope import Omission, Scope
+from kenning.model.stored import is_stored
 from kenning.store.database import Database
 from kenning.store.pieces import Packed
 from kenning.store.reader import Reader
@@ -25,6 +27,8 @@ class Change:
     source: str | bytes | Omission | None
     """Its name on disk, its content, why it is known by path only, or `None` if it is gone."""
     stamp: int = 0
+    details: dict[str, Any] | None = None
+    """The provenance of a document or capture."""
 
 
 @dataclass
@@ -53,13 +57,13 @@ class Update:
         """Parse what differs, and relink what that can affect."""
         reader, writer, updated = Reader(self.database), Writer(self.database), Updated()
         known = {path: file for path in changes if (file := reader.file(path))}
-        relinking = Relinking(reader, self.texts, from_nothing=not reader.paths(limit=1))
+        relinking = Relinking(reader, self.texts, from_nothing=not reader.totals())
 
         def replace(path: str, version: str | None) -> None:
             relinking.will_change(path)
             if old := known.get(path):
                 writer.remove(old)
-            if version != (old.entry if old else None):
+            if version != (old.entry if old else None) and not is_stored(path):
                 updated.versions[path] = version
 
         for path in [path for path, change in changes.items() if change.source is None]:
@@ -84,7 +88,9 @@ class Update:
         self, changes: Mapping[str, Change], known: dict[str, File], first: int, scope_changed: bool
     ) -> Iterator[Job]:
         for number, (path, change) in enumerate(sorted(changes.items()), first):
-            if change.source is not None:
+            if change.details is not None and change.source is not None:
+                yield Job(File(number, path), change.source, details=change.details)
+            elif change.source is not None:
                 version = known[path].version if path in known else None
                 # A file that has been read under this scope is still in it, and asking would load the pattern library.
                 omission = None if version and not scope_changed else self.scope.omits(path)

@@ -25,8 +25,11 @@ if TYPE_CHECKING:
     from kenning.knowledge.author import Written
     from kenning.knowledge.check import Report
     from kenning.knowledge.labels import Hit, Reading
+    from kenning.knowledge.remembering.documents import Ingested
+    from kenning.knowledge.remembering.intake import Stored
     from kenning.model.results import Listing
     from kenning.workspace.batch import Answer
+    from kenning.workspace.memory import Memories
     from kenning.workspace.notes import Notes
 
 
@@ -67,11 +70,22 @@ class Workspace:
 
         return self._source.read(lambda snapshot: outline(snapshot, id, depth, limit))
 
-    def search(self, text: str, *, path: Several = (), kind: Several = (), limit: int | None = 10) -> Listing[Hit]:
+    def search(
+        self,
+        text: str,
+        *,
+        path: Several = (),
+        kind: Several = (),
+        trust: str | None = None,
+        view: Several = (),
+        limit: int | None = 10,
+    ) -> Listing[Hit]:
         """The blocks that best match any text, within some path globs and kinds."""
         from kenning.knowledge.labels import labelled_search
 
-        return self._source.read(lambda snapshot: labelled_search(snapshot, text, each(path), each(kind), limit))
+        return self._source.read(
+            lambda snapshot: labelled_search(snapshot, text, each(path), each(kind), trust, each(view), limit)
+        )
 
     def read(self, *ids: str, limit: int | None = 2000) -> Listing[Reading]:
         """Blocks with their text, up to `limit` lines of each."""
@@ -131,13 +145,18 @@ class Workspace:
         *,
         for_: Several = (),
         diff: str | None = None,
+        failures: bool = False,
+        task: str | None = None,
         budget: int = 8000,
         seen: Several = (),
+        trust: str = "local-untrusted",
+        view: Several = (),
     ) -> Packet:
-        """What a task needs, from its text, from ids, or from the changes since a git revision."""
-        from kenning.context.compile import compile_packet
+        """What a task needs, from its text, ids, the changes since a git revision, observed failures or its memory."""
+        from kenning.context.compile import Request, compile_packet
 
-        return self._source.read(lambda snapshot: compile_packet(snapshot, text, each(for_), diff, budget, each(seen)))
+        request = Request(text, each(for_), diff, failures, task, budget, each(seen), trust, each(view))
+        return self._source.read(lambda snapshot: compile_packet(snapshot, request))
 
     @property
     def note(self) -> Notes:
@@ -176,6 +195,60 @@ class Workspace:
 
             fixed = self._source.write(follow_moves, reason="check --fix")
         return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit))
+
+    def ingest(
+        self,
+        *files: str | os.PathLike[str] | bytes,
+        id: str | None = None,
+        name: str | None = None,
+        address: str | None = None,
+        trust: str | None = None,
+        limit: int | None = 50,
+    ) -> Ingested:
+        """Keep documents in the journal: files, folders, or bytes. With `id`, update that document in place."""
+        from kenning.knowledge.remembering.documents import Intent, ingest
+
+        return self._source.write(lambda snapshot: ingest(snapshot, files, Intent(id, name, address, trust), limit))
+
+    def capture(
+        self,
+        text: str | None = None,
+        *,
+        file: str | os.PathLike[str] | None = None,
+        id: str | None = None,
+        origin: str = "tool",
+        trust: str | None = None,
+        storage: str | None = None,
+        name: str | None = None,
+        anchor: Several = (),
+        view: Several = (),
+        summary_of: Several = (),
+        author: str | None = None,
+        task: str | None = None,
+        run: str | None = None,
+    ) -> Stored:
+        """Keep a text or a file as evidence, with its secrets masked. With `id`, add views or anchors to a capture."""
+        from kenning.knowledge.remembering.captures import Circumstances, capture
+
+        said = Circumstances(
+            origin, trust, storage, name, each(anchor), each(view), each(summary_of), author, task, run
+        )
+        return self._source.write(
+            lambda snapshot: capture(snapshot, text, None if file is None else os.fspath(file), id, said)
+        )
+
+    def promote(self, id: str, name: str, *, type: str | None = None, title: str | None = None) -> Written:
+        """Turn a capture into a proposed note."""
+        from kenning.knowledge.remembering.captures import promote
+
+        return self._source.write(lambda snapshot: promote(snapshot, id, name, type, title), reason="promote")
+
+    @property
+    def memory(self) -> Memories:
+        """The operations on a task's working memory."""
+        from kenning.workspace.memory import Memories
+
+        return Memories(self._source)
 
 
 def _past(moment: str) -> View:

@@ -1,6 +1,6 @@
 """The command that compiles a packet."""
 
-from kenning.interfaces.command import Command, positional, repeated, value
+from kenning.interfaces.command import Command, flag, positional, repeated, value
 
 COMMANDS = (
     Command(
@@ -11,8 +11,12 @@ COMMANDS = (
             positional("text", "the task, a bug report or a traceback", nargs="?"),
             repeated("--for", "ID", "a block that the packet must hold", dest="for_"),
             value("--diff", "REV", "take the blocks changed since this git revision as targets"),
+            flag("--failures", "take the observed failures that still stand as targets"),
+            value("--task", "T", "bring back this task's memory"),
             value("--budget", "N", "the most tokens that the text may cost (8000)", type=int),
             repeated("--seen", "DIGEST", "only refer to what this earlier packet showed, where it is unchanged"),
+            value("--trust", "CLASS", "the least trusted documents and captures to take (local-untrusted)"),
+            repeated("--view", "TYPE", "take only the captures that have this view"),
         ),
         lambda packet: [packet.text.removesuffix("\n")],
         bounded=False,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
-from kenning.interfaces.text import cut, listed, place
+from kenning.interfaces.text import cut, listed, place, written
 
 if TYPE_CHECKING:
     from kenning.knowledge.author import Written
@@ -18,13 +18,8 @@ if TYPE_CHECKING:
     from kenning.workspace import Workspace
 
 
-def _written(written: Written) -> Iterator[str]:
-    yield f"{written.id}: {' '.join(written.paths) or 'nothing to change'}"
-    yield from (f"warning: {warning}" for warning in written.warnings)
-
-
 def _confirmed(done: Listing[Written]) -> Iterator[str]:
-    return (line for each in done.items for line in _written(each))
+    return (line for each in done.items for line in written(each))
 
 
 def _note(note: NoteItem) -> str:
@@ -119,7 +114,7 @@ COMMANDS = (
             *_WORDING,
             _BY,
         ),
-        _written,
+        written,
         bounded=False,
     ),
     Command(
@@ -139,7 +134,7 @@ COMMANDS = (
         "change some parts of a note, and keep the rest as it is",
         "kenning note edit decision-flat-rates --status superseded",
         (_NOTE, *_WORDING, repeated("--unanchor", "ID", "an anchor to take away")),
-        _written,
+        written,
         bounded=False,
     ),
     Command(
@@ -147,7 +142,7 @@ COMMANDS = (
         "delete a note, its confirmations and the links to it",
         "kenning note remove gotcha-rounding",
         (_NOTE,),
-        _written,
+        written,
         bounded=False,
     ),
     Command(
@@ -169,7 +164,7 @@ COMMANDS = (
         "fold one note into another; its id goes on working",
         "kenning note merge gotcha-cents gotcha-rounding",
         (positional("id", "the note that goes"), positional("into", "the note that stays")),
-        _written,
+        written,
         bounded=False,
     ),
     Command(
@@ -177,7 +172,7 @@ COMMANDS = (
         "record that two notes are not duplicates",
         "kenning note distinct gotcha-cents gotcha-rounding",
         (positional("a", "one note"), positional("b", "the other")),
-        _written,
+        written,
         bounded=False,
     ),
     Command(
@@ -185,7 +180,7 @@ COMMANDS = (
         "declare a relation between two notes or blocks",
         "kenning link income_tax implements docs/tax.md#marginal-rates",
         (*_ENDS, _BY),
-        _written,
+        written,
         bounded=False,
     ),
     Command(
@@ -193,7 +188,7 @@ COMMANDS = (
         "take a declared relation back",
         "kenning unlink decision-marginal-rates supersedes decision-flat-rates",
         _ENDS,
-        _written,
+        written,
         bounded=False,
     ),
     Command(

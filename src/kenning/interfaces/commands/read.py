@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
 from kenning.interfaces.text import cut, described, listed, place
+from kenning.model.stored import fenced, is_stored
 
 if TYPE_CHECKING:
     from kenning.graph.outline import Outline
@@ -40,14 +41,15 @@ def _outline(outline: Outline) -> Iterator[str]:
 
 
 def _hit(hit: Hit) -> str:
-    freshness = f" ({hit.freshness})" if hit.freshness else ""
+    freshness = f" ({hit.freshness}{f', {hit.trust}' * is_stored(hit.path)})" if hit.freshness else ""
     return described(hit) + freshness + (f"; mentions {', '.join(hit.mentions)}" if hit.mentions else "")
 
 
 def _readings(readings: Listing[Reading]) -> Iterator[str]:
     for at, item in enumerate(readings.items):
         yield "\n" * bool(at) + place(item) + (f" {item.freshness}: {item.why}" if item.freshness else "")
-        yield f"known by path only: {item.omission}" if item.omission else item.text.removesuffix("\n")
+        text = fenced(item.text) if item.provenance else item.text
+        yield f"known by path only: {item.omission}" if item.omission else text.removesuffix("\n")
         yield from cut(item.more)
 
 
@@ -68,6 +70,8 @@ COMMANDS = (
             positional("text", "what to look for"),
             repeated("--path", "GLOB", "keep the files that match, as in .gitignore"),
             repeated("--kind", "KIND", "keep the blocks of this kind"),
+            value("--trust", "CLASS", "leave out the documents and captures that are trusted less"),
+            repeated("--view", "TYPE", "keep only the captures and notes of this type"),
         ),
         listed(_hit, "no match"),
     ),

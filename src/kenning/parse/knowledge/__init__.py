@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 
 from kenning.model.scope import KNOWLEDGE
+from kenning.model.stored import DOCUMENT, is_stored
 
 
 class Place(StrEnum):
@@ -15,6 +16,8 @@ class Place(StrEnum):
     DISTINCTION = "distinct"
     DECISION_RECORD = "decision record"
     RULES = "rules"
+    DOCUMENT = "document"
+    CAPTURE = "capture"
 
     @property
     def folder(self) -> str:
@@ -24,12 +27,15 @@ class Place(StrEnum):
 
 RECORDS = (Place.LINK, Place.CONFIRMATION, Place.DISTINCTION)
 NOTES = (Place.NOTE, Place.DECISION_RECORD, Place.RULES)
+STORED = (Place.DOCUMENT, Place.CAPTURE)
 
 _DECISION_RECORD = r"(^|/)(adrs?|(architecture[-_])?decisions?([-_]records|[-_]log)?)/(.*/)?(adr[-_]?)?\d+[-_][^/]+$"
 
 
 def place_of(path: str) -> Place | None:
     """What a file declares, if anything."""
+    if is_stored(path):
+        return Place.DOCUMENT if path.startswith(DOCUMENT) else Place.CAPTURE
     lower = path.lower()
     if lower.endswith(".toml"):
         return next((place for place in RECORDS if lower.startswith(place.folder)), None)

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from importlib import import_module
 
+from kenning.model.stored import is_stored
 from kenning.parse.facts import Parsed
-from kenning.parse.knowledge import RECORDS, place_of
+from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.language import Language
 from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import references_in
@@ -44,15 +45,17 @@ _MODULES = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix 
 def language_name(path: str) -> str:
     """The name of the module that parses `path`."""
     if place := place_of(path):
-        return "record" if place in RECORDS else "note"
+        return "record" if place in RECORDS else "note" if place in NOTES else "text"
     return _MODULES.get(path[path.rfind(".") :].lower(), "text")
 
 
 def is_prose(path: str) -> bool:
     """Whether a file is written for people, so that the names in it are mentions."""
     name, base = language_name(path), path.rpartition("/")[2]
-    return name in _PROSE or (
-        name == "text" and (base.lower().endswith(_PROSE_SUFFIXES) or (base.isalpha() and base.isupper()))
+    return (
+        name in _PROSE
+        or is_stored(path)
+        or (name == "text" and (base.lower().endswith(_PROSE_SUFFIXES) or (base.isalpha() and base.isupper())))
     )
 
 

@@ -15,7 +15,7 @@ from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out, read_note
 from kenning.parse.languages.markdown import Markdown
 from kenning.parse.mentions import NAMED, references_in
-from kenning.parse.titles import ALIAS, TITLE, title_key
+from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 
 
 class NoteLanguage(Markdown):
@@ -64,6 +64,7 @@ def _names(note: Note) -> Iterator[tuple[str, str]]:
         aliases += name, numbered(note.path, re.findall(r"\d+", name)[0])
         title = re.sub(r"(?i)^(adr)?[-\s]*\d+[-.:\s]*", "", title)
     yield from ((ALIAS + alias.lower(), chains.block(note.id)) for alias in dict.fromkeys(aliases))
+    yield from ((SOURCE + source, chains.block(note.id)) for source in note.sources)
     if place is not Place.RULES and (key := title_key(title)):
         yield TITLE + key, chains.block(note.id)
 

@@ -13,7 +13,7 @@ from kenning.parse.facts import Reference
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.lines import LineTable, pieces
 from kenning.parse.mentions import without_code, without_wikilinks
-from kenning.parse.titles import ALIAS, TITLE, title_key
+from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.parse.words import Vocabulary
 from kenning.store.reader import Reader
 from kenning.store.writer import EdgeRow
@@ -107,6 +107,8 @@ class ProseLinker:
 
     @remembered
     def _mentioned(self, name: str) -> Sequence[Target]:
+        if name.startswith(SOURCE):
+            return [Target("mentions", chain[1:], "source", True) for _, chain in self.questions.exported(name)]
         path, separator, rest = split_id(name)
         if "-" in name and (note := self._note(name)):
             return [Target("mentions", note, "id", True)]

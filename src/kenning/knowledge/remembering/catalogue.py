@@ -1,0 +1,88 @@
+"""The documents and captures of a snapshot: their provenance, their freshness, and which of them a request allows."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from kenning.knowledge.library import Library
+from kenning.knowledge.prints import ABSENT, Prints
+from kenning.model.blocks import Block
+from kenning.model.errors import StoreError
+from kenning.model.ids import version_of
+from kenning.model.notes import Freshness
+from kenning.model.stored import Provenance, Trust, is_stored
+from kenning.parse.knowledge import STORED
+from kenning.parse.knowledge.relations import relation_name
+from kenning.parse.languages.text import chunk_spans
+from kenning.parse.lines import with_line_feeds
+from kenning.store.database import Damaged
+from kenning.store.records import intact
+
+
+class Mismatch(StoreError):
+    """A stored text is not what was stored."""
+
+    code = "mismatch"
+
+
+class Catalogue:
+    """One snapshot's documents and captures."""
+
+    def __init__(self, library: Library) -> None:
+        self._library, self._snapshot = library, library.snapshot
+
+    @cached_property
+    def entries(self) -> dict[str, Provenance]:
+        """The provenance of each, by id."""
+        return {path: Provenance.from_json(fields) for path, fields in self._snapshot.index.details(*STORED)}
+
+    def barred(self, trust: str | None, views: Sequence[str]) -> list[str]:
+        """The ids of those that are trusted less than `trust`, or that have none of some `views`."""
+        least, wanted = Trust.named(trust or Trust.REMOTE_UNTRUSTED), set(map(relation_name, views))
+        entries = self.entries.items()
+        return [
+            name for name, each in entries if each.trust.rank > least.rank or (wanted and wanted.isdisjoint(each.views))
+        ]
+
+    def fingerprint(self, block_id: str) -> str:
+        """What a capture remembers of a block, to tell later whether it has changed."""
+        if not is_stored(block_id.partition("/")[0]):
+            return self._prints.of(block_id)
+        block = self._snapshot.block(block_id)
+        return self._snapshot.version(block) if block else ABSENT
+
+    def freshness(self, path: str, seen: tuple[str, ...] = ()) -> tuple[Freshness, str]:
+        """Stale once an anchor or a source changes, and otherwise unverified, since no one confirms stored text."""
+        about = self.entries[path]
+        for watched in (*about.sources, *about.anchors):
+            if (now := self.fingerprint(watched.id)) != watched.fingerprint:
+                return (
+                    Freshness.STALE,
+                    f"{watched.id} {'is gone' if now == ABSENT else 'changed'} since it was captured",
+                )
+        for source in about.sources:
+            whole = source.id.partition("/")[0]
+            if (
+                whole in self.entries
+                and whole not in seen
+                and self.freshness(whole, (*seen, path))[0] is Freshness.STALE
+            ):
+                return Freshness.STALE, f"it derives from {whole}, which is stale"
+        now_there = self._library.versions.get(about.path or "") if about.storage == "external" else None
+        if now_there and now_there != about.source_hash:
+            return Freshness.STALE, f"{about.path} changed since it was captured"
+        return Freshness.UNVERIFIED, f"{about.origin} text, {about.trust}"
+
+    def verify(self, block: Block) -> None:
+        """Check a block's text against its hash, and its offsets against its text."""
+        file = self._snapshot.index.file(block.path)
+        if not file or not file.version or intact(self._snapshot.store.journal, file.version) is None:
+            raise Mismatch(f"{block.path} no longer matches its hash; ingest or capture it again, which heals it")
+        text = self._snapshot.file_text(block.path)
+        number = int(block.id.partition("/")[2] or 0)
+        spans = [(0, len(text)), *chunk_spans(with_line_feeds(text))]
+        if spans[number : number + 1] != [(block.begin, block.stop)] or version_of(text.encode()) != file.version:
+            raise Damaged(self._snapshot.store.location.index, f"the offsets of {block.id} do not match its text")
+
+    @cached_property
+    def _prints(self) -> Prints:
+        return Prints(self._library)

@@ -1,0 +1,35 @@
+"""Which documents and captures an index lacks, or holds and should not."""
+
+import json
+from collections.abc import Iterator
+
+from kenning.model.scope import Omission, Scope
+from kenning.parse.knowledge import STORED
+from kenning.store.journal import Journal
+from kenning.store.reader import Reader
+from kenning.store.records import intact, live
+from kenning.sync.update import Change
+
+
+def is_forbidden(scope: Scope, path: str | None) -> bool:
+    """Whether policy denies the file that a text was read from. Merely being out of the graph does not."""
+    return bool(path and scope.omits(path.lstrip("/")) in (Omission.DENIED, Omission.SECRET))
+
+
+def stored_changes(reader: Reader, journal: Journal, scope: Scope, cut: int | None = None) -> dict[str, Change]:
+    """What would bring an index to the documents and captures of a cut, or of now."""
+    held = dict(reader.details(*STORED))
+    changes = dict.fromkeys(held, Change(None))
+    for path, version, details in _wanted(journal, scope, cut):
+        if held.get(path) == details and (file := reader.file(path)) and file.version == version:
+            del changes[path]
+        elif (content := intact(journal, version)) is not None:
+            changes[path] = Change(content, details=details)
+    return changes
+
+
+def _wanted(journal: Journal, scope: Scope, cut: int | None) -> Iterator[tuple[str, str, dict[str, object]]]:
+    for record in (record for kind in STORED for record in live(journal, kind.value, up_to=cut)):
+        details = json.loads(record.details)
+        if record.version and "trust" in details and not is_forbidden(scope, details.get("path")):
+            yield record.subject, record.version, details
