@@ -5,23 +5,23 @@ from collections.abc import Iterator, Sequence
 from kenning.graph.impact.links import Aspect
 from kenning.graph.impact.reach import Reach
 from kenning.graph.impact.walk import Selection, nearest
-from kenning.model.blocks import CALLABLES, Block, Kind
+from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.languages import is_prose, language_of
-from kenning.store.unsettled import unsettled_callers
 
 
 def doubts(reach: Reach, selection: Selection | None) -> Iterator[str]:
     """The reasons. Those that concern only tests are given only with a selection."""
     snapshot = reach.structure.snapshot
-    broken = [file.path for file in snapshot.index.broken() if language_of(file.path).family]
+    families = {language_of(block.path).family for block in reach.changed} - {""}
+    broken = [file.path for file in snapshot.index.broken() if language_of(file.path).family in families]
     yield from _reason(broken, "did not parse")
     data = [block.path for block in reach.changed if not language_of(block.path).family]
     yield from _reason(
         [path for path in data if not is_prose(path) and not path.startswith(KNOWLEDGE)],
         "is not code, so what reads it is not known",
     )
-    yield from _reason(_reflecting(reach), "looks up a name that it computes")
+    yield from _reason(_reflecting(reach, families), "looks up a name that it computes")
     if selection:
         yield from _about_tests(reach, selection)
 
@@ -42,14 +42,14 @@ def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
     )
 
 
-def _reflecting(reach: Reach) -> list[str]:
+def _reflecting(reach: Reach, families: set[str]) -> list[str]:
     """The blocks that may reach anything by reflection, in a changed file or in one that imports one."""
     structure = reach.structure
     paths = {block.path for block in reach.changed}
     paths |= {
         structure.block(edge.src).path for path in paths for edge in structure.edges_to(path) if edge.rel == "imports"
     }
-    callers: list[Block] = [structure.block(each) for each in unsettled_callers(structure.snapshot.index.database, "*")]
+    callers = (caller for family in sorted(families) for caller in structure.unsettled("*", family))
     return [caller.id for caller in callers if caller.path in paths]
 
 

@@ -22,7 +22,7 @@ class Reach:
     def __init__(self, structure: Structure, changed: Sequence[Block], removed: Sequence[Block]) -> None:
         self.structure, self.changed = structure, changed
         self._removed = {block.id: block for block in removed}
-        self._spelling = Spelling(structure.snapshot)
+        self._spelling = Spelling(structure)
         self._rules = Rules(structure, self._spelling)
         self._tested = Tested(structure.snapshot)
         self._anchored_on = cache(structure.snapshot.index.anchored_on)

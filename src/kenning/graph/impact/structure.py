@@ -8,7 +8,9 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import is_test_path
 from kenning.model.edges import Edge
 from kenning.model.ids import qualified_name
+from kenning.parse.languages import language_of
 from kenning.parse.lines import split_lines
+from kenning.store.unsettled import unsettled_callers
 
 _TYPES = (Kind.CLASS, Kind.TYPE)
 _INERT_BASE = re.compile(r"\b(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*Enum|\w*Exception|\w*Error)$")
@@ -22,9 +24,12 @@ class Structure:
         self._blocks: dict[str, Block] = {}
         self._children: dict[str | None, list[Block]] = {}
         self._symbols = cache(snapshot.index.symbols)
-        self._lines = cache(lambda path: split_lines(snapshot.file_text(path)))
+        self._lines = cache(lambda path: split_lines(self.text(path)))
+        self._is_testing = cache(self._is_testing_file)
+        self._edges_from = cache(snapshot.index.edges_from)
+        self.text = cache(snapshot.texts.of_file)
+        self.unsettled = cache(self._unsettled)
         self.edges_to = cache(snapshot.index.edges_to)
-        self.holds_tests = cache(lambda path: any(block.test for block in snapshot.blocks_in(path)))
         self.ancestry = cache(self._ancestry)
 
     def block(self, block_id: str) -> Block:
@@ -35,9 +40,13 @@ class Structure:
                 self._children.setdefault(each.parent, []).append(each)
         return self._blocks[block_id]
 
-    def children(self, block: Block) -> list[Block]:
+    def children(self, block_id: str) -> list[Block]:
         """The blocks that lie directly in one."""
-        return self._children.get(self.block(block.id).id, [])
+        return self._children.get(self.block(block_id).id, [])
+
+    def has_tests(self, block: Block) -> bool:
+        """Whether a block is a test or holds one."""
+        return block.test or any(map(self.has_tests, self.children(block.id)))
 
     def owner(self, block: Block) -> Block | None:
         """The type of which a block is a member. Go's and Rust's methods lie outside it."""
@@ -51,14 +60,12 @@ class Structure:
         return near[0] if len(near) == 1 else None
 
     def is_testing(self, block: Block) -> bool:
-        """Whether a block is a test, or is there for tests. A `tests.py` that holds none is a module like any other."""
-        if block.test or not is_test_path(block.path):
-            return block.test
-        return is_test_path(block.path.replace("tests.", "")) or self.holds_tests(block.path)
+        """Whether a block is a test, or is there for tests."""
+        return block.test or self._is_testing(block.path)
 
     def outgoing(self, block: Block, rel: str) -> list[Edge]:
         """A block's own edges of one relation."""
-        return [edge for edge in self.snapshot.edges_from(block) if edge.rel == rel]
+        return [edge for edge in self._edges_from(block.id) if edge.rel == rel]
 
     def descendants(self, cls: Block) -> list[Block]:
         """A class and all that derive from it."""
@@ -79,6 +86,15 @@ class Structure:
     def lines(self, block: Block, first: int, last: int) -> str:
         """Some lines of a block's file."""
         return "\n".join(self._lines(block.path)[first - 1 : last])
+
+    def _unsettled(self, name: str, family: str) -> list[Block]:
+        """The blocks of a family of languages whose calls of a name could not be settled."""
+        callers = map(self.block, unsettled_callers(self.snapshot.index.database, name))
+        return [caller for caller in callers if language_of(caller.path).family == family]
+
+    def _is_testing_file(self, path: str) -> bool:
+        """A `tests.py` that holds no tests is a module like any other."""
+        return is_test_path(path) and (is_test_path(path.replace("tests.", "")) or self.has_tests(self.block(path)))
 
     def _ancestry(self, cls: str) -> list[str]:
         """A class and all its bases."""

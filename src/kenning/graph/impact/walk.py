@@ -1,5 +1,6 @@
 """Follows links from the changed blocks to the tests, for all the tests at once: a set of tests is a number's bits."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
@@ -52,17 +53,19 @@ class Selection:
 
     def _settle(self, order: Sequence[Node]) -> None:
         """Pass over the nodes until no set grows. Only a cycle of calls takes more than one pass."""
-        doers, grown = self._doers, set(order)
-        while grown:
-            earlier, grown = grown, set()
-            for node in order:
-                tests = doers[node]
-                for link in self._links(node):
-                    if link.conditions or link.far in earlier or link.far in grown:
-                        tests |= self._passing(link)
+        doers, watchers = self._doers, defaultdict(list)
+        pending = {node: list(self._links(node)) for node in order}
+        for node, links in pending.items():
+            for link in links:
+                for other in (link.far, *link.conditions):
+                    watchers[other].append((node, link))
+        while pending:
+            for node in (node for node in order if node in pending):
+                tests = reduce(or_, map(self._passing, pending.pop(node)), doers[node])
                 if tests != doers[node]:
                     doers[node] = tests
-                    grown.add(node)
+                    for watcher, link in watchers[node]:
+                        pending.setdefault(watcher, []).append(link)
 
     def _passing(self, link: Link) -> int:
         tests = self._doers[link.far]

@@ -30,7 +30,14 @@ class Matcher:
         """The one test of this name whose id best fits all that the report says."""
         named = ([block for block in self._named(path_id(bare)) if block.test] for bare in _bare_names(name))
         said = _words(f"{place} {name.partition('[')[0]}")
-        return _best(next(filter(None, named), []), lambda test: _fit(test, said))
+        tests = [test for test in next(filter(None, named), []) if not self._is_elsewhere(test, said)]
+        return _best(tests, lambda test: _fit(test, said))
+
+    def _is_elsewhere(self, test: Block, said: list[str]) -> bool:
+        """Python's runners name a test's module or class, so naming neither means another, unless this is inherited."""
+        if not test.path.endswith(".py") or len(said) < 2 or _fit(test, said)[0]:
+            return False
+        return all(edge.rel != "inherits" for edge in self._snapshot.index.edges_to(test.parent or test.path))
 
     def module(self, name: str) -> Block | None:
         """The file that a runner could not even load, which it reports as one failed test."""

@@ -16,10 +16,10 @@ _MAX_FAMILY = 40
 
 # A call of one of these is far more often on a built-in string, collection or file than on anything in the repository.
 _EVERYDAY = """
-    add append clear clone close concat contains copy count decode discard encode endswith equals extend filter find
-    flush forEach format get group has includes index insert is_empty isEmpty items iter join keys len length lower map
-    match next pop push put read readline remove replace seek set setdefault size slice sort split splitlines
-    startswith strip then to_string toString trim unwrap update upper values write
+    add append clear clone close concat contains copy count decode discard encode endswith equals execute extend
+    filter find flush forEach format get getvalue group has includes index insert is_empty isEmpty items iter join
+    keys len length lower map match next pop push put read readline remove replace seek set setdefault size slice sort
+    split splitlines startswith strip then to_string toString trim unwrap update upper values write
 """
 _EVERYDAY_NAMES = frozenset(_EVERYDAY.split())
 

@@ -66,3 +66,7 @@ else:
 def either():
     parse("1")  # @edge calls ::parse @never ::parse(str)
     pick()  # @maybe calls ::pick @maybe calls ::pick~2
+
+
+def everyday(things):
+    things.append(1)  # @never src/shop/stock.py::Shelf.append

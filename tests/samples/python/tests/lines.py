@@ -1,0 +1,8 @@
+import pytest
+
+from shop.cart import Line
+
+
+@pytest.fixture
+def line():
+    return Line()
