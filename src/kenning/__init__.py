@@ -12,6 +12,8 @@ else:
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
+        if name == "Workspace":  # Most programs need no other name, and the rest take far longer to import.
+            return import_module("kenning.workspace").Workspace
         public = import_module("kenning.interfaces.public")
         if name != "__all__" and name not in public.__all__:
             raise AttributeError(f"module 'kenning' has no attribute {name!r}")

@@ -11,6 +11,7 @@ from kenning.graph.status import Gap, Indexed, Status
 from kenning.graph.verification import Result
 from kenning.knowledge.author import Written
 from kenning.knowledge.check import Fix, Problem, Report, Severity
+from kenning.knowledge.events import BlockChanged, Degraded, Dropped, Event, IndexComplete, NoteStale
 from kenning.knowledge.labels import Hit, Reading
 from kenning.knowledge.listing import NoteItem
 from kenning.knowledge.remembering.documents import Ingested, Skipped
@@ -38,6 +39,9 @@ from kenning.model.results import Item, Listing
 from kenning.model.stored import Provenance, Trust
 from kenning.workspace import Workspace
 from kenning.workspace.batch import Answer
+from kenning.workspace.setup import Setup
+from kenning.workspace.setup.plan import FileEdit
+from kenning.workspace.watching import Watch
 
 __all__ = [
     "Affected",
@@ -46,11 +50,16 @@ __all__ = [
     "BadConfig",
     "BadRequest",
     "BadWorkspace",
+    "BlockChanged",
     "Chain",
+    "Degraded",
+    "Dropped",
     "Duplicate",
     "Edge",
     "Entry",
+    "Event",
     "Exclusion",
+    "FileEdit",
     "FileRole",
     "Fix",
     "Folder",
@@ -59,6 +68,7 @@ __all__ = [
     "Heading",
     "Hit",
     "Impact",
+    "IndexComplete",
     "Indexed",
     "Ingested",
     "InsufficientBudget",
@@ -69,6 +79,7 @@ __all__ = [
     "Level",
     "Listing",
     "NoteItem",
+    "NoteStale",
     "Observation",
     "Observed",
     "OutOfScope",
@@ -84,6 +95,7 @@ __all__ = [
     "Report",
     "Result",
     "Role",
+    "Setup",
     "Severity",
     "Skipped",
     "Status",
@@ -93,6 +105,7 @@ __all__ = [
     "Suggestion",
     "Trust",
     "UnknownId",
+    "Watch",
     "Workspace",
     "Written",
 ]

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from kenning.workspace.batch import Answer
     from kenning.workspace.memory import Memories
     from kenning.workspace.notes import Notes
+    from kenning.workspace.setup import Setup
+    from kenning.workspace.watching import Watch
 
 
 class Workspace:
@@ -46,6 +48,7 @@ class Workspace:
         self, path: str | os.PathLike[str] = ".", *, at: str | None = None, progress: Progress = silent
     ) -> None:
         self._source = Source(locate(os.fspath(path)), progress, [] if at is None else [_past(at)])
+        self._progress = progress
 
     @property
     def root(self) -> str:
@@ -57,6 +60,18 @@ class Workspace:
         from kenning.graph.status import indexed
 
         return self._source.read(indexed)
+
+    def watch(self, *, buffer: int = 1000) -> Watch:
+        """Keep the index warm in the background, and tell what changes in the work tree, until it is closed."""
+        from kenning.workspace.watching import Watch
+
+        return Watch(self._source.location, self._progress, buffer)
+
+    def init(self, *, agent: Several = (), hook: bool = False, dry_run: bool = False, remove: bool = False) -> Setup:
+        """Make `.knowledge/`, and register Kenning with some agent clients. `remove` takes that back."""
+        from kenning.workspace.setup import init
+
+        return init(self.root, each(agent), hook, dry_run, remove)
 
     def status(self, *, limit: int | None = 20) -> Status:
         """What the graph holds, and what was left out or did not parse."""
