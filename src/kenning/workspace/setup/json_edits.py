@@ -83,7 +83,8 @@ def without(text: str, path: Path) -> str:
 def _cut(text: str, node: _Node) -> str:
     """Take out a node with the space before it, unless that would pull what follows into a line comment."""
     before, after = text[: node.begin], text[node.stop :]
-    is_risky = "//" in before.rstrip().rpartition("\n")[2] and not after.startswith(("\r", "\n"))
+    *_, previous = _TOKEN.finditer(before)
+    is_risky = previous[0].startswith("//") and not after.startswith(("\r", "\n"))
     return (before if is_risky else before.rstrip()) + after
 
 
