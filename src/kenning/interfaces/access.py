@@ -1,0 +1,58 @@
+"""What each command does to a workspace. Batches and MCP go by this one table, and refuse whatever it lacks."""
+
+from enum import IntEnum
+
+from kenning.interfaces.request import Request
+from kenning.model.errors import Refused
+
+
+class Access(IntEnum):
+    """The most that a request can do. Each level includes those before it."""
+
+    READS = 0
+    ADDS = 1
+    """It writes, and loses nothing that was there."""
+    DESTROYS = 2
+    """It can overwrite or delete."""
+    RUNS = 3
+    """It executes code."""
+
+
+_COMMANDS = {
+    Access.READS: (
+        *("context", "search", "read", "outline", "refs", "index", "status", "export", "batch"),
+        *("note list", "note suggest", "note duplicates", "check"),
+        *("impact", "path", "query", "log", "diff", "memory get", "memory list", "memory search"),
+        *("draft list", "draft diff", "mission split", "packet show", "packet verify", "skeleton"),
+    ),
+    Access.ADDS: (
+        *("note new", "note distinct", "link", "confirm", "observe", "ingest", "capture", "promote", "memory pin"),
+        *("draft write", "draft insert", "draft remove", "draft path"),
+    ),
+    Access.DESTROYS: (
+        *("note edit", "note remove", "note merge", "unlink", "restore", "memory set", "memory end"),
+        *("draft discard", "draft commit", "mission activate"),
+    ),
+    Access.RUNS: ("run", "eval", "mission verify"),
+}
+ACCESS = {name: access for access, names in _COMMANDS.items() for name in names}
+
+RAISED = {
+    ("check", "fix"): Access.DESTROYS,
+    ("ingest", "id"): Access.DESTROYS,
+    ("draft diff", "check"): Access.RUNS,
+}
+"""The flags with which a command does more."""
+
+_FLAGS_FOR_THE_USER = {"watch": "never ends", "unconfined": "leaves the sandbox"}
+
+
+def access_of(request: Request) -> Access:
+    """What a request can do. One that only a user may give, at the command line, is refused."""
+    name, given = request.command.name, [flag for flag, value in request.arguments.items() if value]
+    if name not in ACCESS:
+        raise Refused(f"`kenning {name}` is not offered here; the user can run it at the command line")
+    for flag in given:
+        if reason := _FLAGS_FOR_THE_USER.get(flag):
+            raise Refused(f"--{flag} {reason}, so it is not offered here; the user can give it at the command line")
+    return max([ACCESS[name], *(RAISED.get((name, flag), Access.READS) for flag in given)])

@@ -1,0 +1,89 @@
+"""The `batch` command: many command lines, each read on the same snapshot."""
+
+import json
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from kenning.interfaces.access import Access, access_of
+from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.request import Help, Request, parse_request
+from kenning.model.errors import BadRequest, KenningError
+from kenning.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The answer to one request: its `result`, or else its `error`. It is not `ok` if it would have exited above 0."""
+
+    request: str
+    command: str | None
+    ok: bool
+    result: object
+    error: KenningError | None
+
+
+@dataclass(frozen=True)
+class Replies:
+    """One reply for each request, in order."""
+
+    items: tuple[Reply, ...]
+    ok: bool
+
+
+def words_of(line: str) -> list[str]:
+    """The words of a command line, quoted as for a shell or given as a JSON array. It may start with `kenning`."""
+    try:
+        words = json.loads(line) if line.lstrip().startswith("[") else shlex.split(line)
+    except (ValueError, RecursionError) as error:
+        raise BadRequest(f"cannot split the command into words: {error}; quote it as for a shell") from error
+    if not all(isinstance(word, str) and "\0" not in word for word in words):
+        raise BadRequest("each word of a command must be a string, with no NUL character")
+    return words[1:] if words[:1] == ["kenning"] else words
+
+
+def batch(workspace: Workspace, requests: Sequence[str], admit: Callable[[Request], object] | None = None) -> Replies:
+    """Answer each request. `admit` may refuse one before it runs."""
+    lines = [line for line in requests if not line.startswith("#")]
+    commands: dict[str, str] = {}
+
+    def run(line: str, held: Workspace) -> object:
+        request = _parsed(line)
+        commands[line] = request.command.name
+        if admit:
+            admit(request)
+        return request.command.call(held, request.arguments)
+
+    answers = workspace.batch(partial(run, line) for line in lines).items
+    replies = tuple(
+        Reply(line, commands.get(line), not each.error and getattr(each.result, "ok", True), each.result, each.error)
+        for line, each in zip(lines, answers, strict=True)
+    )
+    return Replies(replies, all(reply.ok for reply in replies))
+
+
+def rendered(replies: Replies) -> Iterator[str]:
+    """Each request, and below it what its command would have printed."""
+    for at, reply in enumerate(replies.items):
+        yield "\n" * bool(at) + "$ " + " ".join(reply.request.splitlines())
+        if reply.command and not reply.error:
+            yield from COMMANDS[reply.command].render(reply.result)
+        else:
+            yield f"error: {reply.error}"
+
+
+def _parsed(line: str) -> Request:
+    try:
+        request = parse_request(words_of(line), _no_input)
+    except Help as help:
+        raise BadRequest(str(help)) from None
+    if access_of(request) is not Access.READS or request.command.name == "batch":
+        raise BadRequest("a batch only reads; run this command by itself")
+    if request.workspace != {"path": "."}:
+        raise BadRequest("all requests share one snapshot, so a flag that picks it goes to `kenning batch` itself")
+    return request
+
+
+def _no_input() -> str:
+    raise BadRequest("a request in a batch has no standard input; give the text in place of the -")

@@ -1,0 +1,1 @@
+"""The MCP server: its tools, what they may do, and the protocol."""

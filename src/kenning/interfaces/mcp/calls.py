@@ -1,0 +1,72 @@
+"""One tool call, from its parameters to its text. It blocks, and knows nothing of the protocol."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from kenning.interfaces.access import Access
+from kenning.interfaces.mcp.gate import Gate
+from kenning.interfaces.request import Help, parse_request
+from kenning.model.errors import BadRequest, KenningError
+from kenning.sync.progress import Progress
+from kenning.workspace import Workspace
+
+_MAX_CHARACTERS = 200_000
+"""`--all` and `export` have no limit of their own, and a model's window has."""
+
+_remarks: ContextVar[list[str]] = ContextVar("remarks")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the model is told. A check that finds faults has still been done, so it is no error."""
+
+    text: str
+    is_error: bool = False
+
+
+def answer(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progress) -> Outcome:
+    """Run a call. An exception from `progress` cancels it, at the latest just before it writes."""
+    remarks: list[str] = []
+    _remarks.set(remarks)
+    try:
+        lines = list(_bounded(_lines(gate, name, parameters, progress)))
+    except Help as help:
+        return Outcome(str(help))
+    except KenningError as error:
+        return Outcome(f"{error.code}: {error}", is_error=True)
+    return Outcome("\n".join([*lines, *dict.fromkeys(remarks)]))
+
+
+def remark(message: object, *_: Any, **__: Any) -> None:
+    """Add a warning to the answer of the call that raised it, since a model does not see standard error."""
+    _remarks.get([]).append(f"warning: {message}")
+
+
+def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progress) -> Iterable[str]:
+    tool = gate.tool(name)
+    call = tool.call(parameters)
+    request = parse_request(call.words, partial(_given, call.input))
+    if gate.admit(tool, request) is not Access.READS:
+        # Waiting for the index is the slow part, and a write that was cancelled meanwhile must not happen after it.
+        Workspace(gate.location.root, progress=progress).index()
+        progress("writing", 0, 0)
+    return request.render(request.command.call(Workspace(**request.workspace, progress=progress), request.arguments))
+
+
+def _given(text: str | None) -> str:
+    if text is None:
+        raise BadRequest("an argument of - stands for the `input` parameter, which was not given")
+    return text
+
+
+def _bounded(lines: Iterable[str]) -> Iterator[str]:
+    size = 0
+    for line in lines:
+        if size > _MAX_CHARACTERS:
+            yield f"cut after {size} characters; ask for less, or run this at the command line"
+            return
+        size += len(line) + 1
+        yield line

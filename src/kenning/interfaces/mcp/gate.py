@@ -1,0 +1,85 @@
+"""What a model may ask for. Every request passes here before it runs."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from kenning.interfaces.access import Access, access_of
+from kenning.interfaces.mcp.tools import TOOLS, LineTool, Tool
+from kenning.interfaces.request import Request
+from kenning.model.errors import BadRequest, Refused
+from kenning.sync.location import Location, locate
+
+_CLAIMS = {
+    "by": ("model",),
+    "origin": ("llm",),
+    "trust": ("model", "local-untrusted", "remote-untrusted"),
+}
+"""All that a model can say for its own words."""
+_AUTHORED = ("note new", "capture")
+"""The commands that store a text with its origin."""
+_FILE_METAVARS = ("FILE", "DIR", "REPORT")
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The limits of one server, which runs in its workspace's root."""
+
+    location: Location
+    allow_run: bool
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        """The tools that are offered."""
+        return {tool.name: tool for tool in TOOLS if self.allow_run or tool.access is not Access.RUNS}
+
+    def tool(self, name: str) -> Tool:
+        """The tool with this name."""
+        if name not in self.tools:
+            raise BadRequest(f"there is no tool {name!r}; use {', '.join(self.tools)}")
+        return self.tools[name]
+
+    def admit(self, tool: Tool, request: Request) -> Access:
+        """Refuse a request, or else mark it as a model's and say what it can do."""
+        access = self._within_hints(tool, access_of(request))
+        if locate(folder := request.workspace["path"]).root != self.location.root:
+            raise Refused(f"{folder} is in another workspace, and this server has only {self.location.root}")
+        for file in _files(request):
+            self._confine(file)
+        for name, allowed in _CLAIMS.items():
+            if (claim := request.arguments.get(name, allowed[0])).lower() not in allowed:
+                raise Refused(f"a model cannot claim --{name} {claim}; leave it out, or give {' or '.join(allowed)}")
+        if request.command.name in _AUTHORED:
+            request.arguments["origin"] = "llm"
+        if request.command.name == "batch":
+            request.arguments["admit"] = partial(self.admit, tool)
+        return access
+
+    def _within_hints(self, tool: Tool, access: Access) -> Access:
+        if access is Access.RUNS and not self.allow_run:
+            raise Refused("this runs code, which is off; the user can start the server as `kenning mcp --allow-run`")
+        if access > tool.access:
+            right = next(each.name for each in TOOLS if isinstance(each, LineTool) and each.access is access)
+            raise Refused(f"this does more than the `{tool.name}` tool may; send it to the `{right}` tool")
+        return access
+
+    def _confine(self, file: str) -> None:
+        """Git's own files and the store are not the workspace's, though they lie in its folder."""
+        real = os.path.realpath(os.path.expanduser(file))
+        is_private = ".git" in real.removeprefix(self.location.root).lower().split(os.sep)
+        if not _lies_in(real, self.location.root) or _lies_in(real, self.location.store) or is_private:
+            raise Refused(f"{file} is not a file of the workspace; the user can give it at the command line")
+
+
+def _files(request: Request) -> Iterator[str]:
+    """The values that name something on disk."""
+    for argument in request.command.arguments:
+        if argument.options.get("metavar") in _FILE_METAVARS:
+            name = argument.options.get("dest", argument.name.lstrip("-").replace("-", "_"))
+            given = request.arguments.get(name) or []
+            yield from [given] if isinstance(given, str) else given
+
+
+def _lies_in(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))

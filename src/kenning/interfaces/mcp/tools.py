@@ -1,0 +1,165 @@
+"""The tools. Four are the commonest commands, with typed parameters. The others take any command line that their
+hints are true of, so that a new command costs the tool list no more than its name.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kenning.interfaces.access import ACCESS, RAISED, Access
+from kenning.interfaces.batch import words_of
+from kenning.interfaces.command import Argument, value
+from kenning.interfaces.commands import COMMANDS
+from kenning.model.errors import BadRequest
+
+Schema = dict[str, Any]
+
+_LIMIT = value("--limit", "N", "", type=int)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A command line, and the text that stands in for its standard input."""
+
+    words: list[str]
+    input: str | None = None
+
+
+@dataclass(frozen=True)
+class CommandTool:
+    """One command as a tool of the same name, with some of its arguments as parameters."""
+
+    name: str
+    description: str
+    parameters: tuple[str, ...]
+    access = Access.READS
+
+    def schema(self) -> Schema:
+        """The JSON Schema of its parameters."""
+        arguments = self._arguments()
+        required = [name for name, each in arguments.items() if name == each.name and each.options.get("nargs") != "?"]
+        return _object({name: _property(each) for name, each in arguments.items()}, required)
+
+    def call(self, given: Mapping[str, Any]) -> Call:
+        """The command line, whose parser checks the values. None of them can be taken for a flag, or for input."""
+        _check_names(self, given)
+        flags: list[str] = []
+        positionals: list[str] = []
+        for name, argument in self._arguments().items():
+            values = [] if (found := given.get(name)) is None else found if isinstance(found, list) else [found]
+            if name == argument.name:
+                positionals += map(str, values)
+            elif argument.options.get("action") == "store_true":
+                flags += (argument.name for each in values if str(each).lower() == "true")
+            else:
+                flags += (f"{argument.name}={each}" for each in values)
+        return Call([self.name, *flags, *(["--", *positionals] if positionals else [])], "-")
+
+    def _arguments(self) -> dict[str, Argument]:
+        known = {each.name.removeprefix("--"): each for each in (*COMMANDS[self.name].arguments, _LIMIT)}
+        return {name: known[name] for name in self.parameters}
+
+
+@dataclass(frozen=True)
+class LineTool:
+    """A tool that runs the command lines of one access, and those that do less."""
+
+    name: str
+    purpose: str
+    access: Access
+
+    @property
+    def description(self) -> str:
+        """Its purpose and its commands."""
+        names = [name for name in COMMANDS if ACCESS.get(name) is self.access]
+        raised = [f"{name} --{flag}" for (name, flag), to in RAISED.items() if to is self.access and name in COMMANDS]
+        return f"{self.purpose} Commands: {', '.join([*_grouped(names), *raised])}."
+
+    def schema(self) -> Schema:
+        """The JSON Schema of its parameters."""
+        command = {"type": "string", "description": "quoted as for a shell; add --help for usage"}
+        return _object(
+            {"command": command, "input": {"type": "string", "description": "replaces a - argument"}}, ["command"]
+        )
+
+    def call(self, given: Mapping[str, Any]) -> Call:
+        """The command line."""
+        _check_names(self, given)
+        command, text = given["command"], given.get("input")
+        if not isinstance(command, str) or not isinstance(text, str | None):
+            raise BadRequest("`command` and `input` are strings")
+        return Call(words_of(command), text)
+
+
+Tool = CommandTool | LineTool
+
+TOOLS: tuple[Tool, ...] = (
+    CommandTool(
+        "context",
+        "Call this first for any task, instead of grep and opening files. Returns the code, tests and docs that the "
+        "task needs, and the decisions and gotchas that govern them, within a token budget.",
+        ("text", "for", "diff", "budget", "seen"),
+    ),
+    CommandTool(
+        "search",
+        "Use instead of grep to find code, docs or notes by name, words or an error message. Returns ranked ids, with "
+        "lines and token cost. For a regular expression or every occurrence, use grep.",
+        ("text", "path", "kind", "limit"),
+    ),
+    CommandTool(
+        "read",
+        "Use instead of reading a whole file: returns just these functions, classes, sections or notes, such as "
+        "src/tax.py::Bracket.rate. `limit` counts lines.",
+        ("ids", "limit"),
+    ),
+    CommandTool(
+        "refs",
+        "Use instead of grep for who calls, uses, tests or mentions a block. Names are resolved, and guesses marked.",
+        ("id", "out", "depth", "limit"),
+    ),
+    LineTool(
+        "ask",
+        "Run a Kenning command that only reads. `outline PATH` before opening a large file; `impact ID --tests` "
+        "before an edit; `check` after one, for stale notes. Any read takes --at REV for the past.",
+        Access.READS,
+    ),
+    LineTool(
+        "add",
+        "Run a Kenning command that only adds. Record a hard choice or a lost hour: "
+        "`note new decision|gotcha NAME --anchor ID --text -`. `confirm ID` once a stale note is true again.",
+        Access.ADDS,
+    ),
+    LineTool("change", "Run a Kenning command that overwrites or deletes.", Access.DESTROYS),
+    LineTool("run", "Run a Kenning command that executes code, in a sandbox with no network.", Access.RUNS),
+)
+
+
+def _check_names(tool: Tool, given: Mapping[str, Any]) -> None:
+    schema = tool.schema()
+    if unknown := sorted(given.keys() - schema["properties"].keys()):
+        advice = "; for the command's other flags, use the `ask` tool" if isinstance(tool, CommandTool) else ""
+        raise BadRequest(f"{tool.name} has no parameter {unknown[0]!r}, only {', '.join(schema['properties'])}{advice}")
+    if missing := [name for name in schema.get("required", ()) if given.get(name) is None]:
+        raise BadRequest(f"{tool.name} needs the parameter {missing[0]!r}")
+
+
+def _object(properties: dict[str, Schema], required: list[str]) -> Schema:
+    return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+
+
+def _property(argument: Argument) -> Schema:
+    options = argument.options
+    kind = "boolean" if options.get("action") == "store_true" else "integer" if options.get("type") is int else "string"
+    is_list = options.get("action") == "append" or options.get("nargs") in ("+", "*")
+    schema: Schema = {"type": "array", "items": {"type": kind}} if is_list else {"type": kind}
+    return schema | ({"description": argument.help.removesuffix(" (repeatable)")} if argument.help else {})
+
+
+def _grouped(names: list[str]) -> list[str]:
+    """`note new` and `note edit` as `note new|edit`."""
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for name in names:
+        group, _, verb = name.partition(" ")
+        groups[group].append(verb)
+    return [f"{group} {'|'.join(verbs)}".rstrip() for group, verbs in groups.items()]

@@ -1,0 +1,202 @@
+import json
+import os
+import subprocess
+from contextlib import closing
+
+import anyio
+import pytest
+import toktok
+from mcp import Client, StdioServerParameters
+from repository import KENNING, Repository
+
+from kenning.interfaces.mcp.calls import answer
+from kenning.interfaces.mcp.gate import Gate
+from kenning.store.database import Database
+from kenning.sync.location import locate
+from kenning.sync.progress import silent
+
+
+def drive(repo, session, *flags, mode="auto"):
+    """Run `session` with the official client, connected to the installed server."""
+
+    async def main():
+        server = StdioServerParameters(command=KENNING, args=["mcp", *flags], cwd=repo.root, env=dict(os.environ))
+        with anyio.fail_after(120):
+            async with Client(server, mode=mode) as client:
+                await session(client)
+
+    anyio.run(main)
+
+
+async def said(client, tool, **parameters):
+    result = await client.call_tool(tool, parameters)
+    assert not result.is_error, result.content
+    return result.content[0].text
+
+
+@pytest.fixture
+def call(tax, monkeypatch):
+    """Calls a tool as the server does, without the protocol."""
+    monkeypatch.chdir(tax.root)
+    gate = Gate(locate(str(tax.root)), allow_run=False)
+    return lambda tool, **parameters: answer(gate, tool, parameters, silent)
+
+
+def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
+    async def session(client):
+        assert [tool.name for tool in (await client.list_tools()).tools] == [
+            "context",
+            "search",
+            "read",
+            "refs",
+            "ask",
+            "add",
+            "change",
+        ]
+        packet = await said(client, "context", text="rounding", budget=2000, **{"for": ["income_tax"]})
+        assert packet + "\n" == tax.run("context", "rounding", "--for", "income_tax", "--budget", "2000").stdout
+        assert (await said(client, "search", text="round cents", limit=1)).startswith("src/tax.py::round_cents")
+        assert "calls src/tax.py::income_tax" in await said(client, "refs", id="round_cents")
+        assert "::income_tax" in await said(client, "ask", command="outline src/tax.py")
+
+        await said(
+            client, "add", command="note new gotcha cents --anchor round_cents --text -", input='It\'s "half" up.'
+        )
+        (reading,) = tax.workspace.read("gotcha-cents").items
+        assert (reading.origin, reading.why) == ("llm", "confirmed by a model") and 'It\'s "half" up.' in reading.text
+
+        assert "def round_cents(" in await said(client, "read", ids=["round_cents"])
+        tax.replace("src/tax.py", "def round_cents(", "def round_cents(places, ")
+        assert "def round_cents(places, " in await said(client, "read", ids=["round_cents"])
+        assert "error stale gotcha-cents" in await said(client, "ask", command="check")
+
+        await said(client, "change", command="note remove gotcha-cents")
+        assert tax.workspace.note.list().items == ()
+
+        failed = await client.call_tool("read", {"ids": ["round_cent"]})
+        assert failed.is_error and "the nearest are src/tax.py::round_cents" in failed.content[0].text
+
+    drive(tax, session)
+
+
+def test_the_whole_tool_list_is_small_and_its_hints_are_true(tax):
+    async def session(client):
+        tools = (await client.list_tools()).tools
+        listed = json.dumps(
+            [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":")
+        )
+        assert len(tools) == 8 and toktok.batch_count([listed + client.instructions], "o200k_base")[0] <= 1500
+        hints = {tool.name: (tool.annotations.read_only_hint, tool.annotations.destructive_hint) for tool in tools}
+        assert hints == dict.fromkeys(["context", "search", "read", "refs", "ask"], (True, None)) | {
+            "add": (False, False),
+            "change": (False, True),
+            "run": (False, True),
+        }
+        assert "files" in await said(client, "run", command="status")
+
+    drive(tax, session, "--allow-run", mode="legacy")
+
+
+def test_the_handshake_does_not_wait_and_a_waiting_call_reports_progress_and_can_be_cancelled(tax):
+    location = locate(str(tax.root))
+    tax.workspace.index()
+    tax.write({"new.py": "def arrived(): pass\n"})
+
+    async def session(client):
+        reports = []
+        with anyio.CancelScope() as waiting:
+
+            async def on_progress(progress, total, message):
+                reports.append(progress)
+                if len(reports) == 2:
+                    waiting.cancel()
+
+            await client.call_tool("add", {"command": "note new decision never"}, progress_callback=on_progress)
+        assert waiting.cancelled_caught and reports[0] < reports[1]
+        await said(client, "ask", command="--help")
+        indexer.close()
+        assert "def arrived" in await said(client, "read", ids=["arrived"])
+        assert await said(client, "ask", command="note list") == "no notes"
+
+    with closing(Database(location.index)) as indexer:
+        indexer.run("BEGIN IMMEDIATE")
+        drive(tax, session)
+    assert not (tax.root / ".knowledge").exists()
+
+
+def test_only_the_protocol_reaches_standard_output_and_warnings_reach_the_model(tax, monkeypatch):
+    monkeypatch.setenv("KENNING_DIR", str(tax.root / "src/tax.py/store"))
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen([KENNING, "mcp", "--json"], cwd=tax.root / "src", text=True, **pipes) as server:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+            return "id" in message and json.loads(server.stdout.readline())["result"]
+
+        assert send(id=1, method="initialize", params=hello)["serverInfo"]["name"] == "kenning"
+        send(method="notifications/initialized")
+        result = send(id=2, method="tools/call", params={"name": "refs", "arguments": {"id": "round_cents"}})
+        assert "\nwarning: cannot write to" in result["content"][0]["text"]
+        assert server.communicate()[0] == "" and server.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("tool", "command", "complaint"),
+    [
+        ("ask", "note new decision x", "send it to the `add` tool"),
+        ("ask", "check --fix", "send it to the `change` tool"),
+        ("add", "note remove x", "send it to the `change` tool"),
+        ("add", "note new decision x --by person", "cannot claim --by person"),
+        ("add", "confirm x --by=PERSON", "cannot claim --by PERSON"),
+        ("add", "note new decision x --text -", "`input` parameter"),
+        ("change", "init", "not offered"),
+        ("change", "mcp --allow-run", "not offered"),
+        ("ask", "index --watch", "never ends"),
+        ("ask", "status -C ..", "another workspace"),
+        ("ask", "-C nested status", "another workspace"),
+        ("add", "observe ../junit.xml", "not a file of the workspace"),
+        ("add", "observe link.xml", "not a file of the workspace"),
+        ("add", "observe .git/config", "not a file of the workspace"),
+        ("ask", "serach x", "did you mean 'search'"),
+        ("ask", "", "give a command"),
+        ("run", "status", "there is no tool 'run'"),
+    ],
+)
+def test_what_a_model_may_not_do_is_an_error_that_names_the_next_step(tax, call, tool, command, complaint):
+    Repository(tax.root / "nested")
+    (tax.root.parent / "junit.xml").write_text("<testsuite/>")
+    (tax.root / "link.xml").symlink_to("../junit.xml")
+    outcome = call(tool, command=command)
+    assert outcome.is_error and complaint in outcome.text and not (tax.root / ".knowledge").exists()
+
+
+def test_shared_flags_batches_and_help_work_through_ask(tax, call):
+    tax.replace("src/tax.py", "round_cents", "to_cents")
+    assert "def round_cents" in call("ask", command="kenning -C src read round_cents --at HEAD").text
+    assert json.loads(call("ask", command="status --json").text)["files"] == 3
+    assert call("ask", command="batch", input="refs to_cents\nread to_cents").text.count("$ re") == 2
+    assert call("add", command="note new --help").text.startswith("usage: kenning note new")
+
+
+@pytest.mark.parametrize("text", ["-", "--at=HEAD", "-C ..", "--", 'it\'s "quoted"\n'])
+def test_a_typed_tools_text_stays_text(call, text):
+    assert not call("search", text=text).is_error and not call("context", text=text).is_error
+
+
+def test_parameters_are_taken_as_models_send_them(call):
+    assert call("read", ids="round_cents", limit="1") == call("read", ids=["round_cents"], limit=1)
+    assert (
+        call("refs", id="income_tax", out=False, depth=None)
+        == call("refs", id="income_tax")
+        != call("refs", id="income_tax", out=True)
+    )
+    assert "only text, path, kind, limit" in call("search", query="x").text
+    assert "needs the parameter 'id'" in call("refs").text
+    assert "invalid int value" in call("context", text="x", budget="lots").text
+    assert "are strings" in call("ask", command=3).text
+
+
+def test_an_endless_answer_is_cut(tax, call):
+    tax.write({"big.py": "".join(f"name_{number} = 1\n" for number in range(1500))})
+    assert call("ask", command="export").text.endswith("ask for less, or run this at the command line")
