@@ -158,6 +158,11 @@ def test_only_the_protocol_reaches_standard_output_and_warnings_reach_the_model(
         ("add", "observe ../junit.xml", "not a file of the workspace"),
         ("add", "observe link.xml", "not a file of the workspace"),
         ("add", "observe .git/config", "not a file of the workspace"),
+        ("add", "ingest README.md ..", "not a file of the workspace"),
+        ("add", "capture --file link.xml", "not a file of the workspace"),
+        ("add", "capture said --origin user", "cannot claim --origin user"),
+        ("add", "ingest docs --trust tool", "cannot claim --trust tool"),
+        ("add", "ingest docs --id x", "send it to the `change` tool"),
         ("ask", "serach x", "did you mean 'search'"),
         ("ask", "", "give a command"),
         ("run", "status", "there is no tool 'run'"),
@@ -169,6 +174,11 @@ def test_what_a_model_may_not_do_is_an_error_that_names_the_next_step(tax, call,
     (tax.root / "link.xml").symlink_to("../junit.xml")
     outcome = call(tool, command=command)
     assert outcome.is_error and complaint in outcome.text and not (tax.root / ".knowledge").exists()
+
+
+def test_what_a_model_stores_is_trusted_no_more_than_a_model(call):
+    assert " model" in call("add", command="capture -", input="The rates changed in May.").text
+    assert " local-untrusted" in call("add", command="ingest docs/tax.md -", input="A paper.").text
 
 
 def test_shared_flags_batches_and_help_work_through_ask(tax, call):

@@ -54,7 +54,7 @@ def test_an_edit_gives_its_blocks_the_notes_that_went_stale_and_the_counts(repo,
         assert repo.workspace.index().parsed == 0
 
 
-def test_new_folders_are_watched_too(repo):
+def test_new_folders_are_watched_too(repo, without_polling):
     with repo.workspace.watch() as events:
         one_round(events)
         repo.write({".git/new/deep/a.py": "x = 1\n"})
@@ -100,7 +100,7 @@ def test_where_files_cannot_be_watched_it_says_so_and_polls(repo, monkeypatch):
         assert one_round(events)[0] == BlockChanged("a.py", "added")
 
 
-def test_a_broken_file_or_config_degrades_the_watch_and_does_not_end_it(repo):
+def test_a_broken_file_or_config_degrades_the_watch_and_does_not_end_it(repo, without_polling):
     with repo.write({"a.py": "x = 1\n"}).workspace.watch() as events:
         one_round(events)
         save(repo, "b.py", "def (:\n")

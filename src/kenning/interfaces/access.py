@@ -26,12 +26,12 @@ _COMMANDS = {
         *("draft list", "draft diff", "mission split", "packet show", "packet verify", "skeleton"),
     ),
     Access.ADDS: (
-        *("note new", "note distinct", "link", "confirm", "observe", "ingest", "capture", "promote", "memory pin"),
+        *("note new", "note distinct", "link", "confirm", "observe", "ingest", "capture", "promote"),
         *("draft write", "draft insert", "draft remove", "draft path"),
     ),
     Access.DESTROYS: (
-        *("note edit", "note remove", "note merge", "unlink", "restore", "memory set", "memory end"),
-        *("draft discard", "draft commit", "mission activate"),
+        *("note edit", "note remove", "note merge", "unlink", "restore", "memory set", "memory pin"),
+        *("memory end", "draft discard", "draft rebase", "draft commit", "mission activate"),
     ),
     Access.RUNS: ("run", "eval", "mission verify"),
 }

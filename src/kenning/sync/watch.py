@@ -63,3 +63,5 @@ def _notified(location: Location, watched: Collection[str], stop: threading.Even
     for tick, changes in zip(count(), bursts):
         if changes or tick % _TICKS_A_POLL == 0:
             yield
+        if not recursive and any(kind is watchfiles.Change.added and os.path.isdir(path) for kind, path in changes):
+            return  # It may be one of the folders, made anew, and a watch does not outlive its folder.

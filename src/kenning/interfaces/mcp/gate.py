@@ -14,7 +14,7 @@ from kenning.sync.location import Location, locate
 _CLAIMS = {
     "by": ("model",),
     "origin": ("llm",),
-    "trust": ("model", "local-untrusted", "remote-untrusted"),
+    "trust": ("local-untrusted", "remote-untrusted"),
 }
 """All that a model can say for its own words."""
 _AUTHORED = ("note new", "capture")
@@ -78,7 +78,7 @@ def _files(request: Request) -> Iterator[str]:
         if argument.options.get("metavar") in _FILE_METAVARS:
             name = argument.options.get("dest", argument.name.lstrip("-").replace("-", "_"))
             given = request.arguments.get(name) or []
-            yield from [given] if isinstance(given, str) else given
+            yield from [given] if isinstance(given, str) else (each for each in given if isinstance(each, str))
 
 
 def _lies_in(path: str, folder: str) -> bool:
