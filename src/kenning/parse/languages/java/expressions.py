@@ -137,7 +137,7 @@ class Expressions(Types, ABC):
         if kind.endswith("floating_point_literal"):
             return "float" if source(node)[-1:] in "fF" else "double"
         if kind in ("identifier", "this"):
-            return self.declared_type(source(node), scope) if kind == "identifier" else self._class_name(scope)
+            return self.declared_type(source(node), scope)
         if kind in ("object_creation_expression", "cast_expression"):
             return self.simple_name(field("type"))
         if kind == "array_creation_expression":
@@ -151,11 +151,6 @@ class Expressions(Types, ABC):
                 return "boolean"
             return "String" if any(part.type == "string_literal" for part in node.named_children) else chains.UNKNOWN
         return _LITERALS.get(kind, chains.UNKNOWN)
-
-    def _class_name(self, scope: Scope) -> str:
-        while not scope.implicit and scope.parent:
-            scope = scope.parent
-        return scope.owner.name if scope.prefix == f"{scope.owner.qualified}." else chains.UNKNOWN
 
     def _after_name(self, node: Node, scope: Scope) -> None:
         self.visit(operands(node)[1:], scope)
@@ -216,11 +211,12 @@ class Expressions(Types, ABC):
         self.visit([node.child_by_field_name("body")], inner)
 
     def _label(self, node: Node, scope: Scope) -> None:
-        """A bare name is a constant in scope, or one of the enum that is switched on."""
+        """A bare name is one of the enum that is switched on or, if it is in capitals, a constant in scope."""
         for part in operands(node):
             if part.type == "identifier":
                 self.names.refer(scope, chains.member(_SWITCHED, source(part)), line_of(part), part.start_byte)
-        self.visit(node.named_children, scope)
+            if part.type != "identifier" or source(part).isupper():
+                self.visit([part], scope)
 
 
 def parameter_parts(node: Node) -> tuple[Node | None, Node, int]:

@@ -68,7 +68,11 @@ class Types(TreeWalker):
     def declare(self, name: Node | None, value: Chain, type_name: str, scope: Scope, at: int) -> None:
         """Bind a variable or field, whose type has this simple name."""
         scope.bind(source(name), Binding(value, scope, at))
-        self._type_names[id(scope.bindings), source(name)] = type_name
+        self.name_type(source(name), type_name, scope)
+
+    def name_type(self, name: str, type_name: str, scope: Scope) -> None:
+        """Say what `declared_type` gives for a name."""
+        self._type_names[id(scope.bindings), name] = type_name
 
     def declare_typed(self, name: Node | None, kind: Node | None, scope: Scope, dimensions: int = 0) -> None:
         """Bind a variable of the type `kind`, or an array of those."""

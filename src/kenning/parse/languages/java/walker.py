@@ -1,5 +1,6 @@
 """Reads Java's declarations and imports. What is declared inside a method stays part of that method."""
 
+import re
 from itertools import takewhile
 
 from tree_sitter import Node
@@ -56,6 +57,7 @@ class Walker(Expressions):
             self._listed.add(members)
         else:
             members = self.names.anonymous(context, bases)
+        self.name_type("this", re.split(r"[.=]", base)[-1], members)
         self._body(body, members, context)
 
     def _import(self, node: Node, scope: Scope) -> None:
@@ -91,6 +93,7 @@ class Walker(Expressions):
             self._base(base, binding, entry, members)
         if scope is self.names.file:
             self.names.export(package_key([*self._package, name]), Binding(name, scope))
+        self.name_type("this", name, members)
         self._implied_members(node, members)
         self._body(body, members, context)
 

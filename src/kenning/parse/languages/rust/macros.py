@@ -17,7 +17,8 @@ class Arguments:
 
     def as_expression(self, tokens: Node) -> Node:
         """A tree in which the brackets are those of a tuple, an array or a block."""
-        return syntax_tree_of_parts(self._data, GRAMMAR, [tokens.range, self._semicolon])
+        is_unclosed = tokens.end_byte == len(self._data)  # Recovery from an error has taken in the semicolon.
+        return syntax_tree_of_parts(self._data, GRAMMAR, [tokens.range, *([] if is_unclosed else [self._semicolon])])
 
     def as_items(self, tokens: Node) -> Node | None:
         """The tree of what is inside the brackets, if that is items and nothing else."""

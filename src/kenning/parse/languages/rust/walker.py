@@ -168,6 +168,8 @@ class Walker(Expressions):
         members.hidden = True
         if is_named and name not in context.bindings:
             self.names.export(_impl_key(name), Binding(members.itself, scope))
+        if segments(trait)[-1] == "Iterator":
+            members.bind(chains.ELEMENTS, Binding(f"{members.itself}.Item{chains.INSTANCE}", scope))
         self.visit(operands(part("body")), members)
 
     def _alias(self, node: Node, scope: Scope) -> None:

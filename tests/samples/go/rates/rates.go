@@ -1,0 +1,3 @@
+package tax
+
+func Rate() int { return 20 }

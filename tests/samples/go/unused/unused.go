@@ -1,0 +1,3 @@
+package unused
+
+func Rate() int { return 0 }
