@@ -80,9 +80,13 @@ class TreeWalker:
         self._take_preamble(entry, node)
         return self.outline.add(entry)
 
+    def is_comment(self, node: Node) -> bool:
+        """Whether a node is a comment that can be about the definition after it."""
+        return "comment" in node.type
+
     def _take_preamble(self, entry: Entry, node: Node) -> None:
         above = node.prev_named_sibling
-        while above and (above.type in self.decorations or "comment" in above.type):
+        while above and (above.type in self.decorations or self.is_comment(above)):
             (first, last), before = lines_of(above), above.prev_sibling
             if last < entry.start - 1 or (before and lines_of(before)[1] == first and "comment" in above.type):
                 return  # It stands apart, or it trails the code before it.

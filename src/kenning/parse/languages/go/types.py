@@ -98,7 +98,8 @@ class Types(TreeWalker):
         for parameter in operands(node.child_by_field_name("type_parameters")):
             constraint = self.type_of(parameter.child_by_field_name("type"), inner)
             for name in declared_names(parameter):
-                inner.bind(name, Binding(constraint, inner, node.start_byte))
+                meaning = chains.UNKNOWN if constraint == chains.FOREIGN else constraint
+                inner.bind(name, Binding(meaning, inner, node.start_byte - 1))  # Before the parameters.
 
     def fields(self, record: Node, members: Scope, seen: Scope) -> None:
         """Bind the fields of a struct in `members`."""

@@ -47,6 +47,9 @@ class Walker(Expressions):
         super().walk(root)
         self.finish_module()
 
+    def is_comment(self, node: Node) -> bool:
+        return super().is_comment(node) and not node.child_by_field_name("inner")
+
     def _module(self, node: Node, scope: Scope) -> None:
         name, body, outer = (
             name_of(node.child_by_field_name("name")),

@@ -36,4 +36,6 @@ func each(visit func()) {}
 
 func passed(c *Cart) { each(c.Lock) } // @edge uses shop/cart/cart.go::Cart.Lock
 
-func unknown[T any](get func() T) { get().Lock() } // @maybe calls shop/cart/cart.go::Cart.Lock
+func same[T any](value T) T { return value }
+
+func unknown(c *Cart) { same(c).Lock() } // @maybe calls shop/cart/cart.go::Cart.Lock
