@@ -1,0 +1,113 @@
+"""A writer's draft, as the journal keeps it."""
+
+import json
+from collections.abc import Iterable
+from urllib.parse import quote, unquote
+
+from kenning.drafts.drafted import Drafted
+from kenning.graph.snapshot import Snapshot
+from kenning.model.errors import BadRequest
+from kenning.model.scope import PATH_ONLY
+from kenning.store.drafts import KIND, Stored, latest_drafted
+from kenning.store.journal import Record
+from kenning.store.pieces import pack
+from kenning.sync.catch_up import Store
+from kenning.sync.landing import on_disk
+
+_LONGEST_WRITER = 64
+
+
+class Draft:
+    """The files that one writer has changed, to be laid on a snapshot. For a cut, it is the draft as it was then."""
+
+    def __init__(self, snapshot: Snapshot, writer: str) -> None:
+        self.snapshot = snapshot
+        self.store = store = snapshot.store
+        self.writer = writer
+        self._prefix = f"{store.location.tree}/{spelt(writer)}/"
+        stored = latest_drafted(store.journal, self._prefix, snapshot.cut)
+        self.last_cut = max((each.cut for each in stored), default=0)
+        live = {each.subject.removeprefix(self._prefix): each for each in stored if each.details}
+        self.files = {path: file for path, each in live.items() if (file := self._read(path, each))}
+        self.denied = [path for path in live if path not in self.files]
+        """The paths that have left the scope since they were drafted, or whose text has been erased."""
+
+    @property
+    def base_cut(self) -> int:
+        """The cut at which the index matched the work tree."""
+        return self.store.index.state().cut
+
+    def present(self, path: str) -> bytes | None:
+        """What a path holds under the draft."""
+        return content_in(self.snapshot, path)
+
+    def overlay(self) -> dict[str, bytes | None]:
+        """The files as the writer sees them. Where a base has moved, that is the draft's text."""
+        return {path: file.over(self.present(path)) for path, file in self.files.items()}
+
+    def carried(self, path: str, settled: Iterable[str] = ()) -> Drafted:
+        """A file's changes on the present, which are none if it is not in the draft."""
+        present = self.present(path)
+        file = self.files.get(path) or Drafted(path, present, present, self.base_cut)
+        return file.carried(present, self.base_cut, set(settled))
+
+    def save(self, files: Iterable[Drafted], dropped: Iterable[str] = (), reason: str | None = None) -> None:
+        """Record some files as one cut. One that changes nothing leaves the draft."""
+        changed = [file for file in files if file != self.files.get(file.path)]
+        kept = [file for file in changed if file.content != file.base]
+        gone = {*dropped, *(file.path for file in changed if file.content == file.base)} & {*self.files, *self.denied}
+        if not kept and not gone:
+            return
+        with self.store.journal.database.writing():
+            records = [*map(self._kept, kept), *self.tombstones(gone)]
+            self.last_cut = self.store.record(records, self.writer, reason)
+        self.files = {path: file for path, file in self.files.items() if path not in gone}
+        self.files = dict(sorted((self.files | {file.path: file for file in kept}).items()))
+
+    def tombstones(self, paths: Iterable[str]) -> list[Record]:
+        """The records that take some files out of the draft."""
+        return [Record(KIND, self._prefix + path) for path in sorted(paths)]
+
+    def _kept(self, file: Drafted) -> Record:
+        base, version = self._keep(file.base), self._keep(file.content)
+        details = {"base": base, "since": file.since, "claims": sorted(file.claims), "shown": file.shown}
+        details |= {"forced": file.forced, "versions": [base] if base else []}
+        return Record(KIND, self._prefix + file.path, version, json.dumps(details))
+
+    def _keep(self, content: bytes | None) -> str | None:
+        if content is None:
+            return None
+        self.store.journal.keep([packed := pack(content)])
+        return packed.version
+
+    def _read(self, path: str, stored: Stored) -> Drafted | None:
+        details, journal = json.loads(stored.details or ""), self.store.journal
+        versions = details["base"], stored.version
+        if self.store.scope.omits(path) or any(map(journal.erased, filter(None, versions))):
+            return None
+        base, content = (journal.content(version) if version else None for version in versions)
+        claims = frozenset(details["claims"])
+        return Drafted(path, base, content, details["since"], claims, details["shown"], details["forced"])
+
+
+def content_in(snapshot: Snapshot, path: str) -> bytes | None:
+    """The bytes of a file of a snapshot. One that is known by path only is read from the work tree."""
+    file = snapshot.index.file(path)
+    if file and file.version:
+        return snapshot.texts.content(file.version)
+    found = on_disk(snapshot.store.location.root, path) if file and file.omission in PATH_ONLY else None
+    return found if isinstance(found, bytes) else None
+
+
+def writers(store: Store) -> list[str]:
+    """Those who have a draft in this work tree."""
+    prefix = store.location.tree + "/"
+    live = (each.subject for each in latest_drafted(store.journal, prefix) if each.details)
+    return sorted({unquote(subject.removeprefix(prefix).partition("/")[0]) for subject in live})
+
+
+def spelt(writer: str) -> str:
+    """A writer's name in a form that is safe as a folder's."""
+    if not writer.strip() or not writer.isprintable() or len(writer.encode()) > _LONGEST_WRITER:
+        raise BadRequest(f"{writer[:100]!r} cannot name a writer; use up to {_LONGEST_WRITER} letters, such as agent-1")
+    return quote(writer, safe="").replace(".", "%2E")

@@ -1,0 +1,199 @@
+"""Puts a writer's text into a file, in the file's indentation, line ends and encoding. Every other byte stays."""
+
+import ast
+import re
+import warnings
+from collections.abc import Sequence
+from enum import StrEnum
+
+from kenning.drafts.shape import Shape, line_end
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
+from kenning.model.errors import BadRequest
+from kenning.parse.languages import language_name, language_of
+from kenning.parse.lines import split_lines
+from kenning.parse.syntax import lines_of
+from kenning.parse.tree_language import TreeLanguage
+
+_INDENTED = DEFINITIONS | {Kind.KEY}
+_SET_APART = CALLABLES | {Kind.CLASS, Kind.SECTION, Kind.CHUNK}
+_LITERALS = ("string", "heredoc", "nowdoc", "text_block")
+_CLOSER = r"\s*([})\]]+[;,]?|end)\s*"
+_FRONT_MATTER = r"(?s)---[ \t]*\r?\n.*?\n---[ \t]*\r?\n"
+
+
+class Where(StrEnum):
+    """Where new text goes, as seen from a block."""
+
+    AFTER = "after"
+    BEFORE = "before"
+    INSIDE = "inside"
+    """At its end."""
+
+
+def created(path: str, text: str) -> bytes:
+    """The content of a new file."""
+    ended = text if not text or text.endswith(("\n", "\r")) else text + (line_end(text) or "\n")
+    return _encoded(Shape(path, b""), ended)
+
+
+def replaced(file: Shape, block: Block, text: str) -> bytes:
+    """A file with new text for one of its blocks. A note keeps its front matter unless the text has its own."""
+    if block.kind is Kind.NOTE and not text.startswith("---") and (front := re.match(_FRONT_MATTER, file.text)):
+        text = front[0] + text
+    if block.kind in (Kind.FILE, Kind.NOTE):
+        return _spliced(file, 0, len(file.lines), split_lines(text))
+    return _spliced(file, block.start - 1, file.last_filled(block), _fitted(file, block, text, _indent_of(file, block)))
+
+
+def inserted(file: Shape, block: Block, text: str, where: Where) -> bytes:
+    """A file with text added beside or in one of its blocks, set apart as the neighbours are."""
+    if where is Where.INSIDE or block.kind in (Kind.FILE, Kind.NOTE):
+        return _inserted_in(file, block, text, where)
+    lines, gap = _fitted(file, block, text, _indent_of(file, block)), [""] * _usual_gap(file, block)
+    at = block.start - 1 if where is Where.BEFORE else file.last_filled(block)
+    return _spliced(file, at, at, [*lines, *gap] if where is Where.BEFORE else [*gap, *lines])
+
+
+def removed(file: Shape, block: Block) -> bytes | None:
+    """A file without one of its blocks, and without one of the two gaps around it."""
+    if block.kind in (Kind.FILE, Kind.NOTE):
+        return None
+    begin, stop = block.start - 1, file.last_filled(block)
+    before, after = _blanks(file.lines[:begin][::-1]), _blanks(file.lines[stop:])
+    is_first, is_last = begin == before, stop + after == len(file.lines)
+    if is_first or (not is_last and after < before and not re.fullmatch(_CLOSER, file.lines[stop + after])):
+        return _spliced(file, begin, stop + after, [])
+    return _spliced(file, begin - before, stop, [])
+
+
+def problem_in(file: Shape) -> str | None:
+    """Why a content does not parse, if it does not."""
+    if file.parsed.problem or language_name(file.path) != "python":
+        return file.parsed.problem
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(file.text)
+    except IndentationError as error:  # The grammar lets these pass.
+        return f"{error.msg}, at line {error.lineno}"
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        pass  # It may be a later Python than this one.
+    return None
+
+
+def _inserted_in(file: Shape, block: Block, text: str, where: Where) -> bytes:
+    children = [each for each in file.parsed.blocks if each.parent == block.id and each.kind in _INDENTED]
+    at = file.last_filled(block) if file.text.strip() else 0
+    is_code, is_closed = block.kind in _INDENTED, at > block.start and re.fullmatch(_CLOSER, file.lines[at - 1])
+    if where is Where.BEFORE:
+        return _spliced(file, 0, 0, [*_filled(text), *[""] * bool(at)])
+    if children and block.kind not in CALLABLES and (is_code or children[-1].kind is Kind.KEY):
+        return inserted(file, children[-1], text, Where.AFTER)
+    if not is_code:
+        gap = max(1, _usual_gap(file, children[-1]) if children else 0) if at else 0
+        return _spliced(file, at, at, [*[""] * gap, *_filled(text)])
+    if at == block.start:
+        raise BadRequest(f"{block.id} is on one line, so nothing can go inside it; use `kenning draft write`")
+    own = _indent_of(file, block)
+    deeper = (indent for line in file.lines[block.start : at] if line.strip() and (indent := _indent(line)) > own)
+    lines = _fitted(file, block, text, min(deeper, key=len, default=own + _unit(file.lines)))
+    at -= bool(is_closed and language_name(file.path) != "python")
+    return _spliced(file, at, at, lines)
+
+
+def _fitted(file: Shape, block: Block, text: str, indent: str) -> list[str]:
+    lines = _filled(text)
+    if block.kind not in _INDENTED:
+        return lines
+    given, literal = _indent(lines[0]), _in_literals(file.path, lines)
+    bare = {at: line.removeprefix(given) for at, line in enumerate(lines) if line.strip() and at not in literal}
+    theirs, ours = _unit(list(bare.values())), _unit(file.lines)
+    if theirs and ours and (theirs == "\t") != (ours == "\t"):
+        bare = {at: re.sub(f"^({theirs})+", lambda found: ours * found[0].count(theirs), bare[at]) for at in bare}
+    elif given == indent:
+        return lines
+    return [indent + bare[at] if at in bare else line for at, line in enumerate(lines)]
+
+
+def _in_literals(path: str, lines: list[str]) -> set[int]:
+    """The positions of the lines that start inside a string, whose value moving them would change."""
+    if not isinstance(language := language_of(path), TreeLanguage):
+        return set()
+    inside: set[int] = set()
+    pending = [language.tree(path, "\n".join(lines) + "\n")]
+    while pending:
+        first, last = lines_of(node := pending.pop())
+        if node.is_named and any(word in node.type for word in _LITERALS) and node.type != "concatenated_string":
+            is_doc_comment = node.parent is not None and node.parent.type in ("expression_statement", "block")
+            inside.update(() if is_doc_comment else range(first, last))
+        elif first < last:
+            pending += node.children
+    return inside
+
+
+def _filled(text: str) -> list[str]:
+    """The lines of a text, from the first that is not blank to the last."""
+    lines = split_lines(text)
+    if not text.strip():
+        raise BadRequest("the text is empty; `kenning draft remove` takes a block out")
+    return lines[_blanks(lines) : len(lines) - _blanks(lines[::-1])]
+
+
+def _blanks(lines: Sequence[str]) -> int:
+    return next((at for at, line in enumerate(lines) if line.strip()), len(lines))
+
+
+def _usual_gap(file: Shape, block: Block) -> int:
+    """How many blank lines stand between a block and its siblings."""
+    siblings = [each for each in file.parsed.blocks if each.parent == block.parent]
+    at = siblings.index(block)
+    if later := siblings[at + 1 : at + 2] or (siblings[at:] if at else []):
+        return _blanks(file.lines[: later[0].start - 1][::-1]) or int(block.kind is Kind.SECTION)
+    is_top_of_python = language_name(file.path) == "python" and block.parent == file.path
+    return (1 + is_top_of_python) * (block.kind in _SET_APART)
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _indent_of(file: Shape, block: Block) -> str:
+    return _indent(file.lines[block.start - 1])
+
+
+def _unit(lines: Sequence[str]) -> str:
+    """One level of indentation. The stars of a block comment stand a space in, and do not count."""
+    indents = (_indent(line) for line in lines if line.strip() and not line.lstrip().startswith("*"))
+    first = next(filter(None, indents), "")
+    return "\t" if first.startswith("\t") else first
+
+
+def _spliced(file: Shape, begin: int, stop: int, new: list[str]) -> bytes:
+    end = line_end("".join(file.lines[begin : begin + 1])) or file.line_end
+    lines = [*file.lines[:begin], *(line + end for line in new), *file.lines[stop:]]
+    if language_name(file.path) == "json" and (begin or stop < len(file.lines)):
+        for seam in (begin, begin + len(new)):
+            _mend_comma(lines, seam)
+    text = "".join(lines)
+    return _encoded(file, text.removesuffix("\n").removesuffix("\r") if file.is_open else text)
+
+
+def _mend_comma(lines: list[str], seam: int) -> None:
+    """JSON wants a comma between two members, and none after the last."""
+    at, following = seam - 1 - _blanks(lines[:seam][::-1]), "".join(lines[seam:]).lstrip()
+    if at < 0 or not following or "//" in re.sub(r'"(\\.|[^"\\])*"', "", lines[at]):
+        return
+    body = lines[at].rstrip()
+    if not body.endswith(("{", "[", ":", "*/")) and not following.startswith((",", "/")):
+        lines[at] = body.removesuffix(",") + ("" if following[0] in "}]" else ",") + lines[at][len(body) :]
+
+
+def _encoded(file: Shape, text: str) -> bytes:
+    if file.decoded is None:
+        raise BadRequest(f"{file.path} is not text; replace it in the folder that `kenning draft path` gives")
+    if "\0" in text and "\0" not in file.text:
+        raise BadRequest("the text has a NUL character, which would make the file binary")
+    try:
+        return file.decoded.encode(text)
+    except UnicodeEncodeError as error:
+        character = ascii(error.object[error.start])
+        raise BadRequest(f"{file.path} is in {file.decoded.codec}, which has no {character}; escape it") from error

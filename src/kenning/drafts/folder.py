@@ -1,0 +1,183 @@
+"""`draft path`: a copy of the work tree with a draft applied, whose saves become the draft's changes.
+
+A manifest holds the version and stamp of each file as it was put there. A file of the draft is always there as the
+draft has it, so a save of it is simply its new content. Any other file is based on the version that was put.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from kenning.drafts.copying import copy_link, put
+from kenning.drafts.draft import Draft, spelt
+from kenning.drafts.drafted import Drafted
+from kenning.drafts.editing import check_draftable
+from kenning.model.errors import BadRequest, BadWorkspace, Refused, StoreError
+from kenning.model.ids import version_of
+from kenning.model.scope import PATH_ONLY, Omission, matches
+from kenning.parse.decoding import text_of
+from kenning.parse.sniff import sniff
+from kenning.sync.files import resolved, write_whole
+from kenning.sync.landing import on_disk
+from kenning.sync.location import Location
+from kenning.sync.scan import scan, trusted_stamp
+
+_DROPPINGS = ("*~", ".*.sw?", ".#*", "\\#*#", "4913", ".DS_Store", "*.pyc", ".idea/", ".coverage")
+"""What editors and tools leave behind."""
+
+
+@dataclass(frozen=True)
+class DraftFolder:
+    """Where a writer's folder is."""
+
+    path: str
+
+
+class _Put(NamedTuple):
+    version: str
+    stamp: int
+    cut: int
+
+
+class Copy:
+    """One writer's folder. Its user holds that writer's lock."""
+
+    def __init__(self, location: Location, writer: str) -> None:
+        self._root = location.root
+        self.path = os.path.join(location.store, "drafts", location.tree, spelt(writer))
+        self._manifest = self.path + ".json"
+        self._put: dict[str, _Put] = {}
+
+    @property
+    def exists(self) -> bool:
+        """Whether it has been made, and is still there."""
+        return os.path.exists(self._manifest) and os.path.isdir(self.path)
+
+    def absorb(self, draft: Draft) -> None:
+        """Take what has been saved, added or deleted into the draft."""
+        self._put = self._read_manifest()
+        listed = scan(Location(self.path, None, self._manifest, ""), ()).stamps
+        saved, before = [], dict(self._put)
+        for path in sorted(listed.keys() | before.keys()):
+            if path in before and before[path].stamp == listed.get(path):
+                continue
+            stamp = self._stamp(path)  # Before reading, so that a save in between is seen next time.
+            if isinstance(content := self._saved(draft, path), Omission):
+                continue
+            if not self._holds(path, content):
+                saved.append(replace(self._drafted(draft, path), content=content))
+            self._note(path, content, stamp, before[path].cut if path in before else draft.base_cut)
+        draft.save(saved)
+        if self._put != before:
+            self._write_manifest()
+
+    def follow(self, draft: Draft, paths: Iterable[str]) -> None:
+        """Make some files, and all of the draft's, what the draft has or else the work tree."""
+        wanted = {path: file.content for path, file in draft.files.items()}
+        wanted |= {path: self._in_tree(draft, path) for path in paths if path not in wanted}
+        try:
+            if [path for path, content in sorted(wanted.items()) if self._place(draft, path, content)]:
+                self._write_manifest()
+        except OSError as error:
+            raise BadWorkspace(f"cannot write {error.filename}: {error.strerror}; delete {self.path}") from error
+
+    def refresh(self, draft: Draft) -> DraftFolder:
+        """Make the folder, or bring all of it up to the present."""
+        if not self.exists:
+            self._delete()
+            os.makedirs(self.path)
+        draft.save([draft.carried(path) for path in draft.files])
+        files = {file.path: file for file in draft.snapshot.index.files()}
+        same = {path for path, each in self._put.items() if path in files and files[path].version == each.version}
+        self.follow(draft, {*self._put, *(path for path, file in files.items() if file.entry)} - same)
+        for path in (path for path, file in files.items() if file.omission is Omission.LINK):
+            with suppress(OSError, BadRequest):  # It is there already.
+                resolved(self.path, path)
+                copy_link(self._root, path, self.path)
+        self._write_manifest()
+        return DraftFolder(self.path)
+
+    def _delete(self) -> None:
+        """Remove the folder. The manifest goes first, so that what is missing is never taken for a deletion."""
+        with suppress(FileNotFoundError):
+            os.unlink(self._manifest)
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    def _saved(self, draft: Draft, path: str) -> bytes | Omission | None:
+        """What the folder holds at a path, unless a draft may not."""
+        if path not in self._put and matches(_DROPPINGS, path):
+            return Omission.EXCLUDED
+        known = draft.snapshot.index.file(path)
+        try:
+            if not (known and known.version):
+                check_draftable(draft, path)
+        except (BadRequest, Refused):
+            return Omission.EXCLUDED
+        content = on_disk(self.path, path)
+        is_secret = isinstance(content, bytes) and sniff(path, text_of(content)) is Omission.SECRET
+        return Omission.SECRET if is_secret else content
+
+    def _drafted(self, draft: Draft, path: str) -> Drafted:
+        if path in draft.files:
+            return draft.files[path]
+        if path not in self._put:
+            return Drafted(path, None, None, draft.base_cut)
+        version, _, cut = self._put[path]
+        base = draft.present(path)
+        if base is None or version_of(base) != version:
+            try:
+                base = draft.store.journal.content(version)
+            except Refused:
+                base = b"\0"  # Its text is not kept. This base matches nothing, so the whole file is stale.
+        return Drafted(path, base, base, cut)
+
+    def _in_tree(self, draft: Draft, path: str) -> bytes | None:
+        """It goes by the disk, which a commit has just changed."""
+        known = draft.snapshot.index.file(path)
+        if known.omission not in (None, *PATH_ONLY) if known else draft.store.scope.omits(path):
+            return None
+        return content if isinstance(content := on_disk(self._root, path), bytes) else None
+
+    def _place(self, draft: Draft, path: str, content: bytes | None) -> bool:
+        if self._holds(path, content):
+            return False
+        if os.path.islink(link := os.path.join(self.path, path)):
+            os.unlink(link)
+        file = resolved(self.path, path)
+        if content is not None:
+            put(file, content, os.path.join(self._root, path))
+        elif os.path.lexists(file):
+            os.unlink(file)
+        self._note(path, content, 0, draft.base_cut)
+        return True
+
+    def _holds(self, path: str, content: bytes | None) -> bool:
+        if content is None:
+            return path not in self._put
+        return path in self._put and self._put[path].version == version_of(content)
+
+    def _stamp(self, path: str) -> int:
+        try:
+            return trusted_stamp(os.lstat(os.path.join(self.path, path)))
+        except OSError:
+            return 0
+
+    def _note(self, path: str, content: bytes | None, stamp: int, cut: int) -> None:
+        if content is None:
+            self._put.pop(path, None)
+        else:
+            self._put[path] = _Put(version_of(content), stamp, cut)
+
+    def _read_manifest(self) -> dict[str, _Put]:
+        try:
+            with open(self._manifest, "rb") as opened:
+                return {path: _Put(*each) for path, each in json.load(opened).items()}
+        except (OSError, ValueError, TypeError, AttributeError) as error:
+            raise StoreError(f"{self._manifest} cannot be read; save your edits elsewhere and delete it") from error
+
+    def _write_manifest(self) -> None:
+        write_whole(self._manifest, json.dumps(self._put).encode())

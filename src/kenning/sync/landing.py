@@ -1,0 +1,280 @@
+"""Writes several files of the work tree, all or none, even if the process is killed.
+
+A **landing** is first written down in the store. Each new content is then staged beside its file, and renamed over
+it; a file that is to go is renamed aside. So the staged files say how far a killed landing got, even where a file
+has been edited since. The journal's cut is the point after which there is only tidying left.
+"""
+
+import base64
+import json
+import os
+import shutil
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
+
+from kenning.model.errors import BadRequest, BadWorkspace, KenningWarning, StoreError
+from kenning.model.ids import version_of
+from kenning.model.merging import merge_lines
+from kenning.model.scope import Omission
+from kenning.parse.decoding import decode
+from kenning.parse.sniff import sniff
+from kenning.store.journal import Record, file_record
+from kenning.store.pieces import pack
+from kenning.sync.catch_up import Store
+from kenning.sync.files import resolved, write_whole
+from kenning.sync.location import TEMPORARY
+from kenning.sync.scan import read_file
+
+
+class Write(NamedTuple):
+    """What one path holds and is to hold. `None` is no file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+
+@dataclass(frozen=True)
+class _Landing:
+    writes: Sequence[Write]
+    records: Sequence[Record]
+    writer: str | None
+    reason: str | None
+    token: str
+    """Names the staged files."""
+    after_cut: int
+    """The work tree's last cut when it began. No other can be made until it has ended."""
+    max_file_bytes: int
+    """From the scope, which is not known yet when a landing is recovered."""
+    staged: bool = False
+
+
+@contextmanager
+def exclusively(store: Store) -> Iterator[None]:
+    """Keep other landings out, and every catch-up that finds a change. The store's snapshot ends here."""
+    index = store.index
+    index.database.end()
+    with index.database.writing():
+        state = index.state()
+        index.set_state(replace(state, generation=state.generation + 1))  # Who scanned meanwhile will scan again.
+        if os.path.exists(_file(store)):
+            _Lander(store, _read(_file(store))).settle()
+        yield
+
+
+def recover(store: Store) -> None:
+    """Wait for a landing that is under way, or finish or undo one that was killed."""
+    with exclusively(store):
+        pass
+
+
+def land(
+    store: Store, writes: Sequence[Write], records: Sequence[Record], writer: str, reason: str | None
+) -> int | None:
+    """Make the writes, inside `exclusively`, and record them with `records` as one cut.
+
+    Returns the cut, or `None` if a file no longer held what it should and so nothing was written.
+    """
+    _, cut = store.journal.position(store.location.tree)
+    landing = _Landing(writes, records, writer, reason, os.urandom(6).hex(), cut, store.scope.max_file_bytes)
+    return _Lander(store, landing).land()
+
+
+def on_disk(root: str, path: str) -> bytes | Omission | None:
+    """What a path holds at this instant."""
+    try:
+        file = resolved(root, path)
+    except BadRequest:
+        return Omission.LINK
+    return read_file(root, file, 2**62)[0] if os.path.lexists(file) else None
+
+
+class _Lander:
+    def __init__(self, store: Store, landing: _Landing) -> None:
+        self._store = store
+        self._root = store.location.root
+        self._landing = landing
+
+    def land(self) -> int | None:
+        try:
+            self._note(staged=False)
+            for write in self._landing.writes:
+                self._stage(write)
+            self._note(staged=True)
+        except OSError as error:
+            self._tidy()
+            raise _unwritable(error) from error
+        return self.settle()
+
+    def settle(self) -> int | None:
+        """Finish if that overwrites no edit, and else undo."""
+        cut = None
+        try:
+            if self._landing.staged and not self._is_recorded():
+                cut = self._finish_or_undo()
+            self._tidy()
+        except OSError as error:
+            raise _unwritable(error) from error
+        return cut
+
+    def _finish_or_undo(self) -> int | None:
+        try:
+            if all(map(self._may_finish, self._landing.writes)) and all(map(self._finish, self._landing.writes)):
+                return self._record()
+        except (OSError, StoreError):
+            self._undo_all()
+            self._tidy()
+            raise
+        self._undo_all()
+        return None
+
+    def _stage(self, write: Write) -> None:
+        if write.after is None:
+            return
+        staged = self._aside(write)
+        os.makedirs(os.path.dirname(staged), exist_ok=True)
+        with open(staged, "xb") as opened:
+            opened.write(write.after)
+            opened.flush()
+            os.fsync(opened.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(resolved(self._root, write.path), staged)
+
+    def _is_done(self, write: Write) -> bool:
+        return os.path.lexists(self._aside(write)) == (write.after is None)
+
+    def _may_finish(self, write: Write) -> bool:
+        """A file that waits must be untouched, and one that is done must not have been put back."""
+        return (on_disk(self._root, write.path) == write.before) != self._is_done(write)
+
+    def _finish(self, write: Write) -> bool:
+        if self._is_done(write):
+            return True
+        if on_disk(self._root, write.path) != write.before:
+            return False
+        file, aside = resolved(self._root, write.path), self._aside(write)
+        os.replace(*((file, aside) if write.after is None else (aside, file)))
+        _flush(os.path.dirname(file))
+        return True
+
+    def _undo_all(self) -> None:
+        for write in filter(self._is_done, self._landing.writes):
+            self._undo(write)
+        self._note(staged=False)
+
+    def _undo(self, write: Write) -> None:
+        found = on_disk(self._root, write.path)
+        if found == write.before:
+            return
+        if found != write.after:
+            if (unpicked := _without(write, found)) is None:
+                message = f"a commit was interrupted and is undone, but for {write.path}, which was edited since"
+                warnings.warn(message, KenningWarning, 2)
+            else:
+                write_whole(resolved(self._root, write.path), unpicked)
+        elif write.before is None:
+            os.unlink(resolved(self._root, write.path))
+        elif write.after is None:
+            os.replace(self._aside(write), resolved(self._root, write.path))
+        else:
+            write_whole(resolved(self._root, write.path), write.before)
+
+    def _record(self) -> int:
+        landing, journal = self._landing, self._store.journal
+        entries = {write.path: self._entry(write) for write in landing.writes}
+        kept = [each.after for each in landing.writes if each.after is not None and type(entries[each.path]) is str]
+        with journal.database.writing():
+            journal.keep(map(pack, kept))
+            records = [*(file_record(path, entry) for path, entry in entries.items()), *landing.records]
+            return self._store.record(records, landing.writer, landing.reason)
+
+    def _entry(self, write: Write) -> str | Omission | None:
+        """What a catch-up would record."""
+        if write.after is None:
+            return None
+        if len(write.after) > self._landing.max_file_bytes:
+            return Omission.OVERSIZED
+        decoded = decode(write.after)
+        return (sniff(write.path, decoded.text) if decoded else Omission.BINARY) or version_of(write.after)
+
+    def _is_recorded(self) -> bool:
+        history = self._store.journal.history(self._store.location.tree, self._landing.writes[0].path)
+        return bool(history) and history[0][0] > self._landing.after_cut
+
+    def _tidy(self) -> None:
+        for write in self._landing.writes:
+            with suppress(OSError):
+                os.unlink(self._aside(write))
+            if write.before is None or write.after is None:
+                with suppress(OSError):  # As git does, leave no folder that this has emptied.
+                    _remove_empty(self._root, os.path.dirname(self._aside(write)))
+        with suppress(FileNotFoundError):
+            os.unlink(_file(self._store))
+
+    def _aside(self, write: Write) -> str:
+        name = f".{self._landing.token}-{version_of(write.path.encode())[:12]}{TEMPORARY}"
+        try:
+            return resolved(self._root, write.path[: write.path.rfind("/") + 1] + name)
+        except BadRequest:  # Its folder has become a link, so nothing can be staged there.
+            return resolved(self._root, name)
+
+    def _note(self, staged: bool) -> None:
+        self._landing = replace(self._landing, staged=staged)
+        text = json.dumps(asdict(self._landing), default=lambda content: base64.b64encode(content).decode())
+        write_whole(_file(self._store), text.encode())
+        _flush(self._store.location.store)
+
+
+def _read(file: str) -> _Landing:
+    try:
+        with open(file, "rb") as opened:
+            landing = _Landing(**json.load(opened))
+        writes = [Write(path, _bytes(before), _bytes(after)) for path, before, after in landing.writes]
+        return replace(landing, writes=writes, records=[Record(*record) for record in landing.records])
+    except (OSError, ValueError, TypeError) as error:
+        raise StoreError(f"{file} describes an interrupted commit, and cannot be read; delete it to go on") from error
+
+
+def _bytes(spelt: bytes | None) -> bytes | None:
+    return None if spelt is None else base64.b64decode(spelt)
+
+
+def _without(write: Write, found: bytes | Omission | None) -> bytes | None:
+    """A file that was edited after its write, with the edit and without the write, if they can be told apart."""
+    _, before, after, edited = (decode(each) if isinstance(each, bytes) else None for each in (*write, found))
+    if not (after and before and edited):
+        return None
+    merged = merge_lines(after.text, before.text, edited.text)
+    try:
+        return edited.encode(merged.text) if merged.clean else None
+    except UnicodeEncodeError:
+        return None
+
+
+def _remove_empty(root: str, folder: str) -> None:
+    while folder != root:
+        os.rmdir(folder)
+        folder = os.path.dirname(folder)
+
+
+def _flush(folder: str) -> None:
+    """Make a folder's renames last through a power cut, on the systems that can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _unwritable(error: OSError) -> BadWorkspace:
+    return BadWorkspace(
+        f"cannot write in {os.path.dirname(error.filename or '.')}: {error.strerror}; mend that and retry"
+    )
+
+
+def _file(store: Store) -> str:
+    return os.path.join(store.location.store, f"landing-{store.location.tree}.json")

@@ -1,0 +1,91 @@
+"""The `draft` commands, as `Workspace.draft`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kenning.drafts.access import changing, folder_of, read_draft
+from kenning.drafts.changes import DraftChange, DraftDiff, changes, diff
+from kenning.drafts.commit import Committed, commit, rebase
+from kenning.drafts.draft import Draft, writers
+from kenning.drafts.editing import Edited, Editor
+from kenning.drafts.fitting import Where
+from kenning.drafts.folder import DraftFolder
+from kenning.drafts.merge import Side
+from kenning.graph.snapshot import Snapshot
+from kenning.graph.source import Source
+from kenning.model.errors import BadRequest
+from kenning.model.results import Listing, bounded
+
+
+class Drafts:
+    """The draft of one writer. No operation but `commit` touches the work tree."""
+
+    def __init__(self, source: Source, writer: str | None, at: str | None) -> None:
+        self._source = source
+        self._writer = writer
+        self._at = at
+
+    def write(self, id: str, text: str, *, force: bool = False) -> Edited:
+        """Replace a block's text, or start a new file. With `force`, the text need not parse."""
+        with self._changing() as draft:
+            return Editor(draft).write(id, text, force)
+
+    def insert(self, id: str, text: str, *, before: bool = False, inside: bool = False, force: bool = False) -> Edited:
+        """Add text after a block, `before` it, or `inside` it at its end."""
+        if before and inside:
+            raise BadRequest("give --before or --inside, not both")
+        where = Where.BEFORE if before else Where.INSIDE if inside else Where.AFTER
+        with self._changing() as draft:
+            return Editor(draft).insert(id, text, where, force)
+
+    def remove(self, id: str, *, force: bool = False) -> Edited:
+        """Take a block or a file out."""
+        with self._changing() as draft:
+            return Editor(draft).remove(id, force)
+
+    def discard(self, id: str | None = None) -> Listing[DraftChange]:
+        """Drop the change to one block or file, or the whole draft."""
+        with self._changing() as draft:
+            return Editor(draft).discard(id)
+
+    def diff(self, *, limit: int | None = 1000) -> DraftDiff:
+        """The changes, with up to `limit` lines of their patch."""
+        with self._present() as (present, writer):
+            return diff(read_draft(present, writer), limit)
+
+    def path(self) -> DraftFolder:
+        """A folder that holds the work tree with the draft applied. What is saved there joins the draft."""
+        with self._present() as (present, writer):
+            return folder_of(present, writer)
+
+    def rebase(self, *, keep: str | None = None) -> Listing[DraftChange]:
+        """Base the draft on the present. A stale block is merged, unless `keep` is `mine` or `theirs`."""
+        if keep not in (None, Side.MINE, Side.THEIRS):
+            raise BadRequest(f"--keep takes mine or theirs, not {keep!r}")
+        with self._changing() as draft:
+            return rebase(draft, Side(keep) if keep else None)
+
+    def commit(self, *, reason: str | None = None, force: bool = False) -> Committed:
+        """Write all of the draft to the work tree, or none of it. Raises `StaleBaseline` if a base has moved."""
+        with self._changing() as draft:
+            return commit(draft, reason, force)
+
+    def list(self, *, limit: int | None = 50) -> Listing[DraftChange]:
+        """The blocks that the draft changes."""
+        with self._present() as (present, writer):
+            return bounded(changes(read_draft(present, writer)), limit, lambda change: change)
+
+    @contextmanager
+    def _changing(self) -> Iterator[Draft]:
+        with self._present() as (present, writer), changing(present, writer) as draft:
+            yield draft
+
+    @contextmanager
+    def _present(self) -> Iterator[tuple[Snapshot, str]]:
+        if self._at is not None:
+            raise BadRequest("a draft's commands work on the present, so they cannot be given --at")
+        with self._source.now() as present:
+            if self._writer is None:
+                known = ", ".join(writers(present.store)[:20])
+                raise BadRequest("say whose draft with --writer W" + (f"; these have one: {known}" if known else ""))
+            yield present, self._writer
