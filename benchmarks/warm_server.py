@@ -65,7 +65,7 @@ def main() -> None:
         root = shutil.copytree(options.checkout, Path(folder, "copy"), symlinks=True, ignore=STORES)
         command = partial(subprocess.run, cwd=root, check=True, stdout=subprocess.DEVNULL)
         with connected(root) as call:
-            print(call("ask", command="index"))
+            print(call("ask", command="index"), flush=True)
             served = {name: partial(call, "ask", command=shlex.join(words)) for name, words in lines.items()}
             print("server: ", medians(served, options.repeats))
             started = {name: partial(command, [KENNING, *words]) for name, words in lines.items()}

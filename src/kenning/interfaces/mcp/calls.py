@@ -59,6 +59,8 @@ def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progr
 def _given(text: str | None) -> str:
     if text is None:
         raise BadRequest("an argument of - stands for the `input` parameter, which was not given")
+    if "\0" in text:
+        raise BadRequest("`input` has a NUL character, so it is not text")
     return text
 
 

@@ -65,7 +65,8 @@ class _Handlers:
             finally:
                 work.is_cancelled = True
                 tasks.cancel_scope.cancel()
-        return types.CallToolResult(content=[types.TextContent(text=outcome.text)], is_error=outcome.is_error)
+        text = outcome.text.encode(errors="backslashreplace").decode()  # The SDK cannot send a lone surrogate.
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=outcome.is_error)
 
     async def _report(self, context: ServerRequestContext[Any], work: _Work) -> None:
         """Progress has to rise and the stages each start from zero, so it counts reports and puts files in words."""
