@@ -46,16 +46,6 @@ def enclosing(scope: Scope) -> list[Scope]:
     return found
 
 
-def class_of(scope: Scope) -> Chain:
-    """The class whose members a scope holds. Its chain draws no edge."""
-    return chains.own((scope.prefix or "").removesuffix("."))
-
-
-def operands(node: Node | None) -> list[Node]:
-    """A node's named children, less the comments between them."""
-    return [child for child in node.named_children if child.is_error or not child.is_extra] if node else []
-
-
 def field(node: Node, name: str) -> str:
     """The text of one of a node's fields."""
     return source(node.child_by_field_name(name))
@@ -128,10 +118,6 @@ class GlobalWalker(TreeWalker):
         """Let a named scope take the names that it lacks from a module, a space or a class."""
         scope.bind(chains.WILDCARD, Binding(chain, seen_from or scope))
 
-    def scoped(self, node: Node, scope: Scope) -> None:
-        """Read a node whose local names end with it."""
-        self.visit(node.named_children, Scope(scope, scope.owner))
-
     def local(self, scope: Scope, name: str, chain: Chain, node: Node) -> None:
         """Declare a local name, which from `node` on hides any other that is spelt the same."""
         scope.bind(name, Binding(chain, scope, node.start_byte, sys.maxsize))
@@ -139,9 +125,6 @@ class GlobalWalker(TreeWalker):
     def record(self, chain: Chain, node: Node, scope: Scope, rel: str = "uses") -> None:
         """Record a chain that the code at `node` implies."""
         self.names.refer(scope, chain, line_of(node), node.start_byte, rel)
-
-    def skip(self, node: Node, scope: Scope) -> None:
-        """Read nothing of a node."""
 
 
 class GlobalLanguage(TreeLanguage):

@@ -8,8 +8,8 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parameters
-from kenning.parse.global_names import operands, space_of
-from kenning.parse.syntax import source
+from kenning.parse.global_names import space_of
+from kenning.parse.syntax import operands, source
 
 FAMILY = "c"
 TYPE = chains.tagged("", "")

@@ -4,11 +4,12 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker, field, operands
+from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker, field
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import NAMES, TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.scopes import Scope
-from kenning.parse.syntax import source
+from kenning.parse.syntax import operands, source
+from kenning.parse.walking import skip
 
 THIS = "this"
 
@@ -27,8 +28,8 @@ class Expressions(GlobalWalker):
         super().__init__(path, text)
         self.visitors |= {
             **dict.fromkeys((*NAMES, *_EXPRESSIONS), self.use),
-            **dict.fromkeys(("compound_statement", "for_statement"), self.scoped),
-            **dict.fromkeys(("attribute_specifier", "attribute_declaration", "ms_declspec_modifier"), self.skip),
+            **dict.fromkeys(("compound_statement", "for_statement"), self.visit_block),
+            **dict.fromkeys(("attribute_specifier", "attribute_declaration", "ms_declspec_modifier"), skip),
             **dict.fromkeys(_PARAMETERS, lambda node, scope: self.visit([node.child_by_field_name("type")], scope)),
             "for_range_loop": self._range_loop,
             "catch_clause": self._catch,

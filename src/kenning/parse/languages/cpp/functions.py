@@ -14,13 +14,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import CONSTRUCTOR, class_of, enclosing, field, key_of, operands
+from kenning.parse.global_names import CONSTRUCTOR, enclosing, field, key_of
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.expressions import THIS, Expressions
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import source
+from kenning.parse.syntax import operands, source
 from kenning.parse.walking import seen_by
 
 _LINKED = chains.tagged("", "linked")
@@ -126,7 +126,7 @@ class Functions(Expressions):
         self._sign(entry, node, prototype.declared, home)
         definition = chains.space(self.key(home, prototype.symbol))
         if kind is Kind.METHOD:
-            self._link_override(prototype, entry, class_of(home), home)
+            self._link_override(prototype, entry, home.itself, home)
         if is_sole:
             self.record(definition, node, seen_by(entry, home))
         if kind is Kind.METHOD or not home.prefix:
@@ -165,7 +165,7 @@ class Functions(Expressions):
         inner = self._sign(entry, node, declared, self._view(owners, scope))
         self._mark_virtual(node, declared, home)
         if owners or is_method:
-            self._link_override(function, entry, _owner(owners) if owners else class_of(home), scope)
+            self._link_override(function, entry, _owner(owners) if owners else home.itself, scope)
         for initializer in operands(initializers):
             target, *_, arguments = operands(initializer) * 2
             self.record(chains.member(named(target, as_type=True), CONSTRUCTOR) + self.called(arguments), target, inner)
@@ -175,7 +175,7 @@ class Functions(Expressions):
     def _mark_virtual(self, node: Node, declared: Declarator, home: Scope) -> None:
         kinds = {part.type for part in (*node.children, *operands(declared.function))}
         if kinds & {"virtual", "virtual_specifier"} and home.prefix in self.classes:
-            inherited = chains.member(class_of(home) + chains.SUPER, word(declared.name))
+            inherited = chains.member(home.itself + chains.SUPER, word(declared.name))
             home.bind(_overridden(declared), Binding(inherited, home, nature=Nature.ALIAS))
 
     def _link_override(self, function: _Function, entry: Entry, owner: Chain, scope: Scope) -> None:

@@ -6,15 +6,15 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import class_of, enclosing, field, operands, space_of
+from kenning.parse.global_names import enclosing, field, space_of
 from kenning.parse.languages.cpp.declarators import NAMES, RECORDS, TYPE, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.directives import read_directives
 from kenning.parse.languages.cpp.expressions import THIS
 from kenning.parse.languages.cpp.functions import Functions, outermost
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, source
-from kenning.parse.walking import seen_by
+from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.walking import seen_by, skip
 
 _SPECIFIERS = (*RECORDS, "enum_specifier")
 
@@ -29,7 +29,7 @@ class Walker(Functions):
         self.visitors |= {
             **dict.fromkeys(_SPECIFIERS, self._specifier),
             **dict.fromkeys(("declaration", "field_declaration"), self._declaration),
-            **dict.fromkeys(("template_parameter_list", "friend_declaration"), self.skip),
+            **dict.fromkeys(("template_parameter_list", "friend_declaration"), skip),
             "type_definition": self._typedef,
             "alias_declaration": self._alias,
             "namespace_definition": self._namespace,
@@ -102,11 +102,11 @@ class Walker(Functions):
         inner = self.members(outer, symbol, entry)
         self.classes[inner.prefix or ""] = inner
         self.declare(home, symbol, entry, Nature.CLASS)
-        self.declare(inner, THIS, None, value=class_of(inner) + chains.INSTANCE)
+        self.declare(inner, THIS, None, value=inner.itself + chains.INSTANCE)
         symbols = [symbol]
         if not is_enum and _is_constructed(node, scope):
             symbols.append(symbol.removesuffix(TYPE))
-            self.declare(home, symbols[1], entry, value=class_of(inner))
+            self.declare(home, symbols[1], entry, value=inner.itself)
         for each in symbols if not self.is_internal(node, scope) else ():
             self.publish(home, each)
         self._bases(node, entry, outer)
@@ -114,7 +114,7 @@ class Walker(Functions):
             is_scoped = any(part.type in ("class", "struct") for part in node.children)
             self._enumerators(node, entry, [inner] if is_scoped else [inner, home])
         else:
-            self.visit(operands(body), inner)
+            self.visit([body], inner)
         return entry
 
     def _define_inline(self, node: Node, name: Node | None, scope: Scope) -> None:
@@ -126,7 +126,7 @@ class Walker(Functions):
         if node.type == "enum_specifier":
             self._enumerators(node, None, [scope])
         elif scope.prefix and parent and not parent.child_by_field_name("declarator"):
-            self.visit(operands(body), scope)  # The members of an anonymous union are those of the type around it.
+            self.visit([body], scope)  # The members of an anonymous union are those of the type around it.
         else:
             inner = Scope(scope, scope.owner)
             self.local(inner, THIS, chains.UNKNOWN, node)
@@ -190,7 +190,7 @@ class Walker(Functions):
         name = node.child_by_field_name("name")
         if name and scope.prefix is not None and node.children[0].type != "inline":
             scope = self.namespace(scope, (word(each) + TYPE for each in segments(name)))
-        self.visit(operands(node.child_by_field_name("body")), scope)
+        self.visit([node.child_by_field_name("body")], scope)
 
     def _namespace_alias(self, node: Node, scope: Scope) -> None:
         scope.bind(field(node, "name") + TYPE, Binding(named(operands(node)[-1], as_type=True), scope))

@@ -1,19 +1,23 @@
 """C#."""
 
+import re
+
 from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage, operands
+from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.walker import DERIVED, PARTS, Walker
+from kenning.parse.syntax import operands, source
 
+_TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
 _BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statement", "using_statement", "lock_statement"}
 
 
 class CSharp(GlobalLanguage):
-    """C#, with every branch of an `#if` taken."""
+    """C#. The grammar reads the first branch of an `#if`, and keeps the others as plain text."""
 
     name = family = Walker.family
     grammar = "tree_sitter_c_sharp"
@@ -40,6 +44,8 @@ class CSharp(GlobalLanguage):
     def expand(self, node: Node) -> list[Node | str]:
         if node.type == "block" and node.parent and node.parent.type in _BRACED and len(operands(node)) == 1:
             return [*operands(node)]
+        if not node.child_count and node.type.startswith("preproc_el"):
+            return [token for token in _TOKEN.findall(source(node)) if token]
         return super().expand(node)
 
 

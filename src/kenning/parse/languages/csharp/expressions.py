@@ -4,11 +4,12 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, field, operands
+from kenning.parse.global_names import GlobalWalker, field
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import source
+from kenning.parse.syntax import operands, source
+from kenning.parse.walking import skip
 
 THIS, BASE = "this", "base"
 
@@ -38,10 +39,10 @@ class Expressions(GlobalWalker):
         self._spellings: dict[Binding, str] = {}
         self.visitors |= {
             **dict.fromkeys(_EXPRESSIONS, self.use),
-            **dict.fromkeys(_SCOPED, self.scoped),
+            **dict.fromkeys(_SCOPED, self.visit_block),
             **dict.fromkeys(_FUNCTIONS, self._function),
             **dict.fromkeys((*_DECLARATIONS, *_CLAUSES, *_TYPED), self._declaration),
-            **dict.fromkeys(("goto_statement", "type_parameter_list", "member_binding_expression"), self.skip),
+            **dict.fromkeys(("goto_statement", "type_parameter_list", "member_binding_expression"), skip),
             **dict.fromkeys(("argument", "attribute_argument", "subpattern", "labeled_statement"), self._labelled),
             **dict.fromkeys(("qualified_name", "alias_qualified_name", "type_argument_list"), self.mention),
             **dict.fromkeys(("array_type", "nullable_type", "tuple_type"), self.mention),

@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import field, operands, space_of
-from kenning.parse.syntax import source
+from kenning.parse.global_names import field, space_of
+from kenning.parse.syntax import operands, source
 
 FAMILY = "csharp"
 NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")

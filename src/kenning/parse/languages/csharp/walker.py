@@ -8,13 +8,13 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.global_names import CONSTRUCTOR, class_of, enclosing, field, operands, space_of
+from kenning.parse.global_names import CONSTRUCTOR, enclosing, field, space_of
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.expressions import BASE, THIS, Expressions
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, source
+from kenning.parse.syntax import line_of, operands, source
 from kenning.parse.walking import seen_by
 
 PARTS, DERIVED = "parts of ", "derived parts of "
@@ -101,14 +101,14 @@ class Walker(Expressions):
         self.declare(scope, symbol, entry, Nature.CLASS)
         if not arity:
             self.declare(scope, name, None, Nature.ALIAS, f"{scope.prefix}{symbol}")
-        self.declare(inner, THIS, None, value=class_of(inner) + chains.INSTANCE)
-        self.declare(inner, BASE, None, value=class_of(inner) + chains.SUPER)
+        self.declare(inner, THIS, None, value=inner.itself + chains.INSTANCE)
+        self.declare(inner, BASE, None, value=inner.itself + chains.SUPER)
         self._publish_type(node, entry, symbol, scope, inner)
         self._bases(parts.get("base_list"), entry, outer)
         self._primary_constructor(parts.get("parameter_list"), entry, inner)
         self.mention(node.child_by_field_name("type"), outer)
         self.visit((part for part in node.children if part.type == "attribute_list"), outer)
-        self.visit(operands(body), inner)
+        self.visit([body], inner)
 
     def _publish_type(self, node: Node, entry: Entry, symbol: str, scope: Scope, inner: Scope) -> None:
         key, chain = self.key(scope, symbol), f"{scope.prefix}{symbol}"

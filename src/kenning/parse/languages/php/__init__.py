@@ -5,11 +5,11 @@ import re
 from tree_sitter import Node
 
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalLanguage, operands
+from kenning.parse.global_names import GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.php import loading
 from kenning.parse.languages.php.walker import Walker
-from kenning.parse.syntax import source, syntax_tree
+from kenning.parse.syntax import operands, source, syntax_tree
 
 _BRACED = {"if_statement", "else_clause", "else_if_clause", "for_statement", "foreach_statement", "while_statement"}
 _CASELESS = {"boolean", "null", "primitive_type", "cast_type", "relative_scope", "integer", "float"}

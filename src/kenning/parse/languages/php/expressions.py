@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, class_of, field, operands
+from kenning.parse.global_names import GlobalWalker, field
 from kenning.parse.languages.php.loading import FILE
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import source
-from kenning.parse.walking import reach
+from kenning.parse.syntax import operands, source
+from kenning.parse.walking import reach, skip
 
 NAMES = ("name", "qualified_name", "relative_name")
 CLASS, FUNCTION, CONSTANT = "", chains.tagged("", "function"), chains.tagged("", "const")
@@ -40,7 +40,7 @@ class Expressions(GlobalWalker):
         self.visitors |= {
             **dict.fromkeys((*NAMES, *_METHOD_CALLS, *_PROPERTIES, *_OTHERS), self.use),
             **dict.fromkeys(("anonymous_function", "arrow_function"), self._closure),
-            **dict.fromkeys(("variable_name", "named_label_statement", "goto_statement"), self.skip),
+            **dict.fromkeys(("variable_name", "named_label_statement", "goto_statement"), skip),
             **dict.fromkeys(_INCLUDES, self._include),
             "argument": lambda node, scope: self.visit(operands(node)[-1:], scope),
             "named_type": lambda node, scope: self.record(self.class_named(operands(node)[0], scope), node, scope),
@@ -75,7 +75,7 @@ class Expressions(GlobalWalker):
 
     def itself(self) -> Chain:
         """The class that is being read."""
-        return class_of(self.cls) if self.cls else chains.UNKNOWN
+        return self.cls.itself if self.cls else chains.UNKNOWN
 
     def full(self, name: str, sort: str) -> Chain:
         """What a name of some sort stands for here. A bare function or constant falls back on the global one."""

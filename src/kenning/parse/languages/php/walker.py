@@ -8,13 +8,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import field, operands
+from kenning.parse.global_names import field
 from kenning.parse.languages.php.expressions import CLASS, CONSTANT, FUNCTION, NAMES, Expressions
 from kenning.parse.languages.php.loading import key_of
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, source
-from kenning.parse.walking import seen_by
+from kenning.parse.syntax import line_of, lines_of, operands, source
+from kenning.parse.walking import seen_by, skip
 
 _CLASSES = ("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration")
 _SORTS = {"function": FUNCTION, "const": CONSTANT}
@@ -35,7 +35,7 @@ class Walker(Expressions):
             **dict.fromkeys(_CLASSES, self._class),
             **dict.fromkeys(("function_definition", "method_declaration"), self._function),
             **dict.fromkeys(("const_declaration", "property_declaration"), self._variables),
-            **dict.fromkeys(("use_declaration", "declare_directive"), self.skip),
+            **dict.fromkeys(("use_declaration", "declare_directive"), skip),
             "anonymous_class": self._anonymous_class,
             "enum_case": self._enum_case,
             "namespace_definition": self._namespace,
@@ -85,8 +85,7 @@ class Walker(Expressions):
         for base in bases:
             self.record(base, node, scope)
         self.visit((part for part in node.children if part.type == "arguments"), scope)
-        symbol, inherited = f"class@{node.start_byte}", [Binding(base, scope) for base in bases]
-        self._class_body(node, self.names.unlisted(scope, symbol, Nature.CLASS, bases=inherited))
+        self._class_body(node, self.names.anonymous(scope, [Binding(base, scope) for base in bases]))
 
     def _class_body(self, node: Node, inner: Scope) -> None:
         outer = self.cls, self.parent
@@ -102,7 +101,7 @@ class Walker(Expressions):
 
     def _add_member(self, kind: Kind, name: str, node: Node, scope: Scope) -> Entry | None:
         """The block of a class's member. Those of an anonymous class stay part of the code around it."""
-        if scope.owner.kind is not Kind.CLASS or "@" in (scope.prefix or "@"):
+        if not (scope.prefix or "").endswith(scope.owner.name + "."):
             return None
         return self.add(kind, name, node, scope, node.child_by_field_name("body"))
 

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalLanguage, operands
+from kenning.parse.global_names import GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.ruby import loading
 from kenning.parse.languages.ruby.expressions import heredoc_bodies
@@ -30,7 +30,7 @@ class Ruby(GlobalLanguage):
     grammar = "tree_sitter_ruby"
     scheme = "rb1"
     constructors = ("initialize",)
-    punctuation = frozenset({",", ";", "empty_statement", "heredoc_body"})
+    punctuation = frozenset({",", ";", "empty_statement", "heredoc_body", "comment"})
 
     def walker(self, path: str, text: str) -> Walker:
         return Walker(path, text)
@@ -40,7 +40,7 @@ class Ruby(GlobalLanguage):
 
     def expand(self, node: Node) -> list[Node | str]:
         """Leaves out what RuboCop's layout rules and the common style rules change."""
-        kind, parts = node.type, [part for part in operands(node) if part.type != "empty_statement"]
+        kind, parts = node.type, [part for part in node.named_children if part.type not in self.punctuation]
         if kind in _SEQUENCES and (kind != "parenthesized_statements" or len(parts) == 1):
             return [*parts]
         if kind in _BY_PARTS:

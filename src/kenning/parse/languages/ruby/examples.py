@@ -8,10 +8,10 @@ from tree_sitter import Node
 from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import field, operands
+from kenning.parse.global_names import field
 from kenning.parse.languages.ruby.expressions import CONSTANTS, Context, Expressions, local_symbol
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import source
+from kenning.parse.syntax import operands, source
 
 _TEST_FILE = re.compile(r"(^|/)(spec|test)/|_(spec|test)\.rb$|(^|/)(spec|test)_[^/]*$")
 

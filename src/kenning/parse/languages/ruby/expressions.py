@@ -11,11 +11,11 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, class_of, operands
+from kenning.parse.global_names import GlobalWalker
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import source
-from kenning.parse.walking import reach
+from kenning.parse.syntax import operands, source
+from kenning.parse.walking import reach, skip
 
 SINGLETON = "self"
 CONSTANTS = ("constant", "scope_resolution")
@@ -54,7 +54,7 @@ class Expressions(GlobalWalker):
             **dict.fromkeys(("block", "do_block", "lambda"), self.block),
             **dict.fromkeys(("for", "exception_variable"), self._declaring),
             **dict.fromkeys(("in_clause", "match_pattern", "test_pattern"), self._matching),
-            **dict.fromkeys(("undef", "alias"), self.skip),
+            **dict.fromkeys(("undef", "alias"), skip),
             "return": self._return,
             "heredoc_beginning": lambda node, scope: self.visit(heredoc_bodies(node), scope),
         }
@@ -102,7 +102,7 @@ class Expressions(GlobalWalker):
     def itself(self) -> Chain:
         """The chain of `self`."""
         home = self.context.home
-        return class_of(home) + chains.INSTANCE if home else chains.UNKNOWN
+        return home.itself + chains.INSTANCE if home else chains.UNKNOWN
 
     def implicit(self, name: str) -> Chain:
         """The method that a call with no receiver means."""
@@ -122,7 +122,7 @@ class Expressions(GlobalWalker):
         if name == "new" and (cls := _attached_to(holder or self.itself())):
             return cls + chains.CALL
         if name == "class" and receiver and receiver.type == "self" and self.context.home:
-            return class_of(self.context.home) + _ITS_SINGLETON
+            return self.context.home.itself + _ITS_SINGLETON
         if name in ("freeze", "dup", "clone") and holder:
             return holder
         return (chains.member(holder, name) if holder else self.implicit(name)) + chains.CALL
@@ -194,7 +194,7 @@ class Expressions(GlobalWalker):
     def _super(self) -> Chain:
         if not (self.context.home and self.context.method):
             return chains.FOREIGN
-        inherited = class_of(self.context.home) + chains.SUPER
+        inherited = self.context.home.itself + chains.SUPER
         return chains.member(inherited, self.context.method.name) + chains.CALL
 
     def _return(self, node: Node, scope: Scope) -> None:

@@ -9,13 +9,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import class_of, enclosing, field, key_of, operands
+from kenning.parse.global_names import enclosing, field, key_of
 from kenning.parse.languages.ruby.examples import Examples
 from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, heredoc_bodies, method_symbol
 from kenning.parse.languages.ruby.loading import CONSTANT, FILLED, PARTS
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, source
+from kenning.parse.syntax import line_of, lines_of, operands, source
 from kenning.parse.walking import seen_by
 
 _ACCESSORS = {"attr_reader": ("",), "attr": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
@@ -93,7 +93,7 @@ class Walker(Examples):
         singleton = self.names.unlisted(inner, SINGLETON, Nature.CLASS, self._singleton_space(inner), bases)
         outer_class, self._cls = self._cls, _Class(entry, inner, singleton)
         with self.within(Context(singleton, inner)):
-            self.visit(operands(body), Scope(inner, entry))
+            self.visit([body], Scope(inner, entry))
         self._cls = outer_class
 
     def _publish_class(self, node: Node, home: Scope, name: str) -> None:
@@ -111,7 +111,7 @@ class Walker(Examples):
 
     def _bases(self, node: Node, entry: Entry, inner: Scope, key: str) -> list[Binding]:
         """Record a class's mixins, last first, and its superclass. Returns the bases of its singleton."""
-        itself, singleton = class_of(inner), []
+        itself, singleton = inner.itself, []
         for statement in reversed(operands(node.child_by_field_name("body"))):
             verb = field(statement, "method") or (source(statement) if statement.type == "identifier" else "")
             is_mixin = verb in _MIXINS and not statement.child_by_field_name("receiver")
@@ -176,7 +176,7 @@ class Walker(Examples):
             return
         for name in (source(each)[1:] for each in arguments if each.type == "simple_symbol"):
             entry = self.add(Kind.METHOD, name, node, scope)
-            variable = chains.member(class_of(target), "@" + name)
+            variable = chains.member(target.itself, "@" + name)
             self.names.gives(entry, Binding(variable, scope))
             for suffix in _ACCESSORS[field(node, "method")]:
                 self.declare(target, name + suffix, entry, Nature.FUNCTION)
@@ -188,7 +188,7 @@ class Walker(Examples):
         target = self.context.target
         if target and target.prefix and len(arguments) == 2:
             new, old = (source(each).strip(":'\"") for each in arguments)
-            method = chains.member(class_of(target), "".join(old.split()))
+            method = chains.member(target.itself, "".join(old.split()))
             self.declare(target, new, None, Nature.ALIAS, method)
 
     def _require(self, node: Node, arguments: list[Node], scope: Scope) -> None:

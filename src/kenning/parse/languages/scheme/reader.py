@@ -11,7 +11,7 @@ _TOKEN = re.compile(
       | (?P<open>(?:\#\w*)?[(\[])
       | (?P<close>[)\]])
       | (?P<atom>"(?:\\.|[^"\\])*"|\#\\.[^\s()\[\]";]*|\#\{.*?\}\#|\|(?:\\.|[^|\\\n])*\||[^\s()\[\]";]+)
-      | (?P<unclosed>")""",
+      | (?P<unclosed>".*)""",
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT_BRACKET = re.compile(r"#\||\|#")
