@@ -25,6 +25,8 @@ from kenning.parse.walking import seen_by
 
 _LINKED = chains.tagged("", "linked")
 """Ends the symbol that a definition is exported from. If other files may overload it, it has no other symbol."""
+_DECLARED = chains.tagged("", "declared")
+"""Ends the symbol and key of a prototype in a namespace. Calls pass it by, so its definition uses it instead."""
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".inl")
 _MACRO_HEAD = re.compile(r"([A-Z][A-Z0-9_]{2,}|Test)\s*\((.*)\)\s*", re.DOTALL)
 _MACRO_ARGUMENT = re.compile(r'"((?:\\.|[^"\\])*)"|(\w+)')
@@ -118,6 +120,8 @@ class Functions(Expressions):
                 self.declare(home, function.symbol + _LINKED, entry, Nature.FUNCTION)
             for key in keys:
                 self.publish(home, function.symbol + _LINKED, key)
+                if home.prefix and entry.kind is Kind.FUNCTION:
+                    self.record(chains.space(key + _DECLARED), function.node, seen_by(entry, home))
 
     def _add_prototype(self, prototype: _Function, is_sole: bool) -> None:
         node, home = prototype.node, prototype.home
@@ -132,6 +136,9 @@ class Functions(Expressions):
         if kind is Kind.METHOD or not home.prefix:
             self.declare(home, prototype.symbol, entry if is_sole and prototype.symbol != CONSTRUCTOR else None)
             self.declare(home, prototype.symbol, None, value=definition)
+        elif is_sole:
+            self.declare(home, prototype.symbol + _DECLARED, entry, value=definition)
+            self.publish(home, prototype.symbol + _DECLARED)
 
     def _definition(self, node: Node, scope: Scope) -> None:
         declared, body = declarator(node.child_by_field_name("declarator")), node.child_by_field_name("body")
