@@ -29,7 +29,7 @@ def changes_since(snapshot: Snapshot, revision: str) -> Changes:
     for path, old_text in old_texts(snapshot, revision):
         old_blocks = parse(path, old_text).blocks if old_text else []
         blocks = snapshot.blocks_in(path)
-        old, new = _own_lines(old_blocks, old_text), _own_lines(blocks, snapshot.file_text(path))
+        old, new = own_lines(old_blocks, old_text), own_lines(blocks, snapshot.file_text(path))
         differing = [block for block in blocks if new[block.id] != old[block.id]]
         # An edit shifts every later chunk, so only those with a new line count, or else the first.
         old_lines = set(split_lines(old_text))
@@ -55,7 +55,8 @@ def old_texts(snapshot: Snapshot, revision: str) -> Iterator[tuple[str, str]]:
         yield path, "" if sniff(path, text) else text
 
 
-def _own_lines(blocks: Sequence[Block], text: str) -> defaultdict[str, list[str]]:
+def own_lines(blocks: Sequence[Block], text: str) -> defaultdict[str, list[str]]:
+    """By id, the lines that lie in each block and in none inside it, less the blank ones."""
     own: defaultdict[str, list[str]] = defaultdict(list)
     for position, begin, stop in pieces(blocks) if blocks else ():
         own[blocks[position].id] += filter(str.strip, split_lines(text[begin:stop]))

@@ -1,11 +1,11 @@
-"""Finds the block that a person means: by id, `path:line`, a test runner's name, a dotted name or a bare name."""
+"""Finds the block that a person means: by id, `path:line`, a test's name, a dotted or bare name, or an old id."""
 
 import os
 import re
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
-from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, UnknownId
+from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, Refused, UnknownId
 from kenning.model.ids import dotted_name as dotted_name
 from kenning.model.ids import folders, is_exported_as, path_id, qualified_name, split_id, typed_id
 from kenning.model.scope import PATH_ONLY, Omission
@@ -26,9 +26,7 @@ def look_up(snapshot: Snapshot, name: str) -> Block:
     found = candidates(snapshot, name)
     if len(found) > 1:
         raise AmbiguousId(name, [block.id for block in found])
-    if not found:
-        raise _unknown(snapshot, _regular(snapshot, name))
-    return found[0]
+    return found[0] if found else _from_the_past(snapshot, _regular(snapshot, name))
 
 
 def candidates(snapshot: Snapshot, name: str) -> list[Block]:
@@ -86,7 +84,26 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
     return [block for block in snapshot.index.blocks_named(name) if block.kind is not Kind.FILE and block.name == name]
 
 
-def _unknown(snapshot: Snapshot, name: str) -> Exception:
+def _from_the_past(snapshot: Snapshot, name: str) -> Block:
+    """The block that had this name before a rename. `candidates` never asks, so no verdict depends on the journal."""
+    from kenning.graph.history.old_ids import renamed
+    from kenning.graph.views import withheld
+
+    made = snapshot.store.journal.cut(snapshot.cut) if snapshot.cut else None
+    lacking = withheld(snapshot.store, made) if made else {}
+    for path, refusal in lacking.items():
+        if re.fullmatch(rf"{re.escape(path)}([:#/].*)?", name):
+            raise refusal
+    if explained := _explained(snapshot, name):
+        raise explained
+    if block := renamed(snapshot, name):
+        return block
+    if lacking and not snapshot.index.file(split_id(name)[0]):
+        raise Refused(f"nothing that is left of @{snapshot.cut} is named {name!r}, and {next(iter(lacking.values()))}")
+    raise UnknownId(name, _nearest(snapshot, name))
+
+
+def _explained(snapshot: Snapshot, name: str) -> Exception | None:
     at_line = re.fullmatch(_AT_LINE, name)
     path = at_line[1] if at_line else split_id(name)[0]
     file = next(filter(None, map(snapshot.index.file, (path, *folders(path)))), None)
@@ -102,7 +119,7 @@ def _unknown(snapshot: Snapshot, name: str) -> Exception:
         return UnknownId(name, reason="it is outside the workspace")
     if snapshot.index.paths(path.rstrip("/") + "/", limit=1):
         return UnknownId(name, reason=f"it is a folder, whose files `kenning outline {path}` lists")
-    return UnknownId(name, _nearest(snapshot, name))
+    return None
 
 
 def _nearest(snapshot: Snapshot, name: str) -> list[str]:

@@ -57,9 +57,7 @@ class Source:
 
         The files that it announces to the journal are recorded at once, with this writer and reason.
         """
-        if self._views:
-            raise BadRequest("this command writes to the present, so it cannot be given a past state or a draft")
-        with self.now() as snapshot:
+        with self.present().now() as snapshot:
             journal = snapshot.store.journal
             journal.attribution = Attribution(writer, reason)
             result = operation(snapshot)
@@ -68,6 +66,16 @@ class Source:
             with suppress(KenningError):  # The write is done. The next command records it, or reports why it cannot.
                 self._open().close()
         return result
+
+    def present(self) -> "Source":
+        """This source, for an operation that has no meaning in any other state."""
+        if self._views:
+            raise BadRequest("this command works on the present, so it cannot be given a past state or a draft")
+        return self
+
+    def without_views(self) -> "Source":
+        """The same workspace, as it is now."""
+        return Source(self.home, self._progress)
 
     def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         """Run an operation whose results are too many to hold. The snapshot stays open until the last."""
@@ -115,5 +123,8 @@ class Pinned(Source):
     def read(self, operation: Callable[[Snapshot], T]) -> T:
         return operation(self._snapshot)
 
-    def write(self, operation: Callable[[Snapshot], T], writer: str | None = None, reason: str | None = None) -> T:
+    def present(self) -> NoReturn:
+        self.now()
+
+    def without_views(self) -> NoReturn:
         self.now()

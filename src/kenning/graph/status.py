@@ -1,13 +1,18 @@
 """`index` and `status`: what the graph holds, and what it leaves out."""
 
+import os
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.results import bounded
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.store.rows import File
+
+if TYPE_CHECKING:
+    from kenning.store.upkeep.verify import Audit
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,9 @@ class Status:
     """How many gaps there are for each reason."""
     items: tuple[Gap, ...]
     more: int
+    journal: "Audit | None" = None
+    """What `verify` found."""
+    ok: bool = True
 
 
 def indexed(snapshot: Snapshot) -> Indexed:
@@ -63,6 +71,14 @@ def status(snapshot: Snapshot, limit: int | None) -> Status:
     return Status(
         location.root, location.store, sizes.files, sizes.blocks, edges, certain, reasons, shown.items, shown.more
     )
+
+
+def verified(status: Status, journal: str) -> Status:
+    """A status, with a check of the store's own journal, even if reads have had to use a private cache."""
+    from kenning.store.upkeep.verify import verify
+
+    audit = verify(journal if os.path.exists(journal) else os.path.join(status.store, os.path.basename(journal)))
+    return replace(status, journal=audit, ok=not audit.faults)
 
 
 def _gap(snapshot: Snapshot, file: File) -> Gap:

@@ -3,20 +3,26 @@
 Each is a private copy of an index, brought to its state by the same update that follows the work tree.
 """
 
+import json
 import re
+import warnings
 import zlib
 from collections.abc import Mapping
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest, Refused
-from kenning.model.scope import Omission
+from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
+from kenning.model.scope import Omission, Scope
 from kenning.store.database import Database
+from kenning.store.journal import FILE, Cut, Erased, Journal, Record, file_record
 from kenning.store.pieces import Packed
+from kenning.store.timeline import Timeline
+from kenning.sync.catch_up import Store
 from kenning.sync.git import Git
+from kenning.sync.stored import is_forbidden, stored_changes
 from kenning.sync.update import Change, Update
 
-Files = Mapping[str, bytes | Omission | None]
-"""For each path, its content, the reason that it is known by path only, or `None` if it does not exist."""
+Files = Mapping[str, bytes | Omission | Change | None]
+"""For each path, its content, why it is left out, a document's or capture's change, or `None` if it does not exist."""
 
 
 def with_files(base: Snapshot, files: Files) -> Snapshot:
@@ -40,26 +46,58 @@ def with_files(base: Snapshot, files: Files) -> Snapshot:
         store.scope,
     )
     with database.writing():
-        update.apply({path: Change(source) for path, source in files.items()}, scope_changed=False)
+        changes = {path: each if isinstance(each, Change) else Change(each) for path, each in files.items()}
+        update.apply(changes, scope_changed=False)
     return Snapshot(store, database, content, base.revision, base.cut)
 
 
 def at(present: Snapshot, moment: str) -> Snapshot:
     """The state at a cut, such as `@12`, or at a git revision. Today's scope filters it."""
-    found = re.fullmatch(r"@(\d{1,15})", moment.strip())
-    return _at_cut(present, int(found[1])) if found else _at_revision(present, moment.strip())
+    made = cut_named(present.store.journal, moment)
+    return _at_cut(present, made) if made else _at_revision(present, moment.strip())
 
 
-def _at_cut(present: Snapshot, cut: int) -> Snapshot:
-    journal = present.store.journal
-    if not (made := journal.cut(cut)):
-        raise BadRequest(f"this journal has no cut @{cut}; `kenning log` lists them")
-    then, now = journal.files(made.tree, cut), {file.path: file.entry for file in present.index.files()}
-    files: dict[str, bytes | Omission | None] = dict.fromkeys(now.keys() - then.keys())
+def cut_named(journal: Journal, moment: str) -> Cut | None:
+    """The cut that a moment names, or `None` if it is not spelt as one."""
+    if not (found := re.fullmatch(r"@(\d{1,15})", moment.strip())):
+        return None
+    if not (made := journal.cut(int(found[1]))):
+        raise BadRequest(f"this journal has no cut {found[0]}; `kenning log` lists them")
+    return made
+
+
+def withheld(store: Store, made: Cut) -> dict[str, Refused]:
+    """The files, documents and captures of a cut that can no longer be read, each with the error that says why."""
+    journal, timeline, found = store.journal, Timeline(store.journal, made.tree), dict[str, Refused]()
+    erased, files = timeline.erased(), journal.files(made.tree, made.cut)
+    for record in (*map(file_record, files, files.values()), *timeline.stored(made.cut)):
+        what = f"{record.subject} as it was at @{made.cut}"
+        if is_denied(store.scope, record):
+            found[record.subject] = OutOfScope(f"{what} has since been denied, by .knowledge/config.toml")
+        elif record.version in erased:
+            found[record.subject] = Erased(what, erased[record.version])
+    return found
+
+
+def is_denied(scope: Scope, record: Record) -> bool:
+    """Whether today's scope denies a record's file, or the one that its text was read from."""
+    path = record.subject if record.kind == FILE else json.loads(record.details or "{}").get("path")
+    return isinstance(path, str) and is_forbidden(scope, path)
+
+
+def _at_cut(present: Snapshot, made: Cut) -> Snapshot:
+    store, journal = present.store, present.store.journal
+    then, now = journal.files(made.tree, made.cut), {file.path: file.entry for file in present.index.files()}
+    files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())
+    lacking = withheld(store, made)
     for path, entry in then.items():
-        if entry != now.get(path) and not present.store.scope.omits(path):
-            files[path] = entry if isinstance(entry, Omission) else journal.content(entry)
-    return _dated(with_files(present, files), made.git_commit, cut)
+        if entry != now.get(path):
+            known = store.scope.omits(path) or (entry if isinstance(entry, Omission) else None)
+            files[path] = known or (None if path in lacking else journal.content(entry))
+    if erased := [error for error in lacking.values() if isinstance(error, Erased)]:
+        warnings.warn(f"@{made.cut} lacks {len(erased)} of its texts: {erased[0]}", KenningWarning, 2)
+    files |= stored_changes(present.index, journal, store.scope, made.cut)
+    return _dated(with_files(present, files), made.git_commit, made.cut)
 
 
 def _at_revision(present: Snapshot, revision: str) -> Snapshot:
@@ -70,10 +108,10 @@ def _at_revision(present: Snapshot, revision: str) -> Snapshot:
     blobs = git.blobs(wanted.values())
     if missing := sorted(path for path, blob in wanted.items() if blob not in blobs):
         raise Refused(f"this clone lacks {missing[0]} as it was at {revision}; fetch that revision in full")
-    files: dict[str, bytes | None] = dict.fromkeys(now.keys() - then.keys())
-    return _dated(
-        with_files(present, files | {path: blobs[blob] for path, blob in wanted.items()}), git.commit(revision), None
-    )
+    files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())
+    files |= {path: scope.omits(path) or blobs[then[path]] for path in differing}
+    files |= dict.fromkeys(present.index.stored_paths())  # Git has no documents or captures.
+    return _dated(with_files(present, files), git.commit(revision), None)
 
 
 def _dated(snapshot: Snapshot, revision: str | None, cut: int | None) -> Snapshot:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kenning.graph.changes import _own_lines
+from kenning.graph.changes import own_lines
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.status import Indexed, indexed
 from kenning.knowledge.freshness import Verdicts
@@ -111,8 +111,8 @@ def _changes(snapshot: Snapshot, path: str, old: str | None, new: str | None, by
 
 
 def _block_changes(snapshot: Snapshot, path: str, old_text: str) -> Iterator[BlockChanged]:
-    old = _own_lines(parse(path, old_text).blocks, old_text)
-    new = _own_lines(snapshot.blocks_in(path), snapshot.file_text(path))
+    old = own_lines(parse(path, old_text).blocks, old_text)
+    new = own_lines(snapshot.blocks_in(path), snapshot.file_text(path))
     for name, lines in new.items():
         if lines != old.get(name):
             yield BlockChanged(name, "edited" if name in old else "added")

@@ -1,0 +1,1 @@
+"""The past of each block, from the journal and, before that, from git."""

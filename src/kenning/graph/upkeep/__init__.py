@@ -1,0 +1,1 @@
+"""The `journal` commands, where they meet the work tree and its scope."""

@@ -1,0 +1,140 @@
+"""`journal forget`: erases a text from every file of the store, once no file in scope has it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from kenning.graph.history.lineage import steps
+from kenning.graph.history.log import place_named
+from kenning.graph.history.moments import Past
+from kenning.graph.snapshot import Snapshot
+from kenning.model.errors import BadRequest, BadWorkspace, Refused, StoreError
+from kenning.model.ids import path_id, typed_id
+from kenning.model.results import bounded
+from kenning.parse.decoding import text_of
+from kenning.store.journal import Erased, Record
+from kenning.store.upkeep.erase import compact, empty_indexes
+from kenning.store.upkeep.forget import Unwanted, expunge, traces, versions_of
+from kenning.sync.catch_up import Store
+from kenning.sync.git import Git
+from kenning.sync.location import Location, locate
+
+_SHORTEST = 6
+"""A shorter text would be met by chance, in hashes among other things."""
+_MAX_BLOCK_VERSIONS = 200
+_SHOWN = 10
+
+
+class StillHeld(Refused):
+    """Files still have the text, so the next command would record it again."""
+
+    code = "still-held"
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths, self.more = tuple(paths[:_SHOWN]), len(paths[_SHOWN:])
+        listed = ", ".join(self.paths) + (f" and {self.more} more" if self.more else "")
+        super().__init__(f"the text is still in {listed}; take it out, or deny the file in .knowledge/config.toml")
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """What was erased or, in a dry run, would be."""
+
+    texts: int
+    packets: int
+    ended: tuple[str, ...]
+    """The documents, captures, drafts and other live records that went with their text, as `kind subject`."""
+    more: int
+    cut: str | None
+    """The cut of the tombstone, if anything was found."""
+    dry_run: bool
+
+
+def forget(snapshot: Snapshot, name: str | None, text: str | None, dry_run: bool) -> Forgotten:
+    """Forget all the versions of what `name` names, or every text that holds `text`."""
+    store, journal = snapshot.store, snapshot.store.journal
+    if journal.stands_in_for:
+        raise StoreError(f"{journal.stands_in_for} cannot be written; `kenning status --verify` checks it")
+    unwanted, cut = _unwanted(snapshot, name, text), None
+    trees = [store.location, *_other_trees(store.location)]
+    with journal.database.writing():
+        found = traces(journal, unwanted)
+        if held := [*_holders(store, trees, found.versions, unwanted), *_loose_copies(store.location, unwanted)]:
+            raise StillHeld(held)
+        if not dry_run:
+            if found.versions or found.packets:
+                cut = store.record([Record(each.kind, each.subject) for each in found.records], reason="journal forget")
+            if expunge(journal, unwanted, found) and not cut:
+                cut = store.record([], reason="journal forget")
+    if not dry_run:  # Even if nothing was found: an earlier run may have been killed just here.
+        store.index.database.end()
+        empty_indexes(os.path.dirname(store.location.index))
+        compact(journal.database)
+    ended = bounded(found.records, _SHOWN, lambda record: unwanted.without(f"{record.kind} {record.subject}"))
+    sizes = len(found.versions), len(found.packets)
+    return Forgotten(*sizes, ended.items, ended.more, f"@{cut}" if cut else None, dry_run)
+
+
+def _unwanted(snapshot: Snapshot, name: str | None, text: str | None) -> Unwanted:
+    if name is not None and text is None:
+        return _named(snapshot, typed_id(path_id(name)))
+    if name is not None or text is None:
+        raise BadRequest("say what to forget: either an id, or --text")
+    if not (passages := _passages([text.encode(errors="replace").decode()])):
+        raise BadRequest(f"the text to forget needs at least {_SHORTEST} characters")
+    return Unwanted(passages)
+
+
+def _named(snapshot: Snapshot, name: str) -> Unwanted:
+    journal = snapshot.store.journal
+    if not (versions := versions_of(journal, name)):
+        path, block_id = place_named(snapshot, name)
+        if path == block_id or not block_id.startswith(path):  # A note is all of its file.
+            return _whole(snapshot, path, versions_of(journal, path))
+        changes = islice(steps(Past(snapshot).now, path, block_id), _MAX_BLOCK_VERSIONS)
+        return Unwanted(_passages([each.text for step in changes for each in (step.new, step.old) if each]))
+    return _whole(snapshot, name, versions)
+
+
+def _whole(snapshot: Snapshot, subject: str, versions: list[str]) -> Unwanted:
+    """All of a subject's versions, and whatever quotes the latest in full."""
+    latest = []
+    with suppress(Erased):
+        latest = [text_of(snapshot.store.journal.content(version)) for version in versions[:1]]
+    return Unwanted(_passages(latest), frozenset(versions), (subject,))
+
+
+def _passages(texts: list[str]) -> tuple[str, ...]:
+    stripped = (text.replace("\r\n", "\n").strip() for text in texts)
+    return tuple(dict.fromkeys(text for text in stripped if len(text) >= _SHORTEST))
+
+
+def _other_trees(location: Location) -> Iterator[Location]:
+    """The other work trees that share the store, each brought up to date in the journal."""
+    listed = os.fsdecode(Git(location).run("worktree", "list", "--porcelain", "-z")) if location.git_dir else ""
+    for root in (line.removeprefix("worktree ") for line in listed.split("\0") if line.startswith("worktree ")):
+        with suppress(BadWorkspace):  # It has been deleted.
+            other = locate(root)
+            if other.store == location.store and other.tree != location.tree and os.path.exists(other.index):
+                with closing(Store(other)) as store:
+                    store.catch_up()
+                yield other
+
+
+def _holders(store: Store, trees: list[Location], versions: frozenset[str], unwanted: Unwanted) -> Iterator[str]:
+    for tree in trees:
+        for path, entry in sorted(store.journal.files(tree.tree).items()):
+            if entry in versions or unwanted.is_in(path):
+                yield path if tree is store.location else os.path.join(tree.root, path)
+
+
+def _loose_copies(location: Location, unwanted: Unwanted) -> Iterator[str]:
+    """The store's plain files that have the text, such as those in a draft's folder. They may be someone's work."""
+    for folder, inner, names in os.walk(location.store):
+        inner[:] = sorted(each for each in inner if os.path.join(folder, each) != os.path.dirname(location.index))
+        for file in (os.path.join(folder, name) for name in sorted(names)):
+            if not file.startswith(location.journal) and os.path.isfile(file) and not os.path.islink(file):
+                with suppress(OSError), open(file, "rb") as opened:
+                    yield from [file] if unwanted.is_in_content(opened.read()) else []

@@ -1,0 +1,52 @@
+"""`journal dump` and `journal load`, under today's scope."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from functools import partial
+
+from kenning.graph.source import Source
+from kenning.graph.views import is_denied
+from kenning.model.errors import BadRequest, BadWorkspace, StoreError
+from kenning.store.journal import Journal
+from kenning.store.upkeep import dump, load
+from kenning.store.upkeep.lines import not_a_dump
+from kenning.store.upkeep.needs import Denies
+from kenning.sync.config import scope_from
+from kenning.sync.location import Location, writable
+from kenning.sync.scan import read_config
+
+
+def dump_journal(source: Source) -> Iterator[str]:
+    """The store's own journal, even if it is damaged or its disk is full, so that it cannot catch up."""
+    home = source.home
+    with suppress(StoreError):
+        home = source.read(lambda snapshot: home if os.path.exists(home.journal) else snapshot.store.location)
+    return dump.dump(home.journal, home.tree, _denial(home))
+
+
+def load_journal(location: Location, given: str | os.PathLike[str] | Iterable[str]) -> load.Loaded:
+    """Load a file, or a dump's lines. There is no catch-up first, so that a new store keeps the dump's cut numbers."""
+    if not writable(location):
+        raise BadWorkspace(f"cannot write to {location.store}; set KENNING_DIR to another folder")
+    lines = _lines_of(os.fspath(given)) if isinstance(given, str | os.PathLike) else given
+    with closing(Journal(location.journal)) as journal:
+        return load.load(journal, location.tree, lines, _denial(location))
+
+
+def _denial(location: Location) -> Denies:
+    return partial(is_denied, scope_from(read_config(location.root), ()))
+
+
+def _lines_of(file: str) -> Iterator[str]:
+    try:
+        with open(file, "rb") as opened:
+            # PowerShell saves what a command prints as UTF-16.
+            is_wide = opened.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            yield from io.TextIOWrapper(opened, "utf-16" if is_wide else "utf-8")
+    except UnicodeError as error:
+        raise not_a_dump(f"{file!r} is not text") from error
+    except (OSError, ValueError) as error:
+        raise BadRequest(f"cannot read {file!r}: {getattr(error, 'strerror', error)}") from error

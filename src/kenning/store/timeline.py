@@ -1,0 +1,65 @@
+"""Questions about the order of things in the journal, as one work tree saw them."""
+
+from kenning.model.scope import Omission
+from kenning.model.stored import CAPTURE, DOCUMENT, is_stored
+from kenning.store.journal import FILE, Cut, Journal, Record
+
+_PREFIXES = {DOCUMENT: "document", CAPTURE: "capture"}
+"""The kinds of record that are read as files, by how their paths start."""
+_VISIBLE = "(tree = ?1 OR EXISTS (SELECT 1 FROM records WHERE records.cut = cuts.cut AND +kind != 'file'))"
+
+
+def kind_of(path: str) -> str:
+    """The kind of the records that hold a path's versions."""
+    return _PREFIXES[path[: path.index(":") + 1]] if is_stored(path) else FILE
+
+
+class Timeline:
+    """One work tree's files, with the documents and captures that all work trees share."""
+
+    def __init__(self, journal: Journal, tree: str) -> None:
+        self.journal = journal
+        self._database = journal.database
+        self._tree = tree
+        self.first: int | None = self._database.value("SELECT min(cut) FROM cuts WHERE tree = ?", tree)
+
+    def last(self) -> int:
+        """The journal's last cut, or 0."""
+        return int(self._database.value("SELECT coalesce(max(cut), 0) FROM cuts"))
+
+    def record(self, path: str, up_to: int) -> tuple[int, Record] | None:
+        """A path's latest record at a cut, with the cut that made it."""
+        sql = """SELECT cut, kind, subject, version, details FROM records CROSS JOIN cuts USING (cut)
+                 WHERE kind = ? AND subject = ? AND cut <= ? AND (kind != 'file' OR tree = ?)
+                 ORDER BY records.cut DESC LIMIT 1"""
+        rows = self._database.rows(sql, kind_of(path), path, up_to, self._tree)
+        return (rows[0][0], Record(*rows[0][1:])) if rows else None
+
+    def files(self, up_to: int) -> dict[str, str | Omission]:
+        """The work tree's files at a cut, each with its version or the reason that it is known by path only."""
+        return self.journal.files(self._tree, up_to)
+
+    def stored(self, up_to: int) -> list[Record]:
+        """The documents and captures at a cut."""
+        return [record for kind in _PREFIXES.values() for record in self.journal.live(kind, up_to)]
+
+    def erased(self) -> dict[str, str]:
+        """How each erased text was erased, by its version."""
+        return dict(self._database.rows("SELECT * FROM erased"))
+
+    def records_at(self, cut: int) -> list[Record]:
+        """The records of a cut, of every kind."""
+        sql = "SELECT kind, subject, version, details FROM records WHERE cut = ? ORDER BY +kind, subject"
+        return [Record(*row) for row in self._database.rows(sql, cut)]
+
+    def cuts(self, up_to: int) -> list[Cut]:
+        """The cuts that concern this work tree, newest first."""
+        sql = f"SELECT * FROM cuts WHERE cut <= ?2 AND {_VISIBLE} ORDER BY cut DESC"
+        return [Cut(*row) for row in self._database.rows(sql, self._tree, up_to)]
+
+    def edits(self, cut: int, count: int, later: bool = False) -> list[int]:
+        """The nearest cuts before or after one that changed files here. The first only saw them, and is left out."""
+        sql = f"""SELECT cut FROM cuts WHERE tree = ? AND cut {">" if later else "<"} ? AND cut > ?
+                  AND EXISTS (SELECT 1 FROM records WHERE records.cut = cuts.cut AND +kind = 'file')
+                  ORDER BY cut {"" if later else "DESC"} LIMIT ?"""
+        return self._database.column(sql, self._tree, cut, self.first, count)
