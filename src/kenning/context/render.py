@@ -29,9 +29,9 @@ def heading(candidate: Candidate, level: Level, why: str) -> str:
 
 def excerpt(lines: Sequence[Line], level: Level) -> str:
     """Lines as they are. Within a block shown whole, a fold marks each run of lines that is left out."""
-    shown = []
+    shown, marks_folds = [], level.covers(Level.CODE)
     for at, line in enumerate(lines):
-        if at and level.covers(Level.CODE) and line.number > lines[at - 1].number + 1:
+        if at and marks_folds and line.number > lines[at - 1].number + 1:
             shown.append(f"{FOLD} {lines[at - 1].number + 1}-{line.number - 1}\n")
         shown.append(line.text + "\n")
     return "".join(shown)

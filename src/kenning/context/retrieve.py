@@ -1,8 +1,11 @@
 """From a task's text to the candidates that it is likely to need, in the order in which a packet takes them."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
 
+from kenning.context.excerpts import Excerpts
 from kenning.context.packet import Candidate, Level, Role
 from kenning.graph.search.filter import Filter
 from kenning.graph.search.query import read_query
@@ -18,6 +21,8 @@ _THRIFT = 0.8
 """How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
 _SIGNATURE_LOSS = 2.5
 """How much less a signature is worth than the code, as a difference of scores."""
+_WEAK_MATCHES = 8
+"""A question that nothing matches well gets so many, and not a packet full of noise."""
 _TARGETS = ("exact name", "traceback", "named")
 
 
@@ -25,17 +30,34 @@ _TARGETS = ("exact name", "traceback", "named")
 class Retrieved:
     """What a text found."""
 
-    candidates: list[Candidate]
+    candidates: Iterable[Candidate]
     is_weak: bool
     """Whether nothing matches well."""
 
 
 def retrieve(snapshot: Snapshot, text: str, budget: int) -> Retrieved:
     """The best match, and then the others by their worth for each token that they cost."""
-    ranking = Ranking(snapshot, read_query(text), Filter())
-    matches = [match for match in ranking.best if not _is_large(match.block) or match.block.kind is not Kind.FILE]
-    ordered = matches[:1] + sorted(matches[1:], key=lambda match: -_worth(match))
-    return Retrieved([_candidate(match) for match in ordered], ranking.is_weak)
+    query = read_query(text)
+    ranking = Ranking(snapshot, query, Filter())
+    if not ranking.best:
+        return Retrieved([], True)
+    is_weak = ranking.is_weak
+    first, *others = ranking.best[: _WEAK_MATCHES if is_weak and not query.is_report else None]
+    others = [match for match in others if not (match.block.kind is Kind.FILE and _is_large(match.block))]
+    candidates = map(_candidate, sorted(others, key=lambda match: -_worth(match)))
+    return Retrieved(chain(_leading(snapshot, first, budget, query.is_report), candidates), is_weak)
+
+
+def _leading(snapshot: Snapshot, match: Match, budget: int, is_report: bool) -> Iterator[Candidate]:
+    """The best match is shown even if only its signature fits. For a question, so is its doc comment or outline."""
+    candidate, block = _candidate(match), match.block
+    yield replace(candidate, levels=tuple(dict.fromkeys((*candidate.levels, Level.SIGNATURE))))
+    if is_report:
+        return
+    if _is_large(block):
+        yield replace(candidate, lines=Excerpts(snapshot).outline(block))
+    elif block.kind in DEFINITIONS and block.size / _CHARACTERS_PER_TOKEN < budget / 3:
+        yield replace(candidate, levels=(Level.FULL,))
 
 
 def _worth(match: Match) -> float:

@@ -70,14 +70,15 @@ def _extra(piece: str) -> float:
     if len(piece) == 1 or piece.isdigit():
         return 0
     core = _core(piece)
-    unusual = sum(run not in _USUAL for run in trigrams(piece)) if len(core) > 1 else 0
+    unusual = len(core) - sum(map(_USUAL.__contains__, trigrams(piece))) if len(core) > 1 else 0
     if not core.isalpha():
         marks = core.rstrip("\r\n")
         changes = sum(map(str.__ne__, marks, marks[1:]))
         return 0.37 * unusual + 0.2 * max(0, changes - 1) + 0.25 * max(0, changes - 4) + len(core) / 250
     lead = 0 if piece[0] == " " or piece == core else 0.08 if piece[0] in "._" else 0.32
     length = (0.02 if piece[0] == " " else 0.09) * max(0, len(core) - 5) + 0.18 * max(0, len(core) - 11)
-    return 0.5 * unusual + lead + length + 0.11 * max(0, sum(map(str.isupper, core)) - 2)
+    capitals = 0 if core.islower() else max(0, sum(map(str.isupper, core)) - 2)
+    return 0.5 * unusual + lead + length + 0.11 * capitals
 
 
 def _foreign_cost(character: str) -> float:

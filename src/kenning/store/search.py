@@ -26,6 +26,7 @@ class Link(NamedTuple):
     rel: str
     far: int
     certain: bool
+    far_is_test: bool
 
 
 class SearchReader:
@@ -37,6 +38,10 @@ class SearchReader:
     def paths(self, numbers: Iterable[int]) -> dict[int, str]:
         """The paths of some files, by number."""
         return dict(self._database.rows(f"SELECT number, path FROM files WHERE number {_AMONG}", _listed(numbers)))
+
+    def numbers(self, folder: str) -> list[int]:
+        """The numbers of the files below a folder."""
+        return self._database.column("SELECT number FROM files WHERE path >= ?1 AND path < ?1 || char(1114111)", folder)
 
     def named(self, name: str) -> list[Namesake]:
         """The blocks with this name, whatever the case of its ASCII letters."""
@@ -61,7 +66,7 @@ class SearchReader:
     def links(self, slots: Iterable[int], out: bool) -> list[Link]:
         """The edges that end at some slots or, with `out`, that start there."""
         near, far = ("src", "dst") if out else ("dst", "src")
-        sql = f"""SELECT near.slot, e.rel, far.slot, max(e.certain) FROM blocks near
+        sql = f"""SELECT near.slot, e.rel, far.slot, max(e.certain), far.test FROM blocks near
                   CROSS JOIN edges e ON e.{near} = near.key CROSS JOIN blocks far ON far.key = e.{far}
                   WHERE near.slot {_AMONG} GROUP BY 1, 2, 3"""
         return list(map(Link._make, self._database.rows(sql, _listed(slots))))

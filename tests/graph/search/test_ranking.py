@@ -229,3 +229,10 @@ def test_the_order_of_edits_and_the_hash_seed_change_nothing(tmp_path):
         for repo, seed in ((at_once, "1"), (in_turns, "2"))
     )
     assert one == other
+
+
+def test_a_name_brings_its_doc_comment_or_its_outline(repo):
+    methods = "".join(f"    def step_{n}(self):\n        return {'1 + ' * 40}1\n" for n in range(9))
+    repo.write({"a.py": f'def pay():\n    """Takes money.\n\n    Never twice.\n    """\nclass Engine:\n{methods}'})
+    assert "Never twice." in repo.workspace.context("pay").text
+    assert "def step_8(self):" in repo.workspace.context("Engine", budget=250).text

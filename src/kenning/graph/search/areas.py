@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from kenning.graph.roles import FileRole, conventional_role
 
+NOTES_FOLDER = ".knowledge/"
+
 
 class Area(StrEnum):
     """What a file is to someone who searches."""
@@ -20,30 +22,35 @@ class Area(StrEnum):
     """Examples, benchmarks, change logs, translations, and code that is generated or brought in from elsewhere."""
 
 
-_CODE = re.compile(
-    "py[ix]?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kts?|scala|[cf]s|[ch](?:pp|xx)?|cc|hh|mm?|swift|rb|php|lua|pl|exs?|erl"
-    "|hs|ml|clj|dart|zig|jl|r|(?:ba)?sh|sql"
+_CODE = frozenset(
+    str.split(
+        """py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte go rs java kt kts scala cs fs c h cc cpp cxx hh hpp hxx
+        m mm swift rb php lua pl ex exs erl hs ml clj dart zig jl r sh bash sql"""
+    )
 )
 _PROSE = ("md", "markdown", "mdx", "rst", "txt", "adoc", "org")
-_ASIDE = re.compile(
-    r"^(docs?|examples?|samples?|demos?|bench(marks?)?)/.*(?<!\.md)(?<!\.rst)(?<!\.txt)(?<!\.mdx)$"
-    r"|(^|/)(c?extern|dist|generated|releases|release.notes|whats_?new)/"
-    r"|(^|/)(changes|changelog|history|news)(\.(md|rst|txt))?$|(\.min\.\w+|\.pb\.\w+|_pb2\.py|\.pot?|\.lock)$",
-    re.IGNORECASE,
-)
-_TESTING_LIBRARY = re.compile(r"(src/)?(?!src/|tests?/)\w+/test(ing)?/(?!test_|conftest)\w+(?<!_test)\.py")
+_SHOWING = ("doc", "docs", "example", "examples", "sample", "samples", "demo", "demos", "bench", "benchmarks")
+"""Folders at the top, whose code only shows or measures the source."""
+_ASIDE_FOLDERS = frozenset(("extern", "dist", "generated", "releases", "release-notes", "whatsnew", "whats_new"))
+_LOGS = ("changes", "changelog", "history", "news")
+_MADE_BY_TOOLS = (".min.js", ".min.css", ".pb.go", ".pb.h", ".pb.cc", "_pb2.py", ".po", ".pot", ".lock")
+_TESTING_LIBRARY = r"(src/)?(?!src/|tests?/)\w+/test(ing)?/(?!test_|conftest)\w+(?<!_test)\.py"
 """What a package ships for its users' tests, which is source like the rest of it."""
 
 
 @lru_cache(maxsize=1 << 16)
 def area_of(path: str) -> Area:
     """A file's area, as far as its path tells."""
-    if path.startswith(".knowledge/"):
+    if path.startswith(NOTES_FOLDER):
         return Area.NOTES
-    role = conventional_role(path)
-    if role is FileRole.TEST and not _TESTING_LIBRARY.fullmatch(path):
+    role, (*folders, name) = conventional_role(path), path.lower().split("/")
+    if role is FileRole.TEST and not re.fullmatch(_TESTING_LIBRARY, path):
         return Area.TEST
-    if role is FileRole.VENDORED or _ASIDE.search(path):
+    if role is FileRole.VENDORED or name.endswith(_MADE_BY_TOOLS) or not _ASIDE_FOLDERS.isdisjoint(folders):
         return Area.ASIDE
-    extension = path.rpartition(".")[2].lower()
-    return Area.SOURCE if _CODE.fullmatch(extension) else Area.DOCS if extension in _PROSE else Area.DATA
+    stem, _, extension = name.rpartition(".")
+    if extension in _PROSE or not stem:
+        return Area.ASIDE if (stem or name) in _LOGS else Area.DOCS if stem else Area.DATA
+    if folders and folders[0] in _SHOWING:
+        return Area.ASIDE
+    return Area.SOURCE if extension in _CODE else Area.DATA

@@ -14,6 +14,7 @@ class Relation:
     """What `why` says before the name."""
     rels: tuple[str, ...]
     out: bool = False
+    only_tests: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,13 @@ _RELATIONS = (
         ),
     ),
 )
-_TESTED_BY = Relation("tests", ("tests", "calls", "uses"))
+_TESTED_BY = Relation("tests", ("tests", "calls", "uses"), only_tests=True)
 _TEST_WORDS = r"(?:unit )?(?:tests?|specs?)"
 _AREAS = {
     Area.TEST: rf"\b{_TEST_WORDS}(?: cases?)? (?:for|of|that|which|about|cover\w*|check\w*|exercis\w*)\b"
     rf"|^(?:which|what) {_TEST_WORDS}\b|^tests\b|\b(?:{_TEST_WORDS}|tested)\W*$",
-    Area.DOCS: r"\b(?:docs?|documentation|documented|readme|manual|guide|tutorial|how-?to)\b|^how (?:do i|can i|to)\b",
+    Area.DOCS: r"\b(?:docs|documentation|documented|the manual)\b|\b(?=readme|guide\b|tutorial)"
+    r"|^how (?:do i|can i|to)\b",
     Area.NOTES: r"\b(?:notes? (?:on|about|for)|decisions?|decided|gotchas?)\b|^why\b",
 }
 _LEAD_IN = r"(?:(?:find|show|list) (?:me )?)?(?:all )?(?:the )?"

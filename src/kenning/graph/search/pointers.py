@@ -53,8 +53,8 @@ class Pointers:
         meant = self._exactly(words[0])
         surest = max(meant.values(), default=0)
         links = self._reader.links((slot for slot in meant if meant[slot] == surest), relation.out)
-        ends = ({link.far: 1.0 if link.certain else _UNCERTAIN} for link in links if link.rel in relation.rels)
-        return words[0], _strongest(ends)
+        asked = (link for link in links if link.rel in relation.rels and (link.far_is_test or not relation.only_tests))
+        return words[0], _strongest({link.far: 1.0 if link.certain else _UNCERTAIN} for link in asked)
 
     def _definitions(self, name: str) -> Iterator[Column]:
         """What each part of a dotted name may mean, given the part before it."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from kenning.graph.search.areas import Area, area_of
+from kenning.graph.search.areas import NOTES_FOLDER, Area, area_of
 from kenning.graph.search.filter import Filter
 from kenning.graph.search.lexical import Column, Scorer
 from kenning.graph.search.pointers import Pointers
@@ -18,14 +18,16 @@ from kenning.store.postings import POSITION_BITS
 from kenning.store.search import SearchReader
 from kenning.sync.impacts import WHOLE_FILE
 
-_FOR_REPORT, _FOR_QUESTION, _FOR_NAME = 400, 150, 60
+_FOR_REPORT, _FOR_QUESTION, _FOR_NAME = 400, 120, 30
 """The size of the pool."""
+_SHORTLISTED = 20
+"""For each place in the pool, so many matches get a rough score."""
 _FOR_EACH_AREA = 10
 """So many of an area's best are in the pool, however the others do."""
 
 
 class Pool:
-    """Every slot that matches a query, with a rough score, and the best of them as blocks."""
+    """Every slot that matches a query, a rough score for the likelier ones, and the best as blocks."""
 
     def __init__(self, snapshot: Snapshot, query: Query, allowed: Filter) -> None:
         self.snapshot, self.query = snapshot, query
@@ -37,20 +39,23 @@ class Pool:
         self.words = self.scorer.added(self.title, query.prose)
         self.all_words = self.scorer.added(self.words, query.pasted)
         self.file_title = Scorer(postings, totals.get(Kind.FILE, 0), WHOLE_FILE).added({}, query.title)
+        self._paths: dict[int, str] = {}
         pointed_at = {*pointers.names, *pointers.frames, *pointers.files}
-        self._by_area = self._grouped(
-            self.all_words.keys() | pointed_at | {*pointers.exact, *pointers.answers}, allowed
-        )
-        self.rough = self._rough_scores()
+        certain = {*pointers.exact, *pointers.answers}
+        self.matching = self._allowed(self.all_words.keys() | pointed_at | certain, allowed)
         size = _FOR_REPORT if query.is_report else _FOR_QUESTION if " " in query.text else _FOR_NAME
-        chosen = self._best(self.rough, size) + self._best(pointed_at & self.rough.keys(), size)
+        self._by_area = self._grouped(self._shortlist(size * _SHORTLISTED) | (pointed_at | certain) & self.matching)
+        self.rough = self._rough_scores()
+        chosen = self._best(self.rough, size) + self._best(pointed_at & self.matching, size)
         chosen += (slot for slots in self._by_area.values() for slot in self._best(slots, _FOR_EACH_AREA))
         self.blocks: dict[int, Block] = {slot: snapshot.index.block_at(slot) for slot in self._in_order(set(chosen))}
 
     @cached_property
     def rest(self) -> list[int]:
         """The matches outside the pool, best first."""
-        return self._in_order(self.rough.keys() - self.blocks.keys())
+        others = self.matching - self.rough.keys()
+        self._learn_paths(others)
+        return self._in_order(self.rough.keys() - self.blocks.keys()) + self._in_order(others, self.all_words)
 
     def scales(self, best: Mapping[Area, float]) -> dict[Area, float]:
         """What each area's values are divided by, given its best, so that none passes 1.
@@ -60,17 +65,32 @@ class Pool:
         least = best.get(Area.SOURCE, 0) if self.query.is_report else max(best.values(), default=0)
         return {area: max(best.get(area, 0), least) or 1 for area in Area}
 
-    def _grouped(self, slots: Iterable[int], allowed: Filter) -> dict[Area, list[int]]:
+    def _allowed(self, slots: set[int], allowed: Filter) -> set[int]:
         if allowed.kinds:
-            slots = self.reader.of_kinds(slots, allowed.kinds)
-        by_file = defaultdict(list)
-        for slot in slots:
-            by_file[slot >> POSITION_BITS].append(slot)
-        self._paths = self.reader.paths(by_file)
+            slots = set(self.reader.of_kinds(slots, allowed.kinds))
+        if allowed.globs:
+            self._learn_paths(slots)
+            files = {number for number, path in self._paths.items() if matches(allowed.globs, path)}
+            slots = {slot for slot in slots if slot >> POSITION_BITS in files}
+        return slots
+
+    def _shortlist(self, count: int) -> set[int]:
+        """The best by words alone, with all that tie for the last place, and every note."""
+        if len(self.matching) <= count:
+            return self.matching
+        words, notes = self.all_words, set(self.reader.numbers(NOTES_FOLDER))
+        scored = self.matching & words.keys()
+        least = min(sorted(map(words.__getitem__, scored))[-count:], default=0)
+        return {slot for slot in scored if words[slot] >= least or slot >> POSITION_BITS in notes}
+
+    def _learn_paths(self, slots: Iterable[int]) -> None:
+        self._paths |= self.reader.paths({slot >> POSITION_BITS for slot in slots} - self._paths.keys())
+
+    def _grouped(self, slots: set[int]) -> dict[Area, list[int]]:
+        self._learn_paths(slots)
         by_area: defaultdict[Area, list[int]] = defaultdict(list)
-        for number, path in self._paths.items():
-            if not allowed.globs or matches(allowed.globs, path):
-                by_area[area_of(path)] += by_file[number]
+        for slot in slots:
+            by_area[area_of(self._paths[slot >> POSITION_BITS])].append(slot)
         return by_area
 
     def _rough_scores(self) -> dict[int, float]:
@@ -108,9 +128,10 @@ class Pool:
         least = min(heapq.nlargest(count, map(rough.__getitem__, slots)), default=0)
         return self._in_order(slot for slot in slots if rough[slot] >= least)[:count]
 
-    def _in_order(self, slots: Iterable[int]) -> list[int]:
+    def _in_order(self, slots: Iterable[int], scores: Column | None = None) -> list[int]:
         """Ties go by path, since the numbers of files depend on the order of edits."""
-        return sorted(slots, key=lambda slot: (-self.rough[slot], self._paths[slot >> POSITION_BITS], slot))
+        by = self.rough if scores is None else scores
+        return sorted(slots, key=lambda slot: (-by[slot], self._paths[slot >> POSITION_BITS], slot))
 
 
 def file_slot(slot: int) -> int:

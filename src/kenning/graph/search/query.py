@@ -16,6 +16,7 @@ from kenning.parse.words import Vocabulary
 _MAX_CHARACTERS, _MAX_TITLE, _MAX_TERMS = 40_000, 200, 200
 _QUESTION_WORDS = 20
 """A text of more words is a report."""
+_SHORT_WORD = 3
 _LETTERS_BETWEEN_WORDS = 14
 """In prose, a lower-case word follows another word at least this often."""
 
@@ -49,11 +50,11 @@ def read_query(text: str) -> Query:
     intent = Intent(text) if is_report else read_intent(text)
     lines, vocabulary = intent.subject.splitlines(), Vocabulary()
     title_words = telling(_title(lines) if is_report else intent.subject)
-    topic = tuple(dict.fromkeys(vocabulary.terms(" ".join(title_words))))
+    topic = tuple(dict.fromkeys(_terms(title_words, vocabulary)))
     # People write "query set" for `QuerySet`, whose whole name is a term.
     joined = [term for pair in pairwise(title_words) for term in vocabulary.terms("_".join(pair))[-1:]]
     title = dict.fromkeys([*topic, *joined], 1.0)
-    counts = Counter(term for term in vocabulary.terms(" ".join(telling(intent.subject))) if term not in title)
+    counts = Counter(term for term in _terms(telling(intent.subject), vocabulary) if term not in title)
     rest = {term: 1 + math.log(count) for term, count in counts.most_common(_MAX_TERMS)}
     in_prose = set(vocabulary.terms(" ".join(filter(_is_prose, lines)))) if rest else set()
     prose = {term: weight for term, weight in rest.items() if term in in_prose}
@@ -79,6 +80,12 @@ def _title(lines: list[str]) -> str:
         lines = lines[::-1]
     saying = (line for line in lines if not COMMON_WORDS.issuperset(WORD.findall(line.lower())))
     return next(saying, lines[0])[:_MAX_TITLE]
+
+
+def _terms(words: list[str], vocabulary: Vocabulary) -> list[str]:
+    """Within a name too, a word such as `and` has long lists and says little."""
+    terms = vocabulary.terms(" ".join(words))
+    return [term for term in terms if len(term) > _SHORT_WORD or term not in COMMON_WORDS] or terms
 
 
 def _is_prose(line: str) -> bool:

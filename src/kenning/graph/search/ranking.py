@@ -13,10 +13,15 @@ from kenning.graph.search.weights import WEIGHTS
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 
-_POINTING = {"answer": 0.1, "exact name": 0.1, "note": 0.1, "traceback": 0.1, "named": 0.7, "quoted": 1.5}
+_POINTING = {"exact name": 0.1, "note": 0.1, "traceback": 0.1, "named": 0.7, "quoted": 1.5}
 """The signals that are the first reason from this value on, whatever they add to the score."""
-_PRIORS = ("size", "function", "area")
-"""These say nothing about the text, so they are never a reason."""
+_SUMMED = {
+    "words": ("title", "words", "code words"),
+    "name": ("name", "whole name"),
+    "path": ("path", "folder", "named file"),
+    **{name: (name,) for name in ("identifiers", "quoted", "named", "class", "file", "used by a match")},
+}
+"""The other reasons, each with the signals that it stands for."""
 _REASONS = 3
 _JUDGED, _LEAST_COVERAGE = 5, 0.4
 """A text matches well if one of so many first blocks holds such a share of its topic."""
@@ -28,8 +33,19 @@ class Match:
 
     block: Block
     score: float
-    reasons: tuple[str, ...]
-    """The signals that count most, the first being the most telling."""
+    signals: Mapping[str, float]
+    """The value of each signal that it has."""
+    answer: str | None
+    """How it answers a question about edges, if it does."""
+
+    @property
+    def reasons(self) -> list[str]:
+        """The signals that count most, the first being the most telling."""
+        values = self.signals
+        pointing = [name for name, least in _POINTING.items() if values.get(name, 0) >= least]
+        sums = {why: sum(WEIGHTS[name] * values.get(name, 0) for name in names) for why, names in _SUMMED.items()}
+        others = sorted(filter(sums.get, sums), key=lambda why: -sums[why])
+        return list(dict.fromkeys(filter(None, (self.answer, *pointing, *others))))[:_REASONS] or ["words"]
 
 
 class Ranking(Sequence[Match]):
@@ -55,7 +71,7 @@ class Ranking(Sequence[Match]):
         return all(self._signals.coverage(match.block) < _LEAST_COVERAGE for match in first)
 
     def __len__(self) -> int:
-        return len(self._pool.rough)
+        return len(self._pool.matching)
 
     @overload
     def __getitem__(self, at: int) -> Match: ...
@@ -66,20 +82,16 @@ class Ranking(Sequence[Match]):
             return [self[each] for each in range(len(self))[at]]
         if at < len(self.best):
             return self.best[at]
-        slot, pointers = self._pool.rest[at - len(self.best)], self._pool.pointers
-        reason = self._answer(slot) if slot in pointers.answers else "exact name" if slot in pointers.exact else "words"
-        score = min(self._pool.rough[slot], self.best[-1].score)
-        return Match(self._pool.snapshot.index.block_at(slot), score, (reason,))
+        pool, slot = self._pool, self._pool.rest[at - len(self.best)]
+        signals = {"exact name": pool.pointers.exact.get(slot, 0)}
+        return Match(pool.snapshot.index.block_at(slot), self.best[-1].score, signals, self._answer(slot))
 
     def _match(self, slot: int, block: Block, columns: Mapping[str, Column]) -> Match:
         values = {name: value for name, column in columns.items() if (value := column.get(slot))}
-        parts = {name: WEIGHTS[name] * value for name, value in values.items()}
-        pointing = [name for name, least in _POINTING.items() if values.get(name, 0) >= least]
-        others = sorted((name for name in parts if name not in _PRIORS), key=lambda name: -parts[name])
-        reasons = [self._answer(slot) if name == "answer" else name for name in dict.fromkeys(pointing + others)]
-        return Match(block, sum(parts.values()), tuple(reasons[:_REASONS]) or ("words",))
+        return Match(block, sum(WEIGHTS[name] * values[name] for name in values), values, self._answer(slot))
 
-    def _answer(self, slot: int) -> str:
+    def _answer(self, slot: int) -> str | None:
         pointers, relation = self._pool.pointers, self._pool.query.intent.relation
-        assert relation
+        if not relation or slot not in pointers.answers:
+            return None
         return f"{'' if pointers.answers[slot] == 1 else 'perhaps '}{relation.label} {pointers.asked_about}"

@@ -16,7 +16,7 @@ from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 
 _SEEDS = 20
 """So many of the best matches pass some of their score on to what they use."""
-_TYPICAL_SIZE, _LONGEST_READ = 500, 20_000
+_TYPICAL_SIZE, _LONG_SECTION, _LONGEST_READ = 500, 4000, 20_000
 _SHORTEST_STEM = 4
 _KEYWORD_SHARE, _LEAST_NOTE_SHARE = 0.8, 0.3
 
@@ -35,7 +35,7 @@ class Signals:
         """Every signal, by the name that `why` gives it."""
         pool, pointers, blocks = self._pool, self._pool.pointers, self._blocks
         return {
-            "answer": {slot: pointers.answers.get(slot, 0) * self._is_wanted(slot) for slot in blocks},
+            "answer": pointers.answers,
             "exact name": pointers.exact,
             "note": {slot: self._note_share(block) for slot, block in blocks.items() if block.kind is Kind.NOTE},
             "traceback": pointers.frames,
@@ -64,9 +64,6 @@ class Signals:
         held = set(self._query.vocabulary.terms(f"{block.id} {text}"))
         rarity = {term: scorer.rarity.get(term, scorer.rarity_at(1)) for term in self._query.topic}
         return sum(rarity[term] for term in rarity if term in held) / (sum(rarity.values()) or 1)
-
-    def _is_wanted(self, slot: int) -> bool:
-        return self._query.intent.area in (None, self._areas[slot])
 
     def _prior(self, slot: int) -> float:
         """A test or a document that the text points at loses less."""
@@ -104,19 +101,23 @@ class Signals:
 
     def _find_counterpart(self, term: str) -> str | None:
         """Names abbreviate and run together: `enum` is in "enumeration", and `migrat` in "makemigrations"."""
-        if term in self._weights or len(term) < _SHORTEST_STEM:
-            return term if term in self._weights else None
-        for each in self._stems:
-            if each.startswith(term) or each.endswith(term) or (term.startswith(each) and len(term) - len(each) < 4):
-                return each
-        return None
+        if term in self._weights:
+            return term
+        if term in self._affixes:
+            return self._affixes[term]
+        starts = (term[:length] for length in range(len(term) - 1, max(len(term) - 4, _SHORTEST_STEM - 1), -1))
+        return next((start for start in starts if self._affixes.get(start) == start), None)
 
     @cached_property
-    def _stems(self) -> list[str]:
-        """The terms that may match in part. One that joins two words and occurs nowhere is not among them."""
+    def _affixes(self) -> dict[str, str]:
+        """For each start and end of the query's terms, the first term that has it."""
         query, known = self._query, self._pool.scorer.rarity
         terms = [*query.topic, *query.prose, *query.pasted, *(term for term in query.title if term in known)]
-        return [term for term in terms if len(term) >= _SHORTEST_STEM]
+        affixes = {}
+        for term in reversed(terms):
+            for length in range(_SHORTEST_STEM, len(term)):
+                affixes[term[:length]] = affixes[term[-length:]] = term
+        return affixes | {term: term for term in terms}
 
     def _class_scores(self) -> Column:
         """How well the title matches the class or section that each block is in, or else is."""
@@ -201,7 +202,9 @@ def code_share(block: Block) -> float:
 
 
 def _size(block: Block, own_size: int) -> float:
-    """More code holds more faults, and a doc comment holds none."""
+    """More code holds more faults, and a doc comment holds none. A long section only costs more to read."""
+    if block.kind is Kind.SECTION:
+        return -math.log(max(1, block.size / _LONG_SECTION)) / 3
     code = max(own_size - block.size * (1 - code_share(block)), _TYPICAL_SIZE / 10)
     return math.log(code / _TYPICAL_SIZE) / 5 if block.kind in DEFINITIONS else 0
 

@@ -10,7 +10,7 @@ WEIGHTS = FITTED | _RULES
 
 _IN_REPORT = {Area.TEST: -6.0, Area.DOCS: -4.0, Area.DATA: -5.0, Area.ASIDE: -6.0}
 _IN_QUESTION = {Area.TEST: -3.5, Area.DOCS: -1.0, Area.DATA: -2.0, Area.ASIDE: -3.5}
-_ASKED_FOR = 5.0
+_ASKED_FOR = 6.0
 
 
 def area_prior(query: Query, area: Area) -> float:
