@@ -85,6 +85,7 @@ def test_an_answer_with_nothing_in_doubt_is_complete(repo):
         ({"broken.py": "def (:\n"}, "broken.py did not parse"),
         ({"cli.py": "import shapes\ndef main(): shapes.total(1)\n"}, "cli.py::main has no known caller"),
         ({"boot.py": "import shapes\nshapes.total(1)\n"}, "boot.py runs it on import"),
+        ({"test_made.py": "import shapes\nadd_tests(shapes.total)\n"}, "test_made.py holds no test"),
         ({"any.py": "import shapes\ndef run(n): getattr(shapes, n)()\n"}, "any.py::run looks up a name"),
     ],
 )
@@ -159,6 +160,33 @@ def test_tables_visitors_and_registries_are_followed(repo):
     assert selected(repo, "hush") == ["test_loud", "test_other"]
     assert selected(repo, "visit_Number") == ["test_number"]
     assert selected(repo, "home") == ["test_web"]
+
+
+def test_mixins_and_methods_found_by_a_computed_name_are_followed(repo):
+    repo.write(
+        {
+            "lib.py": """
+                class Base:
+                    def label(self): pass
+                    def show(self): self.label()
+                class Loud:
+                    def label(self): pass
+                class Sign(Loud, Base): pass
+
+                class Shell:
+                    def run(self, name): getattr(self, name)()
+                    def stop(self): pass
+            """,
+            "test_lib.py": """
+                from lib import *
+                def test_sign(): Sign().show()
+                def test_base(): Base().show()
+                def test_shell(): Shell().run(input())
+            """,
+        }
+    )
+    assert selected(repo, "Loud.label") == ["test_sign"]
+    assert selected(repo, "Shell.stop") == ["test_shell"]
 
 
 def test_a_diff_selects_for_edits_removals_new_tests_and_data(repo):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Verification, verifications
@@ -18,13 +18,17 @@ class Tested:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
+        self._is_test = cache(lambda block_id: snapshot.known(block_id).test)
 
     def called(self, edges: Iterable[Edge]) -> Iterator[Edge]:
         """One for each of these edges in which a test surely calls code outside the test files."""
-        known = self._snapshot.known
         calls = (edge for edge in edges if edge.rel == "calls" and edge.certain)
         for edge in calls:
-            if not is_test_path(edge.dst.partition("::")[0]) and known(edge.src).test and not known(edge.dst).test:
+            if (
+                not is_test_path(edge.dst.partition("::")[0])
+                and self._is_test(edge.src)
+                and not self._is_test(edge.dst)
+            ):
                 yield replace(edge, rel="tests", via="call")
 
     def observed_to(self, block_id: str, expired_too: bool = False) -> list[Edge]:

@@ -92,8 +92,9 @@ class Verification:
         return self._ledger.ids(self._covered & self._ledger.changed)
 
     def output(self) -> str:
-        """What the check printed. It is evidence from a tool, and has no authority."""
-        return self._snapshot.store.journal.content(self._output).decode() if self._output else ""
+        """What the check printed, unless that has been erased. It is evidence from a tool, and has no authority."""
+        journal = self._snapshot.store.journal
+        return journal.content(self._output).decode() if self._output and not journal.erased(self._output) else ""
 
 
 def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = None, reason: str | None = None) -> int:
@@ -115,10 +116,11 @@ def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = Non
 
 def verifications(snapshot: Snapshot, prefix: str = "") -> list[Verification]:
     """The latest verification of each check whose name starts so, expired or not, by name."""
-    ledger = cache(lambda version: _Ledger(snapshot, version))
-    found = latest_verifications(snapshot.store.journal, snapshot.store.location.tree, prefix, snapshot.cut)
+    journal = snapshot.store.journal
+    ledger = cache(lambda version: None if journal.erased(version) else _Ledger(snapshot, version))
+    found = latest_verifications(journal, snapshot.store.location.tree, prefix, snapshot.cut)
     read = ((stored, json.loads(stored.details)) for stored in found)
-    return [Verification(snapshot, stored, details, ledger(details["ledger"])) for stored, details in read]
+    return [Verification(snapshot, *each, known) for each in read if (known := ledger(each[1]["ledger"]))]
 
 
 def _row(snapshot: Snapshot, block: Block) -> tuple[str, str, str, str]:

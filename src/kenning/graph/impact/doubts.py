@@ -35,8 +35,10 @@ def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
         yield f"{tests - selection.size} more tests would reach it, but seem not to make the class or spell the name"
     blocks = [(node, structure.block(node.subject)) for node in reached if node.aspect is Aspect.RUNS]
     code = [(node, block) for node, block in blocks if not structure.is_testing(block)]
-    ends = [block.id for node, block in code if block.kind in CALLABLES and not reach.towards_tests(node)]
-    yield from _reason(ends, "has no known caller")
+    ends = [block for node, block in blocks if not block.test and not reach.towards_tests(node)]
+    yield from _reason([block.id for block in ends if block.kind in CALLABLES], "has no known caller")
+    makers = [block.id for block in ends if block.kind in (Kind.CLASS, Kind.FILE) and structure.is_testing(block)]
+    yield from _reason(makers, "holds no test that can be seen, and may make some as it runs")
     yield from _reason(
         [block.id for node, block in code if block.kind is Kind.FILE and reached[node]], "runs it on import"
     )

@@ -40,13 +40,19 @@ class Rules:
             return [guess(block.id, "mentions", node.subject, "string") for block in spellers]
         block = self._structure.block(node.subject)
         if node.aspect is Aspect.MAKES:
-            return [*self._narrower.makers(block.id), *self._tests_in(block)]
+            makers = (link for link in self._narrower.makers(block.id) if not self._only_stores(link))
+            return [*makers, *self._tests_in(block)]
         links = [*self._users(block), *self._tests_in(block), *self._importers(block)]
         if block.kind in (*CALLABLES, Kind.VARIABLE) and not block.test:
             links += self._dispatchers(block) if block.kind is Kind.METHOD else ()
             links += self._reflectors(block, self._is_orphan(block, links))
             links += self._unseen(block, self._is_orphan(block, links))
         return links
+
+    def _only_stores(self, maker: Link) -> bool:
+        """Whether a file's own code names a class without calling it, which makes no instance on import."""
+        user = self._structure.block(maker.far.subject)
+        return maker.edge.rel == "uses" and user.kind is Kind.FILE and not self._structure.is_testing(user)
 
     def _is_orphan(self, block: Block, links: list[Link]) -> bool:
         """Whether nothing is known to run a block, but for its own tests."""
@@ -75,6 +81,9 @@ class Rules:
         if not _is_constructor(method):
             for edge in self._structure.outgoing(method, "overrides"):
                 yield Link(runs(edge.dst), edge, self._narrower.if_made(method))
+            for hidden in self._structure.hidden_by(method):
+                edge = Edge(method.id, "overrides", hidden.id, "mixin", False)
+                yield Link(runs(hidden.id), edge, self._narrower.if_made(method))
         for caller in self._structure.unsettled(method.name, language_of(method.path).family):
             yield guess(caller.id, "calls", method.id, "name", self._narrower.if_made(method))
 
@@ -106,7 +115,7 @@ class Rules:
     def _is_callback(self, member: Block, owner: Block) -> bool:
         is_decorated = self._above(member).lstrip().startswith("@") and not _BUILT_IN.search(self._above(member))
         is_run_anyway = member.kind is Kind.VARIABLE or _is_constructor(member)
-        return is_run_anyway or is_decorated or self._structure.has_foreign_base(owner)
+        return is_run_anyway or is_decorated or self._structure.calls_by_name(owner.id)
 
     def _registry_users(self, function: Block) -> Iterator[Link]:
         """`@app.route` puts a function in `app`, so what uses `app` may run it, unless it only registers another."""

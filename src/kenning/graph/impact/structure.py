@@ -30,6 +30,8 @@ class Structure:
         self.text = cache(snapshot.texts.of_file)
         self.unsettled = cache(self._unsettled)
         self.edges_to = cache(snapshot.index.edges_to)
+        self.calls_by_name = cache(self._calls_by_name)
+        self._mixed_with = cache(self._members_mixed_with)
         self.ancestry = cache(self._ancestry)
 
     def block(self, block_id: str) -> Block:
@@ -74,6 +76,11 @@ class Structure:
             found += (edge.src for edge in self.edges_to(each) if edge.rel == "inherits" and edge.src not in found)
         return list(map(self.block, found))
 
+    def hidden_by(self, method: Block) -> list[Block]:
+        """The methods that a mixin's may override, in a class that derives from it and from theirs."""
+        owner = self.owner(method)
+        return self._mixed_with(owner.id).get(method.name, []) if owner else []
+
     def has_foreign_base(self, cls: Block) -> bool:
         """Whether a class derives from a library's, whose code may call its methods."""
         for each in map(self.block, self.ancestry(cls.id)):
@@ -86,6 +93,20 @@ class Structure:
     def lines(self, block: Block, first: int, last: int) -> str:
         """Some lines of a block's file."""
         return "\n".join(self._lines(block.path)[first - 1 : last])
+
+    def _members_mixed_with(self, cls: str) -> dict[str, list[Block]]:
+        members: dict[str, list[Block]] = {}
+        family = {each.id for each in self.descendants(self.block(cls))} if len(self.ancestry(cls)) == 1 else set()
+        for other in sorted({base for each in family for base in self.ancestry(each)} - family):
+            for member in self.children(other):
+                members.setdefault(member.name, []).append(member)
+        return members
+
+    def _calls_by_name(self, cls: str) -> bool:
+        """Whether any method of a class may be called unseen: by a library's base, or by a name that it computes."""
+        block = self.block(cls)
+        reflecting = {caller.parent for caller in self.unsettled("*", language_of(block.path).family)}
+        return not reflecting.isdisjoint(self.ancestry(cls)) or self.has_foreign_base(block)
 
     def _unsettled(self, name: str, family: str) -> list[Block]:
         """The blocks of a family of languages whose calls of a name could not be settled."""

@@ -18,7 +18,7 @@ _MAX_FAMILY = 40
 _EVERYDAY = """
     add append clear clone close concat contains copy count decode discard encode endswith equals execute extend
     filter find flush forEach format get getvalue group has includes index insert is_empty isEmpty items iter join
-    keys len length lower map match next pop push put read readline remove replace seek set setdefault size slice sort
+    keys len length lower map next pop push put read readline remove replace seek set setdefault size slice sort
     split splitlines startswith strip then to_string toString trim unwrap update upper values write
 """
 _EVERYDAY_NAMES = frozenset(_EVERYDAY.split())
