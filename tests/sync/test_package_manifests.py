@@ -85,3 +85,16 @@ def test_an_update_gives_the_graph_of_a_new_index(repo, tmp_path, language):
                 (repo.root / path).unlink()
             updated = repo.graph()
         assert updated == Repository(tmp_path / str(step)).copy_from(repo.root).graph()
+
+
+def test_chains_too_long_to_follow_lose_only_their_own_edges(repo):
+    steps = range(150)
+    repo.write(
+        {
+            "A.java": "class C150 { void f() {} void g() { f(); } }\n"
+            + "".join(f"class C{n} extends C{n + 1} {{ void h() {{ f(); }} }}\n" for n in steps),
+            "a.go": "package a\n" + "".join(f"var v{n} = v{n + 1}.F()\n" for n in steps),
+            "src/lib.rs": "".join(f"type T{n} = T{n + 1};\nimpl T{n} {{ fn f(self) {{ self.g() }} }}\n" for n in steps),
+        }
+    )
+    assert ("A.java::C150.g", "A.java::C150.f") in certain_calls(repo)

@@ -6,6 +6,7 @@ from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR, Chain
 from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
+from kenning.sync.link.collections import collection_step
 from kenning.sync.link.overloads import Overload, chosen, overloads_in
 from kenning.sync.link.questions import Questions, remembered
 from kenning.sync.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
@@ -135,7 +136,7 @@ class Resolver:
         if step == chains.MANY:
             return Outcome((value._replace(depth=value.depth + 1),))
         if value.depth:
-            return _collection_step(value, step)
+            return collection_step(value, step)
         if step.startswith(chains.MEMBER):
             return self._member(value, step[len(chains.MEMBER) :])
         if step == chains.ELEMENT:
@@ -237,7 +238,7 @@ class Resolver:
         return filter(None, (self._own_member(cls, name) for cls in classes if cls is not FOREIGN))
 
     def _own_member(self, cls: Value, name: str) -> Outcome | None:
-        if found := self._declared(cls, name):
+        if (found := self._declared(cls, name)) or not self.definition(cls).values:
             return found
         for addition in self._additions(cls):
             if addition.form is Form.SPACE and (found := self._exported(f"{addition.name}.{name}")):
@@ -293,18 +294,6 @@ class Resolver:
     def _given(self, path: str, given: Iterable[Chain]) -> Outcome:
         found = either(self.held(self.follow(path, chain))._replace(named=()) for chain in given)
         return Outcome(found.values, certain=found.certain)
-
-
-def _collection_step(collection: Value, step: str) -> Outcome:
-    """A method that gives an element is the same as its collection, since calling either takes one layer off."""
-    if step == chains.ELEMENT or step.startswith(chains.ANY_CALL):
-        return Outcome((collection._replace(depth=collection.depth - 1),))
-    if step == chains.INSTANCE:  # It is the alias of a collection's type.
-        return Outcome((collection._replace(form=Form.INSTANCE) if collection.form is Form.CLASS else collection,))
-    language, name = language_of(collection.path), chains.untagged(step[len(chains.MEMBER) :])
-    if name in language.collection_methods:
-        return Outcome((collection._replace(depth=collection.depth + 1),))
-    return Outcome((collection,)) if name in language.element_methods else OUTSIDE
 
 
 def _is_imported(chain: Chain) -> bool:
