@@ -42,6 +42,8 @@ WILDCARD = "*"
 """The symbol whose values are the modules and spaces in which a file's other names are looked up, in order."""
 ELEMENTS = "[]"
 """The member of a class that holds what its instances are collections of."""
+DELEGATE = "->"
+"""The member of a class that holds the value which supplies the members that it lacks, as with Rust's `Deref`."""
 REQUIRED = "{}"
 """The member of an interface that holds its methods, if having those is enough to implement it. See `requirement`."""
 

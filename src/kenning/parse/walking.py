@@ -104,6 +104,14 @@ def skip(node: Node, scope: Scope) -> None:
     """The visitor of a node that holds no reference."""
 
 
+def inside_out(node: Node, operand: Callable[[Node], Node | None]) -> list[Node]:
+    """An expression's innermost operand, then each step around it. A builder's calls can be too many to recurse on."""
+    spine = [node]
+    while inner := operand(spine[-1]):
+        spine.append(inner)
+    return spine[::-1]
+
+
 def seen_by(entry: Entry | None, scope: Scope) -> Scope:
     """`scope` with the same names, in which edges start at `entry`."""
     return replace(scope, owner=entry) if entry else scope

@@ -177,8 +177,12 @@ class Resolver:
         return ANYTHING if value == UNKNOWN else OUTSIDE
 
     def _inherited_from_outside(self, cls: Value, name: str) -> Outcome:
-        """A class that extends a standard collection has its methods."""
-        elements = self.class_member(cls, chains.ELEMENTS, False) if language_of(cls.path).element_methods else None
+        """A base in the standard library may make a class a pointer or a collection."""
+        if not language_of(cls.path).element_methods:
+            return OUTSIDE
+        if delegate := self.class_member(cls, chains.DELEGATE, False):
+            return self.step(delegate, chains.MEMBER + name)
+        elements = self.class_member(cls, chains.ELEMENTS, False)
         return self.step(self.step(elements, chains.MANY), chains.MEMBER + name) if elements else OUTSIDE
 
     def _lexical(self, path: str, qualified: str) -> Outcome | None:

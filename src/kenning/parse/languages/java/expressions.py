@@ -1,6 +1,7 @@
 """Reads Java's expressions and the statements that declare local names."""
 
 from abc import ABC, abstractmethod
+from functools import reduce
 
 from tree_sitter import Node
 
@@ -11,7 +12,7 @@ from kenning.parse.languages.java.names import CONSTRUCTOR, method
 from kenning.parse.languages.java.types import Types, dimensions_of, head
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, operands, source
-from kenning.parse.walking import local, skip
+from kenning.parse.walking import inside_out, local, skip
 
 _BLOCKS = ("block", "for_statement", "try_with_resources_statement", "catch_clause", "switch_rule")
 _CHAINED = (
@@ -57,14 +58,8 @@ class Expressions(Types, ABC):
         """Read the body that follows `new Base()`."""
 
     def chain(self, node: Node, scope: Scope) -> Chain:
-        spine = []
-        while inner := _receiver(node):
-            spine.append(node)
-            node = inner
-        chain = self._root(node, scope)
-        for outer in reversed(spine):
-            chain = self._step(chain, outer, scope)
-        return chain
+        root, *steps = inside_out(node, _receiver)
+        return reduce(lambda chain, step: self._step(chain, step, scope), steps, self._root(root, scope))
 
     def call(self, arguments: Node | None, scope: Scope, element: Chain = chains.UNKNOWN) -> Chain:
         """Record the arguments of a call, and return its step. A lambda's last parameter is `element`."""

@@ -1,5 +1,7 @@
 """Reads Rust's expressions."""
 
+from functools import reduce
+
 from tree_sitter import Node
 
 from kenning.parse import chains
@@ -10,7 +12,7 @@ from kenning.parse.languages.rust.names import name_of, segments
 from kenning.parse.languages.rust.patterns import Patterns
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, operands
-from kenning.parse.walking import local, skip
+from kenning.parse.walking import inside_out, local, skip
 
 _STRINGS = ("string_literal", "raw_string_literal")
 _CONSTANTS = frozenset((*_STRINGS, "integer_literal", "float_literal", "char_literal", "boolean_literal"))
@@ -45,14 +47,8 @@ class Expressions(Patterns):
         return chain
 
     def chain(self, node: Node, scope: Scope) -> Chain:
-        spine = []
-        while inner := _operand(node):
-            spine.append(node)
-            node = inner
-        chain = self._root(node, scope)
-        for outer in reversed(spine):
-            chain = self._step(chain, outer, scope)
-        return chain
+        root, *steps = inside_out(node, _operand)
+        return reduce(lambda chain, step: self._step(chain, step, scope), steps, self._root(root, scope))
 
     def block(self, node: Node | None, inner: Scope) -> Chain:
         """Read the statements of a block, and return the chain of its value."""

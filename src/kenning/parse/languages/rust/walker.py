@@ -20,6 +20,8 @@ from kenning.parse.walking import local
 
 _TEST = re.compile(r"#\[\s*(\w+::)*(test|bench|rstest|test_case|quickcheck|wasm_bindgen_test)\s*[\](]")
 _PATH = re.compile(r'#\[\s*path\s*=\s*"([^"\t\n]*)"')
+_IMPLIED_BY_TRAIT = {"Iterator": (chains.ELEMENTS, "Item"), "Deref": (chains.DELEGATE, "Target")}
+"""The member that a standard trait gives a type, and the associated type which that holds."""
 
 
 class Walker(Expressions):
@@ -171,8 +173,8 @@ class Walker(Expressions):
         members.hidden = True
         if is_named and name not in context.bindings:
             self.names.export(_impl_key(name), Binding(members.itself, scope))
-        if segments(trait)[-1] == "Iterator":
-            members.bind(chains.ELEMENTS, Binding(f"{members.itself}.Item{chains.INSTANCE}", scope))
+        if implied := _IMPLIED_BY_TRAIT.get(segments(trait)[-1]):
+            members.bind(implied[0], Binding(f"{members.itself}.{implied[1]}{chains.INSTANCE}", scope))
         self.visit(operands(part("body")), members)
 
     def _alias(self, node: Node, scope: Scope) -> None:

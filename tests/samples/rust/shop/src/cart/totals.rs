@@ -21,3 +21,13 @@ impl Iterator for Items {
 }
 
 fn iterated() { for item in (Items {}) { item.price(); } } // @edge calls shop/src/cart.rs::Item.price
+
+struct Gift(Item);
+
+impl std::ops::Deref for Gift {
+    type Target = Item;
+
+    fn deref(&self) -> &Item { &self.0 }
+}
+
+fn wrapped(gift: Gift) { gift.price(); } // @edge calls shop/src/cart.rs::Item.price
