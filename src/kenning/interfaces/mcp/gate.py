@@ -19,6 +19,8 @@ _CLAIMS = {
 """All that a model can say for its own words."""
 _AUTHORED = ("note new", "capture")
 """The commands that store a text with its origin."""
+_CONFINED = frozenset({"command", "expression", "in_", "check", "timeout", "limit"})
+"""The arguments that a request to run code may have. Any other might loosen the sandbox."""
 _FILE_METAVARS = ("FILE", "DIR", "REPORT")
 
 
@@ -43,6 +45,9 @@ class Gate:
     def admit(self, tool: Tool, request: Request) -> Access:
         """Refuse a request, or else mark it as a model's and say what it can do."""
         access = self._within_hints(tool, access_of(request))
+        if access is Access.RUNS and (loosening := sorted(request.arguments.keys() - _CONFINED)):
+            flag = loosening[0].replace("_", "-")
+            raise Refused(f"a model cannot give --{flag} to a run; leave it out, or ask the user to run it")
         if locate(folder := request.workspace["path"]).root != self.location.root:
             raise Refused(f"{folder} is in another workspace, and this server has only {self.location.root}")
         for file in _files(request):

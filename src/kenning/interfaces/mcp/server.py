@@ -5,6 +5,7 @@ It uses the SDK's low-level server, since the schemas that `MCPServer` makes wou
 
 import gc
 import os
+import signal
 import warnings
 from itertools import count
 from typing import Any
@@ -80,6 +81,7 @@ def serve(root: str, allow_run: bool) -> None:
     os.chdir(root)  # A file that a request names is then relative to the root, as ids are.
     gc.set_threshold(50_000, 5, 5)  # A command's settings would keep a long life's cycles for good.
     gc.freeze()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # The SDK would wait for a line of input first, and a kill is safe.
     warnings.simplefilter("always", KenningWarning)
     warnings.showwarning = calls.remark
     warming = _Work()
