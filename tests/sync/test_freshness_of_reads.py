@@ -112,6 +112,13 @@ def test_a_killed_catch_up_leaves_a_store_that_the_next_command_goes_on_with(lar
     assert ids(large.workspace.refs("m7.py::f", rel="calls")) == ["m6.py::f"]
 
 
+def test_workers_link_as_one_process_does(large, tmp_path, monkeypatch):
+    alone = large.graph()
+    monkeypatch.setenv("KENNING_DIR", str(tmp_path / "again"))
+    monkeypatch.setattr("kenning.sync.link._WORTH_WORKERS", 0)
+    assert large.graph() == alone
+
+
 def test_workers_import_nothing_from_the_repository(large):
     large.write({"pickle.py": "open('ran', 'w')", "kenning/__init__.py": "open('ran', 'w')"})
     assert large.run("index").returncode == 0

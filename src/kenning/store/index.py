@@ -103,3 +103,18 @@ def copy_index(source: str, target: str, build: str) -> bool:
         return True
     finally:
         remove(partial)
+
+
+def copy_for_linking(source: Database, path: str) -> None:
+    """Write the tables that the linker reads, as `source` sees them in its open transaction, to a new file."""
+    with closing(Database(path)) as copy:
+        copy.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -48000")
+        with copy.writing():
+            for table in ("files", "blocks", "facts", "exports"):
+                create, *indexes = source.column(
+                    "SELECT sql FROM sqlite_schema WHERE tbl_name = ? ORDER BY type DESC", table
+                )
+                copy.run(create)
+                marks = ", ".join("?" * len(source.rows(f"PRAGMA table_info({table})")))
+                copy.run_many(f"INSERT INTO {table} VALUES ({marks})", source.stream(f"SELECT * FROM {table}"))
+                copy.run(";".join(indexes))

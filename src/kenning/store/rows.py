@@ -6,8 +6,9 @@ file's blocks are one range. Edges name blocks by the **key** of their id instea
 
 import json
 import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from kenning.model.blocks import Block, Kind
 from kenning.model.scope import PATH_ONLY, Omission
@@ -18,6 +19,8 @@ from kenning.store.postings import POSITION_BITS
 
 MAX_BLOCKS = 1 << POSITION_BITS
 Row = tuple[Any, ...]
+EdgeRow = tuple[str, str, str, str, bool, int | None]
+"""The fields of an `Edge`. A large repository has too many to make an object of each."""
 
 _KINDS = {kind.value: kind for kind in Kind}
 
@@ -51,6 +54,20 @@ class FileRows:
     facts: tuple[bytes, ...] | None
     exports: list[tuple[str, str]]
     details: tuple[str, str] | None = None
+
+
+class Links(NamedTuple):
+    """The edges that one file draws, and the packed probes of the questions that drawing them asked."""
+
+    file: int
+    edges: list[Row]
+    probes: bytes
+
+
+def links_of(number: int, edges: Iterable[EdgeRow], probes: bytes, key_of: Callable[[str], int]) -> Links:
+    """Lay a file's edges out, in the table's order. `key_of` is `key`, which the caller can cache."""
+    rows = [(number, key_of(src), rel, key_of(dst), via, sure, line) for src, rel, dst, via, sure, line in edges]
+    return Links(number, sorted(rows), probes)
 
 
 def slot(number: int, position: int = 0) -> int:

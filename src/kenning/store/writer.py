@@ -1,17 +1,13 @@
 """Changes to the index. The caller holds its write lock."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
 
 from kenning.model.stored import is_stored
 from kenning.store import rows
-from kenning.store.database import Database, key
+from kenning.store.database import Database
 from kenning.store.postings import PostingsWriter
-from kenning.store.rows import File, FileRows
-
-EdgeRow = tuple[str, str, str, str, bool, int | None]
-"""The fields of an `Edge`. A large repository has too many to make an object of each."""
+from kenning.store.rows import EdgeRow as EdgeRow
+from kenning.store.rows import File, FileRows, Links
 
 
 class Writer:
@@ -20,7 +16,6 @@ class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._totals: Counter[str] = Counter()
-        self._key = cache(key)
         self.postings = PostingsWriter(database)
 
     def next_number(self) -> int:
@@ -58,13 +53,12 @@ class Writer:
             exports = ((name, file.number, chain) for name, chain in laid_out.exports)
             database.run_many("INSERT INTO exports VALUES (?, ?, ?)", exports)
 
-    def set_edges(self, file: File, edges: Iterable[EdgeRow], probes: bytes) -> None:
+    def set_links(self, links: Links) -> None:
         """Replace the edges that a file draws, and the questions that drawing them asked."""
-        database, number, keyed = self._database, file.number, self._key
-        database.run("DELETE FROM edges WHERE file = ?", number)
-        found = [(number, keyed(src), rel, keyed(dst), via, sure, line) for src, rel, dst, via, sure, line in edges]
-        database.run_many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)", found)
-        database.run("INSERT OR REPLACE INTO probes VALUES (?, ?)", number, probes)
+        database = self._database
+        database.run("DELETE FROM edges WHERE file = ?", links.file)
+        database.run_many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)", links.edges)
+        database.run("INSERT OR REPLACE INTO probes VALUES (?, ?)", links.file, links.probes)
 
     def finish_files(self) -> None:
         """End the adding and removing of files."""

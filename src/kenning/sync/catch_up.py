@@ -129,7 +129,9 @@ class Store:
         if (stored := self._stored()) != state.stored or (stored and (scope_changed or not stamps)):
             changes |= stored_changes(reader, self.journal, self.scope)
         texts = Texts(reader, self.journal.content)
-        update = Update(self.index.database, texts, self.journal.keep, location.root, self.scope, progress)
+        update = Update(
+            self.index.database, texts, self.journal.keep, location.root, self.scope, progress, location.journal
+        )
         updated = update.apply(changes, scope_changed)
         versions = updated.versions if in_step else self._unrecorded(reader)
         if versions:

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from kenning.model.blocks import Kind
@@ -61,7 +62,7 @@ class Extracted:
 def extract(batch: Batch) -> Extracted:
     """Read, parse, split and compress."""
     result, vocabulary = Extracted(), Vocabulary()
-    lists: defaultdict[str, list[int]] = defaultdict(list)
+    lists: defaultdict[str, array[int]] = defaultdict(partial(array, "Q"))
     for job in batch.jobs:
         file, content = _load(job, batch)
         if file.version and file.version == job.known_version:
@@ -76,7 +77,7 @@ def extract(batch: Batch) -> Extracted:
             base = slot(file.number, position) << IMPACT_BITS
             for term, impact in terms:
                 lists[term].append(base + impact)
-    result.postings = [(term_key(term), array("Q", postings).tobytes()) for term, postings in lists.items()]
+    result.postings = [(term_key(term), postings.tobytes()) for term, postings in lists.items()]
     return result
 
 

@@ -77,7 +77,7 @@ def read_file(root: str, name: str, limit: int) -> tuple[bytes | Omission, int]:
     except OSError:
         return Omission.UNREADABLE, 0
     stamped = trusted_stamp(status)
-    if stat.S_ISLNK(status.st_mode) or os.path.realpath(folder := os.path.dirname(path)) != folder:
+    if stat.S_ISLNK(status.st_mode) or _has_link(root, os.path.dirname(path)):
         return Omission.LINK, stamped
     if not stat.S_ISREG(status.st_mode):
         return Omission.NESTED if stat.S_ISDIR(status.st_mode) else Omission.SPECIAL, stamped
@@ -98,6 +98,15 @@ def read_config(root: str) -> bytes:
     if isinstance(content, Omission):
         raise BadWorkspace(f"{CONFIG} says what may be read, and it cannot be read itself: {content}")
     return content
+
+
+def _has_link(root: str, folder: str) -> bool:
+    """Whether a folder of the workspace is reached through a link. The root has none, so checking stops there."""
+    while len(folder) > len(root):
+        if os.path.islink(folder):
+            return True
+        folder = os.path.dirname(folder)
+    return False
 
 
 def _open_plainly(path: str, flags: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from kenning.model.scope import Omission, Scope
@@ -16,8 +17,8 @@ from kenning.sync.link import Relinking
 from kenning.sync.progress import Progress, silent
 from kenning.sync.texts import Texts
 
-_BATCH_FILES = 120
-"""Up to this many are parsed in place, since starting workers would take longer."""
+_SMALLEST_BATCH, _LARGEST_BATCH = 100, 400
+"""In files. A single batch is parsed in place, since starting workers would take longer."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Update:
     root: str
     scope: Scope
     progress: Progress = silent
+    journal: str | None = None
+    """The journal's file, if that is where `keep` stores."""
 
     def apply(self, changes: Mapping[str, Change], scope_changed: bool) -> Updated:
         """Parse what differs, and relink what that can affect."""
@@ -80,7 +83,7 @@ class Update:
                 writer.postings.add(extracted.changed[0].file.number, extracted.postings)
             updated.parsed += len(extracted.contents)
         writer.finish_files()
-        updated.linked = relinking.run(writer, self.progress)
+        updated.linked = relinking.run(writer, self.progress, self.journal)
         writer.finish_edges()
         return updated
 
@@ -99,13 +102,16 @@ class Update:
                 yield Job(File(number, path, change.stamp, omission=omission), change.source, version)
 
     def _extract(self, jobs: list[Job]) -> Iterator[Extracted]:
-        starts = range(0, len(jobs), _BATCH_FILES)
-        batches = [Batch(self.root, self.scope.max_file_bytes, jobs[at : at + _BATCH_FILES]) for at in starts]
+        # A large batch stems each word once for many files. Batches shrink towards the end, to end together.
+        stops = [0]
+        while (left := len(jobs) - stops[-1]) > 0:
+            stops.append(stops[-1] + min(left, max(_SMALLEST_BATCH, min(left // 12, _LARGEST_BATCH))))
+        batches = [Batch(self.root, self.scope.max_file_bytes, jobs[at:stop]) for at, stop in pairwise(stops)]
         results: Iterable[Extracted] = map(extract, batches)
         if len(batches) > 1:
             from kenning.sync.workers import in_parallel
 
             results = in_parallel(extract, batches)
-        for extracted, done in zip(results, starts, strict=True):
-            self.progress("parsing", min(done + _BATCH_FILES, len(jobs)), len(jobs))
+        for extracted, done in zip(results, stops[1:], strict=True):
+            self.progress("parsing", done, len(jobs))
             yield extracted

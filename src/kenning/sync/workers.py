@@ -27,11 +27,16 @@ _MAX_WORKERS = 8
 _START = "import sys; sys.path[:] = sys.argv[1:]; from kenning.sync.workers import serve; serve()"
 
 
+def worker_count() -> int:
+    """How many workers can run at once."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MAX_WORKERS) if sys.executable else 1
+
+
 def in_parallel(function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
     """`map`, in order. `function` must be importable by name."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = min(cores, len(tasks), _MAX_WORKERS)
-    if count < 2 or not sys.executable:
+    count = min(worker_count(), len(tasks))
+    if count < 2:
         yield from map(function, tasks)
         return
     workers = [_Worker() for _ in range(count)]
@@ -83,10 +88,11 @@ class _Worker:
 def serve() -> None:
     """A worker's life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()  # Collecting between tasks is enough.
+    gc.set_threshold(3000, 1000, 1000)  # A file's cycles die young, and what lives on is caches.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), open(1, "wb", closefd=False) as output:
         while True:
             function, task = pickle.load(sys.stdin.buffer)
             pickle.dump(function(task), output)
             output.flush()
             gc.collect()
+            gc.freeze()

@@ -1,22 +1,26 @@
 """Draws edges. A file is relinked when it changes, or when an answer that its edges rest on changes."""
 
+import os
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from kenning.model.blocks import Kind
 from kenning.parse.knowledge import place_of
 from kenning.parse.languages import is_prose
-from kenning.parse.mentions import NAMED
 from kenning.parse.titles import TITLE
+from kenning.store.index import copy_for_linking
 from kenning.store.reader import Reader
-from kenning.store.writer import EdgeRow, Writer
+from kenning.store.rows import Links
+from kenning.store.writer import Writer
 from kenning.sync.impacts import WHOLE_FILE
-from kenning.sync.link.code import CodeLinker
-from kenning.sync.link.prose import ProseLinker
-from kenning.sync.link.questions import Questions, answers
+from kenning.sync.link.linker import Linker, Share, link_share
+from kenning.sync.link.questions import answers
 from kenning.sync.progress import Progress
 from kenning.sync.texts import Texts
 
-_PROGRESS_EVERY = 200
+_SHARE = 200
+_WORTH_WORKERS = 1500
+"""Fewer files, or under a quarter of them all, are linked sooner than the index is copied and workers start."""
 
 
 class Relinking:
@@ -32,34 +36,41 @@ class Relinking:
     def will_change(self, path: str) -> None:
         """Note what a file answers, before it is replaced or removed."""
         self._before[path] = set() if self._from_nothing else answers(self._reader, path)
-        self._titles_before[path] = self._titles(path)
+        self._titles_before[path] = set() if self._from_nothing else self._titles(path)
 
-    def run(self, writer: Writer, progress: Progress) -> int:
-        """Link the changed files and those that they affect, and return how many there were."""
-        questions = Questions(self._reader, self._texts)
-        code, prose = CodeLinker(questions), ProseLinker(questions, self._reader)
+    def run(self, writer: Writer, progress: Progress, journal: str | None) -> int:
+        """Link the changed files and those that they affect, and return how many there were.
+
+        Workers can help only if they can read every text, which is so when `journal` names the journal's file.
+        """
         paths = sorted({*self._before, *self._affected()})
+        shares = [paths[at : at + _SHARE] for at in range(0, len(paths), _SHARE)]
+        results: Iterable[Iterable[Links]]
+        if journal and len(paths) > max(_WORTH_WORKERS, self._reader.totals().get(Kind.FILE, 0) / 4):
+            results = self._by_workers(shares, journal)
+        else:
+            results = map(Linker(self._reader, self._texts).link, shares)
         linked = 0
-        for done, path in enumerate(paths):
-            if done % _PROGRESS_EVERY == _PROGRESS_EVERY - 1:
-                progress("linking", done, len(paths))
-            if (file := self._reader.file(path)) and file.version:
-                asked = questions.start()
-                edges = self._edges(path, code, prose)
-                if edges or asked or path not in self._before:
-                    writer.set_edges(file, edges, array("I", sorted(asked)).tobytes())
+        for done, share in enumerate(results, 1):
+            for links in share:
+                writer.set_links(links)
                 linked += 1
+            if len(shares) > 1:
+                progress("linking", min(done * _SHARE, len(paths)), len(paths))
         return linked
 
-    def _edges(self, path: str, code: CodeLinker, prose: ProseLinker) -> list[EdgeRow]:
-        references = self._reader.references(path)
-        if not is_prose(path) and not place_of(path):
-            return code.edges(path, references)
-        edges = code.edges(path, [each for each in references if each.chain[0] != NAMED])
-        edges += prose.named(path, (each for each in references if each.chain[0] == NAMED))
-        edges += prose.titles(path, lambda: self._texts.of_file(path)) if is_prose(path) else ()
-        surest_first = sorted(edges, key=lambda edge: not edge[4])
-        return list({edge[:3]: edge for edge in reversed(surest_first)}.values())
+    def _by_workers(self, shares: list[list[str]], journal: str) -> Iterator[Iterable[Links]]:
+        """No other process can see an update before it commits, so the workers get a copy of what linking reads."""
+        from tempfile import TemporaryDirectory
+
+        from kenning.sync.workers import in_parallel, worker_count
+
+        if worker_count() < 2:
+            yield from map(Linker(self._reader, self._texts).link, shares)
+            return
+        with TemporaryDirectory(prefix="kenning-") as folder:
+            copy_for_linking(self._reader.database, index := os.path.join(folder, "index.db"))
+            yield from in_parallel(link_share, [Share(index, journal, paths) for paths in shares])
 
     def _titles(self, path: str) -> set[tuple[str, str]]:
         file = self._reader.file(path) if place_of(path) else None

@@ -1,0 +1,66 @@
+"""Links files one after another, in this process or in a worker."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kenning.parse.knowledge import place_of
+from kenning.parse.languages import is_prose
+from kenning.parse.mentions import NAMED
+from kenning.store.database import Database, key
+from kenning.store.journal import Journal
+from kenning.store.reader import Reader
+from kenning.store.rows import EdgeRow, Links, links_of
+from kenning.sync.link.code import CodeLinker
+from kenning.sync.link.prose import ProseLinker
+from kenning.sync.link.questions import Questions
+from kenning.sync.texts import Texts
+
+
+class Linker:
+    """What it learns while linking one file serves the next, so it must not outlive a change to the index."""
+
+    def __init__(self, reader: Reader, texts: Texts) -> None:
+        self._reader, self._texts = reader, texts
+        self._questions = Questions(reader, texts)
+        self._code, self._prose = CodeLinker(self._questions), ProseLinker(self._questions, reader)
+        self._key = cache(key)
+
+    def link(self, paths: Iterable[str]) -> Iterator[Links]:
+        """The edges of each path that has a text."""
+        for path in paths:
+            if (file := self._reader.file(path)) and file.version:
+                asked = self._questions.start()
+                edges = self._edges(path)
+                yield links_of(file.number, edges, array("I", sorted(asked)).tobytes(), self._key)
+
+    def _edges(self, path: str) -> list[EdgeRow]:
+        references = self._reader.references(path)
+        if not is_prose(path) and not place_of(path):
+            return self._code.edges(path, references)
+        edges = self._code.edges(path, [each for each in references if each.chain[0] != NAMED])
+        edges += self._prose.named(path, (each for each in references if each.chain[0] == NAMED))
+        edges += self._prose.titles(path, lambda: self._texts.of_file(path)) if is_prose(path) else ()
+        surest_first = sorted(edges, key=lambda edge: not edge[4])
+        return list({edge[:3]: edge for edge in reversed(surest_first)}.values())
+
+
+class Share(NamedTuple):
+    """Some files for a worker to link, with the files of the index's copy and of the journal."""
+
+    copy: str
+    journal: str
+    paths: list[str]
+
+
+def link_share(share: Share) -> list[Links]:
+    """A worker's task."""
+    return list(_workers_linker(share.copy, share.journal).link(share.paths))
+
+
+@cache
+def _workers_linker(index: str, journal: str) -> Linker:
+    """One for a worker's whole life, which ends with the update."""
+    reader = Reader(Database(index))
+    return Linker(reader, Texts(reader, Journal(journal).content))
