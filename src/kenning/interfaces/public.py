@@ -1,6 +1,11 @@
 """The names that `import kenning` gives."""
 
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
+from kenning.graph.history.diff import Changed, Diff
+from kenning.graph.history.lineage import Difference
+from kenning.graph.history.log import Log, LogEntry, Version
+from kenning.graph.history.old_ids import Tombstone
+from kenning.graph.history.restore import Restored
 from kenning.graph.impact import Affected, Impact
 from kenning.graph.observe import Observation, Observed
 from kenning.graph.outline import Folder, Heading, Outline
@@ -8,6 +13,7 @@ from kenning.graph.path import Chain, Step
 from kenning.graph.refs import Ref
 from kenning.graph.roles import FileRole
 from kenning.graph.status import Gap, Indexed, Status
+from kenning.graph.upkeep.forgetting import Forgotten, StillHeld
 from kenning.graph.verification import Result
 from kenning.knowledge.author import Written
 from kenning.knowledge.check import Fix, Problem, Report, Severity
@@ -37,6 +43,10 @@ from kenning.model.errors import (
 from kenning.model.notes import Freshness
 from kenning.model.results import Item, Listing
 from kenning.model.stored import Provenance, Trust
+from kenning.store.journal import Erased
+from kenning.store.upkeep.collect import Collected
+from kenning.store.upkeep.load import Loaded
+from kenning.store.upkeep.verify import Audit
 from kenning.workspace import Workspace
 from kenning.workspace.batch import Answer
 from kenning.workspace.setup import Setup
@@ -47,22 +57,29 @@ __all__ = [
     "Affected",
     "AmbiguousId",
     "Answer",
+    "Audit",
     "BadConfig",
     "BadRequest",
     "BadWorkspace",
     "BlockChanged",
     "Chain",
+    "Changed",
+    "Collected",
     "Degraded",
+    "Diff",
+    "Difference",
     "Dropped",
     "Duplicate",
     "Edge",
     "Entry",
+    "Erased",
     "Event",
     "Exclusion",
     "FileEdit",
     "FileRole",
     "Fix",
     "Folder",
+    "Forgotten",
     "Freshness",
     "Gap",
     "Heading",
@@ -78,6 +95,9 @@ __all__ = [
     "Kind",
     "Level",
     "Listing",
+    "Loaded",
+    "Log",
+    "LogEntry",
     "NoteItem",
     "NoteStale",
     "Observation",
@@ -93,6 +113,7 @@ __all__ = [
     "Refused",
     "Remembered",
     "Report",
+    "Restored",
     "Result",
     "Role",
     "Setup",
@@ -100,11 +121,14 @@ __all__ = [
     "Skipped",
     "Status",
     "Step",
+    "StillHeld",
     "StoreError",
     "Stored",
     "Suggestion",
+    "Tombstone",
     "Trust",
     "UnknownId",
+    "Version",
     "Watch",
     "Workspace",
     "Written",

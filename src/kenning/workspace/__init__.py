@@ -16,6 +16,9 @@ from kenning.workspace.arguments import Several, each
 
 if TYPE_CHECKING:
     from kenning.context.packet import Packet
+    from kenning.graph.history.diff import Diff
+    from kenning.graph.history.log import Log
+    from kenning.graph.history.restore import Restored
     from kenning.graph.impact import Impact
     from kenning.graph.observe import Observed
     from kenning.graph.outline import Outline
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from kenning.knowledge.remembering.intake import Stored
     from kenning.model.results import Listing
     from kenning.workspace.batch import Answer
+    from kenning.workspace.journal import Upkeep
     from kenning.workspace.memory import Memories
     from kenning.workspace.notes import Notes
     from kenning.workspace.setup import Setup
@@ -48,7 +52,7 @@ class Workspace:
         self, path: str | os.PathLike[str] = ".", *, at: str | None = None, progress: Progress = silent
     ) -> None:
         self._source = Source(locate(os.fspath(path)), progress, [] if at is None else [_past(at)])
-        self._progress = progress
+        self._progress, self._at = progress, at
 
     @property
     def root(self) -> str:
@@ -73,11 +77,12 @@ class Workspace:
 
         return init(self.root, each(agent), hook, dry_run, remove)
 
-    def status(self, *, limit: int | None = 20) -> Status:
-        """What the graph holds, and what was left out or did not parse."""
-        from kenning.graph.status import status
+    def status(self, *, verify: bool = False, limit: int | None = 20) -> Status:
+        """What the graph holds, and what was left out or did not parse. `verify` checks the whole journal too."""
+        from kenning.graph.status import status, verified
 
-        return self._source.read(lambda snapshot: status(snapshot, limit))
+        found = self._source.read(lambda snapshot: status(snapshot, limit))
+        return verified(found, self._source.home.journal) if verify else found
 
     def outline(self, id: str | None = None, *, depth: int | None = None, limit: int | None = 200) -> Outline:
         """What the workspace, a folder, a file or a block holds."""
@@ -172,6 +177,34 @@ class Workspace:
 
         request = Request(text, each(for_), diff, failures, task, budget, each(seen), trust, each(view))
         return self._source.read(lambda snapshot: compile_packet(snapshot, request))
+
+    def log(self, id: str | None = None, *, limit: int | None = 20) -> Log:
+        """A block's versions, across moves and renames and on into git's history. With no id, the journal's cuts."""
+        from kenning.graph.history.log import log
+
+        return self._source.read(lambda snapshot: log(snapshot, id, limit))
+
+    def diff(
+        self, old: str | None = None, new: str | None = None, *, for_: Several = (), limit: int | None = 40
+    ) -> Diff:
+        """The blocks that differ between two cuts or git revisions, which are HEAD and now if left out."""
+        from kenning.graph.history.diff import diff
+
+        return self._source.read(lambda snapshot: diff(snapshot, old, new, each(for_), limit))
+
+    def restore(self, id: str, state: str | None = None, *, by: str = "model", reason: str | None = None) -> Restored:
+        """Bring a block back as it was at a cut or git revision (`state`, or else `at`), or before its last change."""
+        from kenning.graph.history.restore import restore
+
+        source = self._source.without_views() if self._at else self._source
+        return source.write(lambda snapshot: restore(snapshot, id, state or self._at, by, reason))
+
+    @property
+    def journal(self) -> Upkeep:
+        """The operations on the journal as a whole."""
+        from kenning.workspace.journal import Upkeep
+
+        return Upkeep(self._source)
 
     @property
     def note(self) -> Notes:

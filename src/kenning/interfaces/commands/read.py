@@ -12,23 +12,13 @@ from kenning.model.stored import fenced, is_stored
 if TYPE_CHECKING:
     from kenning.graph.outline import Outline
     from kenning.graph.refs import Ref
-    from kenning.graph.status import Indexed, Status
+    from kenning.graph.status import Indexed
     from kenning.knowledge.labels import Hit, Reading
     from kenning.model.results import Listing
 
 
 def _indexed(done: Indexed) -> Iterator[str]:
     yield f"{done.files} files, {done.blocks} blocks; parsed {done.parsed}, linked {done.linked}"
-
-
-def _status(status: Status) -> Iterator[str]:
-    yield f"workspace {status.root}"
-    yield f"store {status.store}"
-    yield f"{status.files} files, {status.blocks} blocks, {status.edges} edges ({status.certain_edges} certain)"
-    if status.reasons:
-        yield "not fully read: " + ", ".join(f"{count} {reason}" for reason, count in status.reasons.items())
-    yield from (f"{gap.path} {gap.state}: {gap.reason}" for gap in status.items)
-    yield from cut(status.more)
 
 
 def _outline(outline: Outline) -> Iterator[str]:
@@ -112,7 +102,6 @@ COMMANDS = (
         _indexed,
         bounded=False,
     ),
-    Command("status", "say what the graph holds, what was left out, and why", "kenning status --all", (), _status),
     Command(
         "export",
         "stream the whole graph",

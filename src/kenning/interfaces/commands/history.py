@@ -1,0 +1,192 @@
+"""The commands about the past, and about the journal that keeps it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kenning.interfaces.command import Command, flag, positional, repeated, value
+from kenning.interfaces.text import cut, place
+
+if TYPE_CHECKING:
+    from kenning.graph.history.diff import Changed, Diff
+    from kenning.graph.history.log import Log, LogEntry, Version
+    from kenning.graph.history.restore import Restored
+    from kenning.graph.status import Status
+    from kenning.graph.upkeep.forgetting import Forgotten
+    from kenning.store.upkeep.collect import Collected
+    from kenning.store.upkeep.load import Loaded
+    from kenning.store.upkeep.verify import Audit
+    from kenning.workspace import Workspace
+
+
+def _log(log: Log) -> Iterator[str]:
+    from kenning.graph.history.log import Version
+
+    for item in log.items:
+        what = _version(item) if isinstance(item, Version) else _entry(item)
+        yield f"{item.cut or (item.commit or '')[:12]} {item.time} {what}{item.credit()}"
+    if not log.items:
+        yield "no history"
+    yield from (line if log.counted else f"at least {line}" for line in cut(log.more))
+
+
+def _version(item: Version) -> str:
+    lines = f" {item.start}-{item.end} {item.tokens}t" if item.version else ""
+    return f"{item.erased or item.change} {item.id}{lines}{_origin(item)}"
+
+
+def _origin(item: Version | Changed) -> str:
+    return f" {'from' if item.certain else 'probably from'} {item.was}" if item.was else ""
+
+
+def _entry(item: LogEntry) -> str:
+    if len(item.paths) == sum(item.records.values()):
+        return ", ".join(item.paths) or "no records"
+    counts = ", ".join(f"{count} {kind}" for kind, count in item.records.items())
+    return f"{counts} records" + (f" ({', '.join(item.paths)}, ...)" if item.paths else "")
+
+
+def _diff(diff: Diff) -> Iterator[str]:
+    from kenning.model.stored import fenced, is_stored
+
+    yield f"from {diff.old} to {diff.new}" + ("" if diff.items else ", no block differs")
+    for item in diff.items:
+        yield f"{item.change} {place(item)}{_origin(item)}"
+        patch = "\n".join(item.patch)
+        yield from fenced(patch).splitlines() if is_stored(item.path) else (f"  {line}" for line in item.patch)
+        yield from [f"  {item.more} more lines; use --all"] if item.more else []
+    yield from cut(diff.more)
+
+
+def _restored(done: Restored) -> Iterator[str]:
+    if done.replaced:
+        yield f"restored {done.id} from {done.source}; the state before is {done.replaced}"
+    else:
+        yield f"{done.id} already is as it was at {done.source}"
+
+
+def _status(status: Status) -> Iterator[str]:
+    yield f"workspace {status.root}"
+    yield f"store {status.store}"
+    yield f"{status.files} files, {status.blocks} blocks, {status.edges} edges ({status.certain_edges} certain)"
+    if status.reasons:
+        yield "not fully read: " + ", ".join(f"{count} {reason}" for reason, count in status.reasons.items())
+    yield from (f"{gap.path} {gap.state}: {gap.reason}" for gap in status.items)
+    yield from cut(status.more)
+    yield from _audit(status.journal) if status.journal else ()
+
+
+def _audit(audit: Audit) -> Iterator[str]:
+    if not audit.faults:
+        yield f"journal is sound: {audit.cuts} cuts, {audit.records} records, {audit.texts} texts"
+        return
+    yield f"{audit.path} is damaged"
+    yield from (f"  {fault}" for fault in audit.faults)
+    yield from [f"  and {audit.more} more faults"] if audit.more else []
+    yield "save what is left with `kenning journal dump`, move journal.db* away, and `kenning journal load` the dump"
+
+
+def _load(workspace: Workspace, file: str) -> Loaded:
+    """An argument of - has already been replaced by the dump itself."""
+    is_dump = not file or (file.startswith("{") and ("\n" in file or file.endswith("}")))
+    return workspace.journal.load(file.split("\n") if is_dump else file)
+
+
+def _loaded(done: Loaded) -> Iterator[str]:
+    yield f"loaded {done.cuts} cuts, {done.texts} texts and {done.packets} packets"
+    if done.renumbered:
+        yield "this journal had cuts of its own, so the loaded ones have new numbers; `kenning log` lists them"
+
+
+def _forgotten(done: Forgotten) -> Iterator[str]:
+    verb, tombstone = "would forget" if done.dry_run else "forgot", f"; the tombstone is {done.cut}" if done.cut else ""
+    yield f"{verb} {done.texts} texts and {done.packets} packets{tombstone}"
+    yield from (f"with them goes {record}" for record in done.ended)
+    yield from [f"and {done.more} more records"] if done.more else []
+
+
+def _collected(done: Collected) -> Iterator[str]:
+    sizes = "" if done.dry_run else f"; the journal went from {done.size_before} to {done.size_after} bytes"
+    yield f"{'would collect' if done.dry_run else 'collected'} {done.texts} texts and {done.packets} packets{sizes}"
+
+
+_DRY_RUN = flag("--dry-run", "only say what would go")
+
+COMMANDS = (
+    Command(
+        "status",
+        "say what the graph holds, what was left out, and why",
+        "kenning status --all",
+        (flag("--verify", "also check every text and record of the journal"),),
+        _status,
+    ),
+    Command(
+        "log",
+        "list a block's versions, across moves and renames, or the journal's cuts",
+        "kenning log src/tax.py::income_tax",
+        (positional("id", "a block, present or deleted; the cuts if left out", nargs="?"),),
+        _log,
+    ),
+    Command(
+        "diff",
+        "compare two states block by block",
+        "kenning diff @12 --for src/tax.py",
+        (
+            positional("old", "a cut or git revision (HEAD)", nargs="?"),
+            positional("new", "a cut or git revision (now)", nargs="?"),
+            repeated("--for", "ID", "keep what lies in this folder, file or block", dest="for_"),
+        ),
+        _diff,
+    ),
+    Command(
+        "restore",
+        "bring an old or deleted block back into the work tree",
+        "kenning restore src/tax.py::income_tax @12",
+        (
+            positional("id", "a block, present or deleted"),
+            positional("state", "a cut or git revision (the block's previous version)", nargs="?"),
+            value("--by", "WHO", "the writer for the log: person on a terminal, else model"),
+            value("--reason", "TEXT", "the reason for the log"),
+        ),
+        _restored,
+        bounded=False,
+    ),
+    Command(
+        "journal dump",
+        "stream the whole journal, or what is left of a damaged one",
+        "kenning journal dump > journal.jsonl",
+        (),
+        iter,
+        bounded=False,
+    ),
+    Command(
+        "journal load",
+        "add a dump to this journal; loading it again changes nothing",
+        "kenning journal load journal.jsonl",
+        (positional("file", "a dump"),),
+        _loaded,
+        bounded=False,
+        run=_load,
+    ),
+    Command(
+        "journal forget",
+        "erase a text from every file of the store, for good",
+        "kenning journal forget --text - < leaked-key.txt",
+        (
+            positional("id", "a file, block, document or capture, with all its versions", nargs="?"),
+            value("--text", "TEXT", "erase every version of anything that holds this"),
+            _DRY_RUN,
+        ),
+        _forgotten,
+        bounded=False,
+    ),
+    Command(
+        "journal gc",
+        "thin old file versions to one a week, and drop old packets",
+        "kenning journal gc --days 7",
+        (value("--days", "N", "keep everything from so many days (30)", type=float), _DRY_RUN),
+        _collected,
+        bounded=False,
+    ),
+)
