@@ -105,3 +105,16 @@ def test_what_was_seen_and_is_unchanged_becomes_a_reference(tax):
 def test_a_bad_request_is_refused_as_such(tax, request_):
     with pytest.raises(kenning.BadRequest):
         tax.workspace.context(**request_)
+
+
+def test_one_readers_digest_never_stands_for_what_another_has_seen(repo):
+    workspace = repo.write({"a.py": "def a(): pass\n", "c.py": "def c(): pass\n"}).workspace
+    workspace.context(for_="c", seen=workspace.context(for_="a").digest)
+    assert workspace.context(for_="a", seen=workspace.context(for_="c").digest).items[0].text
+
+
+def test_a_block_that_was_shown_inside_another_counts_as_seen(tax):
+    first = tax.workspace.context(for_="docs/tax.md#tax")
+    assert shown(tax.workspace.context(for_="docs/tax.md#rounding", seen=first.digest)) == {
+        "docs/tax.md#rounding": ("target", "reference")
+    }

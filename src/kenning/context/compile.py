@@ -60,7 +60,9 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     notice = _notice(request, retrieved, bool(implicated or changes.removed), bool(pins or entries))
     gone = [Exclusion(block.id, 0, "removed") for block in changes.removed]
     fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone)
-    digest = version_of(f"{budget}\n{fitted.body}".encode())
+    # The digest also stands for all that its reader had seen, so that `--seen` never takes one reader for another.
+    inherited = sorted(f"{name} {version} {level}" for name, (version, level) in already_seen.items())
+    digest = version_of("\n".join([str(budget), *inherited, fitted.body]).encode())
     record(snapshot, digest, selection, already_seen)
     rendered = render.title(digest, fitted.tokens, budget) + fitted.body
     return Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)

@@ -4,6 +4,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from kenning.context.packet import Candidate, Level, Role
+from kenning.graph.ownership import ownership
+from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.committed import Committed
 from kenning.knowledge.freshness import Verdicts
@@ -184,15 +186,17 @@ class Knowledge:
             return Role.COUNTEREXAMPLE, f"invalid: {verdict.why}", verdict.freshness
         is_stale, is_open = verdict.freshness is Freshness.STALE, bool(self._library.links_to(note.id, Effect.DEFERS))
         contradicted = [other.id for other in self._contradicting(note)]
+        is_foreign = ownership(self._snapshot, note.path).role in (FileRole.UNTRUSTED, FileRole.VENDORED)
         flags = {
             f"stale: {verdict.why}" if is_stale else verdict.freshness.value: True,
             "open decision": is_open,
+            "untrusted or vendored": is_foreign,
             PROPOSED: note.status == PROPOSED,
             "confirmed only by a model": verdict.by is Confirmer.MODEL,
             "uncommitted": self._committed.differs(note.path),
             f"contradicts {', '.join(contradicted)}": bool(contradicted),
         }
-        in_doubt = is_stale or is_open or note.status == PROPOSED
+        in_doubt = is_stale or is_foreign or is_open or note.status == PROPOSED
         role = Role.TO_VERIFY if in_doubt else Role.CONSTRAINT if note.type in _BINDING else Role.BACKGROUND
         return role, ", ".join(flag for flag, is_set in flags.items() if is_set), verdict.freshness
 

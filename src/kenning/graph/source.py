@@ -1,5 +1,6 @@
 """Where snapshots come from."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -87,6 +88,10 @@ class Source:
         if store.location.journal != self.home.journal:
             store.journal.stands_in_for = self.home.journal
         try:
+            if os.path.exists(store.location.landing):
+                from kenning.sync.landing import recover
+
+                recover(store)
             store.catch_up(self._progress)
         except BaseException:
             store.close()

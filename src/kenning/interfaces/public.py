@@ -1,6 +1,10 @@
 """The names that `import kenning` gives."""
 
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
+from kenning.drafts.changes import Action, DraftChange, DraftDiff
+from kenning.drafts.commit import Committed, Conflict, Since, StaleBaseline
+from kenning.drafts.editing import DoesNotParse, Edited
+from kenning.drafts.folder import DraftFolder
 from kenning.graph.history.diff import Changed, Diff
 from kenning.graph.history.lineage import Difference
 from kenning.graph.history.log import Log, LogEntry, Version
@@ -54,6 +58,7 @@ from kenning.workspace.setup.plan import FileEdit
 from kenning.workspace.watching import Watch
 
 __all__ = [
+    "Action",
     "Affected",
     "AmbiguousId",
     "Answer",
@@ -65,12 +70,19 @@ __all__ = [
     "Chain",
     "Changed",
     "Collected",
+    "Committed",
+    "Conflict",
     "Degraded",
     "Diff",
     "Difference",
+    "DoesNotParse",
+    "DraftChange",
+    "DraftDiff",
+    "DraftFolder",
     "Dropped",
     "Duplicate",
     "Edge",
+    "Edited",
     "Entry",
     "Erased",
     "Event",
@@ -118,7 +130,9 @@ __all__ = [
     "Role",
     "Setup",
     "Severity",
+    "Since",
     "Skipped",
+    "StaleBaseline",
     "Status",
     "Step",
     "StillHeld",

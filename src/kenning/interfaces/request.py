@@ -11,7 +11,7 @@ from kenning.interfaces.text import as_json
 from kenning.model.errors import BadRequest
 from kenning.parse.decoding import decode
 
-_SHARED_WITH_VALUES = ("-C", "--limit", "--at")
+_SHARED_WITH_VALUES = ("-C", "--limit", "--at", "--writer")
 _WIDTH = 100
 
 
@@ -50,7 +50,7 @@ def parse_request(words: Sequence[str], read_input: Callable[[], str | bytes]) -
     parser = parser_for(command)
     # Intermixed parsing lets flags stand between arguments, but before Python 3.12 it mishandles `--`.
     arguments = vars(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
-    workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at") if name in arguments}
+    workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at", "writer") if name in arguments}
     workspace["path"] = workspace.pop("path_", ".")
     wants_json = arguments.pop("json", False)
     if arguments.pop("all", False):
@@ -78,6 +78,7 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     parser.add_argument("--limit", type=int, metavar="N", help="show at most so many" if bounded else argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="lift the limit" if bounded else argparse.SUPPRESS)
     parser.add_argument("--at", metavar="CUT|REV", help="read the state at a cut, such as @12, or at a git revision")
+    parser.add_argument("--writer", metavar="W", help="work on this writer's draft, or read through it")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("-C", dest="path_", metavar="DIR", help="use the workspace that holds this folder")
     return parser

@@ -9,7 +9,7 @@ from kenning.knowledge.freshness import Verdicts
 from kenning.knowledge.past import OldBlock, old_block
 from kenning.knowledge.prints import prints_in
 from kenning.model.blocks import Block, Kind
-from kenning.model.ids import folders, split_id
+from kenning.model.ids import all_folders, split_id
 from kenning.parse.languages import language_of
 from kenning.parse.words import Vocabulary
 from kenning.sync.impacts import WHOLE_FILE
@@ -79,7 +79,7 @@ class Follower:
         return [block.id for block in candidates(self._snapshot, name)] if name else []
 
     def _folder(self, lost: str, confirmed: Collection[str]) -> Trail:
-        present = sorted({folder for path in self._library.versions for folder in folders(path)})
+        present = sorted(all_folders(self._library.versions))
         same = [each for each in present if confirmed and self._prints.of(each) in confirmed]
         namesakes = [each for each in present if each.split("/")[-2] == lost.split("/")[-2]]
         only = [each for each in same if each in namesakes] or same

@@ -11,7 +11,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
-from kenning.model.ids import folders
+from kenning.model.ids import all_folders, folders
 from kenning.model.notes import Confirmation, Link, Note
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.titles import ALIAS
@@ -170,8 +170,7 @@ class Library:
 
     @cached_property
     def _folders(self) -> set[str]:
-        innermost = {path.rpartition("/")[0] + "/x" for path in self.versions}
-        return {ROOT, *(folder for path in innermost for folder in folders(path))}
+        return {ROOT, *all_folders(self.versions)}
 
     @cached_property
     def _links_by_end(self) -> tuple[dict[str, list[Link]], dict[str, list[Link]]]:

@@ -3,7 +3,7 @@
 import hashlib
 import posixpath
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kenning.model.blocks import DEFINITIONS, Block
 
@@ -42,6 +42,12 @@ def folders(path: str) -> Iterator[str]:
     """The folders that hold `path`, innermost first, each with its last `/`."""
     while path := path.rstrip("/").rpartition("/")[0]:
         yield path + "/"
+
+
+def all_folders(paths: Iterable[str]) -> set[str]:
+    """The folders that hold any of some paths."""
+    innermost = {path[: path.rfind("/") + 1] for path in paths} - {""}
+    return innermost.union(*map(folders, innermost))
 
 
 def qualified_name(block: Block) -> str:

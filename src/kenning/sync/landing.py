@@ -60,8 +60,8 @@ def exclusively(store: Store) -> Iterator[None]:
     with index.database.writing():
         state = index.state()
         index.set_state(replace(state, generation=state.generation + 1))  # Who scanned meanwhile will scan again.
-        if os.path.exists(_file(store)):
-            _Lander(store, _read(_file(store))).settle()
+        if os.path.exists(store.location.landing):
+            _Lander(store, _read(store.location.landing)).settle()
         yield
 
 
@@ -212,7 +212,7 @@ class _Lander:
                 with suppress(OSError):  # As git does, leave no folder that this has emptied.
                     _remove_empty(self._root, os.path.dirname(self._aside(write)))
         with suppress(FileNotFoundError):
-            os.unlink(_file(self._store))
+            os.unlink(self._store.location.landing)
 
     def _aside(self, write: Write) -> str:
         name = f".{self._landing.token}-{version_of(write.path.encode())[:12]}{TEMPORARY}"
@@ -224,7 +224,7 @@ class _Lander:
     def _note(self, staged: bool) -> None:
         self._landing = replace(self._landing, staged=staged)
         text = json.dumps(asdict(self._landing), default=lambda content: base64.b64encode(content).decode())
-        write_whole(_file(self._store), text.encode())
+        write_whole(self._store.location.landing, text.encode())
         _flush(self._store.location.store)
 
 
@@ -274,7 +274,3 @@ def _unwritable(error: OSError) -> BadWorkspace:
     return BadWorkspace(
         f"cannot write in {os.path.dirname(error.filename or '.')}: {error.strerror}; mend that and retry"
     )
-
-
-def _file(store: Store) -> str:
-    return os.path.join(store.location.store, f"landing-{store.location.tree}.json")

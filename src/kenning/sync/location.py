@@ -32,6 +32,11 @@ class Location:
         return os.path.join(self.store, "index", f"{self.tree}.db")
 
     @property
+    def landing(self) -> str:
+        """The file that exists while a commit is writing to this work tree, or after one was interrupted."""
+        return os.path.join(self.store, f"landing-{self.tree}.json")
+
+    @property
     def fingerprints(self) -> str:
         """The file that caches this work tree's fingerprints."""
         return os.path.join(self.store, "index", f"{self.tree}.fingerprints")

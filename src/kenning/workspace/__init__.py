@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from kenning.knowledge.remembering.intake import Stored
     from kenning.model.results import Listing
     from kenning.workspace.batch import Answer
+    from kenning.workspace.drafts import Drafts
     from kenning.workspace.journal import Upkeep
     from kenning.workspace.memory import Memories
     from kenning.workspace.notes import Notes
@@ -42,17 +43,24 @@ if TYPE_CHECKING:
 class Workspace:
     """The repository that holds `path`. Every operation first catches up with its work tree.
 
-    With `at`, a cut such as `@12` or a git revision, reads see that state instead.
+    With `at`, a cut such as `@12` or a git revision, reads see that state instead. With `writer`, they see that
+    writer's draft laid over it, and `draft`, `run` and `eval` work on that draft.
 
     A `limit` of `None` lifts the limit. `progress` is called during long work with the stage, the files done and
     the files in all.
     """
 
     def __init__(
-        self, path: str | os.PathLike[str] = ".", *, at: str | None = None, progress: Progress = silent
+        self,
+        path: str | os.PathLike[str] = ".",
+        *,
+        at: str | None = None,
+        writer: str | None = None,
+        progress: Progress = silent,
     ) -> None:
-        self._source = Source(locate(os.fspath(path)), progress, [] if at is None else [_past(at)])
-        self._progress, self._at = progress, at
+        views = [view(given) for view, given in ((_past, at), (_drafted, writer)) if given is not None]
+        self._source = Source(locate(os.fspath(path)), progress, views)
+        self._at, self._writer, self._progress = at, writer, progress
 
     @property
     def root(self) -> str:
@@ -196,7 +204,7 @@ class Workspace:
         """Bring a block back as it was at a cut or git revision (`state`, or else `at`), or before its last change."""
         from kenning.graph.history.restore import restore
 
-        source = self._source.without_views() if self._at else self._source
+        source = self._source.without_views() if self._at and not self._writer else self._source
         return source.write(lambda snapshot: restore(snapshot, id, state or self._at, by, reason))
 
     @property
@@ -212,6 +220,13 @@ class Workspace:
         from kenning.workspace.notes import Notes
 
         return Notes(self._source)
+
+    @property
+    def draft(self) -> Drafts:
+        """The operations on the draft of this workspace's writer."""
+        from kenning.workspace.drafts import Drafts
+
+        return Drafts(self._source, self._writer, self._at)
 
     def link(self, src: str, rel: str, dst: str, *, by: str = "model") -> Written:
         """Declare a relation, and confirm what it watches. `by` is `person` or `model`."""
@@ -285,11 +300,13 @@ class Workspace:
             lambda snapshot: capture(snapshot, text, None if file is None else os.fspath(file), id, said)
         )
 
-    def promote(self, id: str, name: str, *, type: str | None = None, title: str | None = None) -> Written:
-        """Turn a capture into a proposed note."""
+    def promote(
+        self, id: str, name: str, *, type: str | None = None, title: str | None = None, origin: str | None = None
+    ) -> Written:
+        """Turn a capture into a proposed note, which has the capture's origin unless another is given."""
         from kenning.knowledge.remembering.captures import promote
 
-        return self._source.write(lambda snapshot: promote(snapshot, id, name, type, title), reason="promote")
+        return self._source.write(lambda snapshot: promote(snapshot, id, name, type, title, origin), reason="promote")
 
     @property
     def memory(self) -> Memories:
@@ -297,6 +314,12 @@ class Workspace:
         from kenning.workspace.memory import Memories
 
         return Memories(self._source)
+
+
+def _drafted(writer: str) -> View:
+    from kenning.drafts.access import with_draft
+
+    return lambda snapshot: with_draft(snapshot, writer)
 
 
 def _past(moment: str) -> View:

@@ -3,7 +3,7 @@ from repository import ids
 
 import kenning
 
-SHOP = '''\
+SHOP = """\
 import os
 
 
@@ -20,7 +20,7 @@ class Cart:
 
 def ship(cart):
     return [item.name for item in cart.items if item.is_in_stock]
-'''
+"""
 PAGE = "# Shop\n\n## Carts\n\nA cart holds items.\n\n## Shipping\n\nIt is free.\n\n## Returns\n\nNone.\n"
 ENCODINGS = {
     "plain": str.encode,

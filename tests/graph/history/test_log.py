@@ -74,7 +74,11 @@ def test_lines_taken_off_a_blocks_end_and_a_renamed_class_are_both_seen(repo):
     repo.write({"a.py": "class A:\n    def f(self):\n        x = 1\n        return x\n"}).workspace.index()
     edit(repo, "        return x\n", "", "a.py")
     edit(repo, "class A", "class B", "a.py")
-    assert story(repo, "B.f") == [("@3", "moved", "a.py::B.f"), ("@2", "changed", "a.py::A.f"), ("@1", "first seen", "a.py::A.f")]
+    assert story(repo, "B.f") == [
+        ("@3", "moved", "a.py::B.f"),
+        ("@2", "changed", "a.py::A.f"),
+        ("@1", "first seen", "a.py::A.f"),
+    ]
 
 
 def test_a_deleted_block_is_a_tombstone_and_keeps_its_log(tax):
@@ -153,7 +157,9 @@ def test_a_document_has_a_log_a_past_and_a_way_back(tax):
     assert tax.workspace.read(name).items[0].text == "The first draft.\n"
 
 
-@pytest.mark.parametrize("name", ["../x.py::f", "/etc/passwd", "a\0b", "a\nb::c", ":(glob)*", "--all", "doc:0", "x-y", "a.py::("])
+@pytest.mark.parametrize(
+    "name", ["../x.py::f", "/etc/passwd", "a\0b", "a\nb::c", ":(glob)*", "--all", "doc:0", "x-y", "a.py::("]
+)
 def test_an_odd_name_is_only_unknown(tax, name):
     with pytest.raises(kenning.UnknownId):
         tax.workspace.log(name)

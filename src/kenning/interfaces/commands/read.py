@@ -12,13 +12,8 @@ from kenning.model.stored import fenced, is_stored
 if TYPE_CHECKING:
     from kenning.graph.outline import Outline
     from kenning.graph.refs import Ref
-    from kenning.graph.status import Indexed
     from kenning.knowledge.labels import Hit, Reading
     from kenning.model.results import Listing
-
-
-def _indexed(done: Indexed) -> Iterator[str]:
-    yield f"{done.files} files, {done.blocks} blocks; parsed {done.parsed}, linked {done.linked}"
 
 
 def _outline(outline: Outline) -> Iterator[str]:
@@ -93,14 +88,6 @@ COMMANDS = (
             repeated("--rel", "REL", "keep this relation"),
         ),
         listed(_ref, "no edges"),
-    ),
-    Command(
-        "index",
-        "catch up with the work tree, as every command does first",
-        "kenning index",
-        (),
-        _indexed,
-        bounded=False,
     ),
     Command(
         "export",

@@ -59,7 +59,9 @@ def capture(snapshot: Snapshot, text: str | None, file: str | None, known: str |
         return intake.store(snapshot, capture_id, text, about, "capture")
 
 
-def promote(snapshot: Snapshot, name: str, note_name: str, typed: str | None, title: str | None) -> Written:
+def promote(
+    snapshot: Snapshot, name: str, note_name: str, typed: str | None, title: str | None, origin: str | None
+) -> Written:
     """Write a proposed note that quotes a capture and says in words where it came from."""
     author, block = Author(snapshot), _capture(snapshot, name)
     catalogue = Catalogue(author.library)
@@ -79,7 +81,7 @@ def promote(snapshot: Snapshot, name: str, note_name: str, typed: str | None, ti
         each.id for each in about.anchors if not is_stored(each.id.partition("/")[0]) and snapshot.block(each.id)
     ]
     return author.new(
-        typed or about.views[0], note_name, Wording(title, prose, PROPOSED, (), anchors), None, about.origin
+        typed or about.views[0], note_name, Wording(title, prose, PROPOSED, (), anchors), None, origin or about.origin
     )
 
 
