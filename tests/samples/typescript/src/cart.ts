@@ -118,3 +118,10 @@ function eachLine(visit?: (count: number, line: Line) => void) {}
 export function byContext() {
   eachLine((count, line) => line.price()); // @edge calls ::Line.price @never ::Priced.price
 }
+
+type Offer = Priced & { expire(): void };
+
+export function byIntersection(offer: Offer) {
+  offer.price(); // @edge uses ::Offer @edge calls ::Priced.price
+  offer.expire(); // @edge calls ::Offer.expire
+}

@@ -87,7 +87,9 @@ class Suites:
     def _add(self, kind: Kind, title: str, call: Node, callback: Node | None, scope: Scope) -> Entry:
         slug = re.sub(r"[^\w$]+", "-", title)[:_LONGEST_SLUG].strip("-") or "untitled"
         holder = Scope(None, scope.owner, self._suite.prefix)
-        return self._walker.add(kind, slug, nodes.statement(call), holder, callback and nodes.field(callback, "body"))
+        entry = self._walker.add(kind, slug, nodes.statement(call), holder, callback)
+        entry.signature += ")" if callback else ""
+        return entry
 
     def _read_suite(self, entry: Entry, title: str, given: list[Node], callback: Node | None, scope: Scope) -> None:
         outer = self._suite

@@ -113,30 +113,37 @@ class Walker(Definitions):
         self.visit([part for part in operands(node) if part != name and part.type != "type_parameters"], inner)
 
     def _type(self, node: Node, scope: Scope) -> None:
-        name, value = source(field(node, "name")), field(node, "value")
+        name = source(field(node, "name"))
         spelt = name + spelling.TYPE
         if scope.prefix is None or not name:
             scope.bind(spelt, Binding(chains.UNKNOWN, scope))
-            return self._local_type(node, scope)
+            self._local_type(node, scope)
+            return
         entry = self.add(Kind.TYPE, name, statement(node), scope, field(node, "body"))
         inner = self.generic(node, scope.prefix + spelt, entry, scope)
-        if value and value.type not in ("object_type", "intersection_type"):
+        if value := field(node, "value"):
             scope.bind(spelt, Binding(None, scope, entry=entry))
-            for chain in self.annotation(value, inner):
+            for chain in self._aliased(value, entry, scope, inner):
                 scope.bind(spelt, Binding(chain.removesuffix(chains.INSTANCE), inner))
-            return None
+            return
         scope.bind(spelt, Binding(None, scope, entry=entry, nature=Nature.CLASS))
+        for clause in (part for part in operands(node) if part.type == "extends_type_clause"):
+            self.extends(entry, operands(clause), inner)
         receiver = self.receiver(scope.prefix + spelt, entry, inner)
-        for part in _intersected(value) if value else operands(node)[1:]:
-            if part.type in ("object_type", "interface_body"):
-                self.class_members(part, receiver, inner)
-            elif part.type in ("extends_type_clause", "type_identifier", "generic_type"):
-                self.extends(entry, operands(part) if part.type == "extends_type_clause" else [part], inner)
-            elif part.type != "type_parameters":
-                self.visit([part], inner)
-        if not value and receiver.members:
-            self._interfaces.append((scope, name, receiver.members))
-        return None
+        self.class_members(field(node, "body"), receiver, inner)
+        self._interfaces.append((scope, name, receiver.members or inner))
+
+    def _aliased(self, value: Node, entry: Entry, scope: Scope, inner: Scope) -> list[Chain]:
+        """What a type alias stands for. `A & { b: B }` is a class with no block, which has the members of both."""
+        if value.type not in ("object_type", "intersection_type"):
+            return self.annotation(value, inner)
+        shape, parts = chains.tagged(entry.name, "shape"), _intersected(value)
+        named = (chain for part in parts if part.type != "object_type" for chain in self.annotation(part, inner))
+        bases = [Binding(chain.removesuffix(chains.INSTANCE), inner) for chain in named]
+        self.names.unlisted(scope, shape, Nature.CLASS, bases=bases)
+        for part in (part for part in parts if part.type == "object_type"):
+            self.class_members(part, self.receiver(f"{scope.prefix}{shape}", entry, inner), inner)
+        return [chains.own(f"{scope.prefix}{shape}")]
 
     def _enum(self, node: Node, scope: Scope) -> None:
         name, body = source(field(node, "name")), field(node, "body")
