@@ -113,9 +113,14 @@ class Rules:
             yield from self._registry_users(block)
 
     def _is_callback(self, member: Block, owner: Block) -> bool:
-        is_decorated = self._above(member).lstrip().startswith("@") and not _BUILT_IN.search(self._above(member))
-        is_run_anyway = member.kind is Kind.VARIABLE or _is_constructor(member)
-        return is_run_anyway or is_decorated or self._structure.calls_by_name(owner.id)
+        """Whether an orphan is likely run by a library, through a decorator, or by a name that its class computes."""
+        structure = self._structure
+        if member.kind is Kind.VARIABLE or _is_constructor(member) or structure.has_foreign_base(owner):
+            return True
+        above, reflectors = self._above(member), structure.unsettled("*", language_of(member.path).family)
+        is_decorated = above.lstrip().startswith("@") and not _BUILT_IN.search(above)
+        is_reflective = any(reflector.parent in structure.ancestry(owner.id) for reflector in reflectors)
+        return (is_decorated or is_reflective) and not self._spelling.in_tests(member.name)
 
     def _registry_users(self, function: Block) -> Iterator[Link]:
         """`@app.route` puts a function in `app`, so what uses `app` may run it, unless it only registers another."""

@@ -30,7 +30,6 @@ class Structure:
         self.text = cache(snapshot.texts.of_file)
         self.unsettled = cache(self._unsettled)
         self.edges_to = cache(snapshot.index.edges_to)
-        self.calls_by_name = cache(self._calls_by_name)
         self._mixed_with = cache(self._members_mixed_with)
         self.ancestry = cache(self._ancestry)
 
@@ -101,12 +100,6 @@ class Structure:
             for member in self.children(other):
                 members.setdefault(member.name, []).append(member)
         return members
-
-    def _calls_by_name(self, cls: str) -> bool:
-        """Whether any method of a class may be called unseen: by a library's base, or by a name that it computes."""
-        block = self.block(cls)
-        reflecting = {caller.parent for caller in self.unsettled("*", language_of(block.path).family)}
-        return not reflecting.isdisjoint(self.ancestry(cls)) or self.has_foreign_base(block)
 
     def _unsettled(self, name: str, family: str) -> list[Block]:
         """The blocks of a family of languages whose calls of a name could not be settled."""

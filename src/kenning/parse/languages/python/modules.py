@@ -84,20 +84,22 @@ def _in_projects(dotted: str, repository: Repository) -> list[str]:
     """The module, in each of the repository's projects that provides it."""
     stems = {
         posixpath.normpath(posixpath.join(folder, *dotted.removeprefix(package).split(".")))
-        for package, folder in _package_folders(repository)
+        for package, folder in _package_folders(dotted.partition(".")[0], repository)
         if not package or f"{dotted}.".startswith(package + ".")
     }
     return sorted({found for stem in stems if (found := _regular(stem, repository))})
 
 
-def _package_folders(repository: Repository) -> Iterator[tuple[str, str]]:
+def _package_folders(top: str, repository: Repository) -> Iterator[tuple[str, str]]:
+    """The folders that manifests declare, and the usual ones beside a manifest that have the package `top`."""
     for name, read in packaging.READERS.items():
         for manifest in repository.named(name):
             project = manifest.removesuffix(name)
             if declared := repository.manifest(manifest, read):
                 yield from ((package, project + folder) for package, folder in declared)
             if not _init(project, repository):  # In a package, `setup.py` is only a module.
-                yield from (("", project + folder) for folder in _SOURCE_FOLDERS)
+                usual = (project + folder for folder in _SOURCE_FOLDERS)
+                yield from (("", folder) for folder in usual if _init(f"{folder}{top}/", repository))
 
 
 def _module(stem: str, repository: Repository) -> str | None:

@@ -14,7 +14,7 @@ class Line:
         return 1
 
     def dumps(self):
-        return json.dumps(1)  # @never ::Line.dumps
+        return json.dumps(1)  # @never ::Line.dumps @never tools/json.py::dumps
 
 
 class Base:
