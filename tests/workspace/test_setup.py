@@ -208,3 +208,10 @@ def test_a_file_that_cannot_be_edited_is_named_and_nothing_changes(repo, path, c
 def test_an_unknown_agent_is_told_the_known_ones(repo):
     with pytest.raises(kenning.BadRequest, match="use claude, codex"):
         repo.workspace.init(agent="clod")
+
+
+def test_the_passage_costs_a_packet_nothing_and_makes_no_note_stale(tax):
+    tax.write({"AGENTS.md": "# Rules\nBe brief.\n"}).workspace.confirm("AGENTS")
+    tax.workspace.init(agent=["claude", "codex"])
+    packet = tax.workspace.context(for_="income_tax").text
+    assert "Be brief." in packet and "Kenning" not in packet and tax.workspace.check(strict=True).ok

@@ -29,6 +29,8 @@ class Command(NamedTuple):
     """Whether the operation takes a limit."""
     run: Callable[..., Any] | None = None
     """Called with the workspace and the arguments."""
+    viewed: bool = True
+    """Whether it takes `--at` and `--writer`."""
 
     def call(self, workspace: Workspace, arguments: dict[str, Any]) -> Any:
         """Run the operation. An argument named `ids` or `files` is spread over its positional parameters."""

@@ -77,8 +77,11 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     bounded = command.bounded
     parser.add_argument("--limit", type=int, metavar="N", help="show at most so many" if bounded else argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="lift the limit" if bounded else argparse.SUPPRESS)
-    parser.add_argument("--at", metavar="CUT|REV", help="read the state at a cut, such as @12, or at a git revision")
-    parser.add_argument("--writer", metavar="W", help="work on this writer's draft, or read through it")
+    if command.viewed:
+        parser.add_argument(
+            "--at", metavar="CUT|REV", help="read the state at a cut, such as @12, or at a git revision"
+        )
+        parser.add_argument("--writer", metavar="W", help="work on this writer's draft, or read through it")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("-C", dest="path_", metavar="DIR", help="use the workspace that holds this folder")
     return parser

@@ -28,6 +28,8 @@ class Place(StrEnum):
 RECORDS = (Place.LINK, Place.CONFIRMATION, Place.DISTINCTION)
 NOTES = (Place.NOTE, Place.DECISION_RECORD, Place.RULES)
 STORED = (Place.DOCUMENT, Place.CAPTURE)
+PASSAGE_BEGIN, PASSAGE_END = "<!-- kenning:begin -->", "<!-- kenning:end -->"
+"""The lines around what `init` adds to an agent's rules. That is about Kenning, so it is no part of the note."""
 
 _DECISION_RECORD = r"(^|/)(adrs?|(architecture[-_])?decisions?([-_]records|[-_]log)?)/(.*/)?(adr[-_]?)?\d+[-_][^/]+$"
 

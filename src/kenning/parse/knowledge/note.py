@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from kenning.model.edges import EFFECTS
 from kenning.model.ids import normal, typed_id
 from kenning.model.notes import TYPES, Link, Note
-from kenning.parse.knowledge import Place, place_of
+from kenning.parse.knowledge import PASSAGE_BEGIN, PASSAGE_END, Place, place_of
 from kenning.parse.knowledge.decision_records import read_status
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed, read_front_matter
 from kenning.parse.knowledge.relations import HEADINGS, relation_name, relations_in, target_of
@@ -36,11 +36,16 @@ class NoteText:
     def prose(self) -> list[int]:
         """The lines that are neither front matter nor surely relations, without blank ones at either end."""
         sure = {at for at, found in self.relations.items() if not any(tentative for *_, tentative in found)}
-        kept = [
-            at for at in range(self.front.end + 1, len(self.lines) + 1) if at not in {*sure, self.relations_heading}
-        ]
+        skipped = {*sure, self.relations_heading, *self._passage}
+        kept = [at for at in range(self.front.end + 1, len(self.lines) + 1) if at not in skipped]
         written = [at for at in kept if self.lines[at - 1].strip()]
         return [at for at in kept if written and written[0] <= at <= written[-1]]
+
+    @property
+    def _passage(self) -> range:
+        if PASSAGE_BEGIN in self.lines and PASSAGE_END in self.lines:
+            return range(self.lines.index(PASSAGE_BEGIN) + 1, self.lines.index(PASSAGE_END) + 2)
+        return range(0)
 
 
 def lay_out(text: str, with_relations: bool = True) -> NoteText:

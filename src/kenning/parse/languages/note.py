@@ -31,6 +31,8 @@ class NoteLanguage(Markdown):
         except Malformed as error:
             return Parsed([], problem=str(error))
         page = super().parse(path, text)
+        if place_of(path) is Place.RULES and not note.prose:
+            return page
         file, *sections = page.blocks
         signature = f"{note.title} ({', '.join(note.keywords)})" if note.keywords else note.title
         whole = replace(file, id=note.id, kind=Kind.NOTE, name=note.title, parent=path, signature=signature)

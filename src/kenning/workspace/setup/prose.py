@@ -3,6 +3,7 @@
 import re
 
 from kenning.model.scope import KNOWLEDGE
+from kenning.parse.knowledge import PASSAGE_BEGIN, PASSAGE_END
 
 README = KNOWLEDGE + "README.md"
 README_TEXT = """\
@@ -25,18 +26,19 @@ it is about. Kenning marks a note as stale when that code changes. Commit all of
 - Record a lost hour as a gotcha: `kenning note new gotcha NAME --anchor ID --text "..."`.
 """
 
-_BEGIN, _END = "<!-- kenning:begin -->", "<!-- kenning:end -->"
 _PASSAGE = f"""\
-{_BEGIN}
+{PASSAGE_BEGIN}
 ## Kenning
 
 Start each task with Kenning's context tool, before grep or opening files: it gives the code that matters and the
 notes that govern it. Use its search, read and refs tools to go further. Without the tools, run `kenning --help`.
 Before you finish, run `kenning check` and mend the stale notes. Record a hard choice as a decision, and a lost hour
 as a gotcha, with `kenning note new`.
-{_END}
+{PASSAGE_END}
 """
-_MARKED = re.compile(rf"^{_BEGIN}(?:(?!{_BEGIN}).)*?^{_END}[ \t]*(?:\r?\n|\Z)", re.MULTILINE | re.DOTALL)
+_MARKED = re.compile(
+    rf"^{PASSAGE_BEGIN}(?:(?!{PASSAGE_BEGIN}).)*?^{PASSAGE_END}[ \t]*(?:\r?\n|\Z)", re.MULTILINE | re.DOTALL
+)
 
 
 def line_end(text: str) -> str:
@@ -77,6 +79,6 @@ def without_passage(text: str) -> str:
 
 def _marked(text: str) -> re.Match[str] | None:
     found = _MARKED.search(text)
-    if not found and re.search(f"^(?:{_BEGIN}|{_END})", text, re.MULTILINE):
-        raise ValueError(f"it has only one of the lines {_BEGIN} and {_END}")
+    if not found and re.search(f"^(?:{PASSAGE_BEGIN}|{PASSAGE_END})", text, re.MULTILINE):
+        raise ValueError(f"it has only one of the lines {PASSAGE_BEGIN} and {PASSAGE_END}")
     return found
