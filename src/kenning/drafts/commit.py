@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from kenning.drafts.changes import DraftChange, changes, changes_in
 from kenning.drafts.draft import Draft
@@ -11,6 +11,8 @@ from kenning.drafts.editing import DoesNotParse
 from kenning.drafts.fitting import problem_in
 from kenning.drafts.merge import Clash, Side
 from kenning.drafts.shape import shape
+from kenning.drafts.verifying import Unverified, Verifier
+from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest, OutOfScope, Refused
 from kenning.model.results import Listing, bounded
 from kenning.model.scope import Omission
@@ -69,9 +71,11 @@ class StaleBaseline(Refused):
         super().__init__("\n".join(lines))
 
 
-def commit(draft: Draft, reason: str | None, force: bool) -> Committed:
+def commit(draft: Draft, reason: str | None, force: bool, verified: bool) -> Committed:
     """Land a whole draft, or refuse. Commits take turns, so of two that change one block the second is stale."""
+    checked = Verifier(draft).verified() if verified else {}
     with exclusively(draft.store):
+        _refuse_expired(draft, checked)
         committed = _commit(draft, reason and reason.encode(errors="replace").decode(), force)
     draft.files = {}
     return committed
@@ -120,6 +124,17 @@ def _on_disk(draft: Draft, path: str) -> bytes | None:
         state = found if isinstance(found, Omission) else Omission.SECRET
         raise Refused(f"{path} can no longer be written ({state}); `kenning draft discard` it")
     return found
+
+
+def _refuse_expired(draft: Draft, checked: Mapping[Block, str]) -> None:
+    """Another commit may have landed between looking at the verifications and taking the lock."""
+    for path, blocks in groupby(sorted(checked, key=lambda block: block.path), lambda block: block.path):
+        found, known = on_disk(draft.store.location.root, path), draft.snapshot.index.file(path)
+        content = found if isinstance(found, bytes) else None
+        if known and known.version and content != draft.present(path):
+            now = shape(path, draft.files[path].over(content) if path in draft.files else content)
+            if moved := next((block.id for block in blocks if now.version_of(block.id) != checked[block]), None):
+                raise Unverified(f"{moved} has just changed")
 
 
 def _refuse_stale(draft: Draft, present: Mapping[str, bytes | None], clashes: Mapping[str, list[Clash]]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Unpack
 
 from kenning.drafts.access import changing, folder_of, read_draft
 from kenning.drafts.changes import DraftChange, DraftDiff, changes, diff
@@ -11,10 +12,12 @@ from kenning.drafts.editing import Edited, Editor
 from kenning.drafts.fitting import Where
 from kenning.drafts.folder import DraftFolder
 from kenning.drafts.merge import Side
+from kenning.drafts.verifying import Verifier
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
 from kenning.model.errors import BadRequest
 from kenning.model.results import Listing, bounded
+from kenning.workspace.running import SandboxOptions, policy_of
 
 
 class Drafts:
@@ -48,10 +51,16 @@ class Drafts:
         with self._changing() as draft:
             return Editor(draft).discard(id)
 
-    def diff(self, *, limit: int | None = 1000) -> DraftDiff:
-        """The changes, with up to `limit` lines of their patch."""
+    def diff(self, *, check: bool = False, limit: int | None = 1000, **options: Unpack[SandboxOptions]) -> DraftDiff:
+        """The changes, with up to `limit` lines of their patch.
+
+        With `check`, a `CheckedDiff`: the project's checks and the tests that the draft reaches run in the sandbox.
+        """
+        if options and not check:
+            raise BadRequest(f"--{next(iter(options))} goes with --check")
         with self._present() as (present, writer):
-            return diff(read_draft(present, writer), limit)
+            found = diff(draft := read_draft(present, writer), limit)
+            return Verifier(draft).check(found, policy_of(**options)) if check else found
 
     def path(self) -> DraftFolder:
         """A folder that holds the work tree with the draft applied. What is saved there joins the draft."""
@@ -65,10 +74,10 @@ class Drafts:
         with self._changing() as draft:
             return rebase(draft, Side(keep) if keep else None)
 
-    def commit(self, *, reason: str | None = None, force: bool = False) -> Committed:
+    def commit(self, *, reason: str | None = None, force: bool = False, verified: bool = False) -> Committed:
         """Write all of the draft to the work tree, or none of it. Raises `StaleBaseline` if a base has moved."""
         with self._changing() as draft:
-            return commit(draft, reason, force)
+            return commit(draft, reason, force, verified)
 
     def list(self, *, limit: int | None = 50) -> Listing[DraftChange]:
         """The blocks that the draft changes."""

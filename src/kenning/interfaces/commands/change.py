@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from kenning.interfaces.command import Command, flag, positional, value
+from kenning.interfaces.command import Command, flag, positional, repeated, value
 from kenning.interfaces.text import cut, listed, place
 
 if TYPE_CHECKING:
     from kenning.drafts.changes import DraftChange, DraftDiff
     from kenning.drafts.commit import Committed
     from kenning.drafts.editing import Edited
+    from kenning.drafts.running import Evaluated, Ran
+    from kenning.drafts.sandbox import Outcome
+    from kenning.drafts.verifying import CheckedDiff
 
 
 def _change(change: DraftChange) -> str:
@@ -32,6 +35,42 @@ def _diff(diff: DraftDiff) -> Iterator[str]:
     yield diff.patch.removesuffix("\n") or "\n".join(_changes(diff))
     yield from cut(diff.more_lines)
     yield from (f"stale: {change.id}" for change in diff.items if change.stale)
+    if hasattr(diff, "checks"):
+        yield from _checks(cast("CheckedDiff", diff))
+
+
+def _checks(diff: CheckedDiff) -> Iterator[str]:
+    for check in diff.checks:
+        tests = f" (tests: {len(check.tests)})" if check.tests else ""
+        yield f"passed: {check.command}{tests}" if check.ok else f"failed, {_ending(check)}: {check.command}{tests}"
+        yield from (f"    {line}" for line in (check.stdout + check.stderr).splitlines() if not check.ok)
+    if not diff.checks:
+        yield "nothing ran: no test reaches the draft, and .knowledge/config.toml has no checks"
+    yield from dict.fromkeys(f"note: {check.note}" for check in diff.checks if check.note)
+    yield from (f"doubt: {doubt}" for doubt in diff.doubts)
+
+
+def _ending(outcome: Outcome) -> str:
+    if not outcome.limit:
+        return f"exit {outcome.exit_code}"
+    return (
+        f"stopped by the limit on {outcome.limit} (raise --{'timeout' if outcome.limit == 'time' else outcome.limit})"
+    )
+
+
+def _ran(ran: Ran, *value: str) -> Iterator[str]:
+    if ran.stdout:
+        yield ran.stdout.removesuffix("\n")
+    if ran.stderr:
+        yield "stderr:\n" + ran.stderr.removesuffix("\n")
+    yield from value
+    if ran.note:
+        yield f"note: {ran.note}"
+    yield f"{_ending(ran)} at {ran.cut}{', unconfined' if ran.isolation == 'none' else ''}"
+
+
+def _evaluated(evaluated: Evaluated) -> Iterator[str]:
+    return _ran(evaluated, "no value" if evaluated.value is None else f"value: {evaluated.value}")
 
 
 def _committed(committed: Committed) -> Iterator[str]:
@@ -43,6 +82,16 @@ _ID = positional("id", "a block, as the draft has it")
 _TARGET = positional("id", "a block, as the draft has it, or the path of a new file")
 _TEXT = positional("text", "the text, at any indentation")
 _FORCE = flag("--force", "go on even if a file would not parse")
+SANDBOX = (
+    value("--timeout", "SECONDS", "stop after this long (120)", type=float),
+    value("--memory", "MB", "stop when its processes and files take more (2048)", type=int),
+    value("--processes", "N", "stop when it has more (256)", type=int),
+    value("--output", "BYTES", "stop when it has printed more (1000000)", type=int),
+    repeated("--allow", "PATH", "let it read a path outside the workspace"),
+    repeated("--env", "NAME[=VALUE]", "pass a variable on, or set one"),
+    flag("--unconfined", "do without the sandbox: the code runs with all of your access"),
+)
+"""The flags of every command that runs a repository's code."""
 
 COMMANDS = (
     Command(
@@ -76,7 +125,13 @@ COMMANDS = (
         bounded=False,
     ),
     Command("draft list", "List the blocks that a draft changes.", "kenning draft list --writer w1", (), _changes),
-    Command("draft diff", "Show a draft as a patch.", "kenning draft diff --writer w1", (), _diff),
+    Command(
+        "draft diff",
+        "Show a draft as a patch, and check it if asked.",
+        "kenning draft diff --check --writer w1",
+        (flag("--check", "run the project's checks, and the tests that the draft reaches"), *SANDBOX),
+        _diff,
+    ),
     Command(
         "draft path",
         "Give a folder with a draft applied. What is saved there joins the draft.",
@@ -105,8 +160,32 @@ COMMANDS = (
         "draft commit",
         "Write all of a draft to the work tree, or none of it.",
         "kenning draft commit --writer w1 --reason 'Round half up'",
-        (value("--reason", "TEXT", "why, for the journal"), _FORCE),
+        (
+            value("--reason", "TEXT", "why, for the journal"),
+            flag("--verified", "refuse unless `draft diff --check` has passed, and still holds"),
+            _FORCE,
+        ),
         _committed,
+        bounded=False,
+    ),
+    Command(
+        "run",
+        "Run a command in a sandbox, on the present, the past or a draft.",
+        "kenning run --writer w1 -- pytest -q",
+        (positional("command", "the program and its arguments, after --", nargs="+"), *SANDBOX),
+        _ran,
+        bounded=False,
+    ),
+    Command(
+        "eval",
+        "Evaluate an expression among a module's definitions, in a sandbox.",
+        "kenning eval 'income_tax(50_000)' --in src/tax.py --at HEAD~1",
+        (
+            positional("expr", "Python, JavaScript or Scheme"),
+            value("--in", "ID", "the module, or a block in it", dest="in_", required=True),
+            *SANDBOX,
+        ),
+        _evaluated,
         bounded=False,
     ),
 )

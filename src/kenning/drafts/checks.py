@@ -1,0 +1,150 @@
+"""Checks a change, in any snapshot: the project's own checks, and the tests that the change reaches."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from kenning.drafts.sandbox import Outcome, Sandbox
+from kenning.graph.changes import Changes
+from kenning.graph.impact.doubts import doubts
+from kenning.graph.impact.reach import Reach
+from kenning.graph.impact.runners import arguments, runner_named
+from kenning.graph.impact.structure import Structure
+from kenning.graph.impact.walk import Selection
+from kenning.graph.snapshot import Snapshot
+from kenning.graph.verification import Check, Result, record
+from kenning.model.blocks import Block
+from kenning.model.errors import BadConfig, BadRequest
+from kenning.model.scope import CONFIG
+from kenning.sync.config import read_settings
+from kenning.sync.scan import read_config
+
+_RUNNERS = {
+    "pytest": "python3 -m pytest -q",
+    "go": "go test",
+    "cargo": "cargo test --offline",
+    "jest": "jest",
+    "vitest": "vitest run",
+}
+_NEEDS = ("calls", "uses", "inherits")
+_MAX_NEEDED = 2000
+"""How many more blocks a result is held to cover, nearest first. In a large project a test may reach them all."""
+_MAX_ARGUMENTS = 1000
+_KEPT_OUTPUT = 4000
+
+
+@dataclass(frozen=True)
+class Step:
+    """One command of a plan."""
+
+    command: str
+    """A shell's command line, as the project configures it."""
+    arguments: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+    """The ids of the tests that the arguments select."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What checking a change takes."""
+
+    steps: tuple[Step, ...]
+    covered: tuple[Block, ...]
+    """The changed blocks, the tests, and what those call and use. A change to any makes the results expire."""
+    doubts: tuple[str, ...]
+    """Why more tests may be affected than were found."""
+
+
+@dataclass(frozen=True)
+class Checked(Outcome):
+    """How one step ended. Only the end of its output is here."""
+
+    command: str
+    arguments: tuple[str, ...]
+    tests: tuple[str, ...]
+
+
+def plan(snapshot: Snapshot, changes: Changes) -> Plan:
+    """The commands come from the work tree's config, so that a change cannot choose how it is checked."""
+    commands, runners = _configured(snapshot)
+    changed = list({inner.id: inner for block in changes.changed for inner in snapshot.within(block)}.values())
+    structure = Structure(snapshot)
+    reach = Reach(structure, changed, changes.removed)
+    selection = Selection(reach.starts, reach.towards_tests, reach.is_test)
+    tests = [structure.block(each) for each in sorted({node.subject for node in selection.routes()})]
+    steps, left = [Step(command) for command in commands], tests
+    for name, command in runners.items():
+        runner = runner_named(name)
+        ours = [test for test in left if test.path.endswith(runner.suffixes)]
+        left = [test for test in left if not test.path.endswith(runner.suffixes)]
+        if command and (words := arguments(runner, structure, ours)):
+            if name == "pytest" and len(words) > _MAX_ARGUMENTS:
+                words = tuple(dict.fromkeys(word.partition("::")[0] for word in words))
+            steps.append(Step(command, words, tuple(test.id for test in ours)))
+    unrun = len(tests) - sum(len(step.tests) for step in steps)
+    reasons = [*doubts(reach, selection), *([f"no runner is known for {unrun} of the tests"] if unrun else [])]
+    return Plan(tuple(steps), tuple(_with_needs(snapshot, [*changed, *tests])), tuple(reasons))
+
+
+def run_plan(snapshot: Snapshot, plan: Plan, sandbox: Sandbox, subject: str, writer: str | None) -> list[Checked]:
+    """Run every step, and record each as a verification. `subject` says what was checked, and starts their names."""
+    done = [_run(step, sandbox) for step in plan.steps]
+    checks = [
+        Check(
+            name_of(subject, step), Result.PASSED if each.ok else Result.FAILED, plan.covered, each.stdout + each.stderr
+        )
+        for step, each in zip(plan.steps, done, strict=True)
+    ]
+    if checks:
+        record(snapshot, checks, writer, "check")
+    return done
+
+
+def name_of(subject: str, step: Step) -> str:
+    """The name of a step's verification."""
+    return f"{subject} {step.command} {shlex.join(step.arguments)}".rstrip()
+
+
+def _run(step: Step, sandbox: Sandbox) -> Checked:
+    line = f'{step.command} "$@"' if step.arguments else step.command
+    outcome = sandbox.run(["sh", "-c", line, "sh", *step.arguments])
+    shortened = replace(outcome, stdout=_end_of(outcome.stdout), stderr=_end_of(outcome.stderr))
+    return Checked(**vars(shortened), **vars(step))
+
+
+def _end_of(output: str) -> str:
+    cut = len(output) - _KEPT_OUTPUT
+    return f"[{cut} characters cut; `kenning run` shows them]\n{output[cut:]}" if cut > 0 else output
+
+
+def _with_needs(snapshot: Snapshot, starts: Sequence[Block]) -> Iterable[Block]:
+    found, queue = {block.id: block for block in starts}, list(starts)
+    for block in queue:
+        for edge in snapshot.edges_from(block) if len(found) < len(starts) + _MAX_NEEDED else ():
+            if edge.rel in _NEEDS and edge.dst not in found:
+                queue.append(found.setdefault(edge.dst, snapshot.known(edge.dst)))
+    return found.values()
+
+
+def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
+    """The checks, and each runner's command. Of two runners for one language, the first is used."""
+    settings = read_settings(read_config(snapshot.store.location.root))
+    checks, tests = settings.get("checks", []), settings.get("tests", {})
+    checks = [checks] if isinstance(checks, str) else checks
+    if not isinstance(checks, list) or not all(isinstance(each, str) and each.strip() for each in checks):
+        raise BadConfig(f'{CONFIG}: checks must be a list of command lines, such as ["ruff check .", "mypy"]')
+    if not isinstance(tests, dict) or not all(isinstance(each, str) for each in tests.values()):
+        raise BadConfig(f'{CONFIG}: tests must give a runner its command line, as in {{ pytest = "pytest -x" }}')
+    try:
+        chosen = dict(_named(tests))
+    except BadRequest as error:
+        raise BadConfig(f"{CONFIG}: under tests, {error}") from error
+    unused = "jest" if "vitest" in snapshot.file_text("package.json") else "vitest"
+    defaults = {name: command for name, command in _RUNNERS.items() if name not in (*chosen, unused)}
+    return [each.strip() for each in checks], chosen | defaults
+
+
+def _named(tests: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for name, command in tests.items():
+        runner_named(name)
+        yield name.strip().lower(), command.strip()

@@ -1,0 +1,74 @@
+import pytest
+
+import kenning
+
+pytestmark = pytest.mark.usefixtures("sandbox")
+
+CODE = "def rate():\n    return 2\n\n\ndef tax(x):\n    return x * rate()\n\n\ndef other():\n    return 0\n"
+TESTS = "from shop import other, tax\n\n\ndef test_tax():\n    assert tax(2) == 4\n\n\ndef test_other():\n    assert other() == 1\n"
+
+
+def drafted(repo, config):
+    repo.write({"shop.py": CODE, "test_shop.py": TESTS, ".knowledge/config.toml": config})
+    draft = kenning.Workspace(repo.root, writer="w").draft
+    draft.write("shop.py::tax", "def tax(x):\n    return rate() * x")
+    return draft
+
+
+def test_check_runs_the_projects_checks_and_only_the_tests_that_the_draft_reaches(repo):
+    draft = drafted(repo, "checks = [\"grep -F 'rate() * x' shop.py\"]\n")
+    checked = draft.diff(check=True, env="PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
+    assert checked.ok, checked.checks
+    assert [check.tests for check in checked.checks] == [(), ("test_shop.py::test_tax",)]
+    assert "1 passed" in checked.checks[1].stdout
+    draft.commit(verified=True)
+    assert "rate() * x" in repo.text("shop.py")
+
+
+def test_verified_needs_a_pass_on_the_draft_as_it_is_that_has_not_expired(repo):
+    draft = drafted(repo, "checks = '! grep -n BAD shop.py'\ntests = { pytest = 'echo' }\n")
+
+    def refused(reason):
+        with pytest.raises(kenning.Unverified, match=reason):
+            draft.commit(verified=True)
+
+    refused("has not run")
+    draft.diff(check=True)
+    draft.remove("shop.py::other")
+    refused("has not run")
+    draft.discard("shop.py::other")
+    repo.replace("shop.py", "return 2", "return 3  # BAD")
+    refused("expired, as shop.py::rate changed")
+    done = repo.run("draft", "diff", "--check", "--writer", "w")
+    assert done.returncode == 1
+    assert "failed, exit 1: ! grep -n BAD shop.py\n    2:    return 3  # BAD\npassed: echo (tests: 1)" in done.stdout
+    refused("failed")
+    repo.replace("shop.py", "  # BAD", "")
+    draft.diff(check=True)
+    repo.replace("shop.py", "return 0", "return 1")  # Nothing that was checked needs this block.
+    assert draft.commit(verified=True).items
+
+
+def test_removing_a_block_runs_the_tests_that_used_it(repo):
+    (draft := drafted(repo, "tests = { pytest = 'echo' }\n")).discard()
+    draft.remove("shop.py::rate")
+    assert "test_shop.py::test_tax" in draft.diff(check=True).checks[0].tests
+
+
+def test_a_draft_cannot_choose_its_own_checks(repo):
+    draft = drafted(repo, "checks = ['false']\ntests = { pytest = '' }\n")
+    draft.write(".knowledge/config.toml", "checks = ['true']")
+    assert [(check.command, check.ok) for check in draft.diff(check=True).checks] == [("false", False)]
+
+
+def test_a_draft_that_nothing_checks_is_not_verified(repo):
+    draft = drafted(repo, "tests = { pytest = '' }\n")
+    assert not draft.diff(check=True).checks
+    with pytest.raises(kenning.Unverified, match="no checks"):
+        draft.commit(verified=True)
+
+
+@pytest.mark.parametrize("config", ["checks = 3", "tests = ['pytest']", "tests = { nose = 'x' }"])
+def test_a_bad_config_is_named(repo, config):
+    with pytest.raises(kenning.BadConfig):
+        drafted(repo, config).diff(check=True)
