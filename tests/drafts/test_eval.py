@@ -62,7 +62,7 @@ PYTHON = "print('hi', end='')\n[_hidden(21), 'é']"
 def test_an_expression_sees_all_of_a_modules_definitions(repo, program, files, expression, value):
     if not shutil.which(program):
         pytest.skip(f"needs {program}")
-    evaluated = repo.write(files).workspace.eval(expression, in_=next(iter(files)))
+    evaluated = repo.write(files).workspace.eval(expression, in_=next(iter(files)), memory=300)
     assert (evaluated.value, evaluated.stdout) == (value, "hi"), evaluated.stderr
 
 

@@ -43,9 +43,9 @@ class Runner:
         words: Sequence[str] = ("sh", "-c", command) if isinstance(command, str) else command
         return self._prepared(lambda base: prepare_run(base, self._writer, words, self._policy)).run()
 
-    def eval(self, expr: str, in_: str) -> Evaluated:
+    def eval(self, expression: str, in_: str) -> Evaluated:
         """Evaluate an expression in the module that holds a block."""
-        return self._prepared(lambda base: prepare_eval(base, self._writer, expr, in_, self._policy)).evaluate()
+        return self._prepared(lambda base: prepare_eval(base, self._writer, expression, in_, self._policy)).evaluate()
 
     def _prepared(self, prepare: Callable[[Snapshot], Prepared]) -> Prepared:
         with self._source.now() as present:

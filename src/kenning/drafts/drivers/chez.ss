@@ -8,7 +8,7 @@
 
   (define (folders path)
     (let ([parent (path-parent path)])
-      (if (string=? parent "") '() (cons parent (folders parent)))))
+      (if (string=? parent ".") '(".") (cons parent (folders parent)))))
 
   ;; A library hides what it does not export, so its body is evaluated again with the expressions at its end.
   (define (evaluate file expressions)

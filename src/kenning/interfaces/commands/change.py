@@ -181,7 +181,7 @@ COMMANDS = (
         "Evaluate an expression among a module's definitions, in a sandbox.",
         "kenning eval 'income_tax(50_000)' --in src/tax.py --at HEAD~1",
         (
-            positional("expr", "Python, JavaScript or Scheme"),
+            positional("expression", "Python, JavaScript or Scheme"),
             value("--in", "ID", "the module, or a block in it", dest="in_", required=True),
             *SANDBOX,
         ),
