@@ -69,7 +69,8 @@ class Author:
         note_id = f"{kind}-{words}"
         if self.library.resolve(note_id) in self.library.notes:
             raise BadRequest(f"{note_id} exists already; change it with `kenning note edit`, or pick another name")
-        title = _line(wording.title or (name if " " in name.strip() else words.replace("-", " ").capitalize()))
+        spelt = _line(name) if " " in name.strip() else words.replace("-", " ")
+        title = _line(wording.title or spelt[0].upper() + spelt[1:])
         anchors, keywords = [self.target(each) for each in wording.anchors], list(map(_line, wording.keywords))
         fields = {"id": note_id, "type": kind, "status": _line(wording.status or "").lower()}
         front = {**fields, "origin": "" if origin == "user" else origin, "anchors": anchors, "keywords": keywords}
