@@ -2,9 +2,14 @@
 
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
 from kenning.drafts.changes import Action, DraftChange, DraftDiff
+from kenning.drafts.checks import Checked
 from kenning.drafts.commit import Committed, Conflict, Since, StaleBaseline
 from kenning.drafts.editing import DoesNotParse, Edited
 from kenning.drafts.folder import DraftFolder
+from kenning.drafts.running import Evaluated, Ran
+from kenning.drafts.sandbox import Isolation, NoSandbox
+from kenning.drafts.sandbox.limits import Limit
+from kenning.drafts.verifying import CheckedDiff, Unverified
 from kenning.graph.history.diff import Changed, Diff
 from kenning.graph.history.lineage import Difference
 from kenning.graph.history.log import Log, LogEntry, Version
@@ -69,6 +74,8 @@ __all__ = [
     "BlockChanged",
     "Chain",
     "Changed",
+    "Checked",
+    "CheckedDiff",
     "Collected",
     "Committed",
     "Conflict",
@@ -85,6 +92,7 @@ __all__ = [
     "Edited",
     "Entry",
     "Erased",
+    "Evaluated",
     "Event",
     "Exclusion",
     "FileEdit",
@@ -101,15 +109,18 @@ __all__ = [
     "Indexed",
     "Ingested",
     "InsufficientBudget",
+    "Isolation",
     "Item",
     "KenningError",
     "KenningWarning",
     "Kind",
     "Level",
+    "Limit",
     "Listing",
     "Loaded",
     "Log",
     "LogEntry",
+    "NoSandbox",
     "NoteItem",
     "NoteStale",
     "Observation",
@@ -120,6 +131,7 @@ __all__ = [
     "PacketItem",
     "Problem",
     "Provenance",
+    "Ran",
     "Reading",
     "Ref",
     "Refused",
@@ -142,6 +154,7 @@ __all__ = [
     "Tombstone",
     "Trust",
     "UnknownId",
+    "Unverified",
     "Version",
     "Watch",
     "Workspace",

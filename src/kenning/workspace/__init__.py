@@ -6,7 +6,7 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from kenning.graph.source import Pinned, Source, View
 from kenning.model.errors import BadRequest
@@ -16,6 +16,7 @@ from kenning.workspace.arguments import Several, each
 
 if TYPE_CHECKING:
     from kenning.context.packet import Packet
+    from kenning.drafts.running import Evaluated, Ran
     from kenning.graph.history.diff import Diff
     from kenning.graph.history.log import Log
     from kenning.graph.history.restore import Restored
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from kenning.workspace.journal import Upkeep
     from kenning.workspace.memory import Memories
     from kenning.workspace.notes import Notes
+    from kenning.workspace.running import SandboxOptions
     from kenning.workspace.setup import Setup
     from kenning.workspace.watching import Watch
 
@@ -227,6 +229,18 @@ class Workspace:
         from kenning.workspace.drafts import Drafts
 
         return Drafts(self._source, self._writer, self._at)
+
+    def run(self, command: Several, **options: Unpack[SandboxOptions]) -> Ran:
+        """Run a program with its arguments, or a shell's command line, in a sandbox. It changes no file."""
+        from kenning.workspace.running import Runner
+
+        return Runner(self._source, self._writer, self._at, options).run(command)
+
+    def eval(self, expression: str, *, in_: str, **options: Unpack[SandboxOptions]) -> Evaluated:
+        """Evaluate an expression among the definitions of the module that holds the block `in_`, in a sandbox."""
+        from kenning.workspace.running import Runner
+
+        return Runner(self._source, self._writer, self._at, options).eval(expression, in_)
 
     def link(self, src: str, rel: str, dst: str, *, by: str = "model") -> Written:
         """Declare a relation, and confirm what it watches. `by` is `person` or `model`."""
