@@ -64,6 +64,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = shutil.copytree(options.checkout, Path(folder, "copy"), symlinks=True, ignore=STORES)
         command = partial(subprocess.run, cwd=root, check=True, stdout=subprocess.DEVNULL)
+        command([KENNING, "index"])  # In the server, this would leave freed memory for a leak to hide in.
         with connected(root) as call:
             print(call("ask", command="index"), flush=True)
             served = {name: partial(call, "ask", command=shlex.join(words)) for name, words in lines.items()}
