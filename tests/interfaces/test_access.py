@@ -13,5 +13,6 @@ def test_no_exempt_command_has_a_row():
     assert not ACCESS.keys() & (SERVERS | FOR_THE_USER)
 
 
-def test_each_raising_flag_raises():
-    assert all(access > ACCESS[name] for (name, _), access in RAISED.items())
+def test_each_raising_flag_exists_and_raises():
+    for (name, flag), access in RAISED.items():
+        assert access > ACCESS[name] and f"--{flag}" in [argument.name for argument in COMMANDS[name].arguments]

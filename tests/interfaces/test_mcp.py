@@ -79,7 +79,7 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
     drive(tax, session)
 
 
-def test_the_whole_tool_list_is_small_and_its_hints_are_true(tax):
+def test_the_whole_tool_list_is_small_its_hints_are_true_and_the_users_flag_lets_code_run(tax):
     async def session(client):
         tools = (await client.list_tools()).tools
         listed = json.dumps(
@@ -92,9 +92,13 @@ def test_the_whole_tool_list_is_small_and_its_hints_are_true(tax):
             "change": (False, True),
             "run": (False, True),
         }
-        assert "files" in await said(client, "run", command="status")
+        results.append(await client.call_tool("run", {"command": "eval income_tax(10000) --in src/tax.py"}))
 
+    results = []
     drive(tax, session, "--allow-run", mode="legacy")
+    if results[0].is_error and "bubblewrap" in results[0].content[0].text:
+        pytest.skip("needs bubblewrap, on a system that allows user namespaces")
+    assert "value: Decimal('1000.00')" in results[0].content[0].text
 
 
 def test_the_handshake_does_not_wait_and_a_waiting_call_reports_progress_and_can_be_cancelled(tax):
@@ -163,6 +167,10 @@ def test_only_the_protocol_reaches_standard_output_and_warnings_reach_the_model(
         ("add", "capture said --origin user", "cannot claim --origin user"),
         ("add", "ingest docs --trust tool", "cannot claim --trust tool"),
         ("add", "ingest docs --id x", "send it to the `change` tool"),
+        ("change", "journal gc", "not offered"),
+        ("ask", "run -- true", "kenning mcp --allow-run"),
+        ("change", "eval 1 --in src/tax.py", "kenning mcp --allow-run"),
+        ("ask", "draft diff --check --writer w", "kenning mcp --allow-run"),
         ("ask", "serach x", "did you mean 'search'"),
         ("ask", "", "give a command"),
         ("run", "status", "there is no tool 'run'"),
@@ -176,7 +184,25 @@ def test_what_a_model_may_not_do_is_an_error_that_names_the_next_step(tax, call,
     assert outcome.is_error and complaint in outcome.text and not (tax.root / ".knowledge").exists()
 
 
-def test_what_a_model_stores_is_trusted_no_more_than_a_model(call):
+@pytest.mark.parametrize("flag", ["--unconfined", "--allow=docs", "--env=A=1", "--memory=9999"])
+def test_a_model_that_may_run_code_cannot_loosen_the_sandbox(tax, flag):
+    outcome = answer(
+        Gate(locate(str(tax.root)), allow_run=True), "run", {"command": f"-C {tax.root} run {flag} -- true"}, silent
+    )
+    assert outcome.is_error and f"cannot give {flag.partition('=')[0]} to a run" in outcome.text
+
+
+def test_a_draft_is_written_read_and_committed(tax, call):
+    call("add", command="draft write round_cents - --writer w", input="def round_cents(amount):\n    return 42\n")
+    assert "return 42" in call("ask", command="batch 'read round_cents' --writer w").text
+    assert "return 42" not in call("read", ids=["round_cents"]).text
+    assert not call("change", command="draft commit --writer w").is_error and "return 42" in tax.text("src/tax.py")
+
+
+def test_what_a_model_stores_is_trusted_no_more_than_a_model(tax, call):
+    remark = tax.workspace.capture("Round half up.", origin="user")
+    call("add", command=f"promote {remark.id} half-up --type decision")
+    assert tax.workspace.read("decision-half-up").items[0].origin == "llm"
     assert " model" in call("add", command="capture -", input="The rates changed in May.").text
     assert " local-untrusted" in call("add", command="ingest docs/tax.md -", input="A paper.").text
 

@@ -3,12 +3,11 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from itertools import count
 
 import watchfiles
 
-from kenning.model.ids import folders
 from kenning.sync.location import Location
 
 _QUIET_MS = 50
@@ -20,16 +19,10 @@ _TICKS_A_POLL = 20
 _BLIND_POLL_SECONDS = 2
 
 
-def folders_to_watch(paths: Iterable[str]) -> frozenset[str]:
-    """The root, and each folder on the way to one of these files."""
-    innermost = {path.rpartition("/")[0] + "/x" for path in paths}
-    return frozenset({"", *(folder for path in innermost for folder in folders(path))})
-
-
 def wakeups(
     location: Location, watched: Collection[str], stop: threading.Event, complain: Callable[[str], None]
 ) -> Generator[None, None, None]:
-    """Yield after each burst of changes in some folders, until `stop`. Where watching fails, complain and poll."""
+    """Yield after each burst of changes in the root or some folders, until `stop`. If that fails, poll."""
     while not stop.is_set():
         try:
             yield from _notified(location, watched, stop)
@@ -45,7 +38,7 @@ def wakeups(
 def _notified(location: Location, watched: Collection[str], stop: threading.Event) -> Iterator[None]:
     # On Linux a recursive watch walks every ignored folder, spends a kernel watch on each, and follows links out.
     recursive = sys.platform != "linux"
-    inside = (os.path.join(location.root, folder) for folder in sorted(watched) if folder and not recursive)
+    inside = (os.path.join(location.root, folder) for folder in sorted(watched) if not recursive)
     own = tuple(os.path.join(folder, "") for folder in (location.store, os.path.join(location.root, ".git")))
     bursts = watchfiles.watch(
         location.root,

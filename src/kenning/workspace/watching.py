@@ -11,10 +11,11 @@ from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
 from kenning.knowledge.events import Degraded, Dropped, Event, Observer
 from kenning.model.errors import BadRequest, KenningError
+from kenning.model.ids import all_folders
 from kenning.model.scope import CONFIG
 from kenning.sync.location import Location
 from kenning.sync.progress import Progress
-from kenning.sync.watch import folders_to_watch, wakeups
+from kenning.sync.watch import wakeups
 
 _CLOSING_SECONDS = 2
 """How long `close` waits for the thread, which may itself be waiting for another process's lock."""
@@ -110,13 +111,13 @@ class _Follower:
                 with closing(wakeups(self._location, watched, self._stop, self._complain)) as changes:
                     watched = next((now for _ in changes if (now := self._look()) != watched), watched)
 
-    def _look(self) -> frozenset[str]:
+    def _look(self) -> set[str]:
         """Catch up, and return the folders that now need watching."""
         try:
             self._publish(self._source.read(self._events))
         except KenningError as error:
             self._complain(str(error))
-        return folders_to_watch([*self._observer.versions, CONFIG])
+        return all_folders([*self._observer.versions, CONFIG])
 
     def _events(self, snapshot: Snapshot) -> list[Event]:
         if (store := snapshot.store.location.store) != self._location.store:

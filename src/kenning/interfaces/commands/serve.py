@@ -114,6 +114,7 @@ COMMANDS = (
         ),
         _setup,
         bounded=False,
+        viewed=False,
     ),
     Command(
         "mcp",
@@ -123,6 +124,7 @@ COMMANDS = (
         iter,
         bounded=False,
         run=_mcp,
+        viewed=False,
     ),
     Command(
         "hook",
@@ -132,5 +134,6 @@ COMMANDS = (
         lambda reply: [as_json(reply)] if reply else [],
         bounded=False,
         run=_hook,
+        viewed=False,
     ),
 )

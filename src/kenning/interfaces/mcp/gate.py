@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from kenning.interfaces.access import Access, access_of
+from kenning.interfaces.command import Argument
 from kenning.interfaces.mcp.tools import TOOLS, LineTool, Tool
 from kenning.interfaces.request import Request
 from kenning.model.errors import BadRequest, Refused
@@ -17,10 +18,10 @@ _CLAIMS = {
     "trust": ("local-untrusted", "remote-untrusted"),
 }
 """All that a model can say for its own words."""
-_AUTHORED = ("note new", "capture")
+_AUTHORED = ("note new", "capture", "promote")
 """The commands that store a text with its origin."""
-_CONFINED = frozenset({"command", "expression", "in_", "check", "timeout", "limit"})
-"""The arguments that a request to run code may have. Any other might loosen the sandbox."""
+_RUN_FLAGS = ("--in", "--check", "--timeout")
+"""The flags that a request to run code may have. Any other might loosen the sandbox."""
 _FILE_METAVARS = ("FILE", "DIR", "REPORT")
 
 
@@ -45,13 +46,13 @@ class Gate:
     def admit(self, tool: Tool, request: Request) -> Access:
         """Refuse a request, or else mark it as a model's and say what it can do."""
         access = self._within_hints(tool, access_of(request))
-        if access is Access.RUNS and (loosening := sorted(request.arguments.keys() - _CONFINED)):
-            flag = loosening[0].replace("_", "-")
-            raise Refused(f"a model cannot give --{flag} to a run; leave it out, or ask the user to run it")
         if locate(folder := request.workspace["path"]).root != self.location.root:
             raise Refused(f"{folder} is in another workspace, and this server has only {self.location.root}")
-        for file in _files(request):
-            self._confine(file)
+        for argument, value in _given(request):
+            if argument.options.get("metavar") in _FILE_METAVARS and isinstance(value, str):
+                self._confine(value)
+            if access is Access.RUNS and argument.name.startswith("-") and argument.name not in _RUN_FLAGS:
+                raise Refused(f"a model cannot give {argument.name} to a run; leave it out, or ask the user to run it")
         for name, allowed in _CLAIMS.items():
             if (claim := request.arguments.get(name, allowed[0])).lower() not in allowed:
                 raise Refused(f"a model cannot claim --{name} {claim}; leave it out, or give {' or '.join(allowed)}")
@@ -77,13 +78,12 @@ class Gate:
             raise Refused(f"{file} is not a file of the workspace; the user can give it at the command line")
 
 
-def _files(request: Request) -> Iterator[str]:
-    """The values that name something on disk."""
+def _given(request: Request) -> Iterator[tuple[Argument, object]]:
+    """Each value that a request gives to one of its command's own arguments."""
     for argument in request.command.arguments:
-        if argument.options.get("metavar") in _FILE_METAVARS:
-            name = argument.options.get("dest", argument.name.lstrip("-").replace("-", "_"))
-            given = request.arguments.get(name) or []
-            yield from [given] if isinstance(given, str) else (each for each in given if isinstance(each, str))
+        name = argument.options.get("dest", argument.name.lstrip("-").replace("-", "_"))
+        values = request.arguments.get(name, [])
+        yield from ((argument, value) for value in (values if isinstance(values, list) else [values]))
 
 
 def _lies_in(path: str, folder: str) -> bool:

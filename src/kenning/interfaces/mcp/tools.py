@@ -121,13 +121,14 @@ TOOLS: tuple[Tool, ...] = (
     LineTool(
         "ask",
         "Run a Kenning command that only reads. `outline PATH` before opening a large file; `impact ID --tests` "
-        "before an edit; `check` after one, for stale notes. Any read takes --at REV for the past.",
+        "before an edit; `check` after one, for stale notes. --at REV reads the past, and --writer W a draft.",
         Access.READS,
     ),
     LineTool(
         "add",
         "Run a Kenning command that only adds. Record a hard choice or a lost hour: "
-        "`note new decision|gotcha NAME --anchor ID --text -`. `confirm ID` once a stale note is true again.",
+        "`note new decision|gotcha NAME --anchor ID --text -`. `confirm ID` once a stale note is true again. "
+        "A draft (--writer W) holds edits apart from the work tree until `draft commit`.",
         Access.ADDS,
     ),
     LineTool("change", "Run a Kenning command that overwrites or deletes.", Access.DESTROYS),
