@@ -67,7 +67,7 @@ def test_the_package_is_the_nearest_manifest_that_can_be_read(repo):
 @pytest.mark.parametrize(
     ("config", "reason"),
     [
-        ('[roles]\ntests = ["a"]', "no role 'tests'"),
+        ('[roles]\ndocs = ["a"]', "no role 'docs'"),
         ("roles = 1", "table"),
         ('[owners]\ndeny = ["a"]', "move it above"),
     ],
