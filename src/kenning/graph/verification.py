@@ -108,7 +108,9 @@ def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = Non
     for name, check in sorted(by_name.items()):
         bits = _bits(positions[block.id] for block in check.covered).to_bytes(len(blocks) // 8 + 1, "little")
         covered = base64.b64encode(zlib.compress(bits)).decode()
-        details = json.dumps({"result": check.result, "ledger": ledger.version, "covered": covered})
+        details = json.dumps(
+            {"result": check.result, "ledger": ledger.version, "covered": covered, "versions": [ledger.version]}
+        )
         records.append(Record(KIND, name, outputs[name].version if name in outputs else None, details))
     snapshot.store.journal.keep([ledger, *outputs.values()])
     return snapshot.store.record(records, writer, reason)

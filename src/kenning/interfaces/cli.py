@@ -28,6 +28,7 @@ def main() -> NoReturn:
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
         code = _INTERRUPTED
+    gc.freeze()  # Else Python walks every object once more on its way out.
     sys.exit(code)
 
 

@@ -45,8 +45,7 @@ class File:
         return self.version or (self.omission if self.omission in PATH_ONLY else None)
 
 
-@dataclass(frozen=True, slots=True)
-class FileRows:
+class FileRows(NamedTuple):
     """All that the index holds of one file, but for its edges and postings."""
 
     file: File

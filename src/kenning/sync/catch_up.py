@@ -3,10 +3,10 @@
 import os
 import warnings
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
 from kenning.model.ids import version_of
@@ -25,8 +25,7 @@ from kenning.sync.texts import Texts
 _DERIVING_LAYERS = ("model", "parse", "store", "sync")
 
 
-@dataclass(frozen=True)
-class CaughtUp:
+class CaughtUp(NamedTuple):
     """What one catch-up did."""
 
     changed: tuple[str, ...] = ()
@@ -73,8 +72,7 @@ class Store:
         """Make the index match the work tree, and hold that state of it for reading until `close`."""
         database = self.index.database
         database.begin_reading()
-        state, stamps = self._known()
-        found, policy = self._scan(stamps)
+        state, stamps, found, policy = self._look()
         if (
             found.stamps == stamps
             and policy == state.policy
@@ -85,8 +83,7 @@ class Store:
         database.end()
         with database.writing():
             if self.index.state() != state:  # Another process has been here since, and may have seen a later tree.
-                state, stamps = self._known()
-                found, policy = self._scan(stamps)
+                state, stamps, found, policy = self._look()
             self.caught_up = self._update(state, stamps, found, policy, progress)
         database.begin_reading()
 
@@ -98,16 +95,19 @@ class Store:
         """The commit that is checked out."""
         return Git(self.location).commit("HEAD") if self.location.git_dir else None
 
-    def _known(self) -> tuple[State, dict[str, int]]:
-        """The index's state and stamps. One from other code or another journal knows nothing."""
-        state = self.index.state()
-        current = state.build == build() and state.journal == self.journal.position(self.location.tree)[0]
-        return state, self.index.stamps() if current else {}
+    def _look(self) -> tuple[State, dict[str, int], Scan, str]:
+        """The index's state and stamps, then the work tree, and a hash of all that decides its scope."""
+        state, stamps = self.index.state(), dict[str, int]()
 
-    def _scan(self, stamps: dict[str, int]) -> tuple[Scan, str]:
-        found = scan(self.location, stamps)
+        def known() -> Iterator[str]:
+            """Runs while git is listing. An index from other code or another journal knows nothing."""
+            if state.build == build() and state.journal == self.journal.position(self.location.tree)[0]:
+                stamps.update(self.index.stamps())
+            yield from stamps
+
+        found = scan(self.location, known())
         self._config, self._environments = read_config(self.location.root), found.environments
-        return found, version_of(self._config + repr(found.environments).encode())
+        return state, stamps, found, version_of(self._config + repr(found.environments).encode())
 
     def _in_step(self, state: State) -> bool:
         return state.build == build() and (state.journal, state.cut) == self.journal.position(self.location.tree)
@@ -161,10 +161,14 @@ def _seed(index: str) -> None:
 def build() -> str:
     """A hash of the code that derives the index, so that no change to it can leave an old index in use."""
     package = os.path.dirname(os.path.dirname(__file__))
-    checksum = 0
-    for layer in _DERIVING_LAYERS:
-        for folder, _, names in sorted(os.walk(os.path.join(package, layer))):
-            for name in sorted(name for name in names if name.endswith(".py")):
-                with open(os.path.join(folder, name), "rb") as file:
-                    checksum = zlib.crc32(file.read(), checksum)
+    checksum, pending = 0, [os.path.join(package, layer) for layer in _DERIVING_LAYERS]
+    for path in pending:
+        if path.endswith(".py"):
+            with open(path, "rb", buffering=0) as file:
+                checksum = zlib.crc32(file.read(), checksum)
+        else:
+            names = sorted(
+                name for name in os.listdir(path) if name.endswith(".py") or ("." not in name and name[0] != "_")
+            )
+            pending += (os.path.join(path, name) for name in names)
     return f"{checksum:08x}"

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from kenning.model.blocks import Kind
 from kenning.model.ids import version_of
@@ -27,8 +27,7 @@ from kenning.sync.impacts import block_impacts, file_impacts
 from kenning.sync.scan import read_file
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """One path that may have changed."""
 
     file: File
@@ -39,8 +38,7 @@ class Job:
     details: dict[str, Any] | None = None
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """Jobs that one worker does together."""
 
     root: str

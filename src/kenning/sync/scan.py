@@ -5,7 +5,8 @@ import stat
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import filterfalse
+from typing import NamedTuple
 
 from kenning.model.errors import BadWorkspace
 from kenning.model.ids import path_id
@@ -21,8 +22,7 @@ _UNLISTED = frozenset((".git", ".hg", ".svn", LOCAL_STORE, "__pycache__", "node_
 _TICK_NS, _COARSE_TICK_NS = 25_000_000, 2_000_000_000
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     """The work tree at one moment."""
 
     stamps: dict[str, int]
@@ -37,21 +37,20 @@ def scan(location: Location, known: Iterable[str]) -> Scan:
     root = os.path.join(location.root, "")
     if location.git_dir:
         git = Git(location)
-        process = git.start("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        stamps = _stamps(root, known)
-        listed = os.fsdecode(git.finish(process))
+        with git.start("ls-files", "-z", "--cached", "--others", "--exclude-standard") as process:
+            stamps = _stamps(root, known)
+            listed = os.fsdecode(git.finish(process))
     else:
-        stamps, listed = {}, "".join(name + "\0" for name in _walk(root, "", ()))
+        stamps, listed = _stamps(root, known), "".join(name + "\0" for name in _walk(root, "", ()))
     names = set(listed.split("\0")[:-1])
     if any(mark in listed for mark in (TEMPORARY, DOCUMENT, CAPTURE)):
         names = {name for name in names if not name.endswith(TEMPORARY) and not is_stored(name)}
     if location.store.startswith(root):
         store = location.store[len(root) :].replace(os.sep, "/") + "/"
         names -= {name for name in names if name.startswith(store)} if store in listed else set()
-    for gone in stamps.keys() - names:
-        del stamps[gone]
-    stamps |= _stamps(root, names - stamps.keys())
-    spellings = {path_id(name): name for name in sorted(name for name in stamps if not name.isascii())}
+    if stamps.keys() != names:
+        stamps = {name: stamps[name] for name in stamps.keys() & names} | _stamps(root, names - stamps.keys())
+    spellings = {path_id(name): name for name in sorted(filterfalse(str.isascii, stamps))}
     stamps |= {path: stamps.pop(name) for path, name in spellings.items() if path not in stamps or path == name}
     for shadowed in [name for path, name in spellings.items() if path != name and name in stamps]:
         del stamps[shadowed], spellings[path_id(shadowed)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from kenning.model.scope import Omission, Scope
 from kenning.model.stored import is_stored
@@ -21,8 +21,7 @@ _SMALLEST_BATCH, _LARGEST_BATCH = 100, 400
 """In files. A single batch is parsed in place, since starting workers would take longer."""
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     """A path to look at again."""
 
     source: str | bytes | Omission | None
