@@ -5,7 +5,20 @@ from importlib.util import find_spec
 
 from kenning.interfaces.command import Command
 
-_GROUPS = ("compile", "read", "know", "reason", "query", "history", "remember", "govern", "change", "serve", "show")
+_GROUPS = (
+    "compile",
+    "read",
+    "know",
+    "reason",
+    "query",
+    "history",
+    "remember",
+    "govern",
+    "change",
+    "serve",
+    "edit",
+    "show",
+)
 
 COMMANDS: dict[str, Command] = {
     command.name: command
