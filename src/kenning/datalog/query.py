@@ -1,0 +1,126 @@
+"""`query`: the answers to a program's question."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kenning.datalog.conditions import STRING_TESTS, rank
+from kenning.datalog.derivation import Premise, derivation
+from kenning.datalog.engine import SECONDS, Engine
+from kenning.datalog.errors import BadProgram
+from kenning.datalog.facts import SnapshotFacts
+from kenning.datalog.facts.graph import ID_COLUMNS
+from kenning.datalog.parser import parse
+from kenning.datalog.plan import validate
+from kenning.datalog.program import Program, defined_by
+from kenning.datalog.rulebook import Rulebook
+from kenning.datalog.syntax import QUESTION, Atom, Layer, Position, Row, Rule, Value, spelt
+from kenning.graph.lookup import candidates
+from kenning.graph.snapshot import Snapshot
+from kenning.model.errors import BadRequest
+from kenning.model.results import bounded
+from kenning.parse.lines import split_lines
+
+_SOURCE = "query"
+_CANDIDATES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Values of the question's variables for which it holds."""
+
+    values: dict[str, Value]
+    tokens: int
+    """The cost of reading the blocks among them."""
+    why: tuple[Premise, ...]
+
+
+@dataclass(frozen=True)
+class Solutions:
+    """The answers, sorted. A question without variables has one if it holds."""
+
+    variables: tuple[str, ...]
+    items: tuple[Solution, ...]
+    more: int
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """All that a program can use, as Datalog."""
+
+    text: str
+
+
+def query(snapshot: Snapshot, text: str, why: bool, timeout: float | None, limit: int | None) -> Solutions:
+    """Run a program. With `why`, each answer comes with one derivation."""
+    if timeout is not None and not timeout > 0:
+        raise BadRequest(f"the timeout must be more than 0 seconds, not {timeout:g}")
+    own, book = parse(text, _SOURCE, Layer.QUERY), Rulebook(snapshot)
+    question, program = _question(own), Program([*book.rules, *own], SnapshotFacts(snapshot))
+    _validate(program, own, book)
+    engine = Engine(program, timeout or SECONDS)
+    table, names = engine.ask(question), tuple(map(str, question.head.terms))
+
+    def describe(row: Row) -> Solution:
+        blocks = (snapshot.block(value) for value in set(row) if isinstance(value, str))
+        tokens = sum(snapshot.item(block).tokens for block in blocks if block)
+        return Solution(dict(zip(names, row, strict=True)), tokens, derivation(engine, table, row) if why else ())
+
+    shown = bounded(sorted(table.answers, key=lambda row: tuple(map(rank, row))), limit, describe)
+    warnings = [*map(str, book.broken), *_unknown_ids(snapshot, program, own), *_hidden(program, own)]
+    return Solutions(names, shown.items, shown.more, tuple(dict.fromkeys(warnings)))
+
+
+def rules(snapshot: Snapshot) -> Rules:
+    """The facts, as comments, and then the built-in rules and the project's."""
+    lines = ["% facts"]
+    lines += (f"% {it.name}({', '.join(it.columns)}): {it.meaning}" for it in SnapshotFacts(snapshot).relations())
+    lines += [f"% string tests: {', '.join(f'{name}(A, B)' for name in STRING_TESTS)}"]
+    for source, text in Rulebook(snapshot).texts.items():
+        lines += ["", f"% {source}", *split_lines(text.rstrip())]
+    return Rules("\n".join(lines))
+
+
+def _question(own: Sequence[Rule]) -> Rule:
+    questions = [rule for rule in own if rule.head.name == QUESTION]
+    if len(questions) > 1:
+        raise BadProgram("syntax-error", questions[1].head.at, "a program asks one question; `kenning batch` asks many")
+    if not questions:
+        at = own[-1].head.at if own else Position(Layer.QUERY, _SOURCE, 1, 1)
+        raise BadProgram("syntax-error", at, "the program asks nothing; end it with a question, such as ?- note(N, T).")
+    return questions[0]
+
+
+def _validate(program: Program, own: Sequence[Rule], book: Rulebook) -> None:
+    try:
+        validate(program, own)
+    except BadProgram as error:
+        if error.code == "unknown-predicate" and book.broken:  # The file that is left out may well define it.
+            raise book.broken[0] from error
+        raise
+
+
+def _unknown_ids(snapshot: Snapshot, program: Program, own: Sequence[Rule]) -> Iterator[str]:
+    """A string is never looked up as a name, so one that is no id would silently match nothing."""
+    for atom, _ in (each for rule in own for each in rule.atoms()):
+        for text in _meant_as_ids(program, atom):
+            if not snapshot.block(text):
+                found = [spelt(block.id) for block in candidates(snapshot, text)[:_CANDIDATES_SHOWN]]
+                advice = f"did you mean {' or '.join(found)}?" if found else "`kenning search` finds ids"
+                yield f"no block has the id {spelt(text)}; {advice}"
+
+
+def _meant_as_ids(program: Program, atom: Atom) -> list[str]:
+    predicate = program.meaning(atom)
+    if relation := program.relation(predicate):
+        are_ids = [column in ID_COLUMNS for column in relation.columns]
+    else:
+        are_ids = [predicate.layer is not Layer.FACTS and "::" in str(term) for term in atom.terms]
+    return [term for term, is_id in zip(atom.terms, are_ids, strict=True) if is_id and isinstance(term, str) and term]
+
+
+def _hidden(program: Program, own: Sequence[Rule]) -> Iterator[str]:
+    """A rule for a stored relation replaces it, though its author may have meant to add to it."""
+    for predicate in map(defined_by, own):
+        if program.find(predicate.name, predicate.arity, Layer.FACTS):
+            yield f"this program defines {predicate}, which hides the facts of that name"

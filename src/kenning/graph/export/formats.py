@@ -1,0 +1,140 @@
+"""How each format spells a selection. Whatever an id or a signature holds, it stays text."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict
+from html import escape
+
+from kenning.graph.export.selection import Selection
+from kenning.model.edges import Edge
+
+# The fields beside a block's id and an edge's ends, with the names that GraphML and Neo4j share for their types.
+_NODE_FIELDS = {
+    "kind": "string",
+    "path": "string",
+    "start": "int",
+    "end": "int",
+    "tokens": "int",
+    "signature": "string",
+    "version": "string",
+}
+_EDGE_FIELDS = {"rel": "string", "via": "string", "certain": "boolean", "line": "int"}
+
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029]")
+# Mermaid reads Markdown, HTML and icons inside quotes too, and rewrites a line that has `style` or `classDef` anywhere.
+_NOT_MERMAID = re.compile(r"[^\w./:-]|(?<!:):(?!:)|(?<![^\W_])_|_(?![^\W_])|s(?=tyle)|c(?=lassDef)")
+
+
+def _jsonl(selection: Selection) -> Iterator[str]:
+    yield from (json.dumps(vars(node)) for node in selection.nodes)
+    yield from (json.dumps(asdict(edge)) for edge in selection.edges)
+
+
+def _graphml(selection: Selection) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for owner, fields in (("node", _NODE_FIELDS), ("edge", _EDGE_FIELDS)):
+        for name, type_ in fields.items():
+            yield f'  <key id="{name}" for="{owner}" attr.name="{name}" attr.type="{type_}"/>'
+    yield '  <graph edgedefault="directed">'
+    for node in selection.nodes:
+        yield f'    <node id="{_xml(node.id)}">{_data(node, _NODE_FIELDS)}</node>'
+    for edge in selection.edges:
+        yield f'    <edge source="{_xml(edge.src)}" target="{_xml(edge.dst)}">{_data(edge, _EDGE_FIELDS)}</edge>'
+    if selection.cut:  # A comment cannot hold the two dashes of a flag.
+        yield f"    <!-- {selection.cut.replace('--', '')} -->"
+    yield "  </graph>"
+    yield "</graphml>"
+
+
+def _data(owner: object, fields: Mapping[str, str]) -> str:
+    values = ((name, getattr(owner, name)) for name in fields)
+    return "".join(f'<data key="{name}">{_xml(value)}</data>' for name, value in values if value not in (None, ""))
+
+
+def _xml(value: str | int) -> str:
+    if not isinstance(value, str):
+        return json.dumps(value)
+    return re.sub("[\t\n\r]", lambda found: f"&#{ord(found[0])};", escape(_spelt_out(_NOT_XML, value)))
+
+
+def _dot(selection: Selection) -> Iterator[str]:
+    yield "digraph kenning {"
+    yield "  rankdir=LR;"
+    yield "  node [shape=box];"
+    for node in selection.nodes:
+        yield f"  {_dot_id(node.id)} [label={_dot_label(node.id)}, kind={_dot_id(node.kind)}];"
+    for edge in selection.edges:
+        looks = f"label={_dot_label(_caption(edge))}, style={'solid' if edge.certain else 'dashed'}"
+        yield f"  {_dot_id(edge.src)} -> {_dot_id(edge.dst)} [{looks}, via={_dot_id(edge.via)}];"
+    if selection.cut:
+        yield f"  // {selection.cut}"
+    yield "}"
+
+
+def _dot_id(text: str) -> str:
+    return '"' + _spelt_out(_CONTROL, text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _dot_label(text: str) -> str:
+    """Graphviz expands entities in a label."""
+    return _dot_id(text.replace("&", "&amp;"))
+
+
+def _mermaid(selection: Selection) -> Iterator[str]:
+    yield "flowchart LR"
+    names: dict[str, str] = {}
+    for node in selection.nodes:
+        names[node.id] = f"n{len(names)}"
+        yield f"  {names[node.id]}[{_mermaid_text(node.id)}]"
+    for edge in selection.edges:
+        arrow = "-->" if edge.certain else "-.->"
+        yield f"  {names[edge.src]} {arrow}|{_mermaid_text(_caption(edge))}| {names[edge.dst]}"
+    if selection.cut:
+        yield f"  %% {selection.cut}"
+
+
+def _mermaid_text(text: str) -> str:
+    return '"' + _NOT_MERMAID.sub(lambda found: f"#{ord(found[0])};", _spelt_out(_CONTROL, text)) + '"'
+
+
+def _neo4j_nodes(selection: Selection) -> Iterator[str]:
+    yield ",".join(["id:ID", ":LABEL", *map(":".join, _NODE_FIELDS.items())])
+    for node in selection.nodes:
+        yield _csv(node.id, f"Block;{node.kind.title()}", *(getattr(node, name) for name in _NODE_FIELDS))
+
+
+def _neo4j_edges(selection: Selection) -> Iterator[str]:
+    yield ",".join([":START_ID", ":END_ID", ":TYPE", *map(":".join, _EDGE_FIELDS.items())])
+    for edge in selection.edges:
+        # A guess has a type of its own, so that a pattern which forgets `certain` still matches only facts.
+        type_ = edge.rel.upper() if edge.certain else f"MAYBE_{edge.rel.upper()}"
+        yield _csv(edge.src, edge.dst, type_, *(getattr(edge, name) for name in _EDGE_FIELDS))
+
+
+def _csv(*values: str | int | None) -> str:
+    """A record. Every string is quoted, since the importer takes only a bare empty field for a missing value."""
+    return ",".join(
+        '"' + each.replace('"', '""') + '"' if isinstance(each, str) else "" if each is None else json.dumps(each)
+        for each in values
+    )
+
+
+def _caption(edge: Edge) -> str:
+    return edge.rel if edge.certain else f"{edge.rel}?"
+
+
+def _spelt_out(characters: re.Pattern[str], text: str) -> str:
+    return characters.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+FORMATS: dict[str, Callable[[Selection], Iterator[str]]] = {
+    "jsonl": _jsonl,
+    "graphml": _graphml,
+    "dot": _dot,
+    "mermaid": _mermaid,
+    "neo4j-nodes": _neo4j_nodes,
+    "neo4j-edges": _neo4j_edges,
+}
