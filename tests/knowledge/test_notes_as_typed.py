@@ -29,6 +29,7 @@ FORMS = {
     "no last newline": CLEAN.rstrip().encode(),
     "blank lines on top": ("\n\n" + CLEAN).encode(),
     "trailing spaces": CLEAN.replace("\n", "  \n").encode(),
+    "no-break spaces": CLEAN.replace(" ", "\xa0").encode(),
     "capitals": CLEAN.replace("type: gotcha", "Type: Gotcha").replace("depends_on", "Depends-On").encode(),
     "one string": CLEAN.replace("[src/tax.py, docs/]", "src/tax.py, docs").encode(),
     "block list": CLEAN.replace(" [src/tax.py, docs/]", '\n\t- ".\\src\\tax.py"\n\t- ./docs/').encode(),
@@ -80,6 +81,7 @@ def test_a_note_needs_no_front_matter(served):
     [
         ("---\nid: x\nanchors: [a\n---\n", 3, "YAML"),
         ("\n---\nid: x\n", 2, "closes"),
+        ("# A\0", 1, "NUL"),
         ("---\nid: [a, b]\n---\n", 2, "one value"),
         ("# A\n<<<<<<< ours\nb\n=======\nc\n>>>>>>> theirs\n", 2, "merge conflict"),
     ],

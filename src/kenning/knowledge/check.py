@@ -99,10 +99,11 @@ class _Checker:
 
     def files(self) -> Iterator[Problem]:
         for file in self._snapshot.index.broken():
-            if (place := place_of(file.path)) and file.problem:
-                line = int(last) if (last := file.problem.split()[-1]).isdigit() else 1
+            if place := place_of(file.path):
+                why = file.problem or "it has a NUL byte, so it is not text"
+                line = int(last) if (last := why.split()[-1]).isdigit() else 1
                 severity = Severity.WARNING if place in (Place.DECISION_RECORD, Place.RULES) else Severity.ERROR
-                yield Problem(file.path, Kind.FILE, file.path, line, line, severity, "broken", None, file.problem)
+                yield Problem(file.path, Kind.FILE, file.path, line, line, severity, "broken", None, why)
         for note in self.library.all_notes:
             if (first := self.library.notes[note.id]) is not note:
                 yield self._at(note, Severity.ERROR, "duplicate-id", f"{first.path} has the same id")

@@ -96,7 +96,8 @@ def with_targets(text: str, change: Callable[[str, str], str | None]) -> str:
                 line = before.rstrip(", ") + after if before.rstrip().endswith(",") else before + after.lstrip(", ")
             elif target != target_of(match):
                 line = before + _spelt(target) + after
-        text = _spliced(text, at, at, [line] if any(target for _, target in changed) else [])
+        if line != parts.lines[at - 1]:
+            text = _spliced(text, at, at, [line] if any(target for _, target in changed) else [])
     for name in parts.front.lines:
         old = [typed_id(each) for each in parts.front.several(name)]
         new = [target for each in old if (target := change(relation_name(name), each))]

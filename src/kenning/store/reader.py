@@ -161,8 +161,9 @@ class Reader:
         return dict(self.database.rows("SELECT path, version FROM files WHERE stamp NOT NULL"))
 
     def broken(self) -> list[File]:
-        """The files that did not parse."""
-        return list(map(_file, self.database.rows("SELECT * FROM files WHERE problem IS NOT NULL ORDER BY path")))
+        """The files that did not parse, and those that are not text though their names say Markdown."""
+        sql = "SELECT * FROM files WHERE problem NOT NULL OR (omission = 'binary' AND path LIKE '%.md') ORDER BY path"
+        return list(map(_file, self.database.rows(sql)))
 
     def anchored_on(self, target: str) -> list[str]:
         """The notes with this anchor, which is an id, or a folder with its last `/`. The root is `./`."""

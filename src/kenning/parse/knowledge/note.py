@@ -50,7 +50,7 @@ class NoteText:
 
 def lay_out(text: str, with_relations: bool = True) -> NoteText:
     """Find the parts of a note. Raises `Malformed`."""
-    lines = split_lines(text)
+    lines = split_lines(text.replace("\xa0", " "))  # Text pasted from a page or a chat has no-break spaces.
     if conflict := next((at for at, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")), None):
         raise Malformed(conflict, "merge conflict")
     front = read_front_matter(lines)
