@@ -91,6 +91,12 @@ def check(snapshot: Snapshot, strict: bool, since: str | None, fixed: Fixed | No
     return Report(ok, notes, errors, len(found) - errors, shown.items, shown.more, fixed.fixes if fixed else ())
 
 
+def problems(verdicts: Verdicts) -> list[Problem]:
+    """What `check` finds, without the diffs, which take a search through history."""
+    checker = _Checker(verdicts, {})
+    return [*checker.files(), *checker.subjects(), *checker.links()]
+
+
 class _Checker:
     def __init__(self, verdicts: Verdicts, candidates: Mapping[str, tuple[str, ...]]) -> None:
         self.verdicts, self.library, self._snapshot = verdicts, verdicts.library, verdicts.library.snapshot

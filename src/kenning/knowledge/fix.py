@@ -1,6 +1,7 @@
 """`check --fix`: points anchors and links at where their blocks went."""
 
 from collections.abc import Mapping
+from itertools import filterfalse
 
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge import editing
@@ -8,6 +9,7 @@ from kenning.knowledge.author import Author
 from kenning.knowledge.check import Fix, Fixed
 from kenning.knowledge.follow import Follower, Trail
 from kenning.knowledge.freshness import subject_name
+from kenning.knowledge.library import Library
 from kenning.model.notes import Freshness, Link, Note
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.note import lay_out, read_note
@@ -25,7 +27,7 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
     for subject in subjects:
         confirmations = library.confirmations(subject_name(subject))
         moves = {}
-        for lost in _lost(author, subject):
+        for lost in filterfalse(library.exists, ends(library, subject)):
             if lost not in trails or not trails[lost].successor:
                 spellings = (lost, lost + "/")  # Once a folder is gone, nothing adds the `/` that its anchor may lack.
                 confirmed = {each.watched[name] for each in confirmations for name in spellings if name in each.watched}
@@ -33,24 +35,22 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
             if successor := trails[lost].successor:
                 moves[lost] = successor
         if moves:
-            _move(author, subject, moves)
+            move(author, subject, moves)
             fixes += (Fix(subject_name(subject), old, new) for old, new in moves.items())
     return Fixed(tuple(fixes), {lost: trail.candidates for lost, trail in trails.items() if trail.candidates})
 
 
-def _lost(author: Author, subject: Note | Link) -> list[str]:
-    library = author.library
+def ends(library: Library, subject: Note | Link) -> list[str]:
+    """The ids that a note's own file or a link points at."""
     if isinstance(subject, Link):
-        ends = [subject.src, subject.dst]
-    else:
-        ends = [
-            *map(library.resolve, subject.anchors),
-            *(each.dst for each in library.links_from(subject.id) if each.path == subject.path),
-        ]
-    return [end for end in dict.fromkeys(ends) if not library.exists(end)]
+        return [subject.src, subject.dst]
+    linked = (each.dst for each in library.links_from(subject.id) if each.path == subject.path)
+    return list(dict.fromkeys([*map(library.resolve, subject.anchors), *linked]))
 
 
-def _move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None:
+def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None:
+    """Point a note or link, with its confirmations, at the new ids of some of its ends."""
+
     def moved(target: str) -> str:
         for old, new in moves.items():
             inside = (old.rstrip("/") + "/", old + "::", old + "#")
