@@ -13,6 +13,8 @@ from kenning.model.errors import StoreError
 
 _RETRY_SECONDS = 0.01
 _WAL_BYTES = 4_000_000
+_FAILURES = (apsw.Error, UnicodeDecodeError)
+"""The second comes from a text that damage has made into something else than UTF-8."""
 
 
 class Damaged(StoreError):
@@ -55,7 +57,7 @@ class Database:
         """Run SQL, and return all its rows."""
         try:
             return self._connection.execute(sql, values or None).fetchall()
-        except apsw.Error as error:
+        except _FAILURES as error:
             raise self._translated(error) from error
 
     def run(self, sql: str, *values: Any) -> None:
@@ -121,17 +123,26 @@ class Database:
     def _translating(self) -> Iterator[None]:
         try:
             yield
-        except apsw.Error as error:
+        except _FAILURES as error:
             raise self._translated(error) from error
 
-    def _translated(self, error: apsw.Error) -> StoreError:
-        if isinstance(error, apsw.CorruptError | apsw.NotADBError) or str(error).startswith("no such "):
+    def _translated(self, error: Exception) -> StoreError:
+        is_corrupt = isinstance(error, apsw.CorruptError | apsw.NotADBError | UnicodeDecodeError)
+        if is_corrupt or str(error).startswith("no such "):
             return Damaged(self.path, str(error))
-        if isinstance(error, apsw.FullError):
+        # When it is a side file that cannot grow, SQLite reports only that input or output failed.
+        is_stuck = isinstance(error, apsw.IOError | apsw.CantOpenError)
+        if isinstance(error, apsw.FullError) or (is_stuck and _is_full(os.path.dirname(self.path))):
             return StoreError(
                 f"the disk that holds {self.path} is full; nothing was lost, so free some space and retry"
             )
         return StoreError(f"cannot use {self.path}: {error}; KENNING_DIR can name another folder for the store")
+
+
+def _is_full(folder: str) -> bool:
+    from shutil import disk_usage
+
+    return os.path.isdir(folder) and disk_usage(folder).free < _WAL_BYTES
 
 
 def _wait(attempts: int) -> bool:
