@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
+from kenning.graph.adjacency import Adjacency
 from kenning.graph.lookup import look_up
-from kenning.graph.snapshot import Snapshot, containment
-from kenning.graph.tested import Tested
+from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
 from kenning.model.errors import BadRequest
@@ -47,12 +47,12 @@ def _walk(
     snapshot: Snapshot, start: Block, out: bool, depth: int, relations: Sequence[str]
 ) -> Iterator[tuple[int, bool, Edge]]:
     seen, frontier = {start.id}, {start.id: True}
-    tested = Tested(snapshot)
+    graph = Adjacency(snapshot)
     for distance in range(1, depth + 1):
         level = [
             (sure and edge.certain, edge)
             for near, sure in frontier.items()
-            for edge in _edges(snapshot, tested, near, out, relations)
+            for edge in graph.at(near, out, relations)
             if not relations or edge.rel in relations
         ]
         level.sort(key=lambda each: (not each[0], each[1].rel, each[1].dst if out else each[1].src))
@@ -64,14 +64,3 @@ def _walk(
                 frontier[far] = certain
         if not frontier:
             return
-
-
-def _edges(snapshot: Snapshot, tested: Tested, near: str, out: bool, relations: Sequence[str]) -> list[Edge]:
-    edges = snapshot.index.edges_from(near) if out else snapshot.index.edges_to(near)
-    observed = tested.observed_from(near) if out else tested.observed_to(near)
-    called = tested.called(edges) if "tests" in relations else ()
-    edges += {(edge.src, edge.dst): edge for edge in (*called, *observed)}.values()
-    if "contains" in relations:
-        block = snapshot.known(near)
-        edges += filter(None, map(containment, snapshot.children(block) if out else [block]))
-    return edges

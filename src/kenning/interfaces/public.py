@@ -1,6 +1,9 @@
 """The names that `import kenning` gives."""
 
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
+from kenning.datalog.derivation import Premise
+from kenning.datalog.errors import BadProgram, QueryTooLarge
+from kenning.datalog.query import Rules, Solution, Solutions
 from kenning.drafts.changes import Action, DraftChange, DraftDiff
 from kenning.drafts.checks import Checked
 from kenning.drafts.commit import Committed, Conflict, Since, StaleBaseline
@@ -69,6 +72,7 @@ __all__ = [
     "Answer",
     "Audit",
     "BadConfig",
+    "BadProgram",
     "BadRequest",
     "BadWorkspace",
     "BlockChanged",
@@ -129,8 +133,10 @@ __all__ = [
     "Outline",
     "Packet",
     "PacketItem",
+    "Premise",
     "Problem",
     "Provenance",
+    "QueryTooLarge",
     "Ran",
     "Reading",
     "Ref",
@@ -140,10 +146,13 @@ __all__ = [
     "Restored",
     "Result",
     "Role",
+    "Rules",
     "Setup",
     "Severity",
     "Since",
     "Skipped",
+    "Solution",
+    "Solutions",
     "StaleBaseline",
     "Status",
     "Step",

@@ -40,7 +40,7 @@ class Problem:
     severity: Severity
     problem: str
     """`stale`, `lost-anchor`, `inherited`, `reshaped`, `unverified`, `withdrawn-premise`, `dangling`, `cycle`,
-    `broken`, `duplicate-id` or `leftover`."""
+    `broken`, `duplicate-id`, `leftover` or `rule`."""
     freshness: Freshness | None
     why: str
     tokens: int = 0
@@ -79,10 +79,18 @@ class Report:
     fixed: tuple[Fix, ...]
 
 
-def check(snapshot: Snapshot, strict: bool, since: str | None, fixed: Fixed | None, limit: int | None) -> Report:
-    """Judge every note and link."""
+def check(
+    snapshot: Snapshot,
+    strict: bool,
+    since: str | None,
+    fixed: Fixed | None,
+    limit: int | None,
+    others: Sequence[Problem] = (),
+) -> Report:
+    """Judge every note and link, and report them with what `others` were found."""
     checker = _Checker(Verdicts(Library(snapshot)), fixed.candidates if fixed else {})
     found = [*checker.files(), *checker.subjects(), *checker.links(), *(checker.leftovers(since) if since else ())]
+    found += others
     found.sort(key=lambda each: each.severity is Severity.WARNING and each.problem != "inherited")
     shown, errors = bounded(found, limit, checker.explained), sum(each.severity is Severity.ERROR for each in found)
     counts = Counter(checker.verdicts.of(note).freshness for note in checker.library.notes.values())

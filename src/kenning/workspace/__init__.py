@@ -9,13 +9,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from kenning.graph.source import Pinned, Source, View
-from kenning.model.errors import BadRequest
 from kenning.sync.location import locate
 from kenning.sync.progress import Progress, silent
 from kenning.workspace.arguments import Several, each
 
 if TYPE_CHECKING:
     from kenning.context.packet import Packet
+    from kenning.datalog.query import Rules, Solutions
     from kenning.drafts.running import Evaluated, Ran
     from kenning.graph.history.diff import Diff
     from kenning.graph.history.log import Log
@@ -151,13 +151,27 @@ class Workspace:
 
         return self._source.write(lambda snapshot: observe(snapshot, os.fspath(report), limit))
 
-    def export(self, *, format: str = "jsonl") -> Iterator[str]:
-        """The whole graph, line by line."""
-        from kenning.graph.export import jsonl
+    def query(
+        self, program: str, *, why: bool = False, timeout: float | None = None, limit: int | None = 100
+    ) -> Solutions:
+        """The answers to a Datalog program's question. It may take `timeout` seconds, which are 30 if left out."""
+        from kenning.datalog.query import query
 
-        if format != "jsonl":
-            raise BadRequest(f"there is no format {format!r}; use jsonl")
-        return self._source.stream(jsonl)
+        return self._source.read(lambda snapshot: query(snapshot, program, why, timeout, limit))
+
+    def rules(self) -> Rules:
+        """The facts and rules that a query can use, as `query --rules` prints them."""
+        from kenning.datalog.query import rules
+
+        return self._source.read(rules)
+
+    def export(
+        self, *ids: str, format: str = "jsonl", depth: int | None = None, rel: Several = (), limit: int | None = 50
+    ) -> Iterator[str]:
+        """The whole graph, line by line, or at most `limit` blocks that are up to `depth` edges from some others."""
+        from kenning.graph.export import export
+
+        return self._source.stream(lambda snapshot: export(snapshot, ids, format, depth, each(rel), limit))
 
     def batch(self, requests: Iterable[Callable[[Workspace], object]]) -> Listing[Answer]:
         """Many reads on one snapshot. Each request is called with a workspace that is held there."""
@@ -264,6 +278,7 @@ class Workspace:
         self, *, strict: bool = False, fix: bool = False, since: str | None = None, limit: int | None = 50
     ) -> Report:
         """All that is wrong with the knowledge. With `fix`, what was moved or renamed is followed first."""
+        from kenning.datalog import rule_problems
         from kenning.knowledge.check import check
 
         fixed = None
@@ -271,7 +286,7 @@ class Workspace:
             from kenning.knowledge.fix import follow_moves
 
             fixed = self._source.write(follow_moves, reason="check --fix")
-        return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit))
+        return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit, rule_problems(snapshot)))
 
     def ingest(
         self,

@@ -24,8 +24,3 @@ def export(
     if names:
         return FORMATS[format](neighbourhood(snapshot, names, 1 if depth is None else depth, relations, limit))
     return FORMATS[format](whole(snapshot, relations))
-
-
-def jsonl(snapshot: Snapshot) -> Iterator[str]:
-    """The whole graph, a block or an edge on each line."""
-    return export(snapshot, (), "jsonl", None, (), None)

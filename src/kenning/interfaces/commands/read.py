@@ -89,12 +89,4 @@ COMMANDS = (
         ),
         listed(_ref, "no edges"),
     ),
-    Command(
-        "export",
-        "stream the whole graph",
-        "kenning export --format jsonl",
-        (value("--format", "F", "jsonl: a block or an edge on each line"),),
-        iter,
-        bounded=False,
-    ),
 )

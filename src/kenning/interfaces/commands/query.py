@@ -1,0 +1,81 @@
+"""The commands that hand the graph to a program: a question in Datalog, or another tool."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from kenning.interfaces.command import Command, flag, positional, repeated, value
+from kenning.interfaces.text import cut
+from kenning.model.errors import BadRequest
+
+if TYPE_CHECKING:
+    from kenning.datalog.derivation import Premise
+    from kenning.datalog.query import Rules, Solutions
+    from kenning.workspace import Workspace
+
+_REMARKS = {"fact": "", "absent": "", "test": "", "above": "  % as above", "cut": "  % cut; ask why this holds"}
+
+
+def _query(workspace: Workspace, program: str | None = None, rules: bool = False, **options: Any) -> Solutions | Rules:
+    if rules == (program is not None):
+        raise BadRequest("give either a program, such as '?- note(N, T).', or --rules to see what one can use")
+    return workspace.rules() if program is None else workspace.query(program, **options)
+
+
+def _answer(answer: Solutions | Rules) -> Iterator[str]:
+    from kenning.datalog.query import Rules
+
+    if isinstance(answer, Rules):
+        yield answer.text
+        return
+    for item in answer.items:
+        values = " ".join(f"{name}={_value(each)}" for name, each in item.values.items())
+        yield (values or "yes") + (f" {item.tokens}t" if item.tokens else "")
+        yield from map(_premise, item.why)
+    if not answer.items:
+        yield "no match" if answer.variables else "no"
+    yield from cut(answer.more)
+    yield from (f"warning: {warning}" for warning in answer.warnings)
+
+
+def _value(given: str | int) -> str:
+    """A string is quoted where it might be taken for a number, for several values or for several lines."""
+    if isinstance(given, int):
+        return str(given)
+    is_plain = given.isprintable() and not {" ", '"'} & {*given} and given.strip("-0123456789")
+    return given if is_plain else json.dumps(given, ensure_ascii=not given.isprintable())
+
+
+def _premise(premise: Premise) -> str:
+    return "  " * (premise.depth + 1) + premise.claim + _REMARKS.get(premise.by, f"  % {premise.by}")
+
+
+COMMANDS = (
+    Command(
+        "query",
+        "ask a question in Datalog about blocks, edges, notes and verifications",
+        """kenning query '?- reaches(X, "src/tax.py::income_tax"), test(X).' --why""",
+        (
+            positional("program", "rules, and one question that starts with ?-", nargs="?"),
+            flag("--why", "show how each answer is derived"),
+            flag("--rules", "print the facts and rules that a program can use"),
+            value("--timeout", "SECONDS", "give up after so long (30)", type=float),
+        ),
+        _answer,
+        run=_query,
+    ),
+    Command(
+        "export",
+        "stream the whole graph, or the neighbourhood of some blocks, which --limit bounds",
+        "kenning export income_tax --depth 2 --format mermaid",
+        (
+            positional("ids", "an id, path:line or name; the whole graph if left out", nargs="*"),
+            value("--format", "F", "jsonl (the default), graphml, dot, mermaid, neo4j-nodes or neo4j-edges"),
+            value("--depth", "N", "follow edges this far from the ids, in either direction (1)", type=int),
+            repeated("--rel", "REL", "keep this relation"),
+        ),
+        iter,
+    ),
+)
