@@ -169,6 +169,8 @@ class Names:
         return Symbol(defined[-1].nature, ids, self._values(results), self._values(bases), overloads)
 
     def _values(self, bindings: list[Binding]) -> list[Chain]:
+        if len(bindings) < 2:
+            return self._bound(bindings[0]) if bindings else []
         declared = [binding for binding in bindings if binding.declared]
         return list(dict.fromkeys(chain for binding in declared or bindings for chain in self._bound(binding)))
 
@@ -189,9 +191,11 @@ class Names:
         name = chain.partition(SEPARATOR)[0]
         steps = chain[len(name) :]
         roots = self._look_up(name, scope, at)
+        if len(roots) == 1 and roots[0].count(SEPARATOR) <= _MAX_STEPS:
+            return [roots[0] + steps]
         if not 0 < len(roots) <= _MAX_ALTERNATIVES or any(root.count(SEPARATOR) > _MAX_STEPS for root in roots):
             return [chains.UNKNOWN + steps]
-        return [roots[0] + steps] if len(roots) == 1 else [root + chains.MAYBE + steps for root in roots]
+        return [root + chains.MAYBE + steps for root in roots]
 
     def _look_up(self, name: str, innermost: Scope, at: int) -> list[Chain]:
         scope: Scope | None = innermost
