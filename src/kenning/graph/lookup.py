@@ -90,7 +90,7 @@ def _from_the_past(snapshot: Snapshot, name: str) -> Block:
     from kenning.graph.views import withheld
 
     made = snapshot.store.journal.cut(snapshot.cut) if snapshot.cut else None
-    lacking = withheld(snapshot.store, made) if made else {}
+    lacking = withheld(snapshot, made) if made else {}
     for path, refusal in lacking.items():
         if re.fullmatch(rf"{re.escape(path)}([:#/].*)?", name):
             raise refusal

@@ -102,7 +102,7 @@ class Source:
         try:
             return attempt()
         except Damaged as damage:
-            if damage.path != self.location.journal:
+            if damage.path != self.home.journal:
                 remove(damage.path)  # An index, or a private cache's journal: neither is the only copy of anything.
             else:
                 self.location = in_private_cache(self.location)

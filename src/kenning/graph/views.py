@@ -4,19 +4,19 @@ Each is a private copy of an index, brought to its state by the same update that
 """
 
 import json
+import os
 import re
 import warnings
 import zlib
 from collections.abc import Mapping
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
+from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused, StoreError
 from kenning.model.scope import Omission, Scope
 from kenning.store.database import Database
 from kenning.store.journal import FILE, Cut, Erased, Journal, Record, file_record
 from kenning.store.pieces import Packed
 from kenning.store.timeline import Timeline
-from kenning.sync.catch_up import Store
 from kenning.sync.git import Git
 from kenning.sync.stored import is_forbidden, stored_changes
 from kenning.sync.update import Change, Update
@@ -61,18 +61,22 @@ def cut_named(journal: Journal, moment: str) -> Cut | None:
     """The cut that a moment names, or `None` if it is not spelt as one."""
     if not (found := re.fullmatch(r"@(\d{1,15})", moment.strip())):
         return None
+    if journal.stands_in_for and os.path.exists(journal.stands_in_for):  # The cache has other cuts of these numbers.
+        raise StoreError(
+            f"{found[0]} is in {journal.stands_in_for}, which cannot be used; see `status --verify`"
+        )
     if not (made := journal.cut(int(found[1]))):
         raise BadRequest(f"this journal has no cut {found[0]}; `kenning log` lists them")
     return made
 
 
-def withheld(store: Store, made: Cut) -> dict[str, Refused]:
+def withheld(snapshot: Snapshot, made: Cut) -> dict[str, Refused]:
     """The files, documents and captures of a cut that can no longer be read, each with the error that says why."""
-    journal, timeline, found = store.journal, Timeline(store.journal, made.tree), dict[str, Refused]()
-    erased, files = timeline.erased(), journal.files(made.tree, made.cut)
+    timeline, found = Timeline(snapshot.store.journal, made.tree), dict[str, Refused]()
+    erased, files, in_scope = timeline.erased(), timeline.files(made.cut), snapshot.index.versions()
     for record in (*map(file_record, files, files.values()), *timeline.stored(made.cut)):
         what = f"{record.subject} as it was at @{made.cut}"
-        if is_denied(store.scope, record):
+        if not in_scope.get(record.subject) and is_denied(snapshot.store.scope, record):
             found[record.subject] = OutOfScope(f"{what} has since been denied, by .knowledge/config.toml")
         elif record.version in erased:
             found[record.subject] = Erased(what, erased[record.version])
@@ -89,7 +93,7 @@ def _at_cut(present: Snapshot, made: Cut) -> Snapshot:
     store, journal = present.store, present.store.journal
     then, now = journal.files(made.tree, made.cut), {file.path: file.entry for file in present.index.files()}
     files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())
-    lacking = withheld(store, made)
+    lacking = withheld(present, made)
     for path, entry in then.items():
         if entry != now.get(path):
             known = store.scope.omits(path) or (entry if isinstance(entry, Omission) else None)

@@ -202,12 +202,13 @@ class Journal:
 
         Whichever process then sees them so records them under this attribution, in a cut of their own.
         """
-        rows = (
-            (tree, path, None if content is None else version_of(content), *(attribution or self.attribution))
-            for path, content in files.items()
-        )
         with self.database.writing():
-            self.database.run_many("INSERT OR REPLACE INTO announced VALUES (?, ?, ?, ?, ?)", rows)
+            for path, content in files.items():
+                version = None if content is None else version_of(content)
+                # What changes nothing is never recorded, so its announcement would wait for someone else's edit.
+                if version != next((recorded for _, recorded in self.history(tree, path)), None):
+                    sql = "INSERT OR REPLACE INTO announced VALUES (?, ?, ?, ?, ?)"
+                    self.database.run(sql, tree, path, version, *(attribution or self.attribution))
 
     def awaits(self, tree: str) -> bool:
         """Whether a change that was announced in a work tree has not been recorded yet."""

@@ -159,3 +159,11 @@ def test_a_removed_note_comes_back(tax):
     tax.workspace.note.remove("gotcha-rounding")
     tax.workspace.restore("gotcha-rounding")
     assert ids(tax.workspace.note.list()) == ["gotcha-rounding"]
+
+
+def test_an_old_name_does_not_come_back_over_a_new_block_that_has_it(shop):
+    shop.replace("shop.py", "def ship", "def send")
+    shop.workspace.index()
+    shop.replace("shop.py", "import os", "def ship():\n    pass")
+    with pytest.raises(kenning.Refused, match="rename that first"):
+        shop.workspace.restore("send", "@1")

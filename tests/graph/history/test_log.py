@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from repository import Repository, ids, note
 
@@ -163,3 +165,27 @@ def test_a_document_has_a_log_a_past_and_a_way_back(tax):
 def test_an_odd_name_is_only_unknown(tax, name):
     with pytest.raises(kenning.UnknownId):
         tax.workspace.log(name)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_version_is_logged_once_under_random_edits_renames_and_moves(repo, seed):
+    chance = random.Random(seed)
+    functions = [{"path": "a.py", "name": f"f{number}", "value": 0, "cuts": ["@1"]} for number in range(4)]
+
+    def save():
+        texts = dict.fromkeys(("a.py", "b.py", "c.py"), "import os\n")
+        for own, each in enumerate(functions):
+            body = f"    return compute_{own}(first_{own}, second_{own}, third_{own}) + {each['value']}\n"
+            texts[each["path"]] += f"\n\ndef {each['name']}():\n{body}"
+        repo.write(texts).workspace.index()
+
+    save()
+    for cut in range(2, 12):
+        changed, field = chance.choice(functions), chance.choice(["path", "name", "value"])
+        other_path = chance.choice(sorted({"a.py", "b.py", "c.py"} - {changed["path"]}))
+        changed[field] = {"path": other_path, "name": f"g{cut}", "value": cut}[field]
+        changed["cuts"].insert(0, f"@{cut}")
+        save()
+    for number, each in enumerate(functions):
+        assert [cut for cut, _, _ in story(repo, each["name"])] == each["cuts"]
+        assert ids(repo.workspace.read(f"a.py::f{number}")) == [f"{each['path']}::{each['name']}"]

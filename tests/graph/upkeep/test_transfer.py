@@ -155,3 +155,11 @@ def test_what_is_left_of_a_damaged_journal_is_saved(repo, damage):
     assert repo.workspace.journal.load(dump).texts > 50
     assert repo.workspace.status(verify=True).ok
     assert len(repo.workspace.read(*files).items) == len(files)
+
+
+def test_a_cut_is_never_answered_from_the_cache_that_stands_in_for_a_damaged_journal(used):
+    with closing(sqlite3.connect(journal(used))) as connection, connection:
+        connection.execute("UPDATE pieces SET data = x'00' WHERE number = 1")
+    with pytest.warns(kenning.KenningWarning), pytest.raises(kenning.StoreError, match="cannot be used"):
+        kenning.Workspace(used.root, at="@1").read("docs/tax.md")
+    assert "the piece 1 does not have its hash" in used.workspace.status(verify=True).journal.faults

@@ -73,6 +73,10 @@ def _check(old: Placed, page: Page, present: Placed | None, text: str) -> None:
     for block in page.blocks:
         if block.parent in replaced or block.kind is Kind.CHUNK:
             replaced.add(block.id)
+    if present and old.block.name != present.block.name:
+        siblings = (block for block in page.blocks if block.parent == present.block.parent)
+        if taken := next((block for block in siblings if block.name == old.block.name), None):
+            raise Refused(f"{present.block.id} was named {taken.name} then, as {taken.id} is now; rename that first")
     parsed = parse(page.path, text)
     ids = {block.id for block in parsed.blocks}
     is_broken = parsed.problem and not parse(page.path, page.text).problem

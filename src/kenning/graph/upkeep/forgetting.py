@@ -131,10 +131,9 @@ def _holders(store: Store, trees: list[Location], versions: frozenset[str], unwa
 
 
 def _loose_copies(location: Location, unwanted: Unwanted) -> Iterator[str]:
-    """The store's plain files that have the text, such as those in a draft's folder. They may be someone's work."""
-    for folder, inner, names in os.walk(location.store):
-        inner[:] = sorted(each for each in inner if os.path.join(folder, each) != os.path.dirname(location.index))
+    """The files in drafts' folders that have the text. They may be someone's work, so they are not deleted."""
+    for folder, _, names in sorted(os.walk(os.path.join(location.store, "drafts"))):
         for file in (os.path.join(folder, name) for name in sorted(names)):
-            if not file.startswith(location.journal) and os.path.isfile(file) and not os.path.islink(file):
+            if os.path.isfile(file) and not os.path.islink(file):
                 with suppress(OSError), open(file, "rb") as opened:
                     yield from [file] if unwanted.is_in_content(opened.read()) else []

@@ -47,6 +47,7 @@ def collect(journal: Journal, days: float, dry_run: bool) -> Collected:
         texts = set(database.column("SELECT version FROM texts")) - kept
         if not dry_run:
             erase(journal, texts, old, "collected")
+            database.run("DELETE FROM announced")  # These writes were given up.
     if not dry_run:
         with suppress(StoreError):  # A full disk has no room for the copy, and the freed pages are used again anyway.
             compact(database)

@@ -1,6 +1,7 @@
 """Finds every place in a journal that holds a text, and erases it from each."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
@@ -39,7 +40,9 @@ class Unwanted:
         return any(each.encode() in content for each in self.passages) or self.is_in(text_of(content))
 
     def without(self, text: str) -> str:
-        """`text` with a mark in place of each passage."""
+        """`text` with a mark in place of each passage. A hash that has one by chance must go on naming its text."""
+        if re.fullmatch(r"([a-z0-9]+:)?[0-9a-f]{16,64}", text) and text not in self.passages:
+            return text
         for spelling in (each for passage in self.passages for each in _spellings(passage)):
             text = text.replace(spelling, _MARK).replace(spelling.replace("\n", "\r\n"), _MARK)
         return text
