@@ -62,9 +62,7 @@ def cut_named(journal: Journal, moment: str) -> Cut | None:
     if not (found := re.fullmatch(r"@(\d{1,15})", moment.strip())):
         return None
     if journal.stands_in_for and os.path.exists(journal.stands_in_for):  # The cache has other cuts of these numbers.
-        raise StoreError(
-            f"{found[0]} is in {journal.stands_in_for}, which cannot be used; see `status --verify`"
-        )
+        raise StoreError(f"{found[0]} is in {journal.stands_in_for}, which cannot be used; see `status --verify`")
     if not (made := journal.cut(int(found[1]))):
         raise BadRequest(f"this journal has no cut {found[0]}; `kenning log` lists them")
     return made

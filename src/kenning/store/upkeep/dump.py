@@ -14,10 +14,19 @@ from kenning.model.errors import KenningWarning, StoreError
 from kenning.model.ids import version_of
 from kenning.store.database import Database
 from kenning.store.journal import FORMAT, LAST, Cut, Record, format_of, unlisted
+from kenning.store.upkeep.lines import is_loadable
 from kenning.store.upkeep.needs import Denies, listed_versions, needed_by, only_denied
 
 _SINGLE_STEPS = 4096
 """Past a damaged page, so many row ids are tried one by one. Then the steps double."""
+_COLUMNS: dict[str, tuple[Any, ...]] = {
+    "cuts": (int, float, str, str | None, str | None, str | None),
+    "records": (str, str, int, str | None, str | None),
+    "packets": (str, float, str),
+    "texts": (str, bytes),
+    "erased": (str, str),
+}
+"""A damaged page can give a row of any types."""
 
 
 def dump(path: str, tree: str, denies: Denies) -> Iterator[str]:
@@ -50,36 +59,45 @@ class _Salvage:
 
     def lines(self, denies: Denies) -> Iterator[dict[str, Any]]:
         yield {"type": "journal", "format": FORMAT, "tree": self._tree}
-        by_cut = self._records()
-        cuts = {row[0]: Cut(*row) for row in self._rows("cuts")}
-        self.is_damaged |= bool(by_cut.keys() - cuts.keys())
-        for cut in sorted(cuts.keys() | by_cut.keys()):
-            made = cuts.get(cut) or Cut(cut, float(cut), self._tree, None, None, "lost to damage")
-            yield {"type": "cut", **made._asdict(), "records": [each._asdict() for each in by_cut[cut]]}
-        records = [record for group in by_cut.values() for record in group]
+        records: list[Record] = []
+        for made, group in self._cuts():
+            records += group
+            yield _cut_line(made, group)
         missing = {version for record in records for version in needed_by(record)}
-        for digest, time, details in self._rows("packets"):
-            if self._is_sound(details):
-                missing.update(listed_versions(details))
-                yield {"type": "packet", "digest": digest, "time": time, "details": details}
-        denied, erased = only_denied(records, denies), dict(self._rows("erased"))
+        for line in self._lines_from("packets", "packet", "digest", "time", "details"):
+            missing.update(listed_versions(line["details"]))
+            yield line
+        denied = only_denied(records, denies)
         for version, listed in self._rows("texts"):
             if version in denied:
                 self.denied.add(version)
             elif lines := self._text(version, listed):
                 missing.discard(version)
                 yield from lines
+        erased = {line["hash"]: line["how"] for line in self._lines_from("erased", "erased", "hash", "how")}
         lost = missing - erased.keys() - self.denied
         self.is_damaged |= bool(lost)
         for name, how in sorted((erased | dict.fromkeys(self.denied, "denied") | dict.fromkeys(lost, "lost")).items()):
             yield {"type": "erased", "hash": name, "how": how}
 
-    def _records(self) -> defaultdict[int, list[Record]]:
-        by_cut: defaultdict[int, list[Record]] = defaultdict(list)
+    def _cuts(self) -> Iterator[tuple[Cut, list[Record]]]:
+        """Each cut with its records. Records whose cut cannot be read get one that has only its number."""
+        by_cut: defaultdict[int, dict[tuple[str, str], Record]] = defaultdict(dict)
         for kind, subject, cut, version, details in self._rows("records"):
-            if self._is_sound(details):
-                by_cut[cut].append(Record(kind, subject, version, details))
-        return by_cut
+            record = Record(kind, subject, version, details)
+            if self._is_sound(_cut_line(self._stand_in(cut), [record])):
+                by_cut[cut][kind, subject] = record
+        cuts = {row[0]: Cut(*row) for row in self._rows("cuts") if self._is_sound(_cut_line(Cut(*row), []))}
+        self.is_damaged |= bool(by_cut.keys() - cuts.keys())
+        for cut in sorted(cuts.keys() | by_cut.keys()):
+            yield cuts.get(cut) or self._stand_in(cut), list(by_cut[cut].values())
+
+    def _stand_in(self, cut: int) -> Cut:
+        return Cut(cut, float(cut), self._tree, None, None, "lost to damage")
+
+    def _lines_from(self, table: str, kind: str, *columns: str) -> Iterator[dict[str, Any]]:
+        lines = ({"type": kind, **dict(zip(columns, row, strict=True))} for row in self._rows(table))
+        return filter(self._is_sound, lines)
 
     def _text(self, version: str, listed: bytes) -> list[dict[str, Any]]:
         """A text's line after those of its new pieces, or nothing if it does not have its hash."""
@@ -107,27 +125,18 @@ class _Salvage:
                     else:
                         self.is_damaged = True
                 return
-            except (StoreError, UnicodeDecodeError):
+            except StoreError:
                 self.is_damaged = True
                 failures += 1
                 after += 1 << max(0, failures - _SINGLE_STEPS)
 
-    def _is_sound(self, details: str | None) -> bool:
-        with suppress(ValueError):
-            listed_versions(details)
-            return True
-        self.is_damaged = True
-        return False
+    def _is_sound(self, line: dict[str, Any]) -> bool:
+        self.is_damaged |= not (is_sound := is_loadable(line))
+        return is_sound
 
 
-_COLUMNS: dict[str, tuple[Any, ...]] = {
-    "cuts": (int, float, str, str | None, str | None, str | None),
-    "records": (str, str, int, str | None, str | None),
-    "packets": (str, float, str),
-    "texts": (str, bytes),
-    "erased": (str, str),
-}
-"""A damaged page can give a row of any types."""
+def _cut_line(made: Cut, records: list[Record]) -> dict[str, Any]:
+    return {"type": "cut", **made._asdict(), "records": [each._asdict() for each in records]}
 
 
 def _ascii(data: bytes) -> str:

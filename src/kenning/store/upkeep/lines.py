@@ -15,6 +15,7 @@ from kenning.store.upkeep.needs import listed_versions
 
 _LARGEST_PIECE = 1 << 20
 _HASH = "[0-9a-f]{64}"
+_MALFORMED = (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error)
 
 
 class Header(NamedTuple):
@@ -81,13 +82,22 @@ def read_lines(lines: Iterable[str]) -> Iterator[Line]:
                 is_whole = _require(fields["lines"] == count, "lines before it are missing")
                 continue
             line = _line(fields)
-        except (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error) as error:
+        except _MALFORMED as error:
             detail = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise not_a_dump(f"line {number} is not part of a dump ({detail})") from error
         count += 1
         yield line
     if not is_whole:
         raise not_a_dump("the dump is cut short" if count else "the dump is empty")
+
+
+def is_loadable(fields: dict[str, Any]) -> bool:
+    """Whether `read_lines` would take a line with these fields."""
+    try:
+        _line(fields)
+    except _MALFORMED:
+        return False
+    return True
 
 
 def _line(fields: dict[str, Any]) -> Line:

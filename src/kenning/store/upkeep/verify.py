@@ -39,7 +39,7 @@ def verify(path: str) -> Audit:
             for check in (_structure, _texts, _pointers):
                 faults.extend(check(database))
             counts = {table: database.value(f"SELECT count(*) FROM {table}") for table in counts}
-    except (StoreError, UnicodeDecodeError) as error:
+    except StoreError as error:
         faults.append(str(error))
     return Audit(path, **counts, faults=tuple(faults[:_SHOWN]), more=len(faults[_SHOWN:]))
 
