@@ -167,3 +167,10 @@ def test_an_old_name_does_not_come_back_over_a_new_block_that_has_it(shop):
     shop.replace("shop.py", "import os", "def ship():\n    pass")
     with pytest.raises(kenning.Refused, match="rename that first"):
         shop.workspace.restore("send", "@1")
+
+
+def test_an_only_method_comes_back_inside_its_brackets(repo):
+    text = "class Cart {\n  total() {\n    return 1;\n  }\n}\n\nfunction ship() {}\n"
+    repo.write({"cart.js": text}).workspace.index()
+    repo.write({"cart.js": "class Cart {\n}\n\nfunction ship() {}\n"}).workspace.restore("Cart.total")
+    assert repo.text("cart.js") == text

@@ -163,3 +163,13 @@ def test_a_cut_is_never_answered_from_the_cache_that_stands_in_for_a_damaged_jou
     with pytest.warns(kenning.KenningWarning), pytest.raises(kenning.StoreError, match="cannot be used"):
         kenning.Workspace(used.root, at="@1").read("docs/tax.md")
     assert "the piece 1 does not have its hash" in used.workspace.status(verify=True).journal.faults
+
+
+def test_garbled_rows_are_left_out_so_that_a_salvaged_dump_loads(used, tmp_path):
+    with closing(sqlite3.connect(journal(used))) as connection, connection:
+        connection.execute("UPDATE cuts SET git_commit = 'garbled' WHERE cut = 2")
+        connection.execute("UPDATE records SET version = 'garbled' WHERE kind = 'capture'")
+    with pytest.warns(kenning.KenningWarning, match="damaged"):
+        dump = list(used.workspace.journal.dump())
+    (target := Repository(tmp_path / "target").workspace).journal.load(dump)
+    assert target.search("design paper").items and target.status(verify=True).ok
