@@ -3,9 +3,9 @@
     python benchmarks/closure.py CHECKOUT [ID...] [--repeats 5]
 
 The default ids are Django's. Costs are the least CPU time of several runs, taken in turns: of the whole command, and
-of the operation alone, less opening a snapshot. `refs` also follows guesses, so two programs are measured: `certain` gives
-the blocks that `refs` reaches by certain calls, and `all` gives every block that it lists. It exits 1 if the answers
-differ, or if a query costs more than twice as much.
+of the operation alone, less opening a snapshot. `refs` also follows guesses, so two programs are measured: `certain`
+gives the blocks that `refs` reaches by certain calls, and `all` gives every block that it lists. It exits 1 if the
+answers differ, or if a query costs more than twice as much.
 """
 
 import argparse
@@ -54,7 +54,7 @@ def certain_callers(workspace: kenning.Workspace, block_id: str) -> set[str]:
             found |= callers
         return found
 
-    return workspace.batch([walk]).items[0].answer
+    return workspace.batch([walk]).items[0].result
 
 
 def compare(workspace: kenning.Workspace, block_id: str, name: str, repeats: int) -> bool:

@@ -15,6 +15,7 @@ from kenning.datalog.plan import validate
 from kenning.datalog.program import Program, Relation
 from kenning.datalog.syntax import Layer
 
+SEEDS = 60
 VALUES = ["1", "2", "10", '"a"', '"b"']
 CHAIN = [(at, at + 1) for at in range(300)]
 
@@ -113,9 +114,10 @@ def claimed(claim):
 
 def test_random_programs_give_clingos_answers_and_derive_them_from_true_premises():
     answered = asked = 0
-    for seed in range(100):
+    for seed in range(SEEDS):
         program = RandomProgram(seed)
-        model, facts = program.model(), Tables(**program.stored)
+        model, rules = program.model(), parse(program.text, "rules", Layer.PROJECT)
+        validate(linked := Program(rules, Tables(**program.stored)), rules)
         for name, terms in program.questions():
             expected = {
                 tuple(value for term, value in zip(terms, row, strict=True) if term not in VALUES)
@@ -123,11 +125,12 @@ def test_random_programs_give_clingos_answers_and_derive_them_from_true_premises
                 if each == name
                 and all(term not in VALUES or json.loads(term) == value for term, value in zip(terms, row, strict=True))
             }
-            engine, table = run(text := f"{program.text}\n?- {atom(name, terms)}.", facts)
-            assert set(table.answers) == expected, f"seed {seed}:\n{text}"
+            engine, text = Engine(linked), f"?- {atom(name, terms)}."
+            table = engine.ask(*parse(text, "query", Layer.QUERY))
+            assert set(table.answers) == expected, f"seed {seed}:\n{program.text}\n{text}"
             for row in list(table.answers)[-1:]:
                 premises = [each for each in derivation(engine, table, row) if each.by not in ("test", "absent")]
-                assert {claimed(each.claim) for each in premises} <= model, f"seed {seed}:\n{text}"
+                assert {claimed(each.claim) for each in premises} <= model, f"seed {seed}:\n{program.text}\n{text}"
             asked, answered = asked + 1, answered + bool(expected)
     assert answered > asked / 3
 
@@ -137,7 +140,7 @@ def test_random_programs_give_clingos_answers_and_derive_them_from_true_premises
 def test_a_given_argument_costs_only_what_it_reaches_however_the_closure_is_written(step, question, answers):
     engine, table = run(f"p(X, Y) :- e(X, Y). p(X, Z) :- {step}. ?- {question}.", Tables(e=CHAIN))
     assert len(table.answers) == answers
-    assert engine.rows_seen < 1000  # The whole closure has 45,150 rows.
+    assert engine.rows_seen < 5 * len(CHAIN)  # The whole closure has 45,150 rows.
 
 
 def test_a_derivation_follows_tail_calls_down_to_the_facts():

@@ -139,7 +139,7 @@ def test_a_verification_expires_and_does_not_name_what_is_now_denied(tax):
         lambda it: record(it, [Check(name, Result.PASSED, [it.known(id)]) for name, id in covered.items()])
     )
     tax.replace("src/tax.py", "0.01", "0.05")
-    tax.write({".knowledge/config.toml": '[scope]\ndeny = ["docs/"]\n'})
+    tax.write({".knowledge/config.toml": 'deny = ["docs/"]\n'})
     assert rows(tax, "?- expired(C).") == {"command b", "command c"}
     assert rows(tax, "?- covers(_, B).") == {TAX, ROUND}
 
@@ -161,7 +161,7 @@ def test_a_name_resolves_to_the_nearest_live_definition(repo):
 def test_a_programs_own_predicate_does_not_change_the_built_in_rules(tax):
     answer = tax.workspace.query(f'calls(1, 2). ?- calls(A, _), reaches("{HOME}", B).')
     assert [each.values for each in answer.items] == [{"A": 1, "B": TAX}, {"A": 1, "B": ROUND}]
-    assert answer.warnings == ("this program defines calls/2, which hides the facts of that name",)
+    assert answer.warnings == ("a rule defines calls/2, which hides the facts of that name",)
 
 
 def test_a_name_in_place_of_an_id_is_pointed_out_and_sql_is_only_text(tax):
@@ -214,3 +214,10 @@ def test_the_command_prints_rows_derivations_and_faults(tax):
         4,
     )
     assert not tax.git("status", "--porcelain")
+
+
+def test_a_check_that_names_a_block_which_is_gone_does_not_pass_unseen(tax):
+    tax.write({LAYERS: 'check(X, "do not call it") :- calls(X, "src/tax.py::old_name").'})
+    assert problems(tax) == [(LAYERS, "broken")]
+    assert tax.workspace.check().ok
+    assert not tax.workspace.check(strict=True).ok

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from kenning.datalog.conditions import rank
+from kenning.datalog.conditions import in_order
 from kenning.datalog.engine import Engine
 from kenning.datalog.errors import BadProgram, QueryTooLarge
 from kenning.datalog.facts import SnapshotFacts
 from kenning.datalog.plan import validate
 from kenning.datalog.program import Program
 from kenning.datalog.rulebook import Rulebook
+from kenning.datalog.slips import slips
 from kenning.datalog.syntax import Layer, Rule, Term, Value, Variable, question, spelt, variables
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.check import Problem, Severity
@@ -24,13 +25,15 @@ def problems(snapshot: Snapshot) -> list[Problem]:
     program = Program(book.rules, SnapshotFacts(snapshot))
     found = [_broken(error.source, error.line, error.reason) for error in book.broken]
     for rule in (rule for rule in book.rules if rule.head.at.layer is Layer.PROJECT):
+        at = rule.head.at
         try:
             validate(program, [rule])
+            found += (_broken(at.source, at.line, slip, Severity.WARNING) for slip in slips(snapshot, program, rule))
             found += _violations(snapshot, program, rule) if rule.head.name in _SEVERITIES else ()
         except BadProgram as error:
             found.append(_broken(error.source, error.line, error.reason))
         except (BadRequest, QueryTooLarge) as error:
-            found.append(_broken(rule.head.at.source, rule.head.at.line, str(error)))
+            found.append(_broken(at.source, at.line, str(error)))
     return list(dict.fromkeys(found))
 
 
@@ -41,7 +44,7 @@ def _violations(snapshot: Snapshot, program: Program, rule: Rule) -> Iterator[Pr
     others = [each for each in asked.head.terms if each not in rule.head.terms]
     names = variables([*rule.head.terms, *others])
     table = Engine(program).ask(asked._replace(head=asked.head._replace(terms=tuple(names))))
-    for row in sorted(table.answers, key=lambda row: tuple(map(rank, row))):
+    for row in in_order(table.answers):
         values: dict[Term, Value] = dict(zip(names, row, strict=True))
         subject, message = (str(values[term] if isinstance(term, Variable) else term) for term in rule.head.terms)
         yield _violation(snapshot, rule, subject, message, {each: values[each] for each in others})
@@ -59,5 +62,5 @@ def _violation(snapshot: Snapshot, rule: Rule, subject: str, message: str, other
     return Problem(block.id, block.kind, block.path, line, line, severity, "rule", None, why)
 
 
-def _broken(path: str, line: int, why: str) -> Problem:
-    return Problem(path, Kind.FILE, path, line, line, Severity.ERROR, "broken", None, why)
+def _broken(path: str, line: int, why: str, severity: Severity = Severity.ERROR) -> Problem:
+    return Problem(path, Kind.FILE, path, line, line, severity, "broken", None, why)

@@ -1,9 +1,9 @@
 """Comparisons and string tests: they hold or fail for known values, and bind nothing."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from kenning.datalog.syntax import Value
+from kenning.datalog.syntax import Row, Value
 from kenning.model.errors import BadRequest
 from kenning.model.ids import split_id
 from kenning.model.scope import matches
@@ -11,13 +11,18 @@ from kenning.model.scope import matches
 Condition = Callable[[Value, Value], bool]
 
 
-def rank(value: Value) -> tuple[bool, Value]:
+def in_order(rows: Iterable[Row]) -> list[Row]:
+    """Rows, sorted as `<` compares their values."""
+    return sorted(rows, key=lambda row: tuple(map(_rank, row)))
+
+
+def _rank(value: Value) -> tuple[bool, Value]:
     """Numbers come before strings, and strings go by their code points."""
     return isinstance(value, str), value
 
 
 def _by_rank(compare: Callable[[tuple[bool, Value], tuple[bool, Value]], bool]) -> Condition:
-    return lambda left, right: compare(rank(left), rank(right))
+    return lambda left, right: compare(_rank(left), _rank(right))
 
 
 def _on_strings(test: Callable[[str, str], bool]) -> Condition:

@@ -88,7 +88,7 @@ class _Parser:
         first = self._peek()
         if first.text == "not":
             self._next += 1
-            return self._atom()._replace(negated=True)
+            return self._atom()._replace(negated=True, at=first.at)
         if first.kind == "name" and self._peek(1).kind != "operator":
             return self._atom()
         if first.kind not in ("name", "variable", "number", "string") or self._peek(1).kind == "(":

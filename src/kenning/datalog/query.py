@@ -1,27 +1,25 @@
 """`query`: the answers to a program's question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kenning.datalog.conditions import STRING_TESTS, rank
+from kenning.datalog.conditions import STRING_TESTS, in_order
 from kenning.datalog.derivation import Premise, derivation
 from kenning.datalog.engine import SECONDS, Engine
 from kenning.datalog.errors import BadProgram
 from kenning.datalog.facts import SnapshotFacts
-from kenning.datalog.facts.graph import ID_COLUMNS
 from kenning.datalog.parser import parse
 from kenning.datalog.plan import validate
-from kenning.datalog.program import Program, defined_by
+from kenning.datalog.program import Program
 from kenning.datalog.rulebook import Rulebook
-from kenning.datalog.syntax import QUESTION, Atom, Layer, Position, Row, Rule, Value, spelt
-from kenning.graph.lookup import candidates
+from kenning.datalog.slips import slips
+from kenning.datalog.syntax import QUESTION, Layer, Position, Row, Rule, Value
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.results import bounded
 from kenning.parse.lines import split_lines
 
 _SOURCE = "query"
-_CANDIDATES_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -66,8 +64,8 @@ def query(snapshot: Snapshot, text: str, why: bool, timeout: float | None, limit
         tokens = sum(snapshot.item(block).tokens for block in blocks if block)
         return Solution(dict(zip(names, row, strict=True)), tokens, derivation(engine, table, row) if why else ())
 
-    shown = bounded(sorted(table.answers, key=lambda row: tuple(map(rank, row))), limit, describe)
-    warnings = [*map(str, book.broken), *_unknown_ids(snapshot, program, own), *_hidden(program, own)]
+    shown = bounded(in_order(table.answers), limit, describe)
+    warnings = [*map(str, book.broken), *(slip for rule in own for slip in slips(snapshot, program, rule))]
     return Solutions(names, shown.items, shown.more, tuple(dict.fromkeys(warnings)))
 
 
@@ -98,29 +96,3 @@ def _validate(program: Program, own: Sequence[Rule], book: Rulebook) -> None:
         if error.code == "unknown-predicate" and book.broken:  # The file that is left out may well define it.
             raise book.broken[0] from error
         raise
-
-
-def _unknown_ids(snapshot: Snapshot, program: Program, own: Sequence[Rule]) -> Iterator[str]:
-    """A string is never looked up as a name, so one that is no id would silently match nothing."""
-    for atom, _ in (each for rule in own for each in rule.atoms()):
-        for text in _meant_as_ids(program, atom):
-            if not snapshot.block(text):
-                found = [spelt(block.id) for block in candidates(snapshot, text)[:_CANDIDATES_SHOWN]]
-                advice = f"did you mean {' or '.join(found)}?" if found else "`kenning search` finds ids"
-                yield f"no block has the id {spelt(text)}; {advice}"
-
-
-def _meant_as_ids(program: Program, atom: Atom) -> list[str]:
-    predicate = program.meaning(atom)
-    if relation := program.relation(predicate):
-        are_ids = [column in ID_COLUMNS for column in relation.columns]
-    else:
-        are_ids = [predicate.layer is not Layer.FACTS and "::" in str(term) for term in atom.terms]
-    return [term for term, is_id in zip(atom.terms, are_ids, strict=True) if is_id and isinstance(term, str) and term]
-
-
-def _hidden(program: Program, own: Sequence[Rule]) -> Iterator[str]:
-    """A rule for a stored relation replaces it, though its author may have meant to add to it."""
-    for predicate in map(defined_by, own):
-        if program.find(predicate.name, predicate.arity, Layer.FACTS):
-            yield f"this program defines {predicate}, which hides the facts of that name"
