@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def _outline(outline: Outline) -> Iterator[str]:
     for item in outline.items:
         # Below its file, a block's id is given without the path, and a section's slug already is its title.
-        line = place(item) if item.kind == "section" else described(item)
+        line = f"{item.id} {item.start} {item.tokens}t" if item.kind == "section" else described(item)
         yield " " * item.depth + (line.removeprefix(item.path) if item.depth else line)
     yield from (f"{folder.path} {folder.files} files" for folder in outline.folders)
     yield from cut(outline.more) if outline.items or outline.more else ["no files"]
