@@ -224,6 +224,14 @@ def test_discard_drops_one_change_of_any_kind_or_all(repo):
     assert not draft.list().items
 
 
+def test_a_batch_can_list_a_draft_and_cannot_change_or_run_it(tax):
+    drafting(tax).draft.remove("take_home")
+    requests = [lambda w: w.draft.list(), lambda w: w.draft.discard(), lambda w: w.draft.diff(check=True)]
+    listed, *refused = drafting(tax).batch(requests).items
+    assert ids(listed.result) == ["src/tax.py::take_home"]
+    assert all("only reads" in str(answer.error) for answer in refused)
+
+
 def test_the_patch_is_one_that_git_applies(tax):
     tax.write({"open.py": b"x = 1"}).commit()
     draft = drafting(tax).draft

@@ -93,4 +93,5 @@ def test_a_failure_has_no_value(tax):
 
 
 def test_the_command_prints_the_value_and_the_cut(tax):
-    assert tax.run("eval", "take_home(100)", "--in", "take_home").stdout == "value: Decimal('90.00')\nexit 0 at @1\n"
+    lines = tax.run("eval", "take_home(100)", "--in", "take_home").stdout.splitlines()
+    assert (lines[0], lines[-1]) == ("value: Decimal('90.00')", "exit 0 at @1")

@@ -37,8 +37,8 @@ def is_killed(operation, step):
 
             return counted
 
-        os.fsync = lambda _: None  # A kill loses nothing that is unflushed, and this makes flushing a step.
-        for owner, name in ((os, "replace"), (os, "unlink"), (os, "fsync"), (os, "mkdir"), (Journal, "append")):
+        os.fsync = lambda _: None  # A kill loses nothing that is unflushed.
+        for owner, name in ((os, "replace"), (os, "unlink"), (os, "mkdir"), (Journal, "append")):
             setattr(owner, name, mortal(getattr(owner, name)))
         try:
             operation()

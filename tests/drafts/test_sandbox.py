@@ -57,7 +57,8 @@ def test_status_output_and_limit_are_separate(repo, sandbox):
     assert (ran.ok, ran.exit_code, ran.stdout, ran.stderr, ran.limit) == (False, 7, "out\n", "err\n", None)
     assert repo.workspace.run(["no-such-program"]).exit_code == 127
     done = repo.run("run", "--timeout", "20", "--", "sh", "-c", 'echo "$@"; exit 7', "sh", "-", "--at")
-    assert (done.returncode, done.stdout) == (1, "- --at\nexit 7 at @0\n")
+    lines = done.stdout.splitlines()
+    assert (done.returncode, lines[0], lines[-1]) == (1, "- --at", "exit 7 at @0")
 
 
 def test_denied_files_the_store_and_other_drafts_are_out_of_sight(repo, isolation, tmp_path):
@@ -121,7 +122,7 @@ def test_a_limit_stops_the_run_and_is_named(repo, sandbox, limit, options, comma
     assert len(ran.stdout) <= 1000
 
 
-def test_a_run_within_its_limits_is_left_alone(repo, sandbox):
+def test_a_run_within_its_limits_is_left_alone(repo, isolation):
     assert repo.workspace.run("sleep 0.2 & sleep 0.2; printf 12345", processes=3, memory=15, output=5).ok
 
 

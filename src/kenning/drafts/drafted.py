@@ -53,7 +53,9 @@ class Drafted:
         """The same changes on the present. A stale one keeps its old base, unless its id is in `settled`."""
         content, stale = self.over(present), {clash.id for clash in self.clashes(present)}.difference(settled)
         if not stale:
-            return replace(self, base=present, content=content, since=cut, shown={})
+            return replace(
+                self, base=present, content=content, since=self.since if present == self.base else cut, shown={}
+            )
         # Taking the draft's changes back out leaves the present, but for the stale blocks, which are as they were.
         partly = self.over(present, lambda clash: Side.MINE if clash.id in stale else Side.THEIRS)
         base = merge(self.path, self.content, self.base, partly, (), lambda _: Side.THEIRS)

@@ -14,7 +14,7 @@ from kenning.drafts.folder import DraftFolder
 from kenning.drafts.merge import Side
 from kenning.drafts.verifying import Verifier
 from kenning.graph.snapshot import Snapshot
-from kenning.graph.source import Source
+from kenning.graph.source import Pinned, Source
 from kenning.model.errors import BadRequest
 from kenning.model.results import Listing, bounded
 from kenning.workspace.running import SandboxOptions, policy_of
@@ -58,7 +58,7 @@ class Drafts:
         """
         if options and not check:
             raise BadRequest(f"--{next(iter(options))} goes with --check")
-        with self._present() as (present, writer):
+        with self._present(only_reads=not check) as (present, writer):
             found = diff(draft := read_draft(present, writer), limit)
             return Verifier(draft).check(found, policy_of(**options)) if check else found
 
@@ -81,7 +81,7 @@ class Drafts:
 
     def list(self, *, limit: int | None = 50) -> Listing[DraftChange]:
         """The blocks that the draft changes."""
-        with self._present() as (present, writer):
+        with self._present(only_reads=True) as (present, writer):
             return bounded(changes(read_draft(present, writer)), limit, lambda change: change)
 
     @contextmanager
@@ -90,10 +90,12 @@ class Drafts:
             yield draft
 
     @contextmanager
-    def _present(self) -> Iterator[tuple[Snapshot, str]]:
+    def _present(self, only_reads: bool = False) -> Iterator[tuple[Snapshot, str]]:
         if self._at is not None:
             raise BadRequest("a draft's commands work on the present, so they cannot be given --at")
-        with self._source.now() as present:
+        in_batch = only_reads and isinstance(self._source, Pinned)
+        with self._source.viewed() if in_batch else self._source.now() as seen:
+            present = Snapshot(seen.store, seen.store.index.database, seen.store.journal.content)
             if self._writer is None:
                 known = ", ".join(writers(present.store)[:20])
                 raise BadRequest("say whose draft with --writer W" + (f"; these have one: {known}" if known else ""))

@@ -126,7 +126,7 @@ class Sandbox:
             end = supervise(launch, self._policy.limits)
         limit, exit_code = (end, None) if isinstance(end, Limit) else (None, end)
         # Bubblewrap reports an exit only for a command that it has started.
-        if is_confined and not limit and "exit-code" not in status.text:
+        if is_confined and limit in (None, Limit.OUTPUT) and "exit-code" not in status.text:
             raise _NotStarted(stderr.text.strip().partition("\n")[0] or f"bwrap exited with {exit_code}")
         return Outcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, note), answer.text
 

@@ -67,8 +67,8 @@ def supervise(launch: Launch, limits: Limits) -> int | Limit:
             limit = _watch(process, selector, meter, launch.pipes, limits)
         finally:
             _end(process, meter, launch.is_confined)
-        while not limit and (ready := list(_ready(selector, 0))):
-            limit = _collect(selector, ready, launch.pipes, limits)
+        while ready := [pipe for pipe in _ready(selector, 0) if not (limit and pipe.is_output)]:
+            limit = _collect(selector, ready, launch.pipes, limits) or limit
     return limit or (128 - process.returncode if process.returncode < 0 else process.returncode)
 
 
@@ -116,14 +116,16 @@ def _collect(
 
 def _end(process: "subprocess.Popen[bytes]", meter: Meter, is_confined: bool) -> None:
     """When a sandbox's first process dies, the kernel kills the rest, and bubblewrap exits once they have gone."""
-    living = list(meter.descendants()) if process.poll() is None else []
-    for pid in living[:1] if is_confined else living:
-        with suppress(OSError):
-            os.kill(pid, signal.SIGKILL)
-    if is_confined and living:
+    deadline = time.monotonic() + _GRACE_SECONDS * is_confined
+    while process.poll() is None:
+        living = list(meter.descendants())
+        for pid in living[:1] if is_confined else living:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+        if time.monotonic() >= deadline:
+            process.kill()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
-    if not is_confined or process.poll() is None:
+            process.wait(_SAMPLE_SECONDS)
+    if not is_confined:
         with suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
