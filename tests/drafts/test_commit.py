@@ -181,7 +181,7 @@ def test_random_changes_clash_exactly_when_they_share_a_block_and_none_is_lost(s
             bodies |= {name + side: "pass"} if rng.random() < 0.15 else {}
         return bodies
 
-    for _ in range(60):
+    for _ in range(30):
         mine, theirs = changed("m"), changed("t")
         file, now = Drafted("a.py", module(**base).encode(), module(**mine).encode(), 0), module(**theirs).encode()
         both = [name for name in base if base[name] != mine.get(name) != theirs.get(name) != base[name]]

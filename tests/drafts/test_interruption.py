@@ -78,12 +78,12 @@ def test_after_the_next_command_the_work_tree_holds_all_of_a_commit_or_none(inte
     assert outcomes.count(False) > 5 < outcomes.count(True)
 
 
-@pytest.mark.parametrize("paths", [["a.py"], ["a.py", "z.py"]])
-def test_an_edit_made_meanwhile_survives_even_if_the_recovery_is_killed_too(interrupted, paths):
+def test_an_edit_made_meanwhile_survives_even_if_the_recovery_is_killed_too(interrupted):
     def edited(files):
         return {path: text.replace("c = 0", "c = 7") if path in paths else text for path, text in files.items()}
 
     for step, repo in enumerate(interrupted):
+        paths = ["a.py", "z.py"] if step % 2 else ["a.py"]
         for path in paths:
             repo.replace(path, "c = 0", "c = 7")
         is_killed(repo.workspace.index, step % 7)

@@ -52,6 +52,13 @@ def test_a_run_sees_the_draft_the_past_or_the_present_and_changes_nothing(repo, 
     assert (repo.git("status", "--porcelain"), repo.text("a.py")) == (status, "x = 'now'\n")
 
 
+def test_a_run_can_add_files_to_folders_of_another_owner(repo, isolation):
+    if os.getuid():
+        pytest.skip("only root can give a folder away")
+    os.chown(repo.write({"a/b/c.txt": "c\n"}).root / "a/b", 12345, 12345)
+    assert repo.workspace.run("echo d > a/b/d.txt; cat a/b/*").stdout == "c\nd\n"
+
+
 def test_status_output_and_limit_are_separate(repo, sandbox):
     ran = repo.workspace.run("echo out; echo err >&2; exit 7")
     assert (ran.ok, ran.exit_code, ran.stdout, ran.stderr, ran.limit) == (False, 7, "out\n", "err\n", None)

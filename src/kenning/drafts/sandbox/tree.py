@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from kenning.drafts.copying import copy_link, put
 from kenning.graph.snapshot import Snapshot
+from kenning.model.errors import Refused
 from kenning.model.ids import folders, path_id
 from kenning.model.scope import Omission, Scope
 from kenning.store.reader import Reader
@@ -32,11 +33,16 @@ class Tree:
     """Files and folders, by their names on disk."""
     dependencies: tuple[str, ...]
     """The folders of installed packages that hold nothing hidden or replaced."""
+    foreign: tuple[str, ...]
+    """The folders of another user or group. An overlay can add no file to one unless its layer has that folder too."""
 
     def lay(self, layer: str) -> None:
         """Make the layer that goes over the work tree in an overlay. Its size is that of the difference."""
         os.mkdir(layer)
         self._write(layer)
+        for folder in self.foreign:
+            with suppress(FileExistsError, NotADirectoryError):
+                os.mkdir(os.path.join(layer, folder))
         for name in sorted(self._absent()):
             with suppress(FileExistsError, NotADirectoryError):  # Something else in the layer covers it.
                 os.makedirs(os.path.dirname(whiteout := os.path.join(layer, name)), exist_ok=True)
@@ -85,13 +91,17 @@ class Tree:
 
 def tree_of(snapshot: Snapshot, more: Mapping[str, bytes | None] | None = None) -> Tree:
     """The state of any snapshot, with some more files replaced."""
+    if os.name != "posix":
+        raise Refused("running code needs Linux, or with --unconfined another Unix; on Windows, use WSL")
     store = snapshot.store
     files = {**_differences(snapshot), **(more or {})}
     known = {file.path: file.omission for file in Reader(store.index.database).files()}
     survey = _Survey(store.location, store.scope, known)
     hidden = frozenset(survey.hidden_in("", is_dependency=False))
     touched = {folder for path in (*hidden, *files) for folder in folders(path)}
-    return Tree(store.location, files, hidden, tuple(each for each in survey.dependencies if each + "/" not in touched))
+    dependencies = tuple(each for each in survey.dependencies if each + "/" not in touched)
+    foreign = {each for folder in survey.foreign for each in folders(folder + "/.")}
+    return Tree(store.location, files, hidden, dependencies, tuple(sorted(foreign)))
 
 
 def _differences(snapshot: Snapshot) -> dict[str, bytes | None]:
@@ -115,14 +125,19 @@ class _Survey:
         self._location = location
         self._scope = scope
         self._known = known
+        self._owner = os.getuid(), os.getgid()
         self.dependencies: list[str] = []
+        self.foreign: list[str] = []
 
     def hidden_in(self, folder: str, is_dependency: bool) -> Iterator[str]:
         try:
-            entries = {each.name: each for each in os.scandir(os.path.join(self._location.root, folder))}
+            status = os.stat(path := os.path.join(self._location.root, folder))
+            entries = {each.name: each for each in os.scandir(path)}
         except OSError:
             yield folder[:-1]
             return
+        if folder and (status.st_uid, status.st_gid) != self._owner:
+            self.foreign.append(folder[:-1])
         is_marked = f"/{folder}".endswith("/node_modules/") or "pyvenv.cfg" in entries or "conda-meta" in entries
         if folder and is_marked and not is_dependency:
             self.dependencies.append(folder[:-1])
