@@ -202,7 +202,7 @@ def test_string_tests_hold_only_for_strings(test, found):
         ("q(1). ?- not q(X).", "unsafe-rule", (1, 10), "nothing binds X"),
         ("q(1). ?- q(X), X < Y.", "unsafe-rule", (1, 16), "nothing binds Y"),
         ("q(1). ?- N = count { K : q(_) }.", "unsafe-rule", (1, 10), "nothing binds K"),
-        ("p :- not q. q :- r. r :- p. ?- p.", "unstratified", (1, 10), "p/0 -> q/0 -> r/0 -> p/0"),
+        ("p :- not q. q :- r. r :- p. ?- p.", "unstratified", (1, 6), "p/0 -> q/0 -> r/0 -> p/0"),
         ("p(N) :- N = count { K : p(K) }. ?- p(N).", "unstratified", (1, 25), "its own count"),
     ],
 )
