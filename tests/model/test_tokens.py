@@ -52,7 +52,7 @@ def test_no_kind_of_text_passes_its_ceiling(alphabet):
 def test_code_is_estimated_closely_and_stays_under_its_ceiling():
     texts = [path.read_text(encoding="utf-8") for path in sorted((PROJECT / "src/kenning/graph").glob("*.py"))]
     assert all(real(text) <= ceiling(text) for text in texts)
-    assert 0.88 < real("".join(texts)) / estimate("".join(texts)) < 1
+    assert 0.88 < sum(map(real, texts)) / sum(map(estimate, texts)) < 1
 
 
 @pytest.mark.parametrize("alphabet", ["base64", "syllables", "punctuation", "two bytes", "emoji"])
@@ -61,3 +61,8 @@ def test_a_packet_of_unusual_text_keeps_its_budget(repo, alphabet):
     for budget in (200, 1500):
         packet = repo.workspace.context("widget", budget=budget)
         assert budget / 5 < real(packet.text) <= packet.tokens <= budget
+
+
+def test_a_long_text_is_estimated_from_all_of_its_length():
+    text = "the cat sat on the mat\n" * 2000 + noise("hex", 4000)
+    assert 0.75 < real(text) / estimate(text) < 1.1

@@ -23,6 +23,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SAMPLES, _SAMPLE_LENGTH = 24, 300
 _USUAL = frozenset(USUAL[at : at + 3] for at in range(0, len(USUAL), 3))
 _ONE_TOKEN = ((0xA1, 0xFF), (0x3B1, 0x3C9), (0x410, 0x44F), (0x5D0, 0x5EA), (0x627, 0x63A), (0x641, 0x64A))
 """Latin-1, and the plain letters of Greek, Cyrillic, Hebrew and Arabic."""
@@ -31,9 +32,12 @@ _TWO_TOKENS = ((0x900, 0xFBF), (0x2000, 0x203F), (0x2500, 0x257F), (0x3000, 0x30
 
 
 def estimate(text: str) -> int:
-    """The likely number of tokens in `text`."""
-    found = pieces(text)
-    return len(found) + round(math.fsum(map(_extra, found)))
+    """The likely number of tokens in `text`. A long one is judged by samples from all along it."""
+    if len(text) <= 2 * _SAMPLES * _SAMPLE_LENGTH:
+        return round(_likely(text))
+    starts = (at * len(text) // _SAMPLES for at in range(_SAMPLES))
+    sample = "".join(text[start : start + _SAMPLE_LENGTH] for start in starts)
+    return round(_likely(sample) * len(text) / len(sample))
 
 
 def ceiling(text: str) -> int:
@@ -53,6 +57,12 @@ def trigrams(piece: str) -> list[str]:
     """Each run of three characters in a piece, where `0` marks its ends."""
     marked = f"0{_core(piece).lower()}0"
     return [marked[at : at + 3] for at in range(len(marked) - 2)]
+
+
+@lru_cache(maxsize=512)
+def _likely(text: str) -> float:
+    found = pieces(text)
+    return len(found) + math.fsum(map(_extra, found))
 
 
 def _core(piece: str) -> str:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from kenning.graph.roles import FileRole, conventional_role
+from kenning.model.stored import is_stored
 
 NOTES_FOLDER = ".knowledge/"
 
@@ -43,6 +44,8 @@ def area_of(path: str) -> Area:
     """A file's area, as far as its path tells."""
     if path.startswith(NOTES_FOLDER):
         return Area.NOTES
+    if is_stored(path):
+        return Area.DOCS
     role, (*folders, name) = conventional_role(path), path.lower().split("/")
     if role is FileRole.TEST and not re.fullmatch(_TESTING_LIBRARY, path):
         return Area.TEST

@@ -26,7 +26,7 @@ class Pointers:
 
     def __init__(self, snapshot: Snapshot, reader: SearchReader, query: Query) -> None:
         self._snapshot, self._reader = snapshot, reader
-        self._named = cache(reader.named)
+        self._named, self._files = cache(reader.named), cache(self._closest_files)
         self.exact = {} if query.is_report else self._exactly(query.text.strip("`'\""))
         self.names = _strongest(each for name in query.names for each in self._definitions(name))
         paths = (_shared(self._files(location.path)) for location in query.locations)
@@ -76,7 +76,7 @@ class Pointers:
                 path = "/" + "/".join(parts[:end]) + extension
                 yield [each for each in self._named(parts[end - 1] + extension) if f"/{each.id}".endswith(path)]
 
-    def _files(self, path: str) -> list[Namesake]:
+    def _closest_files(self, path: str) -> list[Namesake]:
         """The files whose paths end most like this one. Where both have folders, they must share one."""
         parts = path.split("/")[::-1]
         files = [each for each in self._named(parts[0]) if each.kind == Kind.FILE]
