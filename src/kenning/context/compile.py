@@ -1,5 +1,6 @@
 """`context`: anchor, expand, rank, fit, render and record."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from kenning.context import render
 from kenning.context.evidence import Evidence, failing, remembered
 from kenning.context.excerpts import Excerpts
 from kenning.context.fit import Fitting
+from kenning.context.holdings import Holdings
 from kenning.context.packet import Exclusion, Packet
 from kenning.context.plan import Plan
 from kenning.context.record import record, seen_in
@@ -62,10 +64,13 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone)
     # The digest also stands for all that its reader had seen, so that `--seen` never takes one reader for another.
     inherited = sorted(f"{name} {version} {level}" for name, (version, level) in already_seen.items())
-    digest = version_of("\n".join([str(budget), *inherited, fitted.body]).encode())
-    record(snapshot, digest, selection, already_seen)
+    # And for all that it rests on, shown or not, so that `packet verify` never takes one state for another.
+    held = Holdings(snapshot).of(selection.chosen.values())
+    digest = version_of("\n".join([str(budget), *inherited, json.dumps(held), fitted.body]).encode())
     rendered = render.title(digest, fitted.tokens, budget) + fitted.body
-    return Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)
+    packet = Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)
+    record(snapshot, packet, selection, already_seen, held)
+    return packet
 
 
 def _notice(request: Request, retrieved: Retrieved, implicates: bool, remembers: bool) -> str | None:

@@ -1,37 +1,93 @@
-"""What the journal keeps of a packet, so that a later one can leave out what this one showed."""
+"""What the journal keeps of a packet: enough to show it again, to verify it, and to leave out what it showed."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
 
-from kenning.context.packet import Level
-from kenning.context.selection import Seen, Selection
+from kenning.context.holdings import Holding
+from kenning.context.packet import Level, Packet
+from kenning.context.quotes import as_shown, quote
+from kenning.context.selection import Choice, Seen, Selection
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
+from kenning.model.ids import split_id, version_of
+from kenning.parse.decoding import text_of
+from kenning.store.pieces import pack
 
 
-def record(snapshot: Snapshot, digest: str, selection: Selection, seen: Seen) -> None:
-    """Record the version and level of each block shown, by this packet or by those that it follows."""
-    shown = dict(seen)
-    for choice in selection.chosen.values():
-        if choice.level is not Level.REFERENCE and choice.candidate.why != "imports" and choice.candidate.text is None:
-            is_whole = choice.level is Level.FULL and choice.candidate.lines is None
-            for block in snapshot.within(choice.candidate.block) if is_whole else [choice.candidate.block]:
-                _note(shown, block.id, snapshot.version(block), choice.level)
-    snapshot.store.journal.record_packet(digest, json.dumps({"shown": shown}))
+def record(snapshot: Snapshot, packet: Packet, selection: Selection, seen: Seen, held: Sequence[Holding]) -> None:
+    """Record a packet as its frame, with each excerpt spelt as stretches of a text that the journal has."""
+    source_of = cache(lambda path, literal, is_fenced: _source(snapshot, path, literal, is_fenced))
+    items, frame, rest = [], [], packet.text
+    for item in packet.items:
+        choice = selection.chosen[item.id]
+        version, source = source_of(item.path, choice.candidate.text, choice.is_fenced) if item.text else (None, "")
+        items.append({**vars(item), "text": quote(item.text, source), "source": version, "fenced": choice.is_fenced})
+        before, _, rest = rest.partition(item.text) if item.text else ("", "", rest)
+        frame.append(before)
+    details = {
+        "packet": {**vars(packet), "items": items, "text": [*frame, rest]},
+        "paths": {each.id: _path(snapshot, each.id) for each in packet.excluded},
+        "hash": version_of(packet.text.encode()),
+        "held": held,
+        "shown": _shown(snapshot, selection.chosen.values(), seen),
+        "versions": sorted({item["source"] for item in items} - {None}),
+    }
+    snapshot.store.journal.record_packet(packet.digest, json.dumps(details, default=vars))
+
+
+def recorded(snapshot: Snapshot, digest: str) -> dict[str, Any]:
+    """What `record` kept of the one packet whose digest starts so."""
+    prefix = digest.strip().lower()
+    found = snapshot.store.journal.packets(prefix) if re.fullmatch("[0-9a-f]{6,64}", prefix) else []
+    if len(found) != 1:
+        raise BadRequest(f"{digest!r} does not name one packet of this store; give the digest in its first line")
+    details: dict[str, Any] = json.loads(found[0])
+    return details
 
 
 def seen_in(snapshot: Snapshot, digests: Iterable[str]) -> Seen:
     """What some earlier packets showed."""
     seen: dict[str, tuple[str, Level]] = {}
     for digest in digests:
-        prefix = digest.strip().lower()
-        found = snapshot.store.journal.packets(prefix) if re.fullmatch("[0-9a-f]{6,64}", prefix) else []
-        if len(found) != 1:
-            raise BadRequest(f"{digest!r} does not name one packet of this store; give the digest in its first line")
-        for name, (version, level) in json.loads(found[0])["shown"].items():
+        for name, (version, level) in recorded(snapshot, digest)["shown"].items():
             _note(seen, name, version, Level(level))
     return seen
+
+
+def _source(snapshot: Snapshot, path: str, literal: str | None, is_fenced: bool) -> tuple[str | None, str]:
+    """The version and text of what an item quotes. The journal has the present's files, and is given any other."""
+    journal, file = snapshot.store.journal, snapshot.index.file(path)
+    if literal is not None:
+        content = literal.encode(errors="replace")
+    elif not file or not file.version:
+        return None, ""
+    elif snapshot.index.database is snapshot.store.index.database:
+        return file.version, as_shown(snapshot.file_text(path), is_fenced)
+    else:
+        content = snapshot.texts.content(file.version)
+    # Git may still have a text that was forgotten, and reading it there must not bring it back.
+    if journal.erased(version := version_of(content)) != "forgotten":
+        journal.keep([pack(content)])
+    return version, as_shown(text_of(content), is_fenced)
+
+
+def _path(snapshot: Snapshot, block_id: str) -> str:
+    block = snapshot.block(block_id)
+    return block.path if block else split_id(block_id)[0]
+
+
+def _shown(snapshot: Snapshot, choices: Iterable[Choice], seen: Seen) -> Seen:
+    """The version and level of each block shown, by this packet or by those that it follows."""
+    shown = dict(seen)
+    for choice in choices:
+        if choice.level is not Level.REFERENCE and choice.candidate.why != "imports" and choice.candidate.text is None:
+            is_whole = choice.level is Level.FULL and choice.candidate.lines is None
+            for block in snapshot.within(choice.candidate.block) if is_whole else [choice.candidate.block]:
+                _note(shown, block.id, snapshot.version(block), choice.level)
+    return shown
 
 
 def _note(shown: dict[str, tuple[str, Level]], name: str, version: str, level: Level) -> None:

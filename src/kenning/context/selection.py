@@ -38,10 +38,15 @@ class Choice:
         """The line that introduces it."""
         return render.heading(self.candidate, self.level, self.why)
 
+    @property
+    def is_fenced(self) -> bool:
+        """Whether its text comes from outside the repository."""
+        return self.candidate.text is not None or is_stored(self.candidate.block.path)
+
     def text(self, shown_elsewhere: set[Line]) -> str:
-        """Its lines. Those from outside the repository are fenced."""
+        """Its lines, as the packet shows them."""
         text = render.excerpt(sorted(self.lines - shown_elsewhere), self.level)
-        return fenced(text) if self.candidate.text is not None or is_stored(self.candidate.block.path) else text
+        return fenced(text) if self.is_fenced else text
 
 
 class Selection:
