@@ -56,7 +56,20 @@ def test_an_ambiguous_name_lists_its_candidates_and_an_unknown_one_the_nearest(s
 
 
 @pytest.mark.parametrize(
-    "name", ["", "../../etc/passwd", "/etc/passwd", "src/shop/cart.py:99", "src", "\0", "\udcff", "::", "#", "x" * 9000]
+    "name",
+    [
+        "",
+        "../../etc/passwd",
+        "/etc/passwd",
+        "src/shop/cart.py:99",
+        "src",
+        "\0",
+        "\udcff",
+        "\ud800",
+        "::",
+        "#",
+        "x" * 9000,
+    ],
 )
 def test_a_name_that_means_nothing_is_a_bad_request(shop, name):
     with pytest.raises(kenning.BadRequest):

@@ -70,7 +70,9 @@ def test_on_a_terminal_text_cannot_drive_it_and_a_person_confirms(tax):
 
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 def test_each_commands_example_parses(command):
-    words = shlex.split(re.sub(r'^.*"\$\((.*)\)"$', r"\1", command.example).split("|")[-1].split(" > ")[0].split(" < ")[0])
+    words = shlex.split(
+        re.sub(r'^.*"\$\((.*)\)"$', r"\1", command.example).split("|")[-1].split(" > ")[0].split(" < ")[0]
+    )
     assert parse_request(words[words.index("kenning") + 1 :], str).command is command
 
 

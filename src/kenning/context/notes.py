@@ -30,9 +30,10 @@ def is_goal(note: Note) -> bool:
 class Knowledge:
     """The notes' part in one packet."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, whole: Snapshot | None = None) -> None:
+        """If `snapshot` hides some files of `whole`, notes are judged there, so that nothing hidden seems gone."""
         self._snapshot, self._library = snapshot, Library(snapshot)
-        self._verdicts, self._committed = Verdicts(self._library), Committed(snapshot)
+        self._verdicts, self._committed = Verdicts(Library(whole) if whole else self._library), Committed(snapshot)
         self._shown: dict[str, None] = {}
         self._labels: dict[str, tuple[Role, str, Freshness]] = {}
 
@@ -76,7 +77,7 @@ class Knowledge:
 
     def closure(self, note: Note) -> Iterator[Candidate]:
         """All the premises of a task or requirement, whole, and the signature of each definition that they anchor."""
-        for each in (note, *self._verdicts.premises(note)):
+        for each in (note, *Verdicts(self._library).premises(note)):
             yield from filter(
                 None, (self._premise(link, whole=True) for link in self._library.links_from(each.id, Effect.REQUIRES))
             )
@@ -186,7 +187,10 @@ class Knowledge:
             return Role.COUNTEREXAMPLE, f"invalid: {verdict.why}", verdict.freshness
         is_stale, is_open = verdict.freshness is Freshness.STALE, bool(self._library.links_to(note.id, Effect.DEFERS))
         contradicted = [other.id for other in self._contradicting(note)]
-        is_foreign = ownership(self._snapshot, note.path).role in (FileRole.UNTRUSTED, FileRole.VENDORED)
+        is_foreign = ownership(self._verdicts.library.snapshot, note.path).role in (
+            FileRole.UNTRUSTED,
+            FileRole.VENDORED,
+        )
         flags = {
             f"stale: {verdict.why}" if is_stale else verdict.freshness.value: True,
             "open decision": is_open,

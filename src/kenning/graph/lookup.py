@@ -6,8 +6,7 @@ import re
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, Refused, UnknownId
-from kenning.model.ids import dotted_name as dotted_name
-from kenning.model.ids import folders, is_exported_as, path_id, qualified_name, split_id, typed_id
+from kenning.model.ids import dotted_name, folders, is_exported_as, path_id, qualified_name, split_id, typed_id
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.titles import ALIAS
 

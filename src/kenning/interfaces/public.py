@@ -1,5 +1,6 @@
 """The names that `import kenning` gives."""
 
+from kenning.context.holdings import Drift, Overtaken, PacketReport
 from kenning.context.packet import Exclusion, Level, Packet, PacketItem, Role
 from kenning.datalog.derivation import Premise
 from kenning.datalog.errors import BadProgram, QueryTooLarge
@@ -90,6 +91,7 @@ __all__ = [
     "DraftChange",
     "DraftDiff",
     "DraftFolder",
+    "Drift",
     "Dropped",
     "Duplicate",
     "Edge",
@@ -131,8 +133,10 @@ __all__ = [
     "Observed",
     "OutOfScope",
     "Outline",
+    "Overtaken",
     "Packet",
     "PacketItem",
+    "PacketReport",
     "Premise",
     "Problem",
     "Provenance",

@@ -17,7 +17,11 @@ def normal(text: str) -> str:
 
 def path_id(name: str) -> str:
     """The id of a file as the system names it. Bytes that are not UTF-8 are spelt `\\xNN`."""
-    return normal(name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
+    try:
+        data = name.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # No file's name has such a surrogate, but JSON from a client can.
+        data = name.encode("utf-8", "backslashreplace")
+    return normal(data.decode("utf-8", "backslashreplace"))
 
 
 def typed_path(text: str) -> str:

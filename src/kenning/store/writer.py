@@ -6,7 +6,6 @@ from kenning.model.stored import is_stored
 from kenning.store import rows
 from kenning.store.database import Database
 from kenning.store.postings import PostingsWriter
-from kenning.store.rows import EdgeRow as EdgeRow
 from kenning.store.rows import File, FileRows, Links
 
 

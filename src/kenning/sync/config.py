@@ -44,11 +44,12 @@ def read_settings(config: bytes) -> dict[str, Any]:
         raise BadConfig(f"{CONFIG} is not valid TOML: {error}") from error
     for name in settings:
         if name not in _KEYS:
-            raise BadConfig(f"{CONFIG} has the unknown key {name!r}; {_advice(name, _KEYS)}")
+            raise BadConfig(f"{CONFIG} has the unknown key {name!r}; {advice_on(name, _KEYS)}")
     return settings
 
 
-def _advice(name: str, keys: Iterable[str]) -> str:
+def advice_on(name: str, keys: Iterable[str]) -> str:
+    """What to say of a key that is none of `keys`."""
     from difflib import get_close_matches
 
     nearest = get_close_matches(name, keys, 1)

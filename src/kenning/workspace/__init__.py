@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from kenning.workspace.journal import Upkeep
     from kenning.workspace.memory import Memories
     from kenning.workspace.notes import Notes
+    from kenning.workspace.packets import Packets
     from kenning.workspace.running import SandboxOptions
     from kenning.workspace.setup import Setup
     from kenning.workspace.watching import Watch
@@ -222,6 +223,13 @@ class Workspace:
 
         source = self._source.without_views() if self._at and not self._writer else self._source
         return source.write(lambda snapshot: restore(snapshot, id, state or self._at, by, reason))
+
+    @property
+    def packet(self) -> Packets:
+        """The operations on packets that were compiled earlier."""
+        from kenning.workspace.packets import Packets
+
+        return Packets(self._source)
 
     @property
     def journal(self) -> Upkeep:

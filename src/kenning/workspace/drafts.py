@@ -84,6 +84,11 @@ class Drafts:
         with self._present(only_reads=True) as (present, writer):
             return bounded(changes(read_draft(present, writer)), limit, lambda change: change)
 
+    def writers(self) -> tuple[str, ...]:
+        """Those who have a draft in this work tree."""
+        with self._source.now() as present:
+            return tuple(writers(present.store))
+
     @contextmanager
     def _changing(self) -> Iterator[Draft]:
         with self._present() as (present, writer), changing(present, writer) as draft:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
@@ -10,6 +10,7 @@ from kenning.interfaces.text import cut, listed, place
 
 if TYPE_CHECKING:
     from kenning.drafts.changes import DraftChange, DraftDiff
+    from kenning.drafts.checks import Checked
     from kenning.drafts.commit import Committed
     from kenning.drafts.editing import Edited
     from kenning.drafts.running import Evaluated, Ran
@@ -39,14 +40,19 @@ def _diff(diff: DraftDiff) -> Iterator[str]:
         yield from _checks(cast("CheckedDiff", diff))
 
 
-def _checks(diff: CheckedDiff) -> Iterator[str]:
-    for check in diff.checks:
+def checked(checks: Sequence[Checked]) -> Iterator[str]:
+    """How some checks ended, with the output of those that failed."""
+    for check in checks:
         tests = f" (tests: {len(check.tests)})" if check.tests else ""
         yield f"passed: {check.command}{tests}" if check.ok else f"failed, {_ending(check)}: {check.command}{tests}"
         yield from (f"    {line}" for line in (check.stdout + check.stderr).splitlines() if not check.ok)
+    yield from dict.fromkeys(f"note: {check.note}" for check in checks if check.note)
+
+
+def _checks(diff: CheckedDiff) -> Iterator[str]:
+    yield from checked(diff.checks)
     if not diff.checks:
         yield "nothing ran: no test reaches the draft, and .knowledge/config.toml has no checks"
-    yield from dict.fromkeys(f"note: {check.note}" for check in diff.checks if check.note)
     yield from (f"doubt: {doubt}" for doubt in diff.doubts)
 
 

@@ -7,7 +7,7 @@ from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR, Chain
 from kenning.parse.facts import Reference
 from kenning.parse.languages import language_of
-from kenning.store.writer import EdgeRow
+from kenning.store.rows import EdgeRow
 from kenning.sync.link.guesses import Guesser
 from kenning.sync.link.overriding import inheritance_edges
 from kenning.sync.link.questions import Circular, Questions, remembered

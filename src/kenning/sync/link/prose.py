@@ -16,7 +16,7 @@ from kenning.parse.mentions import without_code, without_wikilinks
 from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.parse.words import Vocabulary
 from kenning.store.reader import Reader
-from kenning.store.writer import EdgeRow
+from kenning.store.rows import EdgeRow
 from kenning.sync.link.questions import Questions, remembered
 from kenning.sync.link.values import Target
 
