@@ -1,0 +1,43 @@
+"""The command that shows the graph to people."""
+
+import sys
+from collections.abc import Iterator
+
+from kenning.interfaces.command import Command, flag, positional, value
+from kenning.workspace import Workspace
+
+
+def _view(
+    workspace: Workspace, id: str | None = None, port: int | None = None, open: bool = False
+) -> Iterator[dict[str, str]]:
+    import webbrowser
+
+    from kenning.interfaces.web.addresses import address_of
+    from kenning.interfaces.web.server import Server
+
+    with Server(workspace.root, port) as server:
+        workspace.index()  # Here, where a terminal shows its progress, and not behind a blank page.
+        address = server.origin + ("/" if id is None else address_of(workspace.read(id, limit=1).items[0].id))
+        yield {"address": address}
+        sys.stdout.flush()
+        if open:
+            webbrowser.open(address)
+        server.serve_forever()
+
+
+COMMANDS = (
+    Command(
+        "view",
+        "serve a read-only web page of the graph to this machine, and print its address",
+        "kenning view income_tax --open",
+        (
+            positional("id", "the block to start at", nargs="?"),
+            value("--port", "N", "the port, or 0 for any; if left out, 7411, or any when that is taken", type=int),
+            flag("--open", "open it in the browser"),
+        ),
+        lambda started: (each["address"] for each in started),
+        bounded=False,
+        run=_view,
+        viewed=False,
+    ),
+)

@@ -1,0 +1,1 @@
+"""`kenning view`: read-only web pages over the operations of a workspace."""

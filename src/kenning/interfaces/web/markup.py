@@ -1,0 +1,80 @@
+"""The templates' filters. `highlighted` alone returns HTML; all else is plain text, which the templates escape."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import TextLexer, get_lexer_for_filename
+from pygments.util import ClassNotFound
+
+from kenning.model.ids import folders, split_id
+from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
+from kenning.parse.lines import split_lines
+
+_LONGEST_HIGHLIGHTED_LINE = 2000
+"""A longer line is minified or data, and some lexers take quadratic time over one."""
+_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? ")
+_CHANGES = {"+": "added", "-": "removed", "@": "hunk"}
+
+
+def highlighted(text: str, path: str) -> list[Markup]:
+    """Each line of a text as HTML, coloured for the language of its file."""
+    lines = split_lines(text)
+    is_plain = any(len(line) > _LONGEST_HIGHLIGHTED_LINE for line in lines)
+    lexer = _lexer("" if is_plain else posixpath.basename(path))
+    html = highlight("\n".join(lines) + "\n", lexer, HtmlFormatter(nowrap=True))
+    return [Markup(line) for line in html.split("\n")[: len(lines)]]
+
+
+@lru_cache(maxsize=256)
+def _lexer(name: str) -> Lexer:
+    try:
+        return get_lexer_for_filename(name, stripnl=False)
+    except ClassNotFound:
+        return TextLexer(stripnl=False)
+
+
+def diff_lines(patch: str) -> Iterator[tuple[str, str]]:
+    """Each line of a diff, after what it is: `file`, `hunk`, `added`, `removed` or `same`."""
+    lines, old_left = iter(split_lines(patch)), 0
+    for line in lines:
+        # Inside a hunk, `--- x` is the removal of the line `-- x`. A hunk with no counts runs to the end.
+        if line.startswith("--- ") and not old_left:
+            new = next(lines, "+++ /dev/null")
+            yield "file", (line if new == "+++ /dev/null" else new)[len("+++ b/") :]
+            continue
+        if line.startswith("@@"):
+            old_left = int(hunk[1] or 1) if (hunk := _HUNK.match(line)) else len(patch)
+        elif line.startswith((" ", "-")):
+            old_left -= 1
+        yield _CHANGES.get(line[:1], "same"), line
+
+
+def note_body(text: str) -> str:
+    """A note without its front matter and title."""
+    lines = split_lines(text)
+    with suppress(Malformed):
+        lines = lines[read_front_matter(lines).end :]
+    return re.sub(r"\A\s*# .*", "", "\n".join(lines)).strip()
+
+
+def short_name(id: str) -> str:
+    """An id without its folders, and without its file if it is inside one."""
+    path, _, rest = split_id(id)
+    return rest if rest and not rest.isdecimal() else id[path.rstrip("/").rfind("/") + 1 :]
+
+
+def crumbs(path: str) -> list[str]:
+    """The ids that lead to a path, ending with its own."""
+    return [*reversed(list(folders(path))), path]
+
+
+def counted(count: int, noun: str) -> str:
+    """A number of things."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

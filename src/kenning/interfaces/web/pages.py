@@ -1,0 +1,138 @@
+"""Each page: the operations that it runs, and the template that shows their answers."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import cast
+
+from kenning.context.packet import Packet
+from kenning.drafts.draft import writers
+from kenning.graph.refs import Ref
+from kenning.interfaces.web.addresses import Request
+from kenning.interfaces.web.neighbourhood import side
+from kenning.model.blocks import Kind
+from kenning.model.tokens import estimate
+from kenning.workspace import Workspace
+
+
+class Page:
+    """A template's name, and the values that it shows."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        self.template = template
+        self.values = values
+
+
+View = Callable[[Workspace, Request], Page]
+
+
+def _home(workspace: Workspace, request: Request) -> Page:
+    return Page(
+        "home",
+        status=workspace.status(limit=1),
+        report=workspace.check(limit=1),
+        outline=workspace.outline(limit=40),
+        notes=workspace.note.list(limit=8),
+    )
+
+
+def _folder(workspace: Workspace, request: Request) -> Page:
+    path = request.text("path") or "./"
+    outline = workspace.outline(path, limit=request.limit(200))
+    return Page("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
+
+
+def _search(workspace: Workspace, request: Request) -> Page:
+    text, kind, path = request.text("q"), request.text("kind"), request.text("path")
+    hits = workspace.search(text, kind=kind or (), path=path or (), limit=request.number("limit", 25)) if text else None
+    return Page("search", hits=hits, kinds=list(Kind))
+
+
+def _block(workspace: Workspace, request: Request) -> Page:
+    [block] = workspace.read(request.text("id"), limit=request.limit(1000)).items
+    notes = workspace.note.list(for_=block.id, limit=request.limit(12))
+    others = [note for note in notes.items if note.id != block.id]
+    texts = {note.id: workspace.read(note.id, limit=60).items[0] for note in others}
+    return Page(
+        "block",
+        block=block,
+        notes=notes,
+        texts=texts,
+        outline=workspace.outline(block.id, depth=1, limit=request.limit(40)),
+        incoming=workspace.refs(block.id, limit=request.limit(15)),
+        outgoing=workspace.refs(block.id, out=True, limit=request.limit(15)),
+        log=workspace.log(block.id, limit=request.limit(8)),
+    )
+
+
+def _graph(workspace: Workspace, request: Request) -> Page:
+    [block] = workspace.read(request.text("id"), limit=1).items
+    ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
+    relations = Counter(edge.rel for edges in ways.values() for edge in edges)
+    sides = [side(way, edges, request) for way, edges in ways.items()]
+    return Page("graph", block=block, sides=sides, relations=relations.most_common())
+
+
+def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
+    """`refs` gives containment only when asked, and a picture without it would have files that lead nowhere."""
+    return [edge for rel in ((), "contains") for edge in workspace.refs(id, out=out, rel=rel, limit=None).items]
+
+
+def _notes(workspace: Workspace, request: Request) -> Page:
+    notes = workspace.note.list(freshness=request.text("freshness") or (), limit=request.limit(100))
+    return Page("notes", notes=notes, report=workspace.check(limit=1))
+
+
+def _stale(workspace: Workspace, request: Request) -> Page:
+    report = workspace.check(limit=request.limit(50))
+    notes = {note.id: note for note in workspace.note.list(limit=None).items}
+    return Page("stale", report=report, notes=notes)
+
+
+def _packet(workspace: Workspace, request: Request) -> Page:
+    text, target, diff = request.text("text"), request.text("for"), request.text("diff")
+    budget = request.number("budget", 8000)
+    if not (text or target or diff):
+        return Page("packet", packet=None, budget=budget)
+    packet = workspace.context(text or None, for_=target or (), diff=diff or None, budget=budget)
+    return Page("packet", packet=packet, budget=budget, shares=_shares(packet))
+
+
+def _shares(packet: Packet) -> dict[str, int]:
+    """The packet's tokens, divided among its roles in proportion to what each shows."""
+    weights = Counter[str]()
+    for item in packet.items:
+        weights[item.role] += estimate(f"{item.id} {item.why}\n{item.text}")
+    return {role: packet.tokens * weight // weights.total() for role, weight in weights.items()}
+
+
+def _drafts(workspace: Workspace, request: Request) -> Page:
+    with workspace._source.now() as present:
+        known = writers(present.store)
+    writer = request.text("writer") or next(iter(known), None)
+    diff = Workspace(workspace.root, writer=writer).draft.diff(limit=request.limit(1000)) if writer else None
+    return Page("drafts", writers=known, writer=writer, diff=diff)
+
+
+def _at_once(view: View) -> View:
+    """Run a view on one snapshot, so that its parts agree and it catches up only once."""
+
+    def batched(workspace: Workspace, request: Request) -> Page:
+        [answer] = workspace.batch([lambda held: view(held, request)]).items
+        if answer.error:
+            raise answer.error
+        return cast(Page, answer.result)
+
+    return batched
+
+
+PAGES: dict[str, View] = {
+    "/": _at_once(_home),
+    "/folder": _at_once(_folder),
+    "/search": _search,
+    "/block": _at_once(_block),
+    "/graph": _at_once(_graph),
+    "/notes": _at_once(_notes),
+    "/stale": _at_once(_stale),
+    "/packet": _packet,
+    "/drafts": _drafts,
+}

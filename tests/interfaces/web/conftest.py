@@ -1,0 +1,52 @@
+import threading
+from html.parser import HTMLParser
+from http.client import HTTPConnection
+
+import pytest
+
+from kenning.interfaces.web.server import Server
+
+
+class Reply(HTMLParser):
+    """A response, with the text of its page and the attributes of each element."""
+
+    def __init__(self, response):
+        super().__init__()
+        self.status, self.headers, self.body = response.status, response.headers, response.read().decode()
+        self.text, self.elements = "", []
+        self.feed(self.body)
+
+    def handle_starttag(self, tag, attributes):
+        self.elements.append({"tag": tag, **dict(attributes)})
+
+    def handle_data(self, data):
+        self.text += data
+
+    def having(self, attribute):
+        return [element for element in self.elements if attribute in element]
+
+    @property
+    def links(self):
+        return [element["href"] for element in self.having("href")]
+
+
+class Site:
+    def __init__(self, server):
+        self.origin, self.address = server.origin, server.server_address
+
+    def get(self, address, method="GET", headers=None):
+        connection = HTTPConnection(*self.address)
+        try:
+            connection.request(method, address, headers=headers or {})
+            return Reply(connection.getresponse())
+        finally:
+            connection.close()
+
+
+@pytest.fixture
+def site(repo):
+    """The pages of the test's repository, served on a free port."""
+    with Server(str(repo.root), 0) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield Site(server)
+        server.shutdown()

@@ -1,0 +1,61 @@
+import json
+import signal
+import subprocess
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from repository import KENNING
+
+from kenning.interfaces.web.server import Server
+from kenning.model.errors import BadRequest
+
+
+def test_the_command_prints_an_address_and_serves_it_until_interrupted(tax):
+    words = [KENNING, "view", "round_cents", "--port", "0", "--json"]
+    with subprocess.Popen(words, cwd=tax.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as view:
+        try:
+            address = urlsplit(json.loads(view.stdout.readline())["address"])
+            assert (address.hostname, address.query) == ("127.0.0.1", "id=src/tax.py::round_cents")
+            connection = HTTPConnection(address.netloc)
+            connection.request("GET", f"{address.path}?{address.query}")
+            assert b"ROUND_HALF_EVEN" in connection.getresponse().read()
+            view.send_signal(signal.SIGINT)
+            assert (view.wait(30), view.stderr.read()) == (130, "")
+        finally:
+            view.kill()
+
+
+def test_a_port_that_cannot_be_used_is_a_bad_request(repo, site):
+    for port in (site.address[1], 70000, -1):
+        with pytest.raises(BadRequest, match="--port 0"):
+            Server(str(repo.root), port)
+
+
+def test_it_listens_on_loopback_and_answers_only_to_that_name(site):
+    assert site.address[0] == "127.0.0.1"
+    for host in ("example.test", "localhost.example.test", "127.0.0.1.example.test:80", "localhost:1@example.test", ""):
+        assert site.get("/", headers={"Host": host}).status == 403
+    assert site.get("/", headers={"Host": "localhost:8000"}).status == 200
+
+
+def test_another_site_may_link_to_a_page_but_not_load_it(site):
+    def status(destination):
+        return site.get("/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": destination}).status
+
+    assert [status(each) for each in ("document", "script", "iframe", "empty")] == [200, 403, 403, 403]
+
+
+def test_only_get_is_served(site):
+    assert {site.get("/", method).status for method in ("POST", "PUT", "DELETE")} == {501}
+
+
+def test_only_the_packages_assets_are_served(site):
+    assert site.get("/static/view.css").headers["Content-Type"].startswith("text/css")
+    assert {site.get(each).status for each in ("/static/../site.py", "/static/", "/templates/base.html")} == {404}
+
+
+def test_the_policy_allows_nothing_inline_or_foreign(site):
+    policy = site.get("/").headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert {source for rule in policy.split(";") for source in rule.split()[1:]} == {"'none'", "'self'"}
