@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import cast
 
 from markupsafe import Markup
 from pygments import highlight
@@ -35,7 +36,7 @@ def highlighted(text: str, path: str) -> list[Markup]:
 @lru_cache(maxsize=256)
 def _lexer(name: str) -> Lexer:
     try:
-        return get_lexer_for_filename(name, stripnl=False)
+        return cast(Lexer, get_lexer_for_filename(name, stripnl=False))
     except ClassNotFound:
         return TextLexer(stripnl=False)
 
