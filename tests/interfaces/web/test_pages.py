@@ -38,7 +38,8 @@ def test_a_block_shows_its_source_notes_backlinks_and_history(tax, site):
     assert [each["data-number"] for each in page.having("data-number")] == list(map(str, range(8, 16)))
     assert "Each rate has its own slice." in page.text and "anchors:" not in page.text
     assert "/block?id=tests/test_tax.py::test_high_earner" in page.links
-    assert "changed" in page.text.partition("History")[2]
+    [change] = [link for link in page.links if link.startswith("/change")]
+    assert "-    tax = Decimal(0)\n+    tax = Decimal('0')" in site.get(change).text
 
 
 def test_the_board_shows_what_changed_under_a_note(tax, site):
@@ -47,7 +48,7 @@ def test_the_board_shows_what_changed_under_a_note(tax, site):
     tax.replace("src/tax.py", '"0.01"', '"0.05"')
     page = site.get("/stale")
     assert '+    return amount.quantize(Decimal("0.05")' in page.text
-    assert "kenning confirm gotcha-rounding" in page.text
+    assert "Ties go to the even cent." in page.text and "kenning confirm gotcha-rounding" in page.text
     assert "/block?id=gotcha-rounding" in site.get("/notes?freshness=stale").links
     assert "/block?id=gotcha-rounding" not in site.get("/notes?freshness=valid").links
 
@@ -77,7 +78,7 @@ def test_each_draft_is_a_diff(tax, site):
     assert "+    return 'ann'" in first.text and "/drafts?writer=bo+b" in first.links
     tax.replace("src/tax.py", "income - income_tax(income)", "0")
     second = site.get("/drafts?writer=bo+b").text
-    assert "+    return 'bo b'" in second and "a commit would be refused" in second
+    assert "+    return 'bo b'" in second and "kenning draft rebase --writer 'bo b'" in second
 
 
 def test_a_crowd_of_callers_is_grouped_and_each_can_be_reached(repo, site):

@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import cast
 
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexer import Lexer
-from pygments.lexers import TextLexer, get_lexer_for_filename
+from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
 from kenning.model.ids import folders, split_id
@@ -36,9 +35,9 @@ def highlighted(text: str, path: str) -> list[Markup]:
 @lru_cache(maxsize=256)
 def _lexer(name: str) -> Lexer:
     try:
-        return cast(Lexer, get_lexer_for_filename(name, stripnl=False))
+        return get_lexer_for_filename(name, stripnl=False)
     except ClassNotFound:
-        return TextLexer(stripnl=False)
+        return get_lexer_by_name("text", stripnl=False)
 
 
 def diff_lines(patch: str) -> Iterator[tuple[str, str]]:

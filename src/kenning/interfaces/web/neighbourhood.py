@@ -69,7 +69,7 @@ def _grouped(edges: Group) -> list[Group]:
             groups += parts
         else:
             closed.append(largest)
-    return closed
+    return sorted(closed, key=lambda group: (-_size(group), not group[0].certain, group[0].rel, group[0].id))
 
 
 def _split(edges: Group) -> list[Group]:

@@ -50,18 +50,25 @@ def _search(workspace: Workspace, request: Request) -> Page:
 def _block(workspace: Workspace, request: Request) -> Page:
     [block] = workspace.read(request.text("id"), limit=request.limit(1000)).items
     notes = workspace.note.list(for_=block.id, limit=request.limit(12))
-    others = [note for note in notes.items if note.id != block.id]
-    texts = {note.id: workspace.read(note.id, limit=60).items[0] for note in others}
     return Page(
         "block",
         block=block,
         notes=notes,
-        texts=texts,
+        texts=_texts(workspace, [note.id for note in notes.items if note.id != block.id]),
         outline=workspace.outline(block.id, depth=1, limit=request.limit(40)),
         incoming=workspace.refs(block.id, limit=request.limit(15)),
         outgoing=workspace.refs(block.id, out=True, limit=request.limit(15)),
         log=workspace.log(block.id, limit=request.limit(8)),
     )
+
+
+def _texts(workspace: Workspace, notes: list[str]) -> dict[str, str]:
+    return {note.id: note.text for note in workspace.read(*notes, limit=100).items} if notes else {}
+
+
+def _change(workspace: Workspace, request: Request) -> Page:
+    old, new = request.text("old") or None, request.text("new") or None
+    return Page("change", diff=workspace.diff(old, new, for_=request.text("id") or (), limit=request.limit(40)))
 
 
 def _graph(workspace: Workspace, request: Request) -> Page:
@@ -85,7 +92,8 @@ def _notes(workspace: Workspace, request: Request) -> Page:
 def _stale(workspace: Workspace, request: Request) -> Page:
     report = workspace.check(limit=request.limit(50))
     notes = {note.id: note for note in workspace.note.list(limit=None).items}
-    return Page("stale", report=report, notes=notes)
+    texts = _texts(workspace, [problem.id for problem in report.items if problem.id in notes])
+    return Page("stale", report=report, notes=notes, texts=texts)
 
 
 def _packet(workspace: Workspace, request: Request) -> Page:
@@ -130,6 +138,7 @@ PAGES: dict[str, View] = {
     "/folder": _at_once(_folder),
     "/search": _search,
     "/block": _at_once(_block),
+    "/change": _change,
     "/graph": _at_once(_graph),
     "/notes": _at_once(_notes),
     "/stale": _at_once(_stale),

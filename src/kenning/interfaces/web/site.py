@@ -1,5 +1,6 @@
 """Turns a request into a response: an asset, a rendered page, or an error that says what to do next."""
 
+import shlex
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
@@ -31,6 +32,7 @@ _TEMPLATES.filters.update(
     diff_lines=markup.diff_lines,
     highlighted=markup.highlighted,
     note_body=markup.note_body,
+    shell_line=shlex.join,
     short_name=markup.short_name,
 )
 
