@@ -1,0 +1,94 @@
+"""Code actions: confirm, re-anchor, and write a note. Each writes against the text that the editor shows."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from lsprotocol.types import CodeAction, CodeActionKind, Command, Range
+
+from kenning.interfaces.lsp.findings import Finding, Findings
+from kenning.interfaces.lsp.scene import Scene
+from kenning.knowledge.author import Author, Wording
+from kenning.knowledge.fix import ends, move
+from kenning.knowledge.follow import Follower
+from kenning.knowledge.freshness import subject_name
+from kenning.model.blocks import Block, Kind
+from kenning.model.errors import BadRequest
+from kenning.model.ids import qualified_name
+from kenning.model.notes import Confirmer, Link, Note
+from kenning.parse.knowledge import place_of
+
+CONFIRM, REANCHOR, NEW_NOTE = "kenning.confirm", "kenning.reanchor", "kenning.newNote"
+_CONFIRMABLE = ("stale", "reshaped", "unverified")
+_TYPES = ("decision", "gotcha")
+_NAME_BYTES = 60
+
+
+def actions(scene: Scene, path: str, selected: Range) -> list[CodeAction]:
+    """What can be done about the findings in a selection or in the block that holds it, and a note on that block."""
+    span = scene.text(path).span(selected)
+    block = scene.block_at(path, span.begin)
+    found: dict[str, CodeAction] = {}
+    for finding in Findings(scene).of(path):
+        if place_of(path) or finding.span.touches(span) or block.begin <= finding.span.begin < block.stop:
+            for command in _remedies(scene, finding):
+                fix = CodeAction(command.title, CodeActionKind.QuickFix, [finding.diagnostic(scene)], command=command)
+                found.setdefault(command.title, fix)
+    anchor = block.path if block.kind is Kind.CHUNK else block.id
+    notes = [Command(f"Write a {kind} on {anchor}", NEW_NOTE, arguments=[kind, anchor]) for kind in _TYPES]
+    return [*found.values(), *(CodeAction(each.title, command=each) for each in notes if not place_of(path))]
+
+
+def confirm(scene: Scene, name: str) -> None:
+    """Vouch for a note or link, as a person."""
+    Author(scene.snapshot).confirm([name], Confirmer.PERSON)
+
+
+def reanchor(scene: Scene, name: str, old: str, new: str) -> None:
+    """Point a note or link at another block. Its confirmations move along, so nothing new is vouched for."""
+    author = Author(scene.snapshot)
+    subject = next((link for link in scene.library.links if link.name == name), None) or scene.library.note(name)
+    if subject.path in scene.unsaved:
+        raise BadRequest(f"{subject.path} has unsaved changes; save it, and try again")
+    if old not in ends(scene.library, subject):
+        raise BadRequest(f"{name} does not point at {old} any more")
+    move(author, subject, {old: author.target(new)})
+
+
+def new_note(scene: Scene, kind: str, anchor: str) -> str:
+    """Start a note on a block, and return its path."""
+    author = Author(scene.snapshot)
+    block = scene.snapshot.block(target := author.target(anchor))
+    name = (_short_name(block) if block else target).encode()[-_NAME_BYTES:].decode(errors="ignore")
+    wording = Wording(title=f"{kind.capitalize()} on {name}", anchors=[target])
+    stem = "-".join("".join(each if each.isalnum() else " " for each in name.lower()).split()) or "note"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    free = next(each for each in names if scene.library.resolve(f"{kind}-{each}") not in scene.library.notes)
+    return author.new(kind, f"{kind}-{free}", wording, Confirmer.PERSON, "user").paths[0]
+
+
+def _short_name(block: Block) -> str:
+    return qualified_name(block) if "::" in block.id else block.name
+
+
+def _remedies(scene: Scene, finding: Finding) -> Iterator[Command]:
+    if not (subject := finding.subject):
+        return
+    name = subject_name(subject)
+    if finding.lost in ends(scene.library, subject) and finding.lost:
+        for new in _successors(scene, subject, finding.lost):
+            yield Command(f"Re-anchor {name} on {new}", REANCHOR, arguments=[name, finding.lost, new])
+    elif finding.code in (*_CONFIRMABLE, "lost-anchor"):
+        yield Command(f"Confirm {name}", CONFIRM, arguments=[name])
+
+
+def _successors(scene: Scene, subject: Note | Link, lost: str) -> list[str]:
+    """Where a lost block went. Failing that, what its file has gained since it was saved."""
+    confirmations = scene.library.confirmations(subject_name(subject))
+    trail = Follower(scene.verdicts).follow(
+        lost, {each.watched[lost] for each in confirmations if lost in each.watched}
+    )
+    if trail.successor:
+        return [trail.successor]
+    old = scene.present.block(lost)
+    beside = (each for each in scene.snapshot.blocks_in(old.path) if each.parent == old.parent) if old else ()
+    return list(dict.fromkeys([*(each.id for each in beside if not scene.present.block(each.id)), *trail.candidates]))

@@ -1,0 +1,148 @@
+"""Which message goes to which feature."""
+
+import logging
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+
+from kenning.interfaces.lsp import actions, completion, hover, lenses, navigation
+from kenning.interfaces.lsp.lenses import Entry, Lenses, Part
+from kenning.interfaces.lsp.overview import overview
+from kenning.interfaces.lsp.server import Server
+from kenning.parse.languages import is_prose
+
+_ANY_FILE = lsp.FileOperationRegistrationOptions([lsp.FileOperationFilter(lsp.FileOperationPattern("**/*"), "file")])
+
+
+def serve(folder: str) -> None:
+    """Serve one editor on standard input and output, until it leaves."""
+    # pygls logs a traceback for each refusal, which the editor has been told of in words.
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(
+        lambda record: not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+    )
+    server = Server(folder)
+    for register in (_events, _requests, _commands):
+        register(server)
+    try:
+        server.start_io()
+    finally:
+        server.end()
+
+
+def _events(server: Server) -> None:
+    @server.feature(lsp.INITIALIZE)
+    def initialize(params: lsp.InitializeParams) -> None:
+        server.begin(params)
+
+    @server.feature(lsp.INITIALIZED)
+    def initialized(_: lsp.InitializedParams) -> None:
+        server.follow()
+
+    def changed(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        server.tell(partial(server.session.change, uri, server.workspace.get_text_document(uri).source))
+
+    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(changed)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(changed)
+
+    @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: lsp.DidSaveTextDocumentParams) -> None:
+        server.tell(partial(server.session.save, params.text_document.uri), saving=True)
+
+    @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+        server.tell(partial(server.session.close, params.text_document.uri))
+
+    @server.feature(lsp.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)
+    def renamed(params: lsp.RenameFilesParams) -> None:
+        server.tell(partial(server.session.rename, {each.old_uri: each.new_uri for each in params.files}))
+
+
+def _requests(server: Server) -> None:
+    @server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, lsp.CodeLensOptions(resolve_provider=True))
+    async def lens(params: lsp.CodeLensParams) -> list[lsp.CodeLens] | None:
+        return await server.ask(params.text_document.uri, lambda scene, path: list(Lenses(scene).of(path)))
+
+    @server.feature(lsp.CODE_LENS_RESOLVE)
+    async def resolve(lens: lsp.CodeLens) -> lsp.CodeLens:
+        if lens.data:
+            uri, block_id = lens.data
+            lens.command = await server.ask(uri, lambda scene, _: lenses.resolve(scene, block_id))
+        return lens
+
+    @server.feature(lsp.TEXT_DOCUMENT_HOVER)
+    async def hovered(params: lsp.HoverParams) -> lsp.Hover | None:
+        document = server.client_capabilities.text_document
+        markdown = lsp.MarkupKind.Markdown in ((document and document.hover and document.hover.content_format) or ())
+        return await server.ask(
+            params.text_document.uri, partial(hover.hover, position=params.position, markdown=markdown)
+        )
+
+    @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
+    async def definition(params: lsp.DefinitionParams) -> list[lsp.Location] | None:
+        return await server.ask(params.text_document.uri, partial(navigation.definitions, position=params.position))
+
+    @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
+    async def references(params: lsp.ReferenceParams) -> list[lsp.Location] | None:
+        declared = params.context.include_declaration
+        find = partial(navigation.references, position=params.position, with_declaration=declared)
+        return await server.ask(params.text_document.uri, find)
+
+    @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=completion.TRIGGERS))
+    async def complete(params: lsp.CompletionParams) -> lsp.CompletionList | None:
+        if not is_prose(params.text_document.uri):  # In code this comes at each keystroke, and is worth no catch-up.
+            return None
+        find = partial(completion.complete, position=params.position)
+        return await server.ask(params.text_document.uri, find)
+
+    @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
+    async def act(params: lsp.CodeActionParams) -> list[lsp.CodeAction] | None:
+        return await server.ask(params.text_document.uri, partial(actions.actions, selected=params.range))
+
+
+def _commands(server: Server) -> None:
+    @server.command(actions.CONFIRM)
+    async def confirm(name: str) -> None:
+        await server.do(partial(actions.confirm, name=name), "confirm")
+
+    @server.command(actions.REANCHOR)
+    async def reanchor(name: str, old: str, new: str) -> None:
+        await server.do(partial(actions.reanchor, name=name, old=old, new=new), "re-anchor")
+
+    @server.command(actions.NEW_NOTE)
+    async def new_note(kind: str, anchor: str) -> str:
+        path = await server.do(partial(actions.new_note, kind=kind, anchor=anchor), "note new")
+        await _show(server, uri := server.session.addresses.uri(path))
+        return uri
+
+    @server.command("kenning.overview")
+    async def listed() -> dict[str, Any]:
+        return await server.do(overview)
+
+    @server.command("kenning.list")
+    async def entries(block_id: str, part: Part) -> list[Entry]:
+        return await server.do(lambda scene: Lenses(scene).entries(block_id, part))
+
+    @server.command(lenses.OPEN)
+    async def open_list(block_id: str, part: Part) -> None:
+        found = await entries(block_id, part)
+        if len(found) > 1 or part is Part.HISTORY:
+            choices = [lsp.MessageActionItem(each.label) for each in found]
+            question = lsp.ShowMessageRequestParams(lsp.MessageType.Info, f"{block_id}: {part}", choices)
+            chosen = await server.window_show_message_request_async(question)
+            found = [each for each in found if chosen and each.label == chosen.title]
+        if found:
+            await _show(server, found[0].location.uri, found[0].location.range)
+
+
+async def _show(server: Server, uri: str, selection: lsp.Range | None = None) -> None:
+    """Open a file in the editor, or say which it is if the editor cannot be asked to."""
+    window = server.client_capabilities.window
+    if window and window.show_document and window.show_document.support:
+        with suppress(JsonRpcException):
+            await server.window_show_document_async(lsp.ShowDocumentParams(uri, take_focus=True, selection=selection))
+            return
+    server.say(f"Kenning: see {server.session.addresses.path(uri)}:{selection.start.line + 1 if selection else 1}")

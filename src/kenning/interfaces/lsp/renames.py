@@ -1,0 +1,127 @@
+"""Renames that the editor makes. Each is announced to the journal, with the notes that follow it, before it is seen.
+
+All of this runs between the save and the next catch-up, so that one cut has the code and the notes together.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from kenning.graph.history.lineage import displacement
+from kenning.graph.history.matching import Match, only_in, pair
+from kenning.graph.history.pages import Page
+from kenning.graph.snapshot import Snapshot
+from kenning.interfaces.lsp.scene import differ, has_text
+from kenning.knowledge.author import Author
+from kenning.knowledge.fix import ends, move
+from kenning.model.blocks import Block
+from kenning.model.edges import Effect, effect_of
+from kenning.model.notes import Link, Note
+from kenning.parse.decoding import decode
+from kenning.parse.knowledge import Place, place_of
+from kenning.store.journal import Attribution
+from kenning.sync.files import resolved
+
+WRITER = "editor"
+_REASONS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Rename:
+    """A rename that has reached the disk."""
+
+    reason: str
+    blocks: Mapping[Block, str]
+    """Each old block, with its new id."""
+    pages: frozenset[str]
+    """The prose that pointed at any of them."""
+
+
+def renamed_blocks(before: Mapping[str, str], after: Mapping[str, str]) -> list[Match]:
+    """The blocks that have a new id in the later texts of some files, and differ in nothing but such names."""
+    old, new = ({path: Page(path, texts[path]) for path in after} for texts in (before, after))
+    matches = [each for each in pair(only_in(old, new), only_in(new, old)) if each.old.block.id != each.new.block.id]
+    names = {each.old.block.name: each.new.block.name for each in matches}
+
+    def respelt(text: str) -> str:
+        return re.sub(r"[\w$]+", lambda word: names.get(word[0], word[0]), text)
+
+    return [each for each in matches if each.certain or not differ(respelt(each.old.text), each.new.text)]
+
+
+def record_edits(
+    earlier: Snapshot, before: Mapping[str, str], after: Mapping[str, str], unsaved: Collection[str]
+) -> Rename | None:
+    """Record the renames between two states of the open files. The notes follow those that have been saved."""
+    after = {path: text for path, text in after.items() if has_text(earlier, path)}
+    if not (matches := renamed_blocks(before, after)):
+        return None
+    olds = {each.old.block.id for each in matches}
+    outermost = [(each.old.block, each.new.block) for each in matches if each.old.block.parent not in olds]
+    reason = _reason([f"{displacement(old, new)} {old.id} to {new.id}" for old, new in outermost])
+    homes = {block.path for blocks in outermost for block in blocks}
+    touched = [path for path, text in after.items() if path in homes or any(new.name in text for _, new in outermost)]
+    _announce(earlier, reason, {path: _content(earlier, path, after[path]) for path in touched})
+    saved = (each for each in matches if each.old.block.path not in unsaved and each.new.block.path not in unsaved)
+    blocks = {each.old.block: each.new.block.id for each in saved}
+    moves = {block.id: new for block, new in blocks.items()}
+    return _follow(earlier, reason, blocks, moves, unsaved) if blocks else None
+
+
+def record_files(earlier: Snapshot, moves: Mapping[str, str], unsaved: Collection[str]) -> Rename:
+    """Record that files or folders have new paths."""
+    known = (path for old in moves for path in earlier.index.paths(old))
+    paths = {path: new for path in known if (new := _moved(path, moves))}
+    reason = _reason([f"renamed {old} to {new}" for old, new in moves.items()])
+    readable = [new for old, new in paths.items() if has_text(earlier, old) and not earlier.store.scope.omits(new)]
+    _announce(earlier, reason, {**dict.fromkeys(paths), **{path: _content(earlier, path) for path in readable}})
+    inside = (block for path in paths for block in earlier.blocks_in(path))
+    blocks = {block: new for block in inside if (new := _moved(block.id, moves))}
+    return _follow(earlier, reason, blocks, moves, [*unsaved, *paths])
+
+
+def _follow(
+    earlier: Snapshot, reason: str, blocks: Mapping[Block, str], moves: Mapping[str, str], untouched: Collection[str]
+) -> Rename:
+    author = Author(earlier)
+    library = author.library
+    records = [link for link in library.links if place_of(link.path) is Place.LINK]
+    subjects: list[Note | Link] = [*library.notes.values(), *records]
+    for subject in subjects:
+        typed = [*subject.anchors, *(link.dst for link in subject.links)] if isinstance(subject, Note) else []
+        found = {end: new for end in (*ends(library, subject), *typed) if (new := _moved(library.resolve(end), moves))}
+        if found and subject.path not in untouched:
+            move(author, subject, found)
+    edges = (edge for block in blocks for edge in earlier.edges_to(block) if effect_of(edge.rel) is Effect.PROSE)
+    pages = {earlier.known(edge.src).path for edge in edges}
+    return Rename(reason, blocks, frozenset(_moved(page, moves) or page for page in pages))
+
+
+def _moved(name: str, moves: Mapping[str, str]) -> str | None:
+    for old, new in moves.items():
+        if name == old or name.startswith((old + "/", old + "::", old + "#")):
+            return new + name.removeprefix(old)
+    return None
+
+
+def _announce(earlier: Snapshot, reason: str, files: Mapping[str, bytes | None]) -> None:
+    journal = earlier.store.journal
+    journal.attribution = Attribution(WRITER, reason)
+    journal.announce(earlier.store.location.tree, files)
+
+
+def _content(earlier: Snapshot, path: str, text: str | None = None) -> bytes | None:
+    """What a file holds, or will hold when the editor saves `text` in it."""
+    file = Path(resolved(earlier.store.location.root, path))
+    if earlier.store.scope.omits(path) or not file.is_file():
+        return None
+    decoded = decode(content := file.read_bytes())
+    if text is None or not decoded or not differ(decoded.text, text):
+        return content
+    return decoded.mark + text.encode(decoded.codec, "replace")
+
+
+def _reason(parts: list[str]) -> str:
+    rest = [f"and {len(parts) - _REASONS_SHOWN} more"] if len(parts) > _REASONS_SHOWN else []
+    return "; ".join(parts[:_REASONS_SHOWN] + rest)

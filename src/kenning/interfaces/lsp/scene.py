@@ -1,0 +1,113 @@
+"""What one request sees: the present, with the editor's unsaved texts laid over it."""
+
+import codecs
+from collections.abc import Mapping
+from functools import cache, cached_property
+
+from lsprotocol.types import Location
+
+from kenning.graph.snapshot import Snapshot
+from kenning.graph.views import with_files
+from kenning.interfaces.lsp.positions import Addresses, Span, Text
+from kenning.knowledge.freshness import Verdicts
+from kenning.knowledge.library import Library
+from kenning.model.blocks import Block
+from kenning.model.ids import version_of
+from kenning.parse.lines import split_lines
+from kenning.parse.sniff import sniff
+from kenning.store.database import Database
+
+
+class Overlays:
+    """Keeps the last overlay's index, since making one copies the whole of the present's."""
+
+    def __init__(self) -> None:
+        self._key: object = None
+        self._database: Database | None = None
+
+    def over(self, present: Snapshot, texts: Mapping[str, str]) -> Snapshot:
+        """The present, with other texts in some files."""
+        files = {path: _content(text) for path, text in texts.items()}
+        if (key := (present.store.index.state(), files)) != self._key:
+            if self._database:
+                self._database.close()
+            self._key = self._database = None
+            self._database, self._key = with_files(present, files).index.database if files else None, key
+        if not self._database:
+            return present
+        contents = {version_of(content): content for content in files.values()}
+        return Snapshot(
+            present.store, self._database, lambda version: contents.get(version) or present.texts.content(version)
+        )
+
+
+class Scene:
+    """One state of the workspace and the editor. Each part is worked out when it is first needed."""
+
+    def __init__(
+        self, present: Snapshot, buffers: Mapping[str, str], overlays: Overlays, addresses: Addresses, encoding: str
+    ) -> None:
+        self.present = present
+        self.buffers = {path: text for path, text in buffers.items() if self.has(path) and _fits(present, path, text)}
+        """The open files. One that is out of scope, ignored, never saved or not source text is not looked at."""
+        self.addresses = addresses
+        self.encoding = encoding
+        self._overlays = overlays
+        self.text = cache(lambda path: Text(self.snapshot.file_text(path), encoding))
+
+    @cached_property
+    def unsaved(self) -> dict[str, str]:
+        """The open files that differ from the disk by more than their line ends."""
+        return {path: text for path, text in self.buffers.items() if differ(text, self.present.file_text(path))}
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        """The graph as it would be if all were saved."""
+        return self._overlays.over(self.present, self.unsaved)
+
+    @cached_property
+    def library(self) -> Library:
+        """The knowledge of `snapshot`."""
+        return Library(self.snapshot)
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        """The verdicts of `snapshot`."""
+        return Verdicts(self.library)
+
+    def has(self, path: str) -> bool:
+        """Whether a file's text is in the graph."""
+        return has_text(self.present, path)
+
+    def block_at(self, path: str, offset: int) -> Block:
+        """The innermost block at a cursor."""
+        blocks = self.snapshot.blocks_in(path)
+        return next((each for each in reversed(blocks) if each.begin <= offset < each.stop), blocks[0])
+
+    def location(self, path: str, span: Span) -> Location:
+        """A span of a file, for the editor."""
+        return Location(self.addresses.uri(path), self.text(path).range(span))
+
+    def declaration(self, block: Block) -> Location:
+        """Where a block is declared."""
+        return self.location(block.path, self.text(block.path).name_of(block))
+
+
+def _content(text: str) -> bytes:
+    """The mark keeps a coding comment from being applied to what the editor has decoded already."""
+    return codecs.BOM_UTF8 + text.encode("utf-8", "replace")
+
+
+def _fits(present: Snapshot, path: str, text: str) -> bool:
+    return len(_content(text)) <= present.store.scope.max_file_bytes and not sniff(path, text)
+
+
+def has_text(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file's text is in the graph."""
+    file = snapshot.index.file(path)
+    return bool(file and file.version)
+
+
+def differ(one: str, other: str) -> bool:
+    """Whether two texts differ by more than their line ends, which editors change as they please."""
+    return one != other and split_lines(one) != split_lines(other)

@@ -1,0 +1,167 @@
+"""The protocol: each message goes to the session, on one thread of its own, in the order of arrival."""
+
+import asyncio
+import threading
+import warnings
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from kenning.interfaces.lsp.scene import Scene
+from kenning.interfaces.lsp.session import Session
+from kenning.model.errors import KenningError
+from kenning.sync.watch import wakeups
+
+T = TypeVar("T")
+
+_PAUSE_SECONDS = 0.3
+"""Typing has paused, or a burst of saves has ended, after so long."""
+
+
+class Server(LanguageServer):
+    """Keeps the editor's diagnostics up to date, and runs the features' requests."""
+
+    session: Session
+
+    def __init__(self, folder: str) -> None:
+        # Whole texts, because pygls applies a partial change at the wrong line after a form feed.
+        super().__init__("kenning", version("kenning"), lsp.TextDocumentSyncKind.Full)
+        self._folder = folder
+        self._worker = ThreadPoolExecutor(1)
+        self._stop = threading.Event()
+        self._watcher: threading.Thread | None = None
+        self._pause: asyncio.Task[None] | None = None
+        self._saving_until = 0.0
+        self._complaint = ""
+
+    def begin(self, params: lsp.InitializeParams) -> None:
+        """Open the workspace that the editor has open, or else the command's."""
+        uri = params.workspace_folders[0].uri if params.workspace_folders else params.root_uri
+        encoding = lsp.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
+        try:
+            self.session = Session((uri and to_fs_path(uri)) or self._folder, encoding)
+        except KenningError as error:
+            raise _failure(error) from error
+
+    def follow(self) -> None:
+        """Start indexing, and watching for what other programs write."""
+        loop = asyncio.get_running_loop()
+
+        def complain(reason: str) -> None:
+            loop.call_soon_threadsafe(self.complain, reason)
+
+        warnings.showwarning = lambda message, *_: complain(str(message))
+        self.tell(partial(self.session.read, lambda _: None))
+        self._watcher = threading.Thread(target=self._watch, args=(loop, complain), daemon=True)
+        self._watcher.start()
+
+    def end(self) -> None:
+        """Record what has just been saved, and stop the threads."""
+        self._stop.set()
+        self._worker.shutdown()
+        if self._watcher:
+            self._watcher.join()
+            with suppress(KenningError):
+                self.session.record_saves()
+
+    def tell(self, event: Callable[[], object], saving: bool = False) -> None:
+        """Pass on what has happened in the editor, and judge the open files at the next pause."""
+        loop = asyncio.get_running_loop()
+        loop.run_in_executor(self._worker, event).add_done_callback(self._report)
+        if saving:
+            self._saving_until = loop.time() + _PAUSE_SECONDS
+        if self._pause:
+            self._pause.cancel()
+        self._pause = loop.create_task(self._after_pause())
+
+    async def ask(self, uri: str, feature: Callable[[Scene, str], T]) -> T | None:
+        """Answer a request about a file, unless it is not in the graph. A failure is shown once, not at each hover."""
+
+        def answer(scene: Scene) -> T | None:
+            path = self.session.addresses.path(uri)
+            return feature(scene, path) if path and scene.has(path) else None
+
+        try:
+            return await self._run(partial(self.session.read, answer))
+        except KenningError as error:
+            self.complain(str(error))
+            return None
+
+    async def do(self, operation: Callable[[Scene], T], reason: str | None = None) -> T:
+        """Run a command that the user gave. With a `reason`, it writes."""
+        job = partial(self.session.write, operation, reason) if reason else partial(self.session.read, operation)
+        try:
+            return await self._run(job)
+        except KenningError as error:
+            raise _failure(error) from error
+        finally:
+            self._wake()
+
+    def say(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
+        """Show the user a message."""
+        self.window_show_message(lsp.ShowMessageParams(kind, message))
+
+    def complain(self, reason: str) -> None:
+        """Warn of a thing, unless it was the last to be warned of."""
+        if reason != self._complaint:
+            self._complaint = reason
+            self.say(f"Kenning: {reason}", lsp.MessageType.Warning)
+
+    async def _run(self, job: Callable[[], T]) -> T:
+        """A catch-up amid a burst of saves would record one rename as several changes, so it waits for the end."""
+        loop = asyncio.get_running_loop()
+        while (left := self._saving_until - loop.time()) > 0:
+            await asyncio.sleep(left)
+        return await loop.run_in_executor(self._worker, job)
+
+    async def _after_pause(self) -> None:
+        await asyncio.sleep(_PAUSE_SECONDS)
+        # The session takes its news as told, so from here on a keystroke must not cancel this.
+        asyncio.ensure_future(self._publish()).add_done_callback(self._report)
+
+    async def _publish(self) -> None:
+        if not (news := await self._run(self.session.news)):
+            return
+        for uri, diagnostics in news.diagnostics.items():
+            self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics))
+        for message in news.messages:
+            self.say(message)
+        self.protocol.notify("$/kenning/changed", {})
+        if news.saved:
+            workspace = self.client_capabilities.workspace
+            if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+                self.workspace_code_lens_refresh(None)
+
+    def _report(self, done: "asyncio.Future[Any]") -> None:
+        error = None if done.cancelled() else done.exception()
+        if isinstance(error, KenningError | OSError):
+            self.complain(str(error))
+        elif error:
+            raise error
+
+    def _wake(self) -> None:
+        if not self._pause or self._pause.done():
+            self._pause = asyncio.get_running_loop().create_task(self._after_pause())
+
+    def _watch(self, loop: asyncio.AbstractEventLoop, complain: Callable[[str], None]) -> None:
+        """`Workspace.watch` would catch up at once, before the editor has said that what it saved is a rename."""
+        with suppress(RuntimeError):  # The loop has closed.
+            while not self._stop.is_set():
+                folders = self.session.folders
+                with closing(wakeups(self.session.location, folders, self._stop, complain)) as changes:
+                    for _ in changes:
+                        loop.call_soon_threadsafe(self._wake)
+                        if self.session.folders != folders:
+                            break
+
+
+def _failure(error: KenningError) -> JsonRpcException:
+    return JsonRpcException(str(error), lsp.LSPErrorCodes.RequestFailed.value, {"error": error.code})
