@@ -4,17 +4,12 @@ from repository import note
 import kenning
 from kenning.context.quotes import as_shown, quote, unquote
 from kenning.store.journal import Journal
-from kenning.workspace.packets import Packets
 
 TEST = "tests/test_tax.py::test_high_earner"
 
 
-def packets(repo):
-    return Packets(repo.workspace._source)
-
-
 def drifts(repo, packet):
-    return [(each.id, each.drift) for each in packets(repo).verify(packet.digest).items]
+    return [(each.id, each.drift) for each in repo.workspace.packet.verify(packet.digest).items]
 
 
 def test_a_packet_is_shown_again_whatever_has_changed(tax):
@@ -25,14 +20,14 @@ def test_a_packet_is_shown_again_whatever_has_changed(tax):
     assert "| # constraint" in packet.text
     (tax.root / "src/tax.py").unlink()
     tax.write({"tests/test_tax.py": "x = 1\n"})
-    assert packets(tax).show(packet.digest[:12]) == packet
+    assert tax.workspace.packet.show(packet.digest[:12]) == packet
 
 
 def test_a_packet_of_a_revision_that_the_journal_never_saw_is_shown_again(tax):
     tax.replace("src/tax.py", "0.38", "0.40")
     packet = kenning.Workspace(tax.root, at="HEAD").context(for_=TEST)
     assert "0.38" in packet.text
-    assert packets(tax).show(packet.digest) == packet
+    assert tax.workspace.packet.show(packet.digest) == packet
 
 
 def test_the_record_holds_no_copy_of_the_text(tax):
@@ -53,7 +48,7 @@ def test_denied_text_is_not_shown(tax):
     packet = tax.workspace.context(for_=TEST)
     tax.write({".knowledge/config.toml": 'deny = ["src/"]'})
     with pytest.raises(kenning.OutOfScope, match="since been denied"):
-        packets(tax).show(packet.digest)
+        tax.workspace.packet.show(packet.digest)
     assert drifts(tax, packet) == [("src/tax.py", "gone")]
 
 
@@ -61,19 +56,19 @@ def test_forgotten_and_collected_packets_say_so(tax):
     first = tax.workspace.context(for_=TEST)
     tax.workspace.journal.gc(days=0)
     with pytest.raises(kenning.Erased, match="collected"):
-        packets(tax).show(first.digest)
-    assert tax.workspace.context(for_=TEST) == first == packets(tax).show(first.digest)
+        tax.workspace.packet.show(first.digest)
+    assert tax.workspace.context(for_=TEST) == first == tax.workspace.packet.show(first.digest)
     (tax.root / "src/tax.py").unlink()
     tax.workspace.journal.forget("src/tax.py")
     with pytest.raises(kenning.Erased, match="forgotten"):
-        packets(tax).show(first.digest)
+        tax.workspace.packet.show(first.digest)
 
 
 def test_verify_names_the_sources_that_changed_and_no_others(tax):
     packet = tax.workspace.context(for_=TEST)
     tax.replace("tests/test_tax.py", "1_000", "1000")
     tax.write({"src/tax.py": ("# Moved down.\n" + tax.text("src/tax.py")).replace("\n", "\r\n").encode()})
-    assert packets(tax).verify(packet.digest).ok
+    assert tax.workspace.packet.verify(packet.digest).ok
     tax.replace("src/tax.py", "income > floor", "income >= floor")
     tax.replace("src/tax.py", "def round_cents", "def rounded")
     tax.replace("tests/test_tax.py", "from tax import income_tax", "from tax import take_home as income_tax")
@@ -88,7 +83,7 @@ def test_a_packet_that_was_just_compiled_holds_even_if_an_earlier_one_read_the_s
     first = tax.workspace.context(for_="round_cents")
     tax.replace("src/tax.py", "income > floor", "income < floor")
     second = tax.workspace.context(for_="round_cents")
-    assert [packets(tax).verify(each.digest).ok for each in (first, second)] == [False, True]
+    assert [tax.workspace.packet.verify(each.digest).ok for each in (first, second)] == [False, True]
 
 
 def test_verify_notices_a_new_note_and_a_withdrawn_one(tax):

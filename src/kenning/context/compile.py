@@ -10,7 +10,7 @@ from kenning.context.excerpts import Excerpts
 from kenning.context.fit import Fitting
 from kenning.context.holdings import Holdings
 from kenning.context.packet import Exclusion, Packet
-from kenning.context.plan import Plan
+from kenning.context.plan import Charter, Plan
 from kenning.context.record import record, seen_in
 from kenning.context.retrieve import Retrieved, retrieve
 from kenning.context.selection import Selection
@@ -37,11 +37,12 @@ class Request:
     seen: Sequence[str] = ()
     trust: str = Trust.LOCAL_UNTRUSTED
     views: Sequence[str] = ()
+    charter: Charter | None = None
 
 
 def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     """Compile what a task needs."""
-    text, diff, budget = request.text, request.diff, request.budget
+    text, diff, budget, charter = request.text, request.diff, request.budget, request.charter
     if text is None and diff is None and request.task is None and not (request.names or request.failures):
         raise BadRequest("say what the packet is for: a task's text, --for ID, --diff REV, --failures or --task T")
     if not 0 < budget <= MAX_BUDGET:
@@ -55,7 +56,8 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     excerpts, already_seen = Excerpts(snapshot), seen_in(snapshot, request.seen)
     selection = Selection(snapshot, excerpts, already_seen)
     implicated = dict.fromkeys(changes.changed, "changed") | dict.fromkeys(failed, "in a failure")
-    plan = Plan(snapshot, excerpts, Evidence(snapshot, request.trust, request.views), named, implicated)
+    implicated |= {block: "writable" for block in (charter.writable if charter else ()) if block not in named}
+    plan = Plan(snapshot, excerpts, Evidence(snapshot, request.trust, request.views), named, implicated, charter)
     required = [*plan.required(), *pins]
     optional = plan.optional([*complaints, *entries], retrieved.candidates, selection.chosen)
 
@@ -74,6 +76,8 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
 
 
 def _notice(request: Request, retrieved: Retrieved, implicates: bool, remembers: bool) -> str | None:
+    if request.charter:
+        return request.charter.brief
     notices = {
         "Nothing matches the text well. Name a symbol or a path, or quote an error message.": retrieved.is_weak,
         "Nothing differs from that revision.": request.diff is not None and not implicates,

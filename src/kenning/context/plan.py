@@ -1,18 +1,31 @@
 """What a packet must hold, and the order in which the rest of its budget is filled. docs/packets.md has it in words."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, starmap
 
 from kenning.context.evidence import Evidence
 from kenning.context.excerpts import Excerpts
 from kenning.context.expand import Expansion
 from kenning.context.notes import Knowledge, is_goal
-from kenning.context.packet import Candidate, Role
+from kenning.context.packet import Candidate, Level, Role
 from kenning.context.selection import Choice
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.parse.knowledge import place_of
+
+
+@dataclass(frozen=True)
+class Charter:
+    """What a mission adds to its packet."""
+
+    brief: str
+    """The lines that state the mission."""
+    whole: Snapshot
+    """The state of which the packet's snapshot is the readable part."""
+    authority: Sequence[Block]
+    writable: Sequence[Block]
+    findings: Sequence[Candidate]
 
 
 class Plan:
@@ -25,10 +38,11 @@ class Plan:
         evidence: Evidence,
         named: Sequence[Block],
         implicated: Mapping[Block, str],
+        charter: Charter | None = None,
     ) -> None:
         """`named` were asked for. `implicated` are targets too, each for a reason, but are not required."""
-        self._evidence = evidence
-        self._knowledge = knowledge = Knowledge(snapshot)
+        self._evidence, self._charter = evidence, charter
+        self._knowledge = knowledge = Knowledge(snapshot, charter.whole if charter else None)
         self._notes = list(dict.fromkeys(filter(None, map(knowledge.note_at, named))))
         self._named = [block for block in named if not knowledge.note_at(block)]
         self._implicated = {block: why for block, why in implicated.items() if block.parent or not place_of(block.path)}
@@ -42,6 +56,7 @@ class Plan:
         knowledge, around = self._knowledge, self._around
         yield from self._named_targets()
         yield from map(knowledge.target, self._notes)
+        yield from self._chartered(self._charter) if self._charter else ()
         yield from knowledge.required([*self._named, *around.called_by(self._named)])
         for note in filter(is_goal, self._notes):
             yield from knowledge.closure(note)
@@ -67,6 +82,24 @@ class Plan:
         yield from knowledge.among(self._evidence.admitted(found), chosen)
         yield from knowledge.related((), chosen)
         yield from knowledge.remainder(chosen)
+
+    def _chartered(self, charter: Charter) -> Iterator[Candidate]:
+        """A mission's authority, the premises of every contract, the signatures that its anchors use, and findings."""
+        knowledge, around = self._knowledge, self._around
+        code = [*self._named, *(block for _, block in self._anchored)]
+        contracts = [*map(self._authority, charter.authority), *knowledge.required([*code, *around.called_by(code)])]
+        yield from contracts
+        for note in filter(None, (*self._notes, *(knowledge.note_at(each.block) for each in contracts))):
+            yield from knowledge.closure(note)
+        yield from around.signatures(code)
+        yield from charter.findings
+
+    def _authority(self, block: Block) -> Candidate:
+        """Authority is a constraint whatever its type, unless it is in doubt."""
+        if not (note := self._knowledge.note_at(block)):
+            return Candidate(block, Role.CONSTRAINT, (Level.FULL,), "authority")
+        whole = self._knowledge.whole(note, "authority")
+        return replace(whole, role=Role.CONSTRAINT) if whole.role is Role.BACKGROUND else whole
 
     def _named_targets(self) -> Iterator[Candidate]:
         return (self._evidence.labelled(self._around.target(block)) for block in self._named)

@@ -1,0 +1,76 @@
+"""The candidates that a mission can be held against: a draft, the drafts of its parts, or the work tree."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from kenning.drafts.access import read_draft
+from kenning.drafts.draft import Draft
+from kenning.graph.snapshot import Snapshot
+from kenning.graph.views import with_files
+from kenning.missions.effects import Bound, Effects, Violation
+from kenning.missions.mission import Mission, Overlap, Part
+from kenning.model.errors import BadRequest
+from kenning.model.ids import path_id
+from kenning.parse.lines import split_lines
+from kenning.sync.git import Git
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A candidate, with what each part did by itself."""
+
+    effects: Effects
+    parts: Mapping[Part, Effects]
+    overlay: Mapping[str, bytes | None] = field(default_factory=dict)
+    """How it differs from the work tree."""
+    clashes: tuple[Violation, ...] = ()
+
+
+def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
+    """Git lists the paths, since it also sees modes, links and the files that Kenning may not read."""
+    git = Git(present.store.location)
+    tracked = git.run(
+        *("-c", "core.autocrlf=input", "diff", "--name-only", "-z", "--no-renames", "--no-ext-diff"),
+        *("--ignore-submodules=none", base.revision or "", "--"),
+    )
+    now, then = present.index.versions(), base.index.versions()
+    paths = {path_id(name) for name in os.fsdecode(tracked).split("\0") if name}
+    # Git can be told to overlook a file, and does not compare one that it does not track.
+    paths.update(path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path))
+    untracked = os.fsdecode(git.run("ls-files", "-z", "--others", "--exclude-standard")).split("\0")
+    paths.update(path for path in map(path_id, untracked) if path in now)
+    effects = Effects(base, present, paths)
+    return Attempt(effects, {part: effects})
+
+
+def of_drafts(present: Snapshot, mission: Mission, writers: Mapping[Part, str]) -> Attempt:
+    """Each draft on the same baseline, and all of them together in the order given."""
+    combined: dict[str, bytes | None] = {}
+    parts, clashes = {}, list[Violation]()
+    for part, writer in writers.items():
+        draft = read_draft(present, writer)
+        overlay = {path: content for path, content in draft.overlay().items() if content != draft.present(path)}
+        if not overlay:
+            raise BadRequest(f"{writer} has no changes to verify; `kenning draft write` makes one")
+        parts[part] = Effects(present, with_files(present, overlay), overlay)
+        clashes += _clashes(draft, combined, mission.overlap)
+        combined |= {path: draft.files[path].over(combined.get(path, draft.present(path))) for path in overlay}
+    first, *others = parts.values()
+    effects = Effects(present, with_files(present, combined), combined) if others else first
+    return Attempt(effects, parts, combined, tuple(clashes))
+
+
+def _clashes(draft: Draft, earlier: Mapping[str, bytes | None], overlap: Overlap) -> Iterator[Violation]:
+    for path, file in draft.files.items():
+        stale = [clash.id for clash in file.clashes(draft.present(path))]
+        yield from (Violation(name, Bound.BASELINE, f"has changed since {draft.writer} drafted it") for name in stale)
+        if path in earlier:
+            shared = [path] if overlap is Overlap.NONE else [clash.id for clash in file.clashes(earlier[path])]
+            why = f"is changed by {draft.writer} and by an earlier part"
+            yield from (Violation(name, Bound.OVERLAP, why) for name in shared if name not in stale)
+
+
+def differs(one: Snapshot, other: Snapshot, path: str) -> bool:
+    """Whether a file has other lines in two snapshots. A checkout may have changed their ends."""
+    return split_lines(one.file_text(path)) != split_lines(other.file_text(path))

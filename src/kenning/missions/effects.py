@@ -1,0 +1,121 @@
+"""What a candidate changes, and whether a mission allows that."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from enum import StrEnum
+from itertools import takewhile
+
+from kenning.graph.changes import Changes, own_lines
+from kenning.graph.ownership import ownership
+from kenning.graph.roles import FileRole, conventional_role
+from kenning.graph.snapshot import Snapshot
+from kenning.missions.mission import Mission
+from kenning.missions.regions import Region
+from kenning.model.blocks import Block
+from kenning.model.scope import KNOWLEDGE
+from kenning.parse.knowledge import place_of
+from kenning.parse.lines import split_lines
+
+_GOVERNING = Region((KNOWLEDGE, ".gitmodules"))
+_EXACT_LINES = 2000
+"""In a longer stretch, common lines such as blank ones may count as changed, since matching them is quadratic."""
+
+
+class Bound(StrEnum):
+    """Which of a mission's bounds a candidate has left."""
+
+    PROTECTED = "protected"
+    DENY = "deny"
+    WRITE = "write"
+    EFFECTS = "effects"
+    SKELETON = "skeleton"
+    BASELINE = "baseline"
+    OVERLAP = "overlap"
+
+
+@dataclass(frozen=True)
+class Violation:
+    """One way in which a candidate has left its mission."""
+
+    id: str
+    bound: Bound
+    why: str
+
+
+@dataclass(frozen=True)
+class _Touched:
+    """A block whose own lines differ, with its id and the ids of those around it, innermost first."""
+
+    path: str
+    lineage: tuple[str, ...]
+
+
+class Effects:
+    """The difference that a candidate makes to some paths."""
+
+    def __init__(self, base: Snapshot, candidate: Snapshot, paths: Iterable[str]) -> None:
+        self.base, self.candidate, self.paths = base, candidate, sorted(paths)
+        self._touched = [each for path in self.paths for each in self._touched_in(path)]
+        self.lines = sum(_lines_changed(base.file_text(path), candidate.file_text(path)) for path in self.paths)
+
+    def changes(self) -> Changes:
+        """The blocks that were written and removed."""
+        names = [each.lineage[0] for each in self._touched]
+        gone = (self.base.block(name) for name in names if not self.candidate.block(name))
+        return Changes(list(filter(None, map(self.candidate.block, names))), list(filter(None, gone)))
+
+    def outside(self, write: Region, whose: str) -> Iterator[Violation]:
+        """What is changed beyond a write scope."""
+        for each in self._touched:
+            if not write.holds(each.path, each.lineage):
+                yield Violation(each.lineage[0], Bound.WRITE, f"is outside the write scope of {whose}")
+
+    def forbidden(self, mission: Mission, authority: Sequence[Block]) -> Iterator[Violation]:
+        """What no write scope can allow."""
+        for path in self.paths:
+            if self._is_policy(path):
+                yield Violation(path, Bound.PROTECTED, "is a mission, a note or policy, which no candidate may change")
+            elif mission.deny.denies(path):
+                yield Violation(path, Bound.DENY, "is denied by the mission")
+        fixed = {block.id for block in authority}
+        for each in self._touched:
+            if not fixed.isdisjoint(each.lineage):
+                yield Violation(each.lineage[0], Bound.PROTECTED, "is the mission's authority")
+
+    def excessive(self, mission: Mission) -> Iterator[Violation]:
+        """How the budget for effects is overrun."""
+        budget = mission.budget
+        for unit, used, most in (("files", len(self.paths), budget.files), ("lines", self.lines, budget.lines)):
+            if used > most:
+                yield Violation(mission.path, Bound.EFFECTS, f"allows {most} changed {unit}, and there are {used}")
+
+    def _is_policy(self, path: str) -> bool:
+        roles = (conventional_role(path), ownership(self.base, path).role)
+        return _GOVERNING.denies(path) or place_of(path) is not None or FileRole.POLICY in roles
+
+    def _touched_in(self, path: str) -> list[_Touched]:
+        """A change that no block accounts for, such as one of mode, order or encoding, is a change to the file."""
+        sides = self.base, self.candidate
+        old, new = (own_lines(side.blocks_in(path), side.file_text(path)) for side in sides)
+        found = {
+            block.id: _Touched(path, tuple(each.id for each in side.enclosing(block)))
+            for side in sides
+            for block in side.blocks_in(path)
+            if old[block.id] != new[block.id]
+        }
+        kept = [[each.id for each in side.blocks_in(path) if each.id not in found] for side in sides]
+        if not found or kept[0] != kept[1]:
+            found[path] = _Touched(path, (path,))
+        return list(found.values())
+
+
+def _lines_changed(old: str, new: str) -> int:
+    """Those removed and those added, as a diff counts them."""
+    before, after = split_lines(old), split_lines(new)
+    for _ in range(2):  # Drop the lines that they share at one end, and turn them round for the other.
+        shared = sum(takewhile(bool, map(str.__eq__, before, after)))
+        before, after = before[shared:][::-1], after[shared:][::-1]
+    matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _EXACT_LINES)
+    same = sum(each.size for each in matcher.get_matching_blocks())
+    return len(before) + len(after) - 2 * same

@@ -1,0 +1,62 @@
+"""`context --mission`: the packet that was bound, with any findings, or a stop."""
+
+import re
+from collections.abc import Sequence
+
+from kenning.context.evidence import literal
+from kenning.context.packet import Candidate, Packet
+from kenning.graph.snapshot import Snapshot
+from kenning.knowledge.library import Library
+from kenning.knowledge.remembering.catalogue import Catalogue
+from kenning.missions import bindings
+from kenning.missions.activation import of_packets
+from kenning.missions.mission import Mission
+from kenning.missions.slicing import Slicer
+from kenning.model.blocks import Kind
+from kenning.model.errors import BadRequest, OutOfScope
+from kenning.model.ids import split_id
+from kenning.model.stored import CAPTURE, DIGITS, is_stored
+from kenning.sync.git import Git
+
+
+def mission_packet(present: Snapshot, name: str, part: str | None, findings: Sequence[str]) -> Packet:
+    """Check every binding, the cheapest first, and compile."""
+    active = bindings.Active(present, name)
+    mission = active.mission
+    if mission.parts and part is None:
+        raise BadRequest(f"{mission.path} is split; give --part with one of {mission.part_names}")
+    chosen = mission.whole if part is None else mission.part(part)
+    given = {each.block.id: each for each in (_finding(present, mission, digest) for digest in findings)}
+    active.check(bindings.of_kenning())
+    slicer = Slicer(mission, active.revision(present))
+    active.check(bindings.of_graph(slicer.readable))
+    active.check(of_packets(slicer))
+    return slicer.packet(chosen, [given[each] for each in sorted(given)])
+
+
+def _finding(present: Snapshot, mission: Mission, digest: str) -> Candidate:
+    """Only a capture's id and text enter, since its provenance would differ in another clone."""
+    digits = digest.strip().lower().removeprefix(CAPTURE)
+    if not re.fullmatch(f"[0-9a-f]{{{DIGITS}}}", digits) or not (block := present.block(CAPTURE + digits)):
+        raise BadRequest(
+            f"{digest!r} names no capture of this store; `kenning capture` keeps a finding and prints its id"
+        )
+    catalogue = Catalogue(Library(present))
+    catalogue.verify(block)
+    if source := _unreadable_source(present, catalogue, mission, block.id):
+        raise OutOfScope(f"{block.id} was made from {source}, which {mission.path} may not read; leave it out")
+    return literal(Kind.CAPTURE, block.id, present.text(block), "finding")
+
+
+def _unreadable_source(present: Snapshot, catalogue: Catalogue, mission: Mission, capture: str) -> str | None:
+    """A file of the repository that a capture copies or sums up, at any remove, and that the mission may not read."""
+    # A log that was only saved in the work tree is no part of the repository, so only `deny` bars it.
+    pending, committed = [capture], Git(present.store.location).tree("HEAD")
+    for about in filter(None, map(catalogue.entries.get, pending)):
+        for name in filter(None, (about.path, *(source.id for source in about.sources))):
+            path = block.path if (block := present.block(name)) else split_id(name)[0]
+            if is_stored(path):
+                pending += {path}.difference(pending)
+            elif mission.deny.denies(path) or (path in committed and not mission.reads(path)):
+                return path
+    return None

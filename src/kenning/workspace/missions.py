@@ -1,0 +1,59 @@
+"""The `mission` commands, as `Workspace.mission`, and `context --mission`."""
+
+from typing import Unpack
+
+from kenning.context.compile import Request
+from kenning.context.packet import Packet
+from kenning.graph.source import Source
+from kenning.missions.activation import Activation, activate
+from kenning.missions.packets import mission_packet
+from kenning.missions.splitting import Split, split
+from kenning.missions.verifying import MissionReport, Submission, verify
+from kenning.model.errors import BadRequest
+from kenning.workspace.arguments import Several, each
+from kenning.workspace.running import SandboxOptions, policy_of
+
+
+class Missions:
+    """The missions in `.knowledge/missions/`. Each `file` is one's name or path."""
+
+    def __init__(self, source: Source, writer: str | None, at: str | None) -> None:
+        self._source = source
+        self._writer = writer
+        self._at = at
+
+    def activate(self, file: str) -> Activation:
+        """Check a mission, and bind it to the last commit in a file that is then to be committed."""
+        return self._source.write(lambda present: activate(present, file))
+
+    def split(self, file: str, *, limit: int | None = 100) -> Split:
+        """Propose parts that each fit the mission's budget."""
+        return self._source.read(lambda snapshot: split(snapshot, file, limit))
+
+    def verify(
+        self,
+        file: str,
+        *,
+        diff: str | None = None,
+        part: Several = (),
+        limit: int | None = 50,
+        **options: Unpack[SandboxOptions],
+    ) -> MissionReport:
+        """Hold a candidate to the mission, and run its checks in the sandbox.
+
+        The candidate is this workspace's writer's draft, or the drafts of some parts, each given as `NAME=WRITER`.
+        Otherwise it is the work tree since `diff`, or since the commit that activated the mission.
+        """
+        if self._at is not None:
+            raise BadRequest("`mission verify` works on the present, so give it --diff REV instead of --at")
+        with self._source.now() as present:
+            return verify(present, file, Submission(self._writer, diff, each(part)), policy_of(**options), limit)
+
+
+def bound_packet(source: Source, request: Request, file: str | None, part: str | None, findings: Several) -> Packet:
+    """A mission's packet. Nothing else in the request may widen it."""
+    if file is None:
+        raise BadRequest("--part and --finding go with --mission")
+    if any(value and value != getattr(Request(), name) for name, value in vars(request).items()) or not request.budget:
+        raise BadRequest("a mission states its own anchors and budget, so --mission takes only --part and --finding")
+    return source.read(lambda snapshot: mission_packet(snapshot, file, part, each(findings)))
