@@ -118,3 +118,13 @@ def test_a_block_that_was_shown_inside_another_counts_as_seen(tax):
     assert shown(tax.workspace.context(for_="docs/tax.md#rounding", seen=first.digest)) == {
         "docs/tax.md#rounding": ("target", "reference")
     }
+
+
+def test_a_whole_file_is_never_headed_as_its_imports(tax):
+    items = tax.workspace.context("rounding is off by a cent", budget=500).items
+    assert all(
+        line.startswith(("from ", "import "))
+        for item in items
+        if item.why == "imports"
+        for line in item.text.splitlines()
+    )

@@ -13,6 +13,7 @@ from kenning.graph.search.ranking import Match, Ranking
 from kenning.graph.search.signals import code_share
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.parse.languages import is_prose
 
 _SMALL_CONTAINER = 1200
 """A class or file of up to this many characters is shown whole."""
@@ -74,5 +75,5 @@ def _is_large(block: Block) -> bool:
 
 def _candidate(match: Match) -> Candidate:
     block, why = match.block, match.reasons[0]
-    role = Role.TARGET if why in _TARGETS else Role.EVIDENCE if block.kind in DEFINITIONS else Role.BACKGROUND
+    role = Role.TARGET if why in _TARGETS else Role.BACKGROUND if is_prose(block.path) else Role.EVIDENCE
     return Candidate(block, role, (Level.SIGNATURE if _is_large(block) else Level.CODE,), why)
