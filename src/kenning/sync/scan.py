@@ -78,8 +78,10 @@ def read_file(root: str, name: str, limit: int) -> tuple[bytes | Omission, int]:
     stamped = trusted_stamp(status)
     if stat.S_ISLNK(status.st_mode) or _has_link(root, os.path.dirname(path)):
         return Omission.LINK, stamped
+    if stat.S_ISDIR(status.st_mode):  # A scan lists a folder only if it will not or cannot go in.
+        return Omission.NESTED if os.access(path, os.R_OK) else Omission.UNREADABLE, stamped
     if not stat.S_ISREG(status.st_mode):
-        return Omission.NESTED if stat.S_ISDIR(status.st_mode) else Omission.SPECIAL, stamped
+        return Omission.SPECIAL, stamped
     if status.st_size > limit:
         return Omission.OVERSIZED, stamped
     try:
@@ -136,7 +138,7 @@ def _walk(root: str, folder: str, rules: tuple[tuple[str, tuple[str, ...]], ...]
     except OSError as error:
         if not folder:
             raise BadWorkspace(f"cannot list {root}: {error.strerror}") from error
-        yield folder + "."
+        yield folder
         return
     if folder and (".git" in entries or "pyvenv.cfg" in entries):
         yield folder if ".git" in entries else folder + "pyvenv.cfg"
