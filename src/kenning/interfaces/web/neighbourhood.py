@@ -69,7 +69,13 @@ def _grouped(edges: Group) -> list[Group]:
             groups += parts
         else:
             closed.append(largest)
-    return sorted(closed, key=lambda group: (-_size(group), not group[0].certain, group[0].rel, group[0].id))
+    return sorted(closed, key=_rank)
+
+
+def _rank(group: Group) -> tuple[int, bool, bool, str, str]:
+    """Large groups come first, and containment last, since an outline shows it too."""
+    first = group[0]
+    return -_size(group), first.rel == "contains", not first.certain, first.rel, first.id
 
 
 def _split(edges: Group) -> list[Group]:

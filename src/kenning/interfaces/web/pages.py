@@ -37,7 +37,7 @@ def _home(workspace: Workspace, request: Request) -> Page:
 
 def _folder(workspace: Workspace, request: Request) -> Page:
     path = request.text("path") or "./"
-    outline = workspace.outline(path, limit=request.limit(200))
+    outline = workspace.outline(path, limit=request.limit(60))
     return Page("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
 
 

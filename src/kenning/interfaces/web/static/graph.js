@@ -15,11 +15,15 @@ function clipped(text, length = NODE.characters) {
   return text.length > length ? `${text.slice(0, half)}…${text.slice(-half)}` : text;
 }
 
+function foremost(list) {
+  return list.length > NODE.characters ? `${list.slice(0, NODE.characters - 1).replace(/,[^,]*$/, ", ")}…` : list;
+}
+
 function neighbour(link, row, column) {
   const { way, kind, relations } = link.dataset;
   const id = String(links.indexOf(link));
   const node = {
-    data: { id, kind, address: link.href, label: `${clipped(link.textContent)}\n${clipped(relations)}` },
+    data: { id, kind, address: link.href, label: `${clipped(link.textContent)}\n${foremost(relations)}` },
     position: { x: way === "in" ? -COLUMN : COLUMN, y: (row - (column.length - 1) / 2) * ROW },
   };
   const [source, target] = way === "in" ? [id, "centre"] : ["centre", id];
