@@ -40,6 +40,8 @@ ACCESS = {name: access for access, names in _COMMANDS.items() for name in names}
 RAISED = {
     ("check", "fix"): Access.DESTROYS,
     ("ingest", "id"): Access.DESTROYS,
+    ("skeleton", "record"): Access.ADDS,
+    ("skeleton", "adopt"): Access.DESTROYS,
     ("draft diff", "check"): Access.RUNS,
 }
 """The flags with which a command does more."""

@@ -38,6 +38,16 @@ from kenning.knowledge.remembering.intake import Stored
 from kenning.knowledge.remembering.memory import Entry, Remembered
 from kenning.knowledge.similarity import Duplicate
 from kenning.knowledge.suggest import Suggestion
+from kenning.missions.activation import Activation
+from kenning.missions.bindings import BindingFailed
+from kenning.missions.effects import Bound, Violation
+from kenning.missions.skeleton.described import FactChange
+from kenning.missions.skeleton.facts import Fact, Surface
+from kenning.missions.skeleton.folding import RequirementView, Standing
+from kenning.missions.skeleton.prescribed import Breach, Conformance
+from kenning.missions.splitting import ProposedPart, Split
+from kenning.missions.tables import BadMission
+from kenning.missions.verifying import MissionReport
 from kenning.model.blocks import Kind
 from kenning.model.edges import Edge
 from kenning.model.errors import (
@@ -68,15 +78,20 @@ from kenning.workspace.watching import Watch
 
 __all__ = [
     "Action",
+    "Activation",
     "Affected",
     "AmbiguousId",
     "Answer",
     "Audit",
     "BadConfig",
+    "BadMission",
     "BadProgram",
     "BadRequest",
     "BadWorkspace",
+    "BindingFailed",
     "BlockChanged",
+    "Bound",
+    "Breach",
     "Chain",
     "Changed",
     "Checked",
@@ -84,6 +99,7 @@ __all__ = [
     "Collected",
     "Committed",
     "Conflict",
+    "Conformance",
     "Degraded",
     "Diff",
     "Difference",
@@ -101,6 +117,8 @@ __all__ = [
     "Evaluated",
     "Event",
     "Exclusion",
+    "Fact",
+    "FactChange",
     "FileEdit",
     "FileRole",
     "Fix",
@@ -126,6 +144,7 @@ __all__ = [
     "Loaded",
     "Log",
     "LogEntry",
+    "MissionReport",
     "NoSandbox",
     "NoteItem",
     "NoteStale",
@@ -139,6 +158,7 @@ __all__ = [
     "PacketReport",
     "Premise",
     "Problem",
+    "ProposedPart",
     "Provenance",
     "QueryTooLarge",
     "Ran",
@@ -147,6 +167,7 @@ __all__ = [
     "Refused",
     "Remembered",
     "Report",
+    "RequirementView",
     "Restored",
     "Result",
     "Role",
@@ -157,18 +178,22 @@ __all__ = [
     "Skipped",
     "Solution",
     "Solutions",
+    "Split",
     "StaleBaseline",
+    "Standing",
     "Status",
     "Step",
     "StillHeld",
     "StoreError",
     "Stored",
     "Suggestion",
+    "Surface",
     "Tombstone",
     "Trust",
     "UnknownId",
     "Unverified",
     "Version",
+    "Violation",
     "Watch",
     "Workspace",
     "Written",

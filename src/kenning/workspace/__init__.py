@@ -6,7 +6,7 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from kenning.graph.source import Pinned, Source, View
 from kenning.sync.location import locate
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from kenning.workspace.drafts import Drafts
     from kenning.workspace.journal import Upkeep
     from kenning.workspace.memory import Memories
+    from kenning.workspace.missions import Missions
     from kenning.workspace.notes import Notes
     from kenning.workspace.packets import Packets
     from kenning.workspace.running import SandboxOptions
@@ -196,12 +197,51 @@ class Workspace:
         seen: Several = (),
         trust: str = "local-untrusted",
         view: Several = (),
+        mission: str | None = None,
+        part: str | None = None,
+        finding: Several = (),
     ) -> Packet:
-        """What a task needs, from its text, ids, the changes since a git revision, observed failures or its memory."""
+        """What a task needs, from its text, ids, the changes since a git revision, observed failures or its memory.
+
+        With `mission`, the packet that its activation bound, for a `part` if it is split, with each `finding`.
+        """
         from kenning.context.compile import Request, compile_packet
 
         request = Request(text, each(for_), diff, failures, task, budget, each(seen), trust, each(view))
+        if mission is not None or part is not None or finding:
+            from kenning.workspace.missions import bound_packet
+
+            return bound_packet(self._source, request, mission, part, finding)
         return self._source.read(lambda snapshot: compile_packet(snapshot, request))
+
+    def skeleton(
+        self,
+        paths: Several = (),
+        *,
+        surface: Several = (),
+        against: str | None = None,
+        adopt: str | None = None,
+        open: Several = (),
+        check: str | None = None,
+        fold: str | None = None,
+        record: bool = False,
+        limit: int | None = 200,
+    ) -> Listing[Any]:
+        """The `Fact`s of some files, or each `FactChange` from the state `against`.
+
+        With `adopt` or `check`, a skeleton's `Conformance`. With `fold`, a `RequirementView` of each requirement.
+        """
+        from kenning.workspace.skeletons import SkeletonRequest, skeleton
+
+        asked = SkeletonRequest(each(paths), each(surface), against, adopt, each(open), check, fold, record)
+        return skeleton(self._source, asked, limit)
+
+    @property
+    def mission(self) -> Missions:
+        """The operations on missions."""
+        from kenning.workspace.missions import Missions
+
+        return Missions(self._source, self._writer, self._at)
 
     def log(self, id: str | None = None, *, limit: int | None = 20) -> Log:
         """A block's versions, across moves and renames and on into git's history. With no id, the journal's cuts."""

@@ -20,7 +20,7 @@ _CLAIMS = {
 """All that a model can say for its own words."""
 _AUTHORED = ("note new", "capture", "promote")
 """The commands that store a text with its origin."""
-_RUN_FLAGS = ("--in", "--check", "--timeout")
+_RUN_FLAGS = ("--in", "--check", "--timeout", "--diff", "--part")
 """The flags that a request to run code may have. Any other might loosen the sandbox."""
 _FILE_METAVARS = ("FILE", "DIR", "REPORT")
 
