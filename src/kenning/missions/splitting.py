@@ -49,9 +49,11 @@ def split(present: Snapshot, name: str, limit: int | None) -> Split:
     if needed <= budget:
         return Split((), 0, needed, budget)
     splitter = _Splitter(slicer)
-    parts = splitter.grouped(
-        each for block in slicer.blocks(slicer.mission.anchor) for each in splitter.units(block, ())
-    )
+    units = [each for block in slicer.blocks(slicer.mission.anchor) for each in splitter.units(block, ())]
+    largest = max(units, key=slicer.needed)
+    if (least := slicer.needed(largest)) > budget:
+        raise MissionTooLarge(f"{largest.anchor[0]} alone", budget, least, "no split can help, so raise its tokens")
+    parts = splitter.grouped(units)
     listed = bounded(parts, limit, lambda part: _proposed(slicer, part))
     crossing = sum(splitter.edges_between(one, other) for at, one in enumerate(parts) for other in parts[:at])
     return Split(listed.items, listed.more, needed, budget, crossing)
@@ -66,14 +68,12 @@ class _Splitter:
         self._names: set[str] = set()
 
     def units(self, block: Block, inherited: Sequence[str]) -> Iterator[Part]:
-        """An anchor that fits, or else its members. Each of those keeps the contracts of what it lay in."""
+        """An anchor, or its members if it does not fit. Each of those keeps the contracts of what it lay in."""
         part = Part(self._name(block), (block.id,), authority=tuple(inherited))
-        if (needed := self._slicer.needed(part)) <= self._budget:
+        members = self._slicer.readable.children(block) if block.kind in (Kind.FILE, Kind.CLASS) else []
+        if not members or self._slicer.needed(part) <= self._budget:
             yield part
             return
-        members = self._slicer.readable.children(block) if block.kind in (Kind.FILE, Kind.CLASS) else []
-        if not members:
-            raise MissionTooLarge(f"{block.id} alone", self._budget, needed, "no split can help, so raise its tokens")
         required = contracts(self._slicer, part)
         governing = (each.note.id for each in Library(self._slicer.readable).governors_of([block.id]))
         kept = [*inherited, *(name for name in governing if name in required and name not in self._required(_EMPTY))]
