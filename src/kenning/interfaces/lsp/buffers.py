@@ -1,7 +1,10 @@
 """The files that an editor has open, and what it has done to them since they last matched the disk."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+WORD = re.compile(r"([\w$]+)")
 
 
 class Edits(NamedTuple):
@@ -10,6 +13,7 @@ class Edits(NamedTuple):
     before: dict[str, str]
     after: dict[str, str]
     unsaved: list[str]
+    respelt: dict[str, dict[str, str]]
 
 
 class Buffers:
@@ -17,6 +21,8 @@ class Buffers:
 
     def __init__(self) -> None:
         self.texts: dict[str, str] = {}
+        self.respelt: dict[str, dict[str, str]] = {}
+        """By file, the words that edits have replaced. They show a rename even if its block is edited as well."""
         self._baselines: dict[str, str] = {}
         self._saved: dict[str, str] = {}
         self._on_disk: set[str] = set()
@@ -24,11 +30,17 @@ class Buffers:
 
     def change(self, path: str, text: str) -> None:
         """A file has been opened or edited."""
+        text = text.removeprefix("\ufeff")
         if path in self._on_disk and path not in self._saved:
             self._baselines[path] = self.texts[path]
+            self.respelt.pop(path, None)
+        if replaced := _replaced(self.texts.get(path, text), text):
+            old, new = replaced
+            earlier = {first: new if last == old else last for first, last in self.respelt.get(path, {}).items()}
+            self.respelt[path] = {old: new} | earlier
         self._on_disk.discard(path)
-        self.texts[path] = text.removeprefix("\ufeff")
-        self._baselines.setdefault(path, self.texts[path])
+        self.texts[path] = text
+        self._baselines.setdefault(path, text)
 
     def save(self, path: str) -> None:
         """A file has been saved."""
@@ -41,6 +53,7 @@ class Buffers:
         self._on_disk.discard(path)
         if path not in self._saved:
             self._baselines.pop(path, None)
+            self.respelt.pop(path, None)
 
     def match_disk(self, paths: Iterable[str]) -> None:
         """These files have no unsaved changes."""
@@ -58,7 +71,20 @@ class Buffers:
         unsaved = [path for path in self.unsaved() if path not in self._saved]
         texts = {path: self.texts[path] for path in unsaved} | self._saved
         after = {path: text for path, text in texts.items() if text != self._baselines[path]}
-        edits = Edits(self._baselines, after, unsaved)
+        edits = Edits(self._baselines, after, unsaved, self.respelt)
         self._baselines = {path: self._saved.get(path, self._baselines[path]) for path in self.texts}
+        self.respelt = {path: words for path, words in self.respelt.items() if path not in self._saved}
         self._saved = {}
         return edits
+
+
+def _replaced(before: str, after: str) -> tuple[str, str] | None:
+    """The old word and the new, if an edit does nothing but put one for the other."""
+    old, new = before.splitlines(), after.splitlines()
+    if len(old) != len(new):
+        return None
+    lines = [(WORD.split(one), WORD.split(other)) for one, other in zip(old, new, strict=True) if one != other]
+    if any(len(one) != len(other) for one, other in lines):
+        return None
+    pairs = {pair for one, other in lines for pair in zip(one, other, strict=True) if pair[0] != pair[1]}
+    return pairs.pop() if len(pairs) == 1 else None

@@ -3,7 +3,6 @@
 All of this runs between the save and the next catch-up, so that one cut has the code and the notes together.
 """
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from kenning.graph.history.lineage import displacement
 from kenning.graph.history.matching import Match, only_in, pair
 from kenning.graph.history.pages import Page
 from kenning.graph.snapshot import Snapshot
+from kenning.interfaces.lsp.buffers import WORD, Edits
 from kenning.interfaces.lsp.scene import differ, has_text
 from kenning.knowledge.author import Author
 from kenning.knowledge.fix import ends, move
@@ -38,24 +38,32 @@ class Rename:
     """The prose that pointed at any of them."""
 
 
-def renamed_blocks(before: Mapping[str, str], after: Mapping[str, str]) -> list[Match]:
-    """The blocks that have a new id in the later texts of some files, and differ in nothing but such names."""
+def renamed_blocks(
+    before: Mapping[str, str], after: Mapping[str, str], respelt: Mapping[str, Mapping[str, str]]
+) -> list[Match]:
+    """The blocks with a new id in the later texts: seen to be respelt, or differing only in names, or in such a one."""
     old, new = ({path: Page(path, texts[path]) for path in after} for texts in (before, after))
-    matches = [each for each in pair(only_in(old, new), only_in(new, old)) if each.old.block.id != each.new.block.id]
-    names = {each.old.block.name: each.new.block.name for each in matches}
+    gone, came = only_in(old, new), {each.block.id: each for each in only_in(new, old)}
+    paired = {each.old.block.id: each for each in pair(gone, came.values())}
+    names = {each.old.block.name: each.new.block.name for each in paired.values()}
+    found: dict[str, Match] = {}
+    for each in gone:  # Each parent comes before its members.
+        block, match = each.block, paired.get(each.block.id)
+        path, separator, name = block.id.partition("::")
+        ids = [path + separator + _respelt(name, respelt.get(path, {}))]
+        if block.parent and block.parent in found:
+            ids.append(found[block.parent].new.block.id + block.id.removeprefix(block.parent))
+        if match and (match.certain or not differ(_respelt(each.text, names), match.new.text)):
+            ids.append(match.new.block.id)
+        if successor := next((came.pop(name) for name in ids if name in came and name != block.id), None):
+            found[block.id] = Match(each, successor, certain=True)
+    return list(found.values())
 
-    def respelt(text: str) -> str:
-        return re.sub(r"[\w$]+", lambda word: names.get(word[0], word[0]), text)
 
-    return [each for each in matches if each.certain or not differ(respelt(each.old.text), each.new.text)]
-
-
-def record_edits(
-    earlier: Snapshot, before: Mapping[str, str], after: Mapping[str, str], unsaved: Collection[str]
-) -> Rename | None:
+def record_edits(earlier: Snapshot, edits: Edits) -> Rename | None:
     """Record the renames between two states of the open files. The notes follow those that have been saved."""
-    after = {path: text for path, text in after.items() if has_text(earlier, path)}
-    if not (matches := renamed_blocks(before, after)):
+    after, unsaved = {path: text for path, text in edits.after.items() if has_text(earlier, path)}, edits.unsaved
+    if not (matches := renamed_blocks(edits.before, after, edits.respelt)):
         return None
     olds = {each.old.block.id for each in matches}
     outermost = [(each.old.block, each.new.block) for each in matches if each.old.block.parent not in olds]
@@ -96,6 +104,10 @@ def _follow(
     edges = (edge for block in blocks for edge in earlier.edges_to(block) if effect_of(edge.rel) is Effect.PROSE)
     pages = {earlier.known(edge.src).path for edge in edges}
     return Rename(reason, blocks, frozenset(_moved(page, moves) or page for page in pages))
+
+
+def _respelt(text: str, words: Mapping[str, str]) -> str:
+    return WORD.sub(lambda word: words.get(word[0], word[0]), text)
 
 
 def _moved(name: str, moves: Mapping[str, str]) -> str | None:

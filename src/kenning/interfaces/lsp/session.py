@@ -105,7 +105,7 @@ class Session:
         """Record the renames in what has been saved."""
         if edits := self._buffers.take_edits():
             with self._earlier() as earlier:
-                if rename := record_edits(earlier, *edits):
+                if rename := record_edits(earlier, edits):
                     self._remember(rename)
 
     def _scene(self, present: Snapshot) -> Scene:
@@ -158,7 +158,7 @@ class Session:
         """The blocks that have lately gone, with the new id of each that was renamed. The surest word comes first."""
         # Half-typed code does not parse, and has lost nothing.
         typed = {path: text for path, text in scene.unsaved.items() if not _is_broken(scene.snapshot, path)}
-        matches = renamed_blocks({path: scene.present.file_text(path) for path in typed}, typed)
+        matches = renamed_blocks({path: scene.present.file_text(path) for path in typed}, typed, self._buffers.respelt)
         gone: dict[Block, str | None] = {each.old.block: each.new.block.id for each in matches}
         for rename in reversed(self._renames):
             gone = {**rename.blocks, **gone}
