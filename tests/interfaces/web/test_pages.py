@@ -126,6 +126,23 @@ def test_repository_text_stays_text(repo, site):
         assert all(link.startswith(("/", "#")) for link in page.links)
 
 
+def test_every_link_leads_to_a_page_whatever_the_workspace_holds(repo, site):
+    repo.write({"a.py": "def old():\n    return 1 + 2 + 3\n", "empty.py": "", "logo.png": b"\x89PNG\0"})
+    repo.write({"d/é.txt": "née\r\n".encode("utf-16"), ".knowledge/entities/broken.md": "---\nid: [\n"}).commit()
+    repo.workspace.note.new("decision", "x", anchor=["old", "d/"], text="Why.")
+    repo.replace("a.py", "old", "new")
+    stored = [repo.workspace.capture("It failed.", anchor="new"), *repo.workspace.ingest(b"# Paper\nText.\n").items]
+    waiting = ["/", *(address_of(each.id) for each in stored)]
+    seen = set(waiting)
+    while waiting:
+        page = site.get(where := waiting.pop())
+        assert page.status == 200, where
+        found = {link.partition("#")[0] for link in page.links if "rel=" not in link and "certain=" not in link}
+        waiting += found - seen - {""}
+        seen |= found
+    assert {"/block?id=logo.png", "/graph?id=d/%C3%A9.txt", "/packet?for=empty.py"} < seen
+
+
 def test_denied_text_is_on_no_page(repo, site):
     repo.write(
         {".knowledge/config.toml": 'exclude = ["private/"]\n', "private/a.py": "def hidden(): return 'swordfish'\n"}

@@ -1,6 +1,7 @@
 import json
 import signal
 import subprocess
+from functools import partial
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -13,7 +14,9 @@ from kenning.model.errors import BadRequest
 
 def test_the_command_prints_an_address_and_serves_it_until_interrupted(tax):
     words = [KENNING, "view", "round_cents", "--port", "0", "--json"]
-    with subprocess.Popen(words, cwd=tax.root, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as view:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background job ignores them.
+    with subprocess.Popen(words, cwd=tax.root, preexec_fn=heed_interrupts, **pipes) as view:
         try:
             address = urlsplit(json.loads(view.stdout.readline())["address"])
             assert (address.hostname, address.query) == ("127.0.0.1", "id=src/tax.py::round_cents")

@@ -11,6 +11,7 @@ def _view(
     workspace: Workspace, id: str | None = None, port: int | None = None, open: bool = False
 ) -> Iterator[dict[str, str]]:
     import webbrowser
+    from threading import Thread
 
     from kenning.interfaces.web.addresses import address_of
     from kenning.interfaces.web.server import Server
@@ -20,8 +21,8 @@ def _view(
         address = server.origin + ("/" if id is None else address_of(workspace.read(id, limit=1).items[0].id))
         yield {"address": address}
         sys.stdout.flush()
-        if open:
-            webbrowser.open(address)
+        if open:  # In a thread, because the call waits for a browser that runs in the terminal.
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server.serve_forever()
 
 

@@ -70,6 +70,11 @@ def short_name(id: str) -> str:
     return rest if rest and not rest.isdecimal() else id[path.rstrip("/").rfind("/") + 1 :]
 
 
+def label(id: str) -> str:
+    """A block's name among others. A file keeps its own folder, since many are called `__init__.py` or `index.js`."""
+    return short_name(id) if split_id(id)[1] else "/".join(id.split("/")[-2:])
+
+
 def crumbs(path: str) -> list[str]:
     """The ids that lead to a path, ending with its own."""
     return [*reversed(list(folders(path))), path]

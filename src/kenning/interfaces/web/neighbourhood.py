@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from kenning.graph.refs import Ref
 from kenning.interfaces.web.addresses import Request, address
-from kenning.interfaces.web.markup import counted, short_name
+from kenning.interfaces.web.markup import counted, label
 from kenning.model.ids import folders
 
 MAX_NODES = 12
@@ -104,15 +104,15 @@ def _node(edges: Group, way: str, request: Request) -> Node:
     if _size(edges) == 1:
         far = edges[0]
         recentred = address("/graph", id=far.id, certain=request.text("certain"))
-        return _with_edges(short_name(far.id), far.path, far.kind, recentred, edges)
+        return _with_edges(label(far.id), far.path, far.kind, recentred, edges)
     place = _shared(edges)[-1]
     return _with_edges(
         place, counted(_size(edges), "block"), "group", request.but(**{way: place, f"{way}_skip": 0}), edges
     )
 
 
-def _with_edges(label: str, place: str, kind: str, address: str, edges: Group) -> Node:
+def _with_edges(name: str, place: str, kind: str, address: str, edges: Group) -> Node:
     counts = Counter(edge.rel for edge in edges).most_common()
     relations = ", ".join(f"{count:,} {rel}" if kind == "group" else rel for rel, count in counts)
     rules, certain = ", ".join(sorted({edge.via for edge in edges})), sum(edge.certain for edge in edges)
-    return Node(label, place, kind, address, relations, rules, certain, len(edges) - certain)
+    return Node(name, place, kind, address, relations, rules, certain, len(edges) - certain)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import cast
 
 from kenning.context.packet import Packet
-from kenning.drafts.draft import writers
 from kenning.graph.refs import Ref
 from kenning.interfaces.web.addresses import Request
 from kenning.interfaces.web.neighbourhood import side
@@ -114,11 +113,10 @@ def _shares(packet: Packet) -> dict[str, int]:
 
 
 def _drafts(workspace: Workspace, request: Request) -> Page:
-    with workspace._source.now() as present:
-        known = writers(present.store)
-    writer = request.text("writer") or next(iter(known), None)
+    writers = workspace.draft.writers()
+    writer = request.text("writer") or next(iter(writers), None)
     diff = Workspace(workspace.root, writer=writer).draft.diff(limit=request.limit(1000)) if writer else None
-    return Page("drafts", writers=known, writer=writer, diff=diff)
+    return Page("drafts", writers=writers, writer=writer, diff=diff)
 
 
 def _at_once(view: View) -> View:

@@ -31,6 +31,7 @@ _TEMPLATES.filters.update(
     crumbs=markup.crumbs,
     diff_lines=markup.diff_lines,
     highlighted=markup.highlighted,
+    label=markup.label,
     note_body=markup.note_body,
     shell_line=shlex.join,
     short_name=markup.short_name,
