@@ -13,7 +13,6 @@ import subprocess
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
-from itertools import cycle
 from pathlib import Path
 
 from connection import KENNING
@@ -54,7 +53,7 @@ async def measure(root: Path, file: Path, search: str, repeats: int) -> dict[str
     for _ in range(repeats):
         await timed("search", asyncio.to_thread(subprocess.run, command, cwd=root, check=True, capture_output=True))
         await timed("lens", client.text_document_code_lens_async(request))
-    for _, lens in zip(range(repeats), cycle(unresolved)):
+    for lens in unresolved[:repeats]:
         await timed("one history part", client.code_lens_resolve_async(lens))
     for version in range(1, repeats + 1):
         show(version, f"{text}\n\nedit_{version} = 1\n")

@@ -105,8 +105,14 @@ class Editor:
             self.client.text_document_did_close(lsp.DidCloseTextDocumentParams(self._document(path)))
 
     def rename(self, old, new):
+        """As VS Code does it: the file's lenses are asked for before the server hears that it was renamed."""
+        params = lsp.RenameFilesParams([lsp.FileRename(self.uri(old), self.uri(new))])
+        self._wait(self.client.workspace_will_rename_files_async(params))
         (self.root / old).rename(self.root / new)
-        self.client.workspace_did_rename_files(lsp.RenameFilesParams([lsp.FileRename(self.uri(old), self.uri(new))]))
+        lenses = self.client.text_document_code_lens(lsp.CodeLensParams(self._document(new)))
+        self._wait(asyncio.sleep(0.1))
+        self.client.workspace_did_rename_files(params)
+        self.until(lenses.done)
 
     def until(self, condition):
         """Listen to the server until something is so, and return it."""

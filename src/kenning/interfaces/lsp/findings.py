@@ -58,8 +58,12 @@ class Findings:
 
     def of(self, path: str) -> list[Finding]:
         """All in one file, but for leftovers."""
-        judged = (each for problem in self._problems if problem.path == path for each in self._placed(problem))
-        return [*self._watched(path), *(judged if place_of(path) else ()), *self._broken_links(path)]
+        own = [problem for problem in self._problems if problem.path == path] if place_of(path) else []
+        return [
+            *self._watched(path),
+            *(each for problem in own for each in self._placed(problem)),
+            *self._broken_links(path),
+        ]
 
     def leftovers(self, gone: Mapping[Block, str | None]) -> Iterator[Finding]:
         """The prose that names any of some blocks, each of which has its new id if that is known."""
@@ -123,7 +127,7 @@ class Findings:
 
     @cached_property
     def _problems(self) -> list[Problem]:
-        return problems(self._verdicts) if any(map(place_of, self._scene.buffers)) else []
+        return problems(self._verdicts)
 
     def _placed(self, problem: Problem) -> Iterator[Finding]:
         """In a note: at each anchor or relation that leads nowhere, or else at the line that `check` names."""

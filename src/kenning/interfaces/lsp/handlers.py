@@ -1,5 +1,6 @@
 """Which message goes to which feature."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from functools import partial
@@ -9,11 +10,14 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from kenning.interfaces.lsp import actions, completion, hover, lenses, navigation
+from kenning.interfaces.lsp.credits import Credits
 from kenning.interfaces.lsp.lenses import Entry, Lenses, Part
 from kenning.interfaces.lsp.overview import overview
 from kenning.interfaces.lsp.server import Server
 from kenning.parse.languages import is_prose
 
+_WRITING_SECONDS = 2
+"""An editor that says it is about to write has so long to say that it has."""
 _ANY_FILE = lsp.FileOperationRegistrationOptions([lsp.FileOperationFilter(lsp.FileOperationPattern("**/*"), "file")])
 
 
@@ -24,7 +28,7 @@ def serve(folder: str) -> None:
         lambda record: not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
     )
     server = Server(folder)
-    for register in (_events, _requests, _commands):
+    for register in (_events, _lenses, _requests, _commands):
         register(server)
     try:
         server.start_io()
@@ -48,9 +52,16 @@ def _events(server: Server) -> None:
     server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(changed)
     server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(changed)
 
+    def writing(_: object) -> None:
+        server.hold(_WRITING_SECONDS)
+
+    server.feature(lsp.TEXT_DOCUMENT_WILL_SAVE)(writing)
+    server.feature(lsp.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)(writing)
+
     @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: lsp.DidSaveTextDocumentParams) -> None:
-        server.tell(partial(server.session.save, params.text_document.uri), saving=True)
+        server.hold()
+        server.tell(partial(server.session.save, params.text_document.uri))
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
@@ -58,21 +69,29 @@ def _events(server: Server) -> None:
 
     @server.feature(lsp.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)
     def renamed(params: lsp.RenameFilesParams) -> None:
+        server.hold()
         server.tell(partial(server.session.rename, {each.old_uri: each.new_uri for each in params.files}))
 
 
-def _requests(server: Server) -> None:
+def _lenses(server: Server) -> None:
+    credits = Credits()
+    turn = asyncio.Lock()  # Some editors resolve all of a file's lenses at once, and a hover must not wait for them.
+
     @server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, lsp.CodeLensOptions(resolve_provider=True))
     async def lens(params: lsp.CodeLensParams) -> list[lsp.CodeLens] | None:
-        return await server.ask(params.text_document.uri, lambda scene, path: list(Lenses(scene).of(path)))
+        return await server.ask(params.text_document.uri, lambda scene, path: list(Lenses(scene).of(path, credits)))
 
     @server.feature(lsp.CODE_LENS_RESOLVE)
     async def resolve(lens: lsp.CodeLens) -> lsp.CodeLens:
-        if lens.data:
+        if lens.data and not lens.command:
             uri, block_id = lens.data
-            lens.command = await server.ask(uri, lambda scene, _: lenses.resolve(scene, block_id))
+            async with turn:
+                title = await server.ask(uri, lambda scene, path: credits.find(scene.present, path, block_id))
+            lens.command = lenses.history_command(title or "history", block_id)
         return lens
 
+
+def _requests(server: Server) -> None:
     @server.feature(lsp.TEXT_DOCUMENT_HOVER)
     async def hovered(params: lsp.HoverParams) -> lsp.Hover | None:
         document = server.client_capabilities.text_document

@@ -4,28 +4,22 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
 from itertools import islice
 
 from lsprotocol.types import CodeLens, Command, Location, Range
 
-from kenning.graph.changes import own_lines
-from kenning.graph.history.lineage import Step, steps
-from kenning.graph.history.moments import AtCut, Past
 from kenning.graph.tested import Tested
+from kenning.interfaces.lsp.credits import Credits, changes, lately_credited
 from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Edge, Effect, effect_of
 from kenning.model.errors import UnknownId
 from kenning.model.notes import Freshness
 from kenning.model.stored import is_stored
-from kenning.parse.languages import parse
 
 OPEN = "kenning.open"
 _MAX_ENTRIES = 30
 _MAX_VERSIONS = 10
-_RECENT_CUTS = 5
-"""So many of a file's cuts are searched for a named writer's changes."""
 
 
 class Part(StrEnum):
@@ -52,9 +46,11 @@ class Lenses:
         self._scene, self._snapshot, self._library = scene, scene.snapshot, scene.library
         self._tested = Tested(scene.snapshot)
 
-    def of(self, path: str) -> Iterator[CodeLens]:
+    def of(self, path: str, credits: Credits) -> Iterator[CodeLens]:
         """A lens for each part. History takes a search, so its title waits until the editor asks to `resolve` it."""
-        uri, text, credited = self._scene.addresses.uri(path), self._scene.text(path), self._credited(path)
+        scene = self._scene
+        uri, text = scene.addresses.uri(path), scene.text(path)
+        credited, known = lately_credited(scene.present, path), credits.known(scene.present, path)
         for block in self._snapshot.blocks_in(path):
             if block.kind not in DEFINITIONS and block.kind is not Kind.KEY:
                 continue
@@ -63,7 +59,8 @@ class Lenses:
                 start = text.position(text.lines(block.start).begin)
                 for part, title in titles.items():
                     yield CodeLens(Range(start, start), Command(title, OPEN, arguments=[block.id, part.value]))
-                yield CodeLens(Range(start, start), data=[uri, block.id])
+                history = history_command(known[block.id], block.id) if block.id in known else None
+                yield CodeLens(Range(start, start), history, [uri, block.id])
 
     def entries(self, block_id: str, part: Part) -> list[Entry]:
         """What a part lists. The last line says how to get the rest, if it is cut."""
@@ -71,9 +68,8 @@ class Lenses:
         if not block:
             raise UnknownId(block_id, reason="it has gone since its lens was drawn")
         if part is Part.HISTORY:
-            found = list(islice(_changes(scene, block_id), _MAX_VERSIONS + 1))
-            labels = [f"{_when(step)} {step.change}{step.at.occasion.credit()}" for step in found[:_MAX_VERSIONS]]
-            labels += [f"more: kenning log {block_id}"] * (len(found) > _MAX_VERSIONS)
+            labels = list(islice(changes(scene.present, block_id), _MAX_VERSIONS + 1))
+            labels[_MAX_VERSIONS:] = [f"more: kenning log {block_id}" for _ in labels[_MAX_VERSIONS:]]
             return [Entry(label, scene.declaration(block)) for label in labels]
         listed = self._parts(block)[part]
         shown = [(self._snapshot.known(name), certain) for name, certain in islice(listed.items(), _MAX_ENTRIES)]
@@ -121,46 +117,7 @@ class Lenses:
         label = f"{note.id} {self._scene.verdicts.of(note).freshness}: {note.title}" if note else block.id
         return label if certain else f"{label} (by name)"
 
-    def _credited(self, path: str) -> set[str]:
-        """The blocks that a named writer, such as an agent with a draft, has lately changed."""
-        store, past, found = self._snapshot.store, Past(self._scene.present), set[str]()
-        for cut, _ in store.journal.history(store.location.tree, path)[:_RECENT_CUTS]:
-            at = AtCut(past, past.timeline, cut)
-            if at.occasion.writer and (new := at.surviving([path]).get(path)):
-                old = at.before.surviving([path]).get(path)
-                found |= _edited(path, old.text if old else "", new.text)
-        return found
 
-
-def resolve(scene: Scene, block_id: str) -> Command:
+def history_command(title: str, block_id: str) -> Command:
     """The history part of a lens."""
-    step = next(_changes(scene, block_id), None)
-    title = f"{step.change} {_when(step)}{step.at.occasion.credit()}" if step else "not saved yet"
     return Command(title, OPEN, arguments=[block_id, Part.HISTORY.value])
-
-
-def _changes(scene: Scene, block_id: str) -> Iterator[Step]:
-    """A block's history. Where the journal saw a change but not who made it, and git has it since, git says who."""
-    if not (block := scene.present.block(block_id)):
-        return
-    past = Past(scene.present)
-    seen = steps(past.now, block.path, block.id)
-    if not (last := next(seen, None)):
-        return
-    if last.new and not last.at.occasion.writer:
-        head = past.at_commit("HEAD")
-        if last.new.is_same_as(head.find(block.path, block.id)):
-            yield from steps(head, block.path, block.id)
-            return
-    yield last
-    yield from seen
-
-
-def _when(step: Step) -> str:
-    return step.at.occasion.time.partition("T")[0]
-
-
-@lru_cache(maxsize=32)
-def _edited(path: str, old_text: str, new_text: str) -> frozenset[str]:
-    old, new = (own_lines(parse(path, text).blocks if text else [], text) for text in (old_text, new_text))
-    return frozenset(name for name, lines in new.items() if lines != old.get(name))

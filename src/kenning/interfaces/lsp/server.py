@@ -39,7 +39,7 @@ class Server(LanguageServer):
         self._stop = threading.Event()
         self._watcher: threading.Thread | None = None
         self._pause: asyncio.Task[None] | None = None
-        self._saving_until = 0.0
+        self._held_until = 0.0
         self._complaint = ""
 
     def begin(self, params: lsp.InitializeParams) -> None:
@@ -72,15 +72,17 @@ class Server(LanguageServer):
             with suppress(KenningError):
                 self.session.record_saves()
 
-    def tell(self, event: Callable[[], object], saving: bool = False) -> None:
+    def tell(self, event: Callable[[], object]) -> None:
         """Pass on what has happened in the editor, and judge the open files at the next pause."""
         loop = asyncio.get_running_loop()
         loop.run_in_executor(self._worker, event).add_done_callback(self._report)
-        if saving:
-            self._saving_until = loop.time() + _PAUSE_SECONDS
         if self._pause:
             self._pause.cancel()
         self._pause = loop.create_task(self._after_pause())
+
+    def hold(self, seconds: float = _PAUSE_SECONDS) -> None:
+        """Put off catching up while the editor writes, or else one rename would be recorded as several changes."""
+        self._held_until = asyncio.get_running_loop().time() + seconds
 
     async def ask(self, uri: str, feature: Callable[[Scene, str], T]) -> T | None:
         """Answer a request about a file, unless it is not in the graph. A failure is shown once, not at each hover."""
@@ -116,10 +118,9 @@ class Server(LanguageServer):
             self.say(f"Kenning: {reason}", lsp.MessageType.Warning)
 
     async def _run(self, job: Callable[[], T]) -> T:
-        """A catch-up amid a burst of saves would record one rename as several changes, so it waits for the end."""
         loop = asyncio.get_running_loop()
-        while (left := self._saving_until - loop.time()) > 0:
-            await asyncio.sleep(left)
+        while (left := self._held_until - loop.time()) > 0:
+            await asyncio.sleep(min(left, _PAUSE_SECONDS))
         return await loop.run_in_executor(self._worker, job)
 
     async def _after_pause(self) -> None:
