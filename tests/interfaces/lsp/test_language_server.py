@@ -49,7 +49,7 @@ def test_lenses_and_hover_say_why_a_definition_is_there(noted):
         assert editor.shown == [".knowledge/entities/decision-marginal.md", PAGE, TESTS]
         assert editor.choices == [f"{TESTS}::test_high_earner", f"{TESTS}::test_low_earner"]
         editor.run(history)
-        assert editor.choices[0].endswith("added by Test: change")
+        assert editor.choices == [history.title]
 
         shown = editor.hover(TAX, "return round_", "cents")
         assert "valid: confirmed by a model" in shown and r"!\[x\](http://x/y.png) \<b\>" in shown

@@ -52,7 +52,7 @@ def _events(server: Server) -> None:
     server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(changed)
     server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(changed)
 
-    def writing(_: object) -> None:
+    def writing(_: lsp.WillSaveTextDocumentParams | lsp.RenameFilesParams) -> None:
         server.hold(_WRITING_SECONDS)
 
     server.feature(lsp.TEXT_DOCUMENT_WILL_SAVE)(writing)
