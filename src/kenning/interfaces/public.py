@@ -31,7 +31,8 @@ from kenning.graph.verification import Result
 from kenning.knowledge.author import Written
 from kenning.knowledge.check import Fix, Problem, Report, Severity
 from kenning.knowledge.events import BlockChanged, Degraded, Dropped, Event, IndexComplete, NoteStale
-from kenning.knowledge.labels import Hit, Reading
+from kenning.knowledge.hits import Hit
+from kenning.knowledge.labels import Reading
 from kenning.knowledge.listing import NoteItem
 from kenning.knowledge.remembering.documents import Ingested, Skipped
 from kenning.knowledge.remembering.intake import Stored

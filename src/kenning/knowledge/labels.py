@@ -1,16 +1,16 @@
-"""What `search` and `read` say about a block beyond its text: its freshness, origin, topics and neighbours."""
+"""What `search` and `read` say about a block beyond its text: its freshness, origin, trust and topics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kenning.graph import reading, search
+from kenning.graph import reading
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.freshness import Verdicts
+from kenning.knowledge.hits import Hit, mentioned
 from kenning.knowledge.library import Library
 from kenning.knowledge.remembering.catalogue import Catalogue
 from kenning.model.blocks import Block, Kind
-from kenning.model.edges import Effect, effect_of
 from kenning.model.notes import Freshness
 from kenning.model.results import Listing
 from kenning.model.scope import matches
@@ -19,17 +19,6 @@ from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.knowledge.relations import relation_name
 from kenning.parse.languages import is_prose
 from kenning.parse.lines import split_lines
-
-_MAX_NEIGHBOURS = 5
-
-
-@dataclass(frozen=True)
-class Hit(search.Hit):
-    """A match, with its freshness if it is or lies in a note, and the first few blocks that its prose mentions."""
-
-    freshness: Freshness | None
-    mentions: tuple[str, ...]
-    trust: Trust = Trust.WORKSPACE
 
 
 @dataclass(frozen=True)
@@ -44,38 +33,28 @@ class Reading(reading.Reading):
     provenance: Provenance | None = None
 
 
-def labelled_search(
-    snapshot: Snapshot,
-    text: str,
-    paths: Sequence[str],
-    kinds: Sequence[str],
-    trust: str | None,
-    views: Sequence[str],
-    limit: int | None,
-) -> Listing[Hit]:
-    """`search`, with labels. `views` keeps only the captures and notes of those types."""
-    verdicts = Verdicts(library := Library(snapshot))
-    catalogue = Catalogue(library)
+def narrowed(snapshot: Snapshot, paths: Sequence[str], trust: str | None, views: Sequence[str]) -> list[str] | None:
+    """A search's globs, narrowed to what its trust and views allow, or `None` if that is nothing."""
+    catalogue = Catalogue(library := Library(snapshot))
     if views:
         wanted = set(map(relation_name, views))
         typed = [*catalogue.entries, *(note.path for note in library.notes.values() if note.type in wanted)]
         if not (paths := [path for path in typed if not paths or matches(tuple(paths), path)]):
-            return Listing(())
-    if barred := catalogue.barred(trust, views) if trust or views else ():
-        paths = [*(paths or ["*"]), *("!" + path for path in barred)]
-    found = search.search(snapshot, text, paths, kinds, limit)
+            return None
+    return [*(paths or ["*"]), *("!" + path for path in catalogue.barred(trust, views))]
 
-    def label(hit: search.Hit) -> Hit:
-        if not is_prose(hit.path):
-            return Hit(**vars(hit), freshness=None, mentions=())
-        note = verdicts.library.note_at(block := snapshot.known(hit.id))
-        mentions = tuple(_mentioned(snapshot, [block])[:_MAX_NEIGHBOURS])
+
+def judged(snapshot: Snapshot, hits: Sequence[Hit]) -> Iterator[Hit]:
+    """The hits, with the freshness of each note, document and capture."""
+    verdicts = Verdicts(library := Library(snapshot))
+    catalogue = Catalogue(library)
+    for hit in hits:
         if is_stored(hit.path):
-            freshness, about = catalogue.freshness(hit.path)[0], catalogue.entries[hit.path]
-            return Hit(**vars(hit), freshness=freshness, mentions=mentions, trust=about.trust)
-        return Hit(**vars(hit), freshness=verdicts.of(note).freshness if note else None, mentions=mentions)
-
-    return Listing(tuple(map(label, found.items)), found.more)
+            yield replace(hit, freshness=catalogue.freshness(hit.path)[0], trust=catalogue.entries[hit.path].trust)
+        elif note := library.note_at(snapshot.known(hit.id)):
+            yield replace(hit, freshness=verdicts.of(note).freshness)
+        else:
+            yield hit
 
 
 def labelled_read(snapshot: Snapshot, names: Sequence[str], limit: int | None) -> Listing[Reading]:
@@ -118,11 +97,6 @@ def topics(library: Library, block: Block) -> tuple[str, ...]:
         stated = read_front_matter(split_lines(snapshot.file_text(block.path))).several("topics")
     except Malformed:
         stated = ()
-    mentioned = (snapshot.known(each) for each in _mentioned(snapshot, snapshot.within(block)))
-    notes = (library.notes[each.id] for each in mentioned if each.kind is Kind.NOTE)
+    named = (snapshot.known(each) for each in mentioned(snapshot, snapshot.within(block)))
+    notes = (library.notes[each.id] for each in named if each.kind is Kind.NOTE)
     return stated or tuple(sorted({topic for note in notes for topic in note.topics or [note.title]}))
-
-
-def _mentioned(snapshot: Snapshot, blocks: Sequence[Block]) -> list[str]:
-    edges = [edge for block in blocks for edge in snapshot.edges_from(block) if effect_of(edge.rel) is Effect.PROSE]
-    return list(dict.fromkeys(edge.dst for edge in sorted(edges, key=lambda edge: (not edge.certain, edge.line or 0))))

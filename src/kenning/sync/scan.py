@@ -15,6 +15,7 @@ from kenning.model.stored import CAPTURE, DOCUMENT, is_stored
 from kenning.parse.decoding import text_of
 from kenning.sync.git import Git
 from kenning.sync.location import LOCAL_STORE, TEMPORARY, Location
+from kenning.sync.pipes import widen
 
 _ENVIRONMENT_MARKS = ("/pyvenv.cfg", "/conda-meta/history")
 _UNLISTED = frozenset((".git", ".hg", ".svn", LOCAL_STORE, "__pycache__", "node_modules"))
@@ -38,6 +39,7 @@ def scan(location: Location, known: Iterable[str]) -> Scan:
     if location.git_dir:
         git = Git(location)
         with git.start("ls-files", "-z", "--cached", "--others", "--exclude-standard") as process:
+            widen(process.stdout)
             stamps = _stamps(root, known)
             listed = os.fsdecode(git.finish(process))
     else:

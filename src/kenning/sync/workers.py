@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from kenning.model.errors import Refused
+from kenning.sync.pipes import widen
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -74,6 +75,7 @@ class _Worker:
         # -P and the explicit path keep the current folder, which is the user's repository, from being imported.
         command = [sys.executable, "-P", "-c", _START, *filter(None, sys.path)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        widen(self.process.stdout)
 
     def call(self, function: Callable[[Task], Result], task: Task) -> Any:
         assert self.process.stdin and self.process.stdout

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from kenning.graph.status import Indexed, Status
     from kenning.knowledge.author import Written
     from kenning.knowledge.check import Report
-    from kenning.knowledge.labels import Hit, Reading
+    from kenning.knowledge.hits import Hit
+    from kenning.knowledge.labels import Reading
     from kenning.knowledge.remembering.documents import Ingested
     from kenning.knowledge.remembering.intake import Stored
     from kenning.model.results import Listing
@@ -113,7 +114,7 @@ class Workspace:
         limit: int | None = 10,
     ) -> Listing[Hit]:
         """The blocks that best match any text, within some path globs and kinds."""
-        from kenning.knowledge.labels import labelled_search
+        from kenning.knowledge.hits import labelled_search
 
         return self._source.read(
             lambda snapshot: labelled_search(snapshot, text, each(path), each(kind), trust, each(view), limit)

@@ -12,7 +12,8 @@ from kenning.model.stored import fenced, is_stored
 if TYPE_CHECKING:
     from kenning.graph.outline import Outline
     from kenning.graph.refs import Ref
-    from kenning.knowledge.labels import Hit, Reading
+    from kenning.knowledge.hits import Hit
+    from kenning.knowledge.labels import Reading
     from kenning.model.results import Listing
 
 
