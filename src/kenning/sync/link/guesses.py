@@ -47,11 +47,14 @@ class Guesser:
         return [Target("calls", end, "name", False) for end in ends]
 
     def _tiers(self, path: str, name: str, candidates: list[Block]) -> Iterator[list[Block]]:
-        """Ever narrower choices: all, those of the classes that this file names, and those in this file."""
+        """Ever narrower choices: all, those of the classes that this file names, and those in this file.
+
+        An everyday name has only the last, since a file that imports a class with `items` still uses dictionaries.
+        """
         if name not in _EVERYDAY_NAMES:
             yield candidates
-        known = self.questions.own_symbols(path)
-        yield [block for block in candidates if _owner(block).rpartition(".")[2] in known]
+            known = self.questions.own_symbols(path)
+            yield [block for block in candidates if _owner(block).rpartition(".")[2] in known]
         yield [block for block in candidates if block.path == path]
 
     @remembered
