@@ -117,7 +117,12 @@ links.forEach((link, id) => {
 for (const button of document.querySelectorAll("[data-zoom]")) {
   button.addEventListener("click", () => zoom(button.dataset.zoom));
 }
-graph.on("resize", () => zoom("fit"));
+// The library also reports a resize shortly after it starts, which must not undo a zoom made by then.
+let width = container.clientWidth;
+graph.on("resize", () => {
+  if (container.clientWidth !== width) zoom("fit");
+  width = container.clientWidth;
+});
 addEventListener("themechange", () => graph.style(style()));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => graph.style(style()));
 zoom("fit");
