@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 from kenning.model.errors import KenningError
 from kenning.model.ids import version_of
-from kenning.store.journal import Journal
+from kenning.store.journal import LAST, Journal
 from kenning.store.pieces import Packed
-
-_LAST_CUT = 2**62
 
 
 class Live(NamedTuple):
@@ -23,7 +21,7 @@ def live(journal: Journal, kind: str, prefix: str = "", up_to: int | None = None
     """The latest record, up to a cut, of each subject that starts so and has not been deleted."""
     sql = """SELECT subject, version, details, max(cut) FROM records
              WHERE kind = ?1 AND subject >= ?2 AND subject < ?2 || char(1114111) AND cut <= ?3 GROUP BY subject"""
-    rows = journal.database.rows(sql, kind, prefix, _LAST_CUT if up_to is None else up_to)
+    rows = journal.database.rows(sql, kind, prefix, LAST if up_to is None else up_to)
     return [Live(*row) for row in rows if row[2]]
 
 
