@@ -1,24 +1,56 @@
+import doctest
+import os
 import re
-import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
-from repository import PROJECT, Repository
+from repository import KENNING, PROJECT
 
 PAGES = sorted([PROJECT / "README.md", *(PROJECT / "docs").rglob("*.md")])
 
 
-def test_the_readmes_example_is_real(tmp_path):
-    example = Repository(tmp_path / "tax", git=False).copy_from(Repository.EXAMPLE)
-    (transcript,) = re.findall(r"```console\n(.*?)```", (PROJECT / "README.md").read_text(), re.DOTALL)
-    for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]:
-        command, _, expected = step.partition("\n")
-        program, *words = shlex.split(command)
-        if program == "kenning":
-            assert example.run(*words).stdout == expected
-        else:
-            subprocess.run([program, *words], cwd=example.root, check=True)
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def steps(page):
+    """Each command of a page's transcripts, with its output. `> ` continues a command."""
+    for transcript in blocks(page, "console"):
+        for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]:
+            command, output = re.fullmatch(r"(.*\n(?:>(?: .*)?\n)*)((?s:.*))", step).groups()
+            yield re.sub(r"\n> ?", "\n", command), output
+
+
+def with_examples(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@with_examples("console")
+def test_a_pages_transcripts_are_real(page, tax, monkeypatch):
+    """They run in order, in one clone of the example. In their output, `...` stands for any text."""
+    if any(re.search(r"kenning (run|eval) ", command) for command, _ in steps(page)) and not shutil.which("bwrap"):
+        pytest.skip("this page's examples need bubblewrap")
+    monkeypatch.setenv("PATH", os.path.dirname(KENNING), prepend=os.pathsep)
+    tax.git("config", "user.name", "Test")
+    tax.git("config", "user.email", "test@example.com")
+    for command, expected in steps(page):
+        done = subprocess.run(
+            command, shell=True, cwd=tax.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        assert doctest.OutputChecker().check_output(expected, done.stdout, doctest.ELLIPSIS), (
+            f"$ {command}{done.stdout}"
+        )
+
+
+@with_examples("pycon")
+def test_a_pages_python_sessions_are_real(page, tax, monkeypatch):
+    monkeypatch.chdir(tax.root)
+    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
 
 
 def test_the_command_reference_is_up_to_date():
