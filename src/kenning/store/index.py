@@ -1,39 +1,11 @@
-"""The index of one work tree: its schema, and the little that a read needs to know whether it is fresh."""
+"""The index of one work tree: opening and emptying it, and the little that a read needs to know whether it is fresh."""
 
 import os
 from contextlib import closing
 from dataclasses import astuple, dataclass
 
-from kenning.store import postings
 from kenning.store.database import Database, remove
-
-_TABLES = """
-CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, policy TEXT, generation INTEGER);
-INSERT INTO state VALUES ('', '', 0, 0, '', 0);
-CREATE TABLE files (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER,
-    version TEXT, git_blob TEXT, omission TEXT, problem TEXT
-);
-CREATE INDEX files_by_path ON files (path, stamp);
-CREATE TABLE blocks (
-    slot INTEGER PRIMARY KEY, key INTEGER NOT NULL, parent INTEGER, id TEXT NOT NULL, kind TEXT NOT NULL,
-    name TEXT NOT NULL, start INTEGER, end INTEGER, begin INTEGER, stop INTEGER, signature TEXT,
-    head INTEGER, head_end INTEGER, doc INTEGER, doc_end INTEGER, test INTEGER
-);
-CREATE INDEX blocks_by_key ON blocks (key);
-CREATE INDEX blocks_by_name ON blocks (name COLLATE NOCASE);
-CREATE TABLE totals (kind TEXT PRIMARY KEY, blocks INTEGER NOT NULL) WITHOUT ROWID;
-CREATE TABLE facts (file INTEGER PRIMARY KEY, symbols BLOB NOT NULL, refs BLOB NOT NULL, imports BLOB NOT NULL);
-CREATE TABLE details (file INTEGER PRIMARY KEY, place TEXT NOT NULL, json TEXT NOT NULL);
-CREATE TABLE exports (key TEXT NOT NULL, file INTEGER NOT NULL, chain TEXT NOT NULL);
-CREATE INDEX exports_by_key ON exports (key);
-CREATE INDEX exports_by_file ON exports (file);
-CREATE TABLE edges (
-    file INTEGER, src INTEGER, rel TEXT, dst INTEGER, via TEXT NOT NULL, certain INTEGER NOT NULL, line INTEGER,
-    PRIMARY KEY (file, src, rel, dst)
-) WITHOUT ROWID;
-CREATE TABLE probes (file INTEGER PRIMARY KEY, list BLOB NOT NULL);
-"""
+from kenning.store.schema import SCHEMA
 
 
 @dataclass(frozen=True)
@@ -67,7 +39,7 @@ class Index:
 
     def state(self) -> State:
         """What it was made from. An index that is new, or has another layout, was made from nothing."""
-        if self.database.value("SELECT sql FROM sqlite_schema WHERE name = 'state'") != _TABLES.split(";")[0].strip():
+        if self.database.value("SELECT sql FROM sqlite_schema WHERE name = 'state'") != SCHEMA.split(";")[0].strip():
             return State()
         return State(*self.database.rows("SELECT * FROM state")[0])
 
@@ -87,7 +59,7 @@ class Index:
             "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
         ):
             self.database.run('DROP TABLE "{}"'.format(name.replace('"', '""')))
-        self.database.run(_TABLES + postings.SCHEMA)
+        self.database.run(SCHEMA)
 
 
 def copy_index(source: str, target: str, build: str) -> bool:
