@@ -71,7 +71,7 @@ def test_the_folder_has_no_denied_file_and_no_link_to_the_work_tree(tax, draft, 
     (tax.root / "alias.py").symlink_to(tax.root / "src/tax.py")
     (tax.root / "out").symlink_to(tmp_path)
     folder = folder_of(draft)
-    assert {path.name for path in folder.root.iterdir()} == {"alias.py", "docs", "src", "tests"}
+    assert {path.name for path in folder.root.iterdir()} == {"alias.py", "docs", "pytest.ini", "src", "tests"}
     assert (folder.root / "alias.py").resolve() == folder.root / "src/tax.py"
     assert (folder.root / "src/tax.py").stat().st_nlink == 1
     folder.write({".env": "KEY=2\n"})
