@@ -4,16 +4,17 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from kenning.model.controls import spelt_out
+
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _PATIENCE_SECONDS = 0.4
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\t\n"}
 
 
 def harmless(text: str) -> str:
     """`text` with its control characters spelt out, so that a repository cannot drive the terminal."""
-    return text.replace("\r\n", "\n").removesuffix("\r").translate(_CONTROLS)
+    return spelt_out(text.replace("\r\n", "\n").removesuffix("\r"))
 
 
 class ProgressBar:

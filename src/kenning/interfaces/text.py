@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from kenning.model.controls import one_line
 from kenning.model.errors import KenningError
 
 if TYPE_CHECKING:
@@ -16,12 +17,12 @@ T = TypeVar("T")
 
 def place(item: Item) -> str:
     """A block's id, lines and cost."""
-    return f"{item.id} {item.start}-{item.end} {item.tokens}t"
+    return f"{one_line(item.id)} {item.start}-{item.end} {item.tokens}t"
 
 
 def described(item: Item) -> str:
     """A block's place, with its signature or title."""
-    return f"{place(item)} {item.signature}".rstrip()
+    return f"{place(item)} {one_line(item.signature)}".rstrip()
 
 
 def cut(more: int) -> Iterator[str]:
