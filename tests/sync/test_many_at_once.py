@@ -24,7 +24,7 @@ def test_processes_that_mix_reads_edits_and_notes_lose_nothing():
 
 def test_simultaneous_first_runs_index_once(tax):
     runs = [subprocess.Popen([KENNING, "index", "--json"], cwd=tax.root, stdout=subprocess.PIPE) for _ in range(3)]
-    assert sorted(json.loads(run.communicate()[0])["parsed"] for run in runs) == [0, 0, 3]
+    assert sorted(json.loads(run.communicate()[0])["parsed"] for run in runs) == [0, 0, 4]
 
 
 def test_another_work_tree_reads_during_a_write_and_a_killed_writer_leaves_no_lock(tax, tmp_path):
@@ -42,4 +42,4 @@ def test_a_second_work_tree_parses_only_what_differs(tax, tmp_path):
     tax.workspace.index()
     tax.git("worktree", "add", "-q", str(tmp_path / "linked"))
     linked = Repository(tmp_path / "linked", git=False).write({"new.py": "x = 1\n"})
-    assert (linked.workspace.index().parsed, linked.workspace.index().files, tax.workspace.index().files) == (1, 4, 3)
+    assert (linked.workspace.index().parsed, linked.workspace.index().files, tax.workspace.index().files) == (1, 5, 4)
