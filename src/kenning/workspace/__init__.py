@@ -6,7 +6,7 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from kenning.graph.source import Pinned, Source, View
 from kenning.sync.location import locate
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from kenning.workspace.packets import Packets
     from kenning.workspace.running import SandboxOptions
     from kenning.workspace.setup import Setup
+    from kenning.workspace.skeletons import Skeletons
     from kenning.workspace.watching import Watch
 
 
@@ -163,7 +164,7 @@ class Workspace:
         return self._source.read(lambda snapshot: query(snapshot, program, why, timeout, limit))
 
     def rules(self) -> Rules:
-        """The facts and rules that a query can use, as `query --rules` prints them."""
+        """The facts and rules that a query can use."""
         from kenning.datalog.query import rules
 
         return self._source.read(rules)
@@ -215,27 +216,12 @@ class Workspace:
             return bound_packet(self._source, request, mission, part, finding)
         return self._source.read(lambda snapshot: compile_packet(snapshot, request))
 
-    def skeleton(
-        self,
-        paths: Several = (),
-        *,
-        surface: Several = (),
-        against: str | None = None,
-        adopt: str | None = None,
-        open: Several = (),
-        check: str | None = None,
-        fold: str | None = None,
-        record: bool = False,
-        limit: int | None = 200,
-    ) -> Listing[Any]:
-        """The `Fact`s of some files, or each `FactChange` from the state `against`.
+    @property
+    def skeleton(self) -> Skeletons:
+        """Called, it lists the structure of some files. It also has the operations on skeletons."""
+        from kenning.workspace.skeletons import Skeletons
 
-        With `adopt` or `check`, a skeleton's `Conformance`. With `fold`, a `RequirementView` of each requirement.
-        """
-        from kenning.workspace.skeletons import SkeletonRequest, skeleton
-
-        asked = SkeletonRequest(each(paths), each(surface), against, adopt, each(open), check, fold, record)
-        return skeleton(self._source, asked, limit)
+        return Skeletons(self._source)
 
     @property
     def mission(self) -> Missions:
