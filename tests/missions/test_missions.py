@@ -105,12 +105,18 @@ def test_each_binding_that_fails_is_named(stated):
     assert failing() == "activation"
     stated.commit().write({FILE: ("# A comment.\n" + MISSION).encode("utf-16")}).commit()
     assert stated.workspace.context(mission="fix").items
-    for name in ("revision", "template", "rules", "extractor", "slicer", "graph", "packets"):
-        text = stated.text(done.path)
-        stated.replace(done.path, done.bindings[name], "0" * 40)
-        stated.commit()
-        assert failing() == name
-        stated.write({done.path: text})
+    text = stated.text(done.path)
+    stated.write({done.path: text.replace(done.revision, "0" * 40)}).commit()
+    assert failing() == "revision"
+    # As if another release had written it.
+    stated.write({done.path: text.replace('digest = "', 'digest = "0')}).commit()
+    with pytest.warns(kenning.KenningWarning, match="another packet .* with all that was required"):
+        assert stated.workspace.context(mission="fix").items
+    stated.replace(done.path, "required = [", 'required = ["docs/tax.md",')
+    stated.commit()
+    assert failing() == "required"
+    stated.write({done.path: text, ".knowledge/config.toml": '[owners]\nteam = ["src/"]'}).commit()
+    assert stated.workspace.context(mission="fix").items
     stated.write({".knowledge/config.toml": 'exclude = ["docs/"]'})
     assert failing() == "policy"
     stated.write({FILE: MISSION.replace("lines = 8", "lines = 80")})
@@ -186,7 +192,7 @@ def test_a_diff_is_judged_by_the_mission_at_its_base_and_hides_nothing(stated):
 
 
 def test_a_mission_holds_a_draft_to_its_skeleton(stated):
-    stated.workspace.skeleton("src/tax.py", adopt="tax", open="src/tax.py::BRACKETS")
+    stated.workspace.skeleton.adopt("tax", "src/tax.py", open="src/tax.py::BRACKETS")
     drafted = drafting(activated(stated.write({FILE: 'skeleton = "tax"\n' + MISSION})))
     drafted.draft.write("BRACKETS", RATES)
     assert verify(drafted).ok

@@ -62,10 +62,10 @@ def test_two_states_differ_only_where_their_structure_does(repo):
     long = "def long(" + "argument, " * 30 + "last=1):\n    pass\n"
     repo.write(SOURCES | {"long.py": long}).commit()
     repo.write({"app.py": ("\n\n" + repo.text("app.py").replace("key", "other")).replace("\n", "\r\n").encode()})
-    assert not repo.workspace.skeleton(against="HEAD").items
+    assert not repo.workspace.skeleton.diff().items
     repo.replace("long.py", "last=1", "last=2")
     (repo.root / "order.proto").unlink()
-    changes = repo.workspace.skeleton(against="HEAD", surface=["signature", "path"]).items
+    changes = repo.workspace.skeleton.diff(since="HEAD", surface=["signature", "path"]).items
     assert [(each.id, each.added) for each in changes] == [
         *(("long.py::long", False), ("long.py::long", True), ("order.proto", False))
     ]
@@ -73,9 +73,9 @@ def test_two_states_differ_only_where_their_structure_does(repo):
 
 def test_an_adopted_skeleton_allows_additions_only_where_it_is_open(tax):
     def breaches():
-        return [(each.id.rpartition(":")[2], each.why) for each in tax.workspace.skeleton(check="tax").items]
+        return [(each.id.rpartition(":")[2], each.why) for each in tax.workspace.skeleton.check("tax").items]
 
-    tax.workspace.skeleton(["src/", "tests/"], adopt="tax", open=["src/tax.py::income_tax", "tests/"])
+    tax.workspace.skeleton.adopt("tax", ["src/", "tests/"], open=["src/tax.py::income_tax", "tests/"])
     tax.replace("src/tax.py", "income > floor", "floor < income")
     tax.write({"tests/test_more.py": "def test_more():\n    assert True\n", "docs/more.md": "# More\n"})
     assert breaches() == []
@@ -89,19 +89,29 @@ def test_an_adopted_skeleton_allows_additions_only_where_it_is_open(tax):
         ("round_cents", "has changed where the skeleton is not open"),
         ("test_low_earner", "lacks the assertion assert income_tax(10_000) == 1_000"),
     ]
-    assert tax.run("skeleton", "--check", "tax").returncode == 1
+    assert tax.run("skeleton", "check", "tax").returncode == 1
 
 
 def test_a_skeleton_can_prescribe_what_is_not_written_yet(repo):
     stated = 'covers = "*.py"\nopen = "a.py"\n[fixed]\n"a.py::refund" = ["signature def refund(paid)"]\n'
-    assert not repo.write({".knowledge/skeletons/a.toml": stated}).workspace.skeleton(check="a").ok
-    assert repo.write({"a.py": "def refund(paid):\n    return 0\n"}).workspace.skeleton(check="a").ok
+    assert not repo.write({".knowledge/skeletons/a.toml": stated}).workspace.skeleton.check("a").ok
+    assert repo.write({"a.py": "def refund(paid):\n    return 0\n"}).workspace.skeleton.check("a").ok
 
 
-@pytest.mark.parametrize("asked", [{"adopt": "../x"}, {"check": "none"}, {"record": True}, {"surface": "body"}])
-def test_a_bad_request_is_refused(repo, asked):
-    with pytest.raises(kenning.BadRequest):
-        repo.workspace.skeleton(**asked)
+@pytest.mark.parametrize(
+    ("ask", "complaint"),
+    [
+        (lambda skeleton: skeleton.adopt("../x"), "is not a file of"),
+        (lambda skeleton: skeleton.check("none"), "there is no"),
+        (lambda skeleton: skeleton(surface="body"), "no surface"),
+        (lambda skeleton: skeleton(surface="signiture"), "did you mean 'signature'"),
+        (lambda skeleton: skeleton(["chek", "tax"]), "no file matches 'chek'"),
+        (lambda skeleton: skeleton("../other/"), "cannot leave"),
+    ],
+)
+def test_a_bad_request_is_refused(repo, ask, complaint):
+    with pytest.raises(kenning.BadRequest, match=complaint):
+        ask(repo.workspace.skeleton)
 
 
 def test_results_fold_upward_and_a_changed_rule_or_result_makes_each_parents_view_stale(tax, tmp_path):
@@ -112,7 +122,7 @@ def test_results_fold_upward_and_a_changed_rule_or_result_makes_each_parents_vie
         tax.workspace.observe(tmp_path / "report.xml")
 
     def folded(field, **options):
-        return [getattr(each, field) for each in tax.workspace.skeleton(fold="requirement-all", **options).items]
+        return [getattr(each, field) for each in tax.workspace.skeleton.fold("requirement-all", **options).items]
 
     tax.write(note("requirement-all", "## Relations\n- composed_of: requirement-north\n- composed_of: requirement-low"))
     tax.write(note("requirement-north") | note("requirement-low", "Ten percent."))

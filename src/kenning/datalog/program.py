@@ -112,7 +112,7 @@ class Program:
         names = get_close_matches(atom.name, sorted({name for name, _ in known}), 1)
         nearest = " or ".join(f"{name}/{arity}" for name, arity in sorted(known) if name in names)
         advice = f"did you mean {nearest}? " if nearest else ""
-        return f"unknown predicate {atom.name}/{len(atom.terms)}; {advice}`kenning query --rules` lists them"
+        return f"unknown predicate {atom.name}/{len(atom.terms)}; {advice}`kenning rules` lists them"
 
 
 def defined_by(rule: Rule) -> Predicate:

@@ -10,27 +10,26 @@ from kenning.graph.views import at
 from kenning.knowledge.committed import Committed
 from kenning.knowledge.freshness import Verdicts
 from kenning.knowledge.library import Library
-from kenning.missions import bindings
+from kenning.missions.bindings import BoundPacket, activation_lines, of_files
 from kenning.missions.mission import Mission, Part, load
-from kenning.missions.skeleton.prescribed import read_skeleton
 from kenning.missions.slicing import Slicer
-from kenning.missions.tables import BadMission, assignments, save
+from kenning.missions.tables import BadMission, save
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.model.errors import BadRequest
 from kenning.model.ids import split_id
 from kenning.model.notes import PROPOSED, Freshness
-from kenning.model.scope import CONFIG, matches
+from kenning.model.scope import CONFIG
 
 _SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Activation:
-    """What was bound, and the file that says so."""
+    """The commit to which a mission was bound, and the file that says so."""
 
     mission: str
     path: str
-    bindings: dict[str, str]
+    revision: str
     warnings: tuple[str, ...]
 
 
@@ -40,19 +39,13 @@ def activate(present: Snapshot, name: str) -> Activation:
     mission = slicer.mission
     if present.block(CONFIG) and Committed(present).differs(CONFIG):
         raise BadRequest(f"{CONFIG} is not committed as it stands, so another clone would differ; commit it first")
-    if mission.skeleton:
-        read_skeleton(present, mission.skeleton)
+    files = of_files(present, mission)
     if problem := next(_problems(slicer), None):
         raise BadMission(f"{mission.path} {problem}")
-    bound = {
-        "revision": slicer.revision.revision or "",
-        **bindings.of_files(present, mission),
-        **bindings.of_kenning(),
-        **bindings.of_graph(slicer.readable),
-        **of_packets(slicer),
-    }
-    save(present, mission.activation, assignments(bound))
-    return Activation(mission.name, mission.activation, bound, tuple(_warnings(present, slicer)))
+    bindings = {"revision": slicer.revision.revision or "", **files}
+    packets = [_bound_packet(slicer, part) for part in mission.parts or [mission.whole]]
+    save(present, mission.activation, activation_lines(bindings, packets))
+    return Activation(mission.name, mission.activation, bindings["revision"], tuple(_warnings(present, slicer)))
 
 
 def at_head(present: Snapshot, name: str) -> Slicer:
@@ -63,10 +56,8 @@ def at_head(present: Snapshot, name: str) -> Slicer:
     return Slicer(mission, at(present, commit))
 
 
-def of_packets(slicer: Slicer) -> dict[str, str]:
-    """The binding of the packets themselves, before any finding."""
-    parts = slicer.mission.parts or [slicer.mission.whole]
-    return {"packets": bindings.digest_of(slicer.packet(part).digest for part in parts)}
+def _bound_packet(slicer: Slicer, part: Part) -> BoundPacket:
+    return BoundPacket(part.name, slicer.packet(part).digest, tuple(sorted(slicer.required(part, slicer.readable))))
 
 
 def contracts(slicer: Slicer, part: Part) -> dict[str, Block]:
@@ -89,10 +80,8 @@ def _problems(slicer: Slicer) -> Iterator[str]:
 
 def _idle_scopes(mission: Mission, revision: Snapshot) -> Iterator[str]:
     """A pattern to write or deny may be for files that are yet to come. Any other that names nothing is a slip."""
-    paths = revision.index.paths()
-    for pattern in mission.read.patterns:
-        if not pattern.startswith("!") and not any(matches((pattern,), path) for path in paths):
-            yield f"reads {pattern!r}, which matches no committed file; correct it"
+    for pattern in mission.read.idle(revision.index.paths()):
+        yield f"reads {pattern!r}, which matches no committed file; correct it"
     for region in filter(None, (mission.write, *(part.write for part in mission.parts))):
         for name in region.ids:
             if not revision.block(path := split_id(name)[0]) or not mission.reads(path):
@@ -140,3 +129,5 @@ def _warnings(present: Snapshot, slicer: Slicer) -> Iterator[str]:
     for name in mission.write.ids:
         if not slicer.revision.block(name):
             yield f"it may write {name}, which does not exist yet"
+    for verb, region in (("may write", mission.write), ("denies", mission.deny)):
+        yield from (f"it {verb} {each!r}, which matches no file yet" for each in region.idle(now))

@@ -1,15 +1,19 @@
-"""What an activation binds, and the check that each binding still holds."""
+"""What an activation binds, the file that says so, and the check that each binding still holds.
+
+Nothing here may depend on Kenning's own code, or on how it keeps a mission in memory: an activation is committed, and
+must hold in every later release.
+"""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at
 from kenning.knowledge.committed import Committed
-from kenning.missions.mission import Mission, load
+from kenning.missions.mission import Mission, Part, load
 from kenning.missions.skeleton.prescribed import read_skeleton
-from kenning.missions.tables import Table
+from kenning.missions.tables import Table, assignments, listing
 from kenning.model.errors import Refused
 from kenning.model.ids import version_of
 from kenning.model.scope import CONFIG
@@ -17,23 +21,13 @@ from kenning.sync.config import read_settings
 from kenning.sync.git import Git
 
 _DIGITS = 20
-_CODE = {
-    "template": ("context/render.py", "missions/slicing.py"),
-    "rules": ("context/plan.py", "context/expand.py", "context/notes.py", "context/fit.py", "model/edges.py"),
-    "extractor": ("model/**/*.py", "parse/**/*.py", "store/**/*.py", "sync/**/*.py"),
-    "slicer": ("graph/*.py", "knowledge/*.py", "context/*.py"),
-}
-"""Each is bound by a hash of its code, since a number would hold only while someone remembered to raise it."""
+"""Of a hash, which is then short enough to read in a diff."""
+_POLICY = ("include", "exclude", "deny", "roles")
+"""The keys of the config that say what a mission may read and trust."""
 _FAILURES = {
-    "mission": "the mission has been edited",
-    "policy": f"{CONFIG} has changed",
-    "skeleton": "its skeleton has changed",
-    "template": "this Kenning has another request template",
-    "rules": "this Kenning has other selection rules",
-    "extractor": "this Kenning has another extractor",
-    "slicer": "this Kenning has another slicer",
-    "graph": "its revision gives another graph here",
-    "packets": "its revision gives another packet here",
+    "mission": "the mission has been edited since it was activated",
+    "policy": f"the scope or the roles in {CONFIG} have changed since the mission was activated",
+    "skeleton": "the mission's skeleton has changed since it was activated",
 }
 
 
@@ -47,65 +41,89 @@ class BindingFailed(Refused):
         self.binding = binding
 
 
+class BoundPacket(NamedTuple):
+    """A part's packet, as it was at the activation."""
+
+    part: str
+    digest: str
+    required: tuple[str, ...]
+
+
 class Active:
     """A mission whose own files are committed, and are as they were activated."""
 
     def __init__(self, snapshot: Snapshot, name: str) -> None:
         self.mission = mission = load(snapshot, name)
-        self._again = f"run `kenning mission activate {mission.name}`, and commit what it writes"
+        self.remedy = f"run `kenning mission activate {mission.name}`, and commit what it writes"
         if not snapshot.block(mission.activation):
-            raise BindingFailed("activation", f"there is no {mission.activation}; {self._again}")
-        self._bound = Table.read(snapshot, mission.activation, ("revision", *_FAILURES))
-        self.check(of_files(snapshot, mission))
+            raise BindingFailed("activation", f"there is no {mission.activation}; {self.remedy}")
+        self._bound = Table.read(snapshot, mission.activation, ("revision", *_FAILURES, "packets"))
+        for binding, digest in of_files(snapshot, mission).items():
+            if self._bound.text(binding, "") != digest:
+                raise BindingFailed(binding, f"{_FAILURES[binding]}; {self.remedy}")
         committed = Committed(snapshot)
         for path in filter(None, (mission.path, mission.activation, mission.skeleton)):
             if committed.differs(path):
                 raise BindingFailed("activation", f"{path} is not committed as it stands; commit it")
 
-    def check(self, found: Mapping[str, str]) -> None:
-        """Stop unless these are the values that were bound."""
-        if failed := [name for name, value in found.items() if self._bound.text(name, "") != value]:
-            others = f" (also failed: {', '.join(failed[1:])})" if failed[1:] else ""
-            raise BindingFailed(failed[0], f"{_FAILURES[failed[0]]}{others}; {self._again}")
-
     def revision(self, present: Snapshot) -> Snapshot:
         """The state that was bound."""
-        commit = self._bound.text("revision", "")
+        commit = self._bound.text("revision")
         if Git(present.store.location).commit(commit) != commit:
-            raise BindingFailed("revision", f"this clone has no commit {commit!r}; fetch it, or {self._again}")
+            raise BindingFailed("revision", f"this clone has no commit {commit!r}; fetch it, or {self.remedy}")
         return at(present, commit)
+
+    def packet(self, part: Part) -> BoundPacket:
+        """What was bound of a part's packet."""
+        for table in self._bound.tables("packets", BoundPacket._fields):
+            if table.text("part", "") == part.name:
+                return BoundPacket(part.name, table.text("digest"), table.texts("required", required=True))
+        raise BindingFailed("activation", f"{self.mission.activation} lacks this packet; {self.remedy}")
 
 
 def of_files(snapshot: Snapshot, mission: Mission) -> dict[str, str]:
     """The bindings of the files that govern a mission. Their comments, layout and encoding make no difference."""
     settings = read_settings(snapshot.file_text(CONFIG).encode())
-    has_skeleton = mission.skeleton and snapshot.block(mission.skeleton)
     return {
-        "mission": mission.digest[:_DIGITS],
-        "policy": digest_of([json.dumps(settings, sort_keys=True, default=str)]),
-        "skeleton": digest_of([repr(read_skeleton(snapshot, mission.skeleton or ""))]) if has_skeleton else "",
+        "mission": _digest(_statements(mission)),
+        "policy": _digest({key: settings.get(key) for key in _POLICY}),
+        "skeleton": _of_skeleton(snapshot, mission.skeleton) if mission.skeleton else "",
     }
 
 
-def of_kenning() -> dict[str, str]:
-    """The bindings of the code that makes a packet."""
-    return {name: _of_code(patterns) for name, patterns in _CODE.items()}
+def activation_lines(bindings: Mapping[str, str], packets: Iterable[BoundPacket]) -> Iterator[str]:
+    """An activation, as its file has it."""
+    yield from assignments(bindings)
+    for packet in packets:
+        yield from ("", "[[packets]]", *assignments({"part": packet.part, "digest": packet.digest}))
+        yield from listing("required", packet.required)
 
 
-def of_graph(readable: Snapshot) -> dict[str, str]:
-    """The binding of every file, block and edge that a mission may read."""
-    files = [file for file in readable.index.files() if file.version]
-    blocks = (repr(block) for file in files for block in readable.blocks_in(file.path))
-    edges = sorted(map(repr, readable.index.all_edges()))
-    return {"graph": digest_of([*(f"{file.path} {file.version}" for file in files), *blocks, *edges])}
+def _statements(mission: Mission) -> dict[str, object]:
+    parts = [
+        [part.name, part.goal, part.anchor, part.authority, part.write.entries if part.write else (), part.checks]
+        for part in mission.parts
+    ]
+    return {
+        "goal": mission.goal,
+        "anchor": mission.anchor,
+        "authority": mission.authority,
+        "checks": mission.checks,
+        "skeleton": mission.skeleton,
+        "overlap": mission.overlap,
+        "scope": [mission.read.entries, mission.write.entries, mission.deny.entries],
+        "budget": [mission.budget.tokens, mission.budget.files, mission.budget.lines],
+        "parts": parts,
+    }
 
 
-def digest_of(lines: Iterable[str]) -> str:
-    """A hash that is short enough to read in a diff."""
-    return version_of("\n".join(lines).encode())[:_DIGITS]
+def _of_skeleton(snapshot: Snapshot, path: str) -> str:
+    skeleton = read_skeleton(snapshot, path)
+    fixed = sorted([fact.id, fact.surface, fact.text] for fact in skeleton.fixed)
+    return _digest({"covers": skeleton.covers.entries, "open": skeleton.open.entries, "fixed": fixed})
 
 
-def _of_code(patterns: Sequence[str]) -> str:
-    package = Path(__file__).parent.parent
-    files = (file for pattern in patterns for file in sorted(package.glob(pattern), key=Path.as_posix))
-    return digest_of(file.read_text(encoding="utf-8") for file in files)
+def _digest(statements: Mapping[str, object]) -> str:
+    """What is empty is left out, so that a key which a later release adds changes no older hash."""
+    stated = {key: value for key, value in statements.items() if value}
+    return version_of(json.dumps(stated, sort_keys=True, default=str).encode())[:_DIGITS]

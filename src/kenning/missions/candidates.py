@@ -1,6 +1,5 @@
 """The candidates that a mission can be held against: a draft, the drafts of its parts, or the work tree."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -10,10 +9,8 @@ from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import with_files
 from kenning.missions.effects import Bound, Effects, Violation
 from kenning.missions.mission import Mission, Overlap, Part
+from kenning.missions.work_tree import changed_paths
 from kenning.model.errors import BadRequest
-from kenning.model.ids import path_id
-from kenning.parse.lines import split_lines
-from kenning.sync.git import Git
 
 
 @dataclass(frozen=True)
@@ -28,19 +25,8 @@ class Attempt:
 
 
 def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
-    """Git lists the paths, since it also sees modes, links and the files that Kenning may not read."""
-    git = Git(present.store.location)
-    tracked = git.run(
-        *("-c", "core.autocrlf=input", "diff", "--name-only", "-z", "--no-renames", "--no-ext-diff"),
-        *("--ignore-submodules=none", base.revision or "", "--"),
-    )
-    now, then = present.index.versions(), base.index.versions()
-    paths = {path_id(name) for name in os.fsdecode(tracked).split("\0") if name}
-    # Git can be told to overlook a file, and does not compare one that it does not track.
-    paths.update(path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path))
-    untracked = os.fsdecode(git.run("ls-files", "-z", "--others", "--exclude-standard")).split("\0")
-    paths.update(path for path in map(path_id, untracked) if path in now)
-    effects = Effects(base, present, paths)
+    """All that has changed since a revision."""
+    effects = Effects(base, present, changed_paths(present, base))
     return Attempt(effects, {part: effects})
 
 
@@ -69,8 +55,3 @@ def _clashes(draft: Draft, earlier: Mapping[str, bytes | None], overlap: Overlap
             shared = [path] if overlap is Overlap.NONE else [clash.id for clash in file.clashes(earlier[path])]
             why = f"is changed by {draft.writer} and by an earlier part"
             yield from (Violation(name, Bound.OVERLAP, why) for name in shared if name not in stale)
-
-
-def differs(one: Snapshot, other: Snapshot, path: str) -> bool:
-    """Whether a file has other lines in two snapshots. A checkout may have changed their ends."""
-    return split_lines(one.file_text(path)) != split_lines(other.file_text(path))

@@ -1,8 +1,8 @@
 """What a candidate changes, and whether a mission allows that."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from enum import StrEnum
 from itertools import takewhile
 
@@ -18,8 +18,8 @@ from kenning.parse.knowledge import place_of
 from kenning.parse.lines import split_lines
 
 _GOVERNING = Region((KNOWLEDGE, ".gitmodules"))
-_EXACT_LINES = 2000
-"""In a longer stretch, common lines such as blank ones may count as changed, since matching them is quadratic."""
+_EXACT_LINES = 20_000
+"""In a longer stretch of changes, a line that only moved is not counted, since matching in order is quadratic."""
 
 
 class Bound(StrEnum):
@@ -116,6 +116,21 @@ def _lines_changed(old: str, new: str) -> int:
     for _ in range(2):  # Drop the lines that they share at one end, and turn them round for the other.
         shared = sum(takewhile(bool, map(str.__eq__, before, after)))
         before, after = before[shared:][::-1], after[shared:][::-1]
-    matcher = SequenceMatcher(None, before, after, autojunk=len(after) > _EXACT_LINES)
-    same = sum(each.size for each in matcher.get_matching_blocks())
-    return len(before) + len(after) - 2 * same
+    if max(len(before), len(after)) > _EXACT_LINES:
+        return len(before) + len(after) - 2 * (Counter(before) & Counter(after)).total()
+    return len(before) + len(after) - 2 * _common(before, after)
+
+
+def _common(before: Sequence[str], after: Sequence[str]) -> int:
+    """The length of a longest common subsequence. `difflib` finds a shorter one, in cubic time where lines repeat.
+
+    A row of the usual table is one integer here, with a zero bit wherever the row's value goes up.
+    """
+    places: dict[str, int] = {}
+    for at, line in enumerate(before):
+        places[line] = places.get(line, 0) | 1 << at
+    row = ones = (1 << len(before)) - 1
+    for line in after:
+        matched = row & places.get(line, 0)
+        row = (row + matched | row - matched) & ones
+    return len(before) - row.bit_count()

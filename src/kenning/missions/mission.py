@@ -1,7 +1,6 @@
 """A mission, as its file states it. docs/missions.md gives the keys."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from kenning.context.compile import MAX_BUDGET
@@ -9,12 +8,14 @@ from kenning.graph.snapshot import Snapshot
 from kenning.missions.regions import Region
 from kenning.missions.tables import MISSIONS, SKELETONS, Table, existing, is_name, path_in, stem_of
 from kenning.model.errors import BadRequest
-from kenning.model.ids import version_of
 from kenning.model.scope import KNOWLEDGE
 
 _KEYS = ("goal", "anchor", "authority", "checks", "skeleton", "overlap", "scope", "budget", "parts")
+_TABLES = {"scope": ("read", "write", "deny"), "budget": ("tokens", "files", "lines")}
 _PART_KEYS = ("name", "goal", "anchor", "authority", "write", "checks")
 _MOST_EFFECTS = 1_000_000
+MAX_BYTES = 200_000
+"""Of a mission's file. One with a hundred parts of ten anchors each has about 60,000."""
 
 
 class Overlap(StrEnum):
@@ -74,11 +75,6 @@ class Mission:
         return activation_of(self.path)
 
     @property
-    def digest(self) -> str:
-        """A hash of all that it states, which comments and layout do not change."""
-        return version_of(json.dumps(asdict(self)).encode())
-
-    @property
     def whole(self) -> Part:
         """The mission as its own only part, which has no name."""
         return Part("", self.anchor)
@@ -107,8 +103,8 @@ def activation_of(path: str) -> str:
 
 def load(snapshot: Snapshot, name: str) -> Mission:
     """The mission that a snapshot has under a name or path."""
-    top = Table.read(snapshot, path := existing(snapshot, MISSIONS, name), _KEYS)
-    scope, budget = top.table("scope", ("read", "write", "deny")), top.table("budget", ("tokens", "files", "lines"))
+    top = Table.read(snapshot, path := existing(snapshot, MISSIONS, name), _KEYS, _TABLES, MAX_BYTES)
+    scope, budget = top.table("scope", _TABLES["scope"]), top.table("budget", _TABLES["budget"])
     if (overlap := top.text("overlap", Overlap.FILES).lower()) not in tuple(Overlap):
         top.fail(f"has overlap = {overlap!r}; use {' or '.join(Overlap)}")
     parts = tuple(map(_part, top.tables("parts", _PART_KEYS)))

@@ -1,6 +1,7 @@
 """`context --mission`: the packet that was bound, with any findings, or a stop."""
 
 import re
+import warnings
 from collections.abc import Sequence
 
 from kenning.context.evidence import literal
@@ -8,12 +9,11 @@ from kenning.context.packet import Candidate, Packet
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.library import Library
 from kenning.knowledge.remembering.catalogue import Catalogue
-from kenning.missions import bindings
-from kenning.missions.activation import of_packets
-from kenning.missions.mission import Mission
+from kenning.missions.bindings import Active, BindingFailed
+from kenning.missions.mission import Mission, Part
 from kenning.missions.slicing import Slicer
 from kenning.model.blocks import Kind
-from kenning.model.errors import BadRequest, OutOfScope
+from kenning.model.errors import BadRequest, KenningWarning, OutOfScope
 from kenning.model.ids import split_id
 from kenning.model.stored import CAPTURE, DIGITS, is_stored
 from kenning.sync.git import Git
@@ -21,17 +21,27 @@ from kenning.sync.git import Git
 
 def mission_packet(present: Snapshot, name: str, part: str | None, findings: Sequence[str]) -> Packet:
     """Check every binding, the cheapest first, and compile."""
-    active = bindings.Active(present, name)
+    active = Active(present, name)
     mission = active.mission
     if mission.parts and part is None:
         raise BadRequest(f"{mission.path} is split; give --part with one of {mission.part_names}")
     chosen = mission.whole if part is None else mission.part(part)
     given = {each.block.id: each for each in (_finding(present, mission, digest) for digest in findings)}
-    active.check(bindings.of_kenning())
     slicer = Slicer(mission, active.revision(present))
-    active.check(bindings.of_graph(slicer.readable))
-    active.check(of_packets(slicer))
-    return slicer.packet(chosen, [given[each] for each in sorted(given)])
+    packet = _as_bound(active, slicer, chosen)
+    return slicer.packet(chosen, [given[each] for each in sorted(given)]) if given else packet
+
+
+def _as_bound(active: Active, slicer: Slicer, part: Part) -> Packet:
+    """Another release may choose and word a packet otherwise. Only one that drops what was required is refused."""
+    bound, packet = active.packet(part), slicer.packet(part)
+    if packet.digest != bound.digest:
+        cause = f"this Kenning compiles another packet than the one that activated {active.mission.name}"
+        held = {each.id for each in packet.items}.union(slicer.required(part, slicer.readable))
+        if lost := [name for name in bound.required if name not in held]:
+            raise BindingFailed("required", f"{cause}, and it lacks {lost[0]}; {active.remedy}")
+        warnings.warn(f"{cause}, with all that was required; to bind this one, {active.remedy}", KenningWarning, 2)
+    return packet
 
 
 def _finding(present: Snapshot, mission: Mission, digest: str) -> Candidate:

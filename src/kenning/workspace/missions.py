@@ -15,24 +15,24 @@ from kenning.workspace.running import SandboxOptions, policy_of
 
 
 class Missions:
-    """The missions in `.knowledge/missions/`. Each `file` is one's name or path."""
+    """The missions in `.knowledge/missions/`. Each `name` may be a path too."""
 
     def __init__(self, source: Source, writer: str | None, at: str | None) -> None:
         self._source = source
         self._writer = writer
         self._at = at
 
-    def activate(self, file: str) -> Activation:
+    def activate(self, name: str) -> Activation:
         """Check a mission, and bind it to the last commit in a file that is then to be committed."""
-        return self._source.write(lambda present: activate(present, file))
+        return self._source.write(lambda present: activate(present, name))
 
-    def split(self, file: str, *, limit: int | None = 100) -> Split:
+    def split(self, name: str, *, limit: int | None = 100) -> Split:
         """Propose parts that each fit the mission's budget."""
-        return self._source.read(lambda snapshot: split(snapshot, file, limit))
+        return self._source.read(lambda snapshot: split(snapshot, name, limit))
 
     def verify(
         self,
-        file: str,
+        name: str,
         *,
         diff: str | None = None,
         part: Several = (),
@@ -47,13 +47,13 @@ class Missions:
         if self._at is not None:
             raise BadRequest("`mission verify` works on the present, so give it --diff REV instead of --at")
         with self._source.now() as present:
-            return verify(present, file, Submission(self._writer, diff, each(part)), policy_of(**options), limit)
+            return verify(present, name, Submission(self._writer, diff, each(part)), policy_of(**options), limit)
 
 
-def bound_packet(source: Source, request: Request, file: str | None, part: str | None, findings: Several) -> Packet:
+def bound_packet(source: Source, request: Request, name: str | None, part: str | None, findings: Several) -> Packet:
     """A mission's packet. Nothing else in the request may widen it."""
-    if file is None:
+    if name is None:
         raise BadRequest("--part and --finding go with --mission")
-    if any(value and value != getattr(Request(), name) for name, value in vars(request).items()) or not request.budget:
+    if any(value and value != getattr(Request(), key) for key, value in vars(request).items()) or not request.budget:
         raise BadRequest("a mission states its own anchors and budget, so --mission takes only --part and --finding")
-    return source.read(lambda snapshot: mission_packet(snapshot, file, part, each(findings)))
+    return source.read(lambda snapshot: mission_packet(snapshot, name, part, each(findings)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
 from kenning.interfaces.commands.change import SANDBOX, checked
@@ -12,13 +12,19 @@ from kenning.interfaces.text import cut
 if TYPE_CHECKING:
     from kenning.context.holdings import PacketReport
     from kenning.missions.activation import Activation
+    from kenning.missions.skeleton.described import FactChange
     from kenning.missions.skeleton.facts import Fact
     from kenning.missions.skeleton.folding import RequirementView
+    from kenning.missions.skeleton.prescribed import Conformance
     from kenning.missions.splitting import Split
     from kenning.missions.verifying import MissionReport
+    from kenning.model.results import Listing
 
 _DIGEST = positional("digest", "the digest in a packet's first line")
-_MISSION = positional("file", "a mission in .knowledge/missions/, by its name or path")
+_MISSION = positional("name", "a mission in .knowledge/missions/, by its name or path")
+_SKELETON = positional("name", "a skeleton in .knowledge/skeletons/, by its name or path")
+_PATHS = positional("paths", "paths, or patterns as in .gitignore (all files)", nargs="*")
+_SURFACE = repeated("--surface", "KIND", "only path, import, signature, schema, route, test or assertion")
 
 
 def _report(report: PacketReport) -> Iterator[str]:
@@ -28,7 +34,7 @@ def _report(report: PacketReport) -> Iterator[str]:
 
 
 def _activation(done: Activation) -> Iterator[str]:
-    yield f"{done.mission} is bound to {done.bindings['revision'][:12]}; commit {done.path}"
+    yield f"{done.mission} is bound to {done.revision[:12]}; commit {done.path}"
     yield from (f"warning: {warning}" for warning in done.warnings)
 
 
@@ -51,28 +57,32 @@ def _verdict(report: MissionReport) -> Iterator[str]:
         yield f"the mission's own checks wait for the parts {', '.join(report.waiting)}"
 
 
-def _skeleton(answer: Any) -> Iterator[str]:
-    from kenning.missions.skeleton.folding import RequirementView
-    from kenning.missions.skeleton.prescribed import Conformance
+def _facts(facts: Listing[Fact]) -> Iterator[str]:
+    yield from map(_fact, facts.items) if facts.items else ["no facts"]
+    yield from cut(facts.more)
 
-    if isinstance(answer, Conformance):
-        yield from (f"{each.id} {each.why}" for each in answer.items)
-        yield f"{answer.path} {'holds' if answer.ok else 'is broken'}: {answer.facts} facts are fixed"
-    else:
-        lines = [_view(each) if isinstance(each, RequirementView) else _fact(each) for each in answer.items]
-        yield from lines or ["nothing found"]
-    yield from cut(answer.more)
+
+def _changes(changes: Listing[FactChange]) -> Iterator[str]:
+    yield from [f"{'+' if each.added else '-'} {_fact(each)}" for each in changes.items] or ["no fact differs"]
+    yield from cut(changes.more)
 
 
 def _fact(fact: Fact) -> str:
-    sign = {None: "", True: "+ ", False: "- "}[getattr(fact, "added", None)]
-    return f"{sign}{fact.id} {fact.surface} {fact.text}".rstrip()
+    return f"{fact.id} {fact.surface} {fact.text}".rstrip()
 
 
-def _view(view: RequirementView) -> str:
-    standing = f"{view.standing} {view.passed}/{view.leaves}{', ' * bool(view.why)}{view.why}"
-    recorded = "" if view.view == "unverified" else f"; view {view.view}: {view.view_why}"
-    return f"{'  ' * view.depth}{view.id} {standing}{recorded}"
+def _conformance(answer: Conformance) -> Iterator[str]:
+    yield from (f"{each.id} {each.why}" for each in answer.items)
+    yield from cut(answer.more)
+    yield f"{answer.path} {'holds' if answer.ok else 'is broken'}: {answer.facts} facts are fixed"
+
+
+def _views(views: Listing[RequirementView]) -> Iterator[str]:
+    for view in views.items:
+        standing = f"{view.standing} {view.passed}/{view.leaves}{', ' * bool(view.why)}{view.why}"
+        recorded = "" if view.view == "unverified" else f"; view {view.view}: {view.view_why}"
+        yield f"{'  ' * view.depth}{view.id} {standing}{recorded}"
+    yield from cut(views.more)
 
 
 COMMANDS = (
@@ -106,19 +116,43 @@ COMMANDS = (
     ),
     Command(
         "skeleton",
-        "list, compare or fix the structure of some files, or fold a hierarchy of requirements",
-        "kenning skeleton src/ tests/ --against HEAD",
+        "list the structure of some files as facts, which `skeleton diff`, `adopt` and `check` work on",
+        "kenning skeleton src/ --surface route",
+        (_PATHS, _SURFACE),
+        _facts,
+    ),
+    Command(
+        "skeleton diff",
+        "list how the structure of some files has changed",
+        "kenning skeleton diff src/ tests/ --since main",
+        (_PATHS, value("--since", "CUT|REV", "compare with this state (HEAD)"), _SURFACE),
+        _changes,
+    ),
+    Command(
+        "skeleton adopt",
+        "fix the structure of some files in a skeleton, to be committed",
+        "kenning skeleton adopt tax src/ --open src/tax.py::income_tax",
+        (_SKELETON, _PATHS, repeated("--open", "ID|PATTERN", "where code may be added")),
+        _conformance,
+        bounded=False,
+        viewed=False,
+    ),
+    Command(
+        "skeleton check",
+        "fail unless an adopted skeleton holds",
+        "kenning skeleton check tax",
+        (_SKELETON,),
+        _conformance,
+    ),
+    Command(
+        "skeleton fold",
+        "fold the verifications below a requirement upward",
+        "kenning skeleton fold requirement-top-rate",
         (
-            positional("paths", "paths, or patterns as in .gitignore (all files)", nargs="*"),
-            repeated("--surface", "KIND", "only path, import, signature, schema, route, test or assertion"),
-            value("--against", "CUT|REV", "list what differs from this state"),
-            value("--adopt", "NAME", "write the structure to .knowledge/skeletons/NAME.toml"),
-            repeated("--open", "ID|PATTERN", "with --adopt, where code may be added"),
-            value("--check", "NAME", "fail unless an adopted skeleton holds"),
-            value("--fold", "ID", "fold the verifications below this requirement upward"),
-            flag("--record", "with --fold, record each view, so that a later change shows it as stale"),
+            positional("id", "the note at the top"),
+            flag("--record", "record each view, so that a later change shows it as stale"),
         ),
-        _skeleton,
+        _views,
     ),
     Command(
         "packet show",

@@ -4,32 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
 from kenning.interfaces.text import cut
-from kenning.model.errors import BadRequest
 
 if TYPE_CHECKING:
     from kenning.datalog.derivation import Premise
-    from kenning.datalog.query import Rules, Solutions
-    from kenning.workspace import Workspace
+    from kenning.datalog.query import Solutions
 
 _REMARKS = {"fact": "", "absent": "", "test": "", "above": "  % as above", "cut": "  % cut; ask why this holds"}
 
 
-def _query(workspace: Workspace, program: str | None = None, rules: bool = False, **options: Any) -> Solutions | Rules:
-    if rules == (program is not None):
-        raise BadRequest("give either a program, such as '?- note(N, T).', or --rules to see what one can use")
-    return workspace.rules() if program is None else workspace.query(program, **options)
-
-
-def _answer(answer: Solutions | Rules) -> Iterator[str]:
-    from kenning.datalog.query import Rules
-
-    if isinstance(answer, Rules):
-        yield answer.text
-        return
+def _answer(answer: Solutions) -> Iterator[str]:
     for item in answer.items:
         values = " ".join(f"{name}={_value(each)}" for name, each in item.values.items())
         yield (values or "yes") + (f" {item.tokens}t" if item.tokens else "")
@@ -58,13 +45,19 @@ COMMANDS = (
         "ask a question in Datalog about blocks, edges, notes and verifications",
         """kenning query '?- reaches(X, "src/tax.py::income_tax"), test(X).' --why""",
         (
-            positional("program", "rules, and one question that starts with ?-", nargs="?"),
+            positional("program", "rules, and one question that starts with ?-"),
             flag("--why", "show how each answer is derived"),
-            flag("--rules", "print the facts and rules that a program can use"),
             value("--timeout", "SECONDS", "give up after so long (30)", type=float),
         ),
         _answer,
-        run=_query,
+    ),
+    Command(
+        "rules",
+        "print the facts and rules that a query can use",
+        "kenning rules",
+        (),
+        lambda rules: [rules.text],
+        bounded=False,
     ),
     Command(
         "export",

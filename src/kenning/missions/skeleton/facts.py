@@ -1,14 +1,15 @@
 """The structure of a file, as facts that no move within it and no change of indentation or line ends alters."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import StrEnum
 
 from kenning.graph.changes import own_lines
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
-from kenning.model.ids import version_of
+from kenning.model.ids import normal, version_of
 from kenning.parse.lines import split_lines
 
 _ASSERTION = re.compile(
@@ -34,7 +35,7 @@ _SCHEMA_DATA = re.compile(r"schema|openapi|swagger|asyncapi", re.IGNORECASE)
 _IMPORT = re.compile(r"\b(import|require|include|load|using\b|use\b|mod\b)")
 _DATA = re.compile(r"\b(struct|enum|union|interface)\b")
 """Classes whose fields may be no blocks of their own."""
-_STRING = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')""")
+_STRING = re.compile(r"""(?<!\\)("(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+')""")
 _LONGEST_STATEMENT = 40
 """In lines."""
 
@@ -69,14 +70,14 @@ def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
     found = [Fact(path, Surface.PATH, "")]
     found += (Fact(path, Surface.IMPORT, text) for text in _imports(snapshot, path, lines))
     if _SCHEMA_FILE.search(path):
-        return [*found, *(Fact(path, Surface.SCHEMA, text) for text in map(_plain, lines) if text)]
+        return [*found, *(Fact(path, Surface.SCHEMA, text) for text in map(plain, lines) if text)]
     by_id, parents = {block.id: block for block in blocks}, {block.parent for block in blocks}
     own = own_lines(blocks, snapshot.file_text(path))
     is_code = any(block.kind in DEFINITIONS for block in blocks) or len(found) > 1
     tested = {inner.id for block in blocks if block.test for inner in snapshot.within(block)}
     for block in blocks:
         if block.kind is Kind.KEY and block.id not in parents and _SCHEMA_DATA.search(path):
-            found.append(Fact(block.id, Surface.SCHEMA, _plain(snapshot.text(block))))
+            found.append(Fact(block.id, Surface.SCHEMA, plain(snapshot.text(block))))
         elif block.kind in DEFINITIONS:
             found.append(_declared(block, by_id[block.parent or path], lines, own[block.id]))
         if is_code:
@@ -88,9 +89,16 @@ def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
     return found
 
 
+def surface_advice(word: str, surfaces: Iterable[Surface]) -> str:
+    """What to say of a word that is none of some surfaces."""
+    names = [each.value for each in surfaces]
+    nearest = get_close_matches(word.lower(), names, 1)
+    return f"did you mean {nearest[0]!r}?" if nearest else f"use {', '.join(names)}"
+
+
 def body_of(block_id: str, own: Sequence[str]) -> Fact:
     """The fact that fixes all of a block's own lines."""
-    return Fact(block_id, Surface.BODY, version_of("\n".join(own).encode())[:16])
+    return Fact(block_id, Surface.BODY, version_of(normal("\n".join(map(str.rstrip, own))).encode())[:16])
 
 
 def _imports(snapshot: Snapshot, path: str, lines: Sequence[str]) -> list[str]:
@@ -98,7 +106,7 @@ def _imports(snapshot: Snapshot, path: str, lines: Sequence[str]) -> list[str]:
     referring = {each.line for each in snapshot.index.references(path) if each.rel == "imports"}
     # Some imports are implied, as a test's fixtures are, and have no line of their own.
     return [
-        _plain(line)
+        plain(line)
         for number, line in enumerate(lines, 1)
         if number in binding or (number in referring and _IMPORT.search(line))
     ]
@@ -108,14 +116,14 @@ def _declared(block: Block, parent: Block, lines: Sequence[str], own: Sequence[s
     doc = {*lines[block.doc[0] - 1 : block.doc[1]]} if block.doc else set()
     is_field = block.kind is Kind.VARIABLE and parent.kind in (Kind.CLASS, Kind.TYPE)
     if block.kind is Kind.TYPE or is_field or (block.kind is Kind.CLASS and _DATA.search(block.signature)):
-        code = _plain(" ".join(line for line in own if line not in doc))
-        return Fact(block.id, Surface.SCHEMA, code or block.signature)
+        code = plain(" ".join(line for line in own if line not in doc))
+        return Fact(block.id, Surface.SCHEMA, code or plain(block.signature))
     if block.kind is Kind.VARIABLE:
         return Fact(block.id, Surface.SIGNATURE, block.name)
     # A block's signature is cut short when it is long, and a comparison must see all of it.
     header = lines[block.header[0] - 1 : block.header[1]] if block.header and block.signature.endswith("...") else []
     surface = Surface.TEST if block.test and block.kind in CALLABLES else Surface.SIGNATURE
-    return Fact(block.id, surface, _plain(" ".join(header)) or block.signature)
+    return Fact(block.id, surface, plain(" ".join(header) or block.signature))
 
 
 def _statement(lines: Sequence[str], first: int, surface: Surface) -> str:
@@ -127,10 +135,10 @@ def _statement(lines: Sequence[str], first: int, surface: Surface) -> str:
         depth += sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
         if (depth <= 0 and not bare.endswith("\\")) or (surface is Surface.ROUTE and bare.endswith("{")):
             break
-    return _plain(" ".join(taken))
+    return plain(" ".join(taken))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """A text on one line, with single spaces outside its strings."""
-    parts = _STRING.split(" ".join(map(str.strip, split_lines(text))))
+    parts = _STRING.split(" ".join(map(str.strip, split_lines(normal(text)))))
     return "".join(part if at % 2 else re.sub(r"\s+", " ", part) for at, part in enumerate(parts)).strip()

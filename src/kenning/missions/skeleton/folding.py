@@ -1,4 +1,4 @@
-"""`skeleton --fold`: a hierarchy of requirements, with its verifications folded upward into a view of each."""
+"""`skeleton fold`: a hierarchy of requirements, with its verifications folded upward into a view of each."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ MISSION = "mission "
 _VIEW = "view "
 _DOWN, _UP = ("composed_of", "refined_by"), ("part_of", "refines")
 _DEEPEST = 100
+"""Of the levels below a requirement. Real hierarchies have under ten."""
 
 
 class Standing(StrEnum):

@@ -8,11 +8,11 @@ from itertools import groupby
 from kenning.graph.changes import own_lines
 from kenning.graph.snapshot import Snapshot
 from kenning.missions.regions import Region
-from kenning.missions.skeleton.described import covering, paths_in
-from kenning.missions.skeleton.facts import Fact, Surface, body_of, facts_of
-from kenning.missions.tables import SKELETONS, Table, assignments, existing, path_in, save, spelt
+from kenning.missions.skeleton.described import covering, paths_in, paths_named
+from kenning.missions.skeleton.facts import Fact, Surface, body_of, facts_of, plain, surface_advice
+from kenning.missions.tables import SKELETONS, Table, assignments, existing, listing, path_in, save, spelt
 from kenning.model.errors import BadRequest
-from kenning.model.ids import split_id
+from kenning.model.ids import normal, split_id
 from kenning.model.results import Listing, bounded
 
 
@@ -45,15 +45,13 @@ class Conformance(Listing[Breach]):
 def adopt(present: Snapshot, name: str, entries: Sequence[str], opened: Sequence[str]) -> Conformance:
     """Write the structure that some files have now as a skeleton."""
     path, covers, open_ = path_in(present, SKELETONS, name), covering(entries), Region.of(opened, "--open")
-    if not (paths := paths_in(present, covers)):
-        raise BadRequest(f"no file matches {', '.join(covers.entries)}; `kenning outline` lists the files")
     if stray := [each for each in open_.ids if not covers.holds(split_id(each)[0])]:
         raise BadRequest(f"{stray[0]} is in no file that the skeleton covers; give its whole id")
-    found = _found(present, paths, open_)
+    found = _found(present, paths_named(covers, present), open_)
     fixed = sorted(fact for fact, is_open in found if not (is_open and fact.surface is Surface.BODY))
     lines = [*assignments({"covers": covers.entries, "open": open_.entries}), "", "[fixed]"]
     for block_id, facts in groupby(fixed, lambda fact: fact.id):
-        lines += (f"{spelt(block_id)} = [", *(f"    {spelt(_words(fact))}," for fact in facts), "]")
+        lines += listing(spelt(block_id), map(_words, facts))
     save(present, path, lines)
     return Conformance((), 0, path, len(fixed))
 
@@ -63,15 +61,22 @@ def read_skeleton(snapshot: Snapshot, name: str) -> Skeleton:
     top = Table.read(snapshot, existing(snapshot, SKELETONS, name), ("covers", "open", "fixed"))
     if not isinstance(stated := top.fields.get("fixed", {}), dict):
         top.fail("needs [fixed] to be a table")
-    fixed = []
-    for block_id, facts in stated.items():
-        for fact in facts if isinstance(facts, list) else [facts]:
-            surface, _, text = str(fact).partition(" ")
-            if surface not in tuple(Surface):
-                top.fail(f"fixes {fact!r} for {block_id}; start each fact with one of {', '.join(Surface)}")
-            fixed.append(Fact(block_id, Surface(surface), text))
+    fixed = [fact for name, facts in stated.items() for fact in _stated(top, name, facts)]
     covers, open_ = Region.of(top.texts("covers", required=True), top.where), Region.of(top.texts("open"), top.where)
     return Skeleton(covers, open_, tuple(sorted(fixed)))
+
+
+def _stated(top: Table, name: str, facts: object) -> Iterator[Fact]:
+    """The facts that a line under `[fixed]` gives a block."""
+    if name.lower() in ("covers", "open") and facts != [Surface.PATH]:
+        top.fail(f"has {name} under [fixed]; move it above the first table")
+    for fact in facts if isinstance(facts, list) else [facts]:
+        if not isinstance(fact, str):
+            top.fail(f'needs a list of strings for {name[:80]}, and its id in quotes, as in "a.py" = ["path"]')
+        surface, _, text = plain(fact).partition(" ")
+        if surface.lower() not in tuple(Surface):
+            top.fail(f"starts a fact of {name[:80]} with {surface[:40]!r}; {surface_advice(surface, Surface)}")
+        yield Fact(normal(name), Surface(surface.lower()), text)
 
 
 def conform(snapshot: Snapshot, name: str, limit: int | None) -> Conformance:
@@ -86,12 +91,16 @@ def conform(snapshot: Snapshot, name: str, limit: int | None) -> Conformance:
 def breaches(snapshot: Snapshot, skeleton: Skeleton) -> list[Breach]:
     """Each fixed fact that is missing, and all that is added where the skeleton is not open."""
     found = list(_found(snapshot, paths_in(snapshot, skeleton.covers), skeleton.open))
-    fixed, opened = Counter(skeleton.fixed), {fact.id for fact, is_open in found if is_open}
+    # A fact quotes its file, so those of a file that is now out of scope are not repeated.
+    hidden = set(filter(snapshot.store.scope.omits, {split_id(fact.id)[0] for fact in skeleton.fixed}))
+    fixed = Counter(fact for fact in skeleton.fixed if split_id(fact.id)[0] not in hidden)
     missing = fixed - Counter(fact for fact, _ in found)
     added = Counter(fact for fact, is_open in found if not is_open) - fixed
-    told = [Breach(fact.id, f"lacks the {_words(fact)}") for fact in missing if fact.surface is not Surface.BODY]
+    told = [Breach(path, "is now out of scope; adopt the skeleton again") for path in hidden]
+    told += (Breach(fact.id, f"lacks the {_words(fact)}") for fact in missing if fact.surface is not Surface.BODY)
     told += (Breach(fact.id, f"adds the {_words(fact)}") for fact in added if fact.surface is not Surface.BODY)
     # A body is only worth a word where no other fact says what has changed.
+    opened = {fact.id for fact, is_open in found if is_open}
     rewritten = {fact.id for fact in missing + added} - {each.id for each in told} - opened
     told += (Breach(name, "has changed where the skeleton is not open") for name in rewritten)
     return sorted(told, key=lambda each: each.id)
