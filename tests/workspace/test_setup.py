@@ -215,3 +215,34 @@ def test_the_passage_costs_a_packet_nothing_and_makes_no_note_stale(tax):
     tax.workspace.init(agent=["claude", "codex"])
     packet = tax.workspace.context(for_="income_tax").text
     assert "Be brief." in packet and "Kenning" not in packet and tax.workspace.check(strict=True).ok
+
+
+@pytest.mark.parametrize("path", [".mcp.json", ".codex/config.toml", "AGENTS.md"])
+def test_a_merge_conflict_is_called_one(repo, path):
+    before = files(repo.write({path: b"\r\n<<<<<<< HEAD\r\n=======\r\n>>>>>>> topic\r\n"}))
+    with pytest.raises(kenning.BadWorkspace, match="merge conflict at line 2"):
+        repo.workspace.init(agent=ALL)
+    assert files(repo) == before
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\r\n", b"// none yet"])
+def test_a_settings_file_with_no_value_gets_one(repo, content):
+    repo.write({".mcp.json": content}).workspace.init(agent="claude")
+    written = (repo.root / ".mcp.json").read_bytes()
+    assert written.startswith(content) and "kenning" in read_json(written.decode("utf-8-sig"))["mcpServers"]
+
+
+def test_a_key_that_is_given_twice_is_not_lost(repo):
+    repo.write({".mcp.json": '{"mcpServers": {"mine": 1}, "mcpServers": {}}'}).workspace.init(agent="claude")
+    repo.workspace.init(remove=True)
+    assert repo.text(".mcp.json") == '{"mcpServers": {"mine": 1}}'
+
+
+def test_removing_passes_over_what_is_not_kennings(repo, tmp_path):
+    hooks = '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "lint && kenning hook"}]}]}}'
+    repo.write({".cursor/mcp.json": "{", ".claude/settings.json": hooks})
+    (repo.root / "GEMINI.md").symlink_to(tmp_path / "outside.md")
+    before = files(repo)
+    repo.workspace.init(agent="claude", hook=True)
+    repo.write({"CLAUDE.md": repo.text("CLAUDE.md") * 2}).workspace.init(remove=True)
+    assert files(repo) == before

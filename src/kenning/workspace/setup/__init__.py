@@ -1,16 +1,21 @@
 """`init`: makes `.knowledge/`, and registers Kenning with agent clients in the project's own files."""
 
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from kenning.model.errors import BadRequest, KenningError
+from kenning.model.errors import BadRequest, KenningError, Refused
 from kenning.workspace.setup import json_edits, toml_edits
 from kenning.workspace.setup.clients import CLIENTS, HOOK_COMMAND, PROGRAM, Client, Hook
 from kenning.workspace.setup.plan import FileEdit, Plan
 from kenning.workspace.setup.prose import README, README_TEXT, with_passage, without_passage
+
+_RUNS_HOOK = rf"\b{HOOK_COMMAND}\b"
+_ONLY_RUNS_HOOK = rf"\A[^;&|\n]*{HOOK_COMMAND}\Z"
+"""A command in which the user has joined something else to the hook is theirs."""
 
 
 @dataclass(frozen=True)
@@ -55,17 +60,18 @@ def _set_up(plan: Plan, clients: list[Client], hook: bool) -> None:
 def _take_back(plan: Plan, named: list[Client], hook_only: bool) -> None:
     clients = named or list(CLIENTS.values())
     for hook in filter(None, (client.hook for client in clients)):
-        plan.edit(hook.file, partial(_without_hook, hook))
+        plan.take_back(hook.file, partial(_without_hook, hook))
     if hook_only:
         return
     for client in clients:
-        plan.edit(client.file, partial(_without_server, client))
+        plan.take_back(client.file, partial(_without_server, client))
     still_read = set(_instructions_in_use(plan))
     for client in clients:
-        if plan.real(client.instructions) not in still_read:
-            plan.edit(client.instructions, without_passage)
+        with suppress(Refused):
+            if plan.real(client.instructions) not in still_read:
+                plan.take_back(client.instructions, without_passage)
     if not named:
-        plan.edit(README, lambda text: "" if text.replace("\r\n", "\n") == README_TEXT else text)
+        plan.take_back(README, lambda text: "" if text.replace("\r\n", "\n") == README_TEXT else text)
 
 
 def _instructions_in_use(plan: Plan) -> Iterator[str]:
@@ -99,14 +105,14 @@ def _without_server(client: Client, text: str) -> str:
 
 def _with_hook(hook: Hook, text: str) -> str:
     group = {"matcher": hook.matcher, "hooks": [{"type": "command", "command": HOOK_COMMAND}]}
-    return text if _find_hook(hook, text) else json_edits.with_item(text, ("hooks", hook.event), group)
+    return text if _find_hook(hook, text, _RUNS_HOOK) else json_edits.with_item(text, ("hooks", hook.event), group)
 
 
 def _without_hook(hook: Hook, text: str) -> str:
-    return json_edits.without(text, path) if (path := _find_hook(hook, text)) else text
+    return json_edits.without(text, path) if (path := _find_hook(hook, text, _ONLY_RUNS_HOOK)) else text
 
 
-def _find_hook(hook: Hook, text: str) -> json_edits.Path:
+def _find_hook(hook: Hook, text: str, command: str) -> json_edits.Path:
     """The path of Kenning's hook, or of its whole group if it is alone there."""
     groups = json_edits.value_at(text, ("hooks", hook.event))
     if not isinstance(groups, list | None):
@@ -114,7 +120,7 @@ def _find_hook(hook: Hook, text: str) -> json_edits.Path:
     for at, group in enumerate(groups or ()):
         members = group.get("hooks") if isinstance(group, dict) else None
         for inner, member in enumerate(members if isinstance(members, list) else ()):
-            if isinstance(member, dict) and str(member.get("command")).endswith(HOOK_COMMAND):
+            if isinstance(member, dict) and re.search(command, str(member.get("command"))):
                 return ("hooks", hook.event, at, *(("hooks", inner) if members != [member] else ()))
     return ()
 

@@ -35,7 +35,7 @@ CLIENTS = {
         "mcpServers",
         {"type": "stdio", **_STARTED_INSIDE},
         "CLAUDE.md",
-        Hook(".claude/settings.json", "PreToolUse", "Edit|MultiEdit|Write"),
+        Hook(".claude/settings.json", "PreToolUse", "Edit|MultiEdit|NotebookEdit|Write"),
     ),
     "codex": Client(
         ".codex/config.toml",

@@ -68,7 +68,7 @@ def without(text: str, path: Path) -> str:
     if not path:
         return text[: nodes[0].begin] + text[nodes[0].stop :]
     parent, node = nodes[-2:]
-    others = [each for each in parent.members.values() if each is not node]
+    others = sorted((each for each in parent.members.values() if each is not node), key=lambda each: each.begin)
     if node.comma is not None:
         edited = _cut(text[: node.comma] + text[node.comma + 1 :], node)
     elif others and (comma := others[-1].comma):
@@ -90,7 +90,7 @@ def _cut(text: str, node: _Node) -> str:
 
 def _inserted(text: str, container: _Node, label: str, value: object) -> str:
     """Add a last member, laid out like the others."""
-    last = next(reversed(container.members.values()), None)
+    last = max(container.members.values(), key=lambda each: each.begin, default=None)
     at = len(text[: container.stop - 1].rstrip())
     gap = text[at : container.stop - 1]
     if last and "\n" not in text[container.begin : container.stop]:
@@ -134,6 +134,7 @@ def _node(begin: int, opening: re.Match[str], tokens: Iterator[re.Match[str]]) -
         elif opening[0] == "[":
             node.members[len(node.members)] = member = _node(token.start(), token, tokens)
         else:
-            node.members.pop(key := json.loads(token[0]), None)  # Of two equal keys, the later one counts.
+            if (key := json.loads(token[0])) in node.members:  # The later one counts, but the earlier is still text.
+                node.members[-token.start()] = node.members.pop(key)
             node.members[key] = member = _node(token.start(), next(tokens), tokens)
     return node

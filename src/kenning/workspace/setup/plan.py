@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from typing import Literal, TypeVar
 
+from kenning.model.conflicts import conflict_line
 from kenning.model.errors import BadWorkspace, Refused
 from kenning.model.scope import MAX_FILE_BYTES, Omission
 from kenning.parse.decoding import Decoded, decode
 from kenning.sync.files import resolved, write_whole
 from kenning.sync.scan import read_file
+from kenning.workspace.setup.clients import PROGRAM
 
 T = TypeVar("T")
 
@@ -45,17 +47,23 @@ class Plan:
 
     def ask(self, path: str, question: Callable[[str], T]) -> T:
         """Call a function with a file's text, which is empty if there is no such file."""
-        if (real := self.real(path)) not in self._texts:
-            self._found[real] = found = self._read(real)
-            self._texts[real] = found.text if found else ""
+        text = self._text(path)
         try:
-            return question(self._texts[real])
+            if line := conflict_line(text):
+                raise ValueError(f"it has a merge conflict at line {line}")
+            return question(text)
         except (ValueError, RecursionError) as error:
             raise BadWorkspace(f"cannot edit {path}, so nothing was changed: {error}; mend it and retry") from error
 
     def edit(self, path: str, change: Callable[[str], str]) -> None:
         """Change a file's text. A file that is left with none is removed."""
         self._texts[self.real(path)] = self.ask(path, change)
+
+    def take_back(self, path: str, change: Callable[[str], str]) -> None:
+        """As `edit`, but a file that `init` cannot have written is passed over, whatever is wrong with it."""
+        with suppress(Refused):
+            if PROGRAM in self._text(path):
+                self.edit(path, change)
 
     def edits(self) -> tuple[FileEdit, ...]:
         """How the files would change."""
@@ -77,6 +85,12 @@ class Plan:
                     write_whole(file, (self._found[edit.path] or Decoded("")).encode(self._texts[edit.path]))
             except OSError as error:
                 raise BadWorkspace(f"cannot write {edit.path}: {error.strerror}; mend that and retry") from error
+
+    def _text(self, path: str) -> str:
+        if (real := self.real(path)) not in self._texts:
+            self._found[real] = found = self._read(real)
+            self._texts[real] = found.text if found else ""
+        return self._texts[real]
 
     def _action(self, path: str) -> Literal["created", "updated", "removed"]:
         if self._found[path] is None:

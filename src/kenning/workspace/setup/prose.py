@@ -74,7 +74,9 @@ def with_passage(text: str) -> str:
 
 def without_passage(text: str) -> str:
     """`text` with no passage."""
-    return excised(text, *found.span()) if (found := _marked(text)) else text
+    while found := _marked(text):  # A merge of two branches that both ran `init` can leave two.
+        text = excised(text, *found.span())
+    return text
 
 
 def _marked(text: str) -> re.Match[str] | None:

@@ -41,7 +41,7 @@ def without_table(text: str, parent: str, name: str) -> str:
 
 def _split(text: str, parent: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """The settings outside `parent`, and those in it."""
-    settings = tomllib.loads(text)
+    settings = tomllib.loads(text, parse_float=str)  # Else a `nan` would differ from itself.
     if not isinstance(tables := settings.pop(parent, {}), dict):
         raise ValueError(f"its {parent} is not a table")
     return settings, tables
