@@ -8,67 +8,78 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, BinaryIO
 
-from kenning.knowledge.library import ROOT
+from kenning.interfaces.note_text import below_front_matter
 from kenning.knowledge.listing import NoteItem
 from kenning.model.errors import AmbiguousId, BadRequest, KenningError, OutOfScope, UnknownId
-from kenning.model.ids import folders, split_id
+from kenning.model.ids import path_id
 from kenning.model.notes import PROPOSED, Freshness
+from kenning.model.scope import KNOWLEDGE
+from kenning.parse.decoding import text_of
 from kenning.parse.knowledge import Place, place_of
-from kenning.parse.knowledge.front_matter import read_front_matter
-from kenning.parse.lines import split_lines
 from kenning.workspace import Workspace
+from kenning.workspace.batch import at_once
 
+MAX_EVENT_BYTES = 32_000_000
+"""An event can carry a whole file, or an image that was read, and clients send none of over 20 MB."""
+_MAX_FILES = 100
+"""Of a patch to more, only so many are looked up, since the agent is waiting."""
 _MAX_NOTES = 12
 _TEXT_TOKENS = 800
 """Notes are shown whole up to this many tokens in all, and then by title."""
-_PATCHED = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+?)\r?$", re.MULTILINE)
+_PATCHED = re.compile(r"^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
-def hook(workspace: Workspace, text: str) -> dict[str, object]:
-    """The reply to a client's hook event, which is given as JSON. It is empty when no note applies."""
+def hook(workspace: Workspace, stream: BinaryIO) -> dict[str, object]:
+    """The reply to a client's hook event. It is empty when no note applies."""
     try:
-        event = _event(text)
+        event = _event(stream.read(MAX_EVENT_BYTES + 1))
         paths = _paths(event, workspace.root)
-        lines = list(_lines(workspace, paths))
+        # An agent may wander into any folder, and one that was not set up must not be indexed for it.
+        if not paths or not os.path.isdir(os.path.join(workspace.root, KNOWLEDGE)):
+            return {}
+        context = at_once(workspace, lambda held: "\n".join(_lines(held, paths)))
     except KenningError as error:
         return {"systemMessage": f"kenning: {error}"}
-    output = {"hookEventName": event.get("hook_event_name", "PreToolUse"), "additionalContext": "\n".join(lines)}
-    return {"hookSpecificOutput": output} if lines else {}
+    output = {"hookEventName": event.get("hook_event_name", "PreToolUse"), "additionalContext": context}
+    return {"hookSpecificOutput": output} if context else {}
 
 
-def _event(text: str) -> dict[str, Any]:
+def _event(content: bytes) -> dict[str, Any]:
+    if len(content) > MAX_EVENT_BYTES:
+        raise BadRequest(f"the event has more than {MAX_EVENT_BYTES} bytes; use `kenning note list --for PATH`")
     with suppress(ValueError, RecursionError):
-        if isinstance(event := json.loads(text), dict) and isinstance(event.get("tool_input"), dict):
+        if isinstance(event := json.loads(text_of(content)), dict) and isinstance(event.get("tool_input"), dict):
             return event
     raise BadRequest("the hook takes an agent's tool event, as a JSON object with `tool_input`")
 
 
 def _paths(event: dict[str, Any], root: str) -> list[str]:
     """The files in the workspace that a tool names, directly or in a patch."""
-    given = event["tool_input"]
-    named = [given.get("file_path"), *_PATCHED.findall(str(given.get("command", "")))]
-    files = (os.path.join(root, str(event.get("cwd", "")), each) for each in named if isinstance(each, str))
-    real = (os.path.realpath(file) for file in files if "\0" not in file)
-    inside = os.path.join(root, "")
-    return [file.removeprefix(inside).replace(os.sep, "/") for file in dict.fromkeys(real) if file.startswith(inside)]
+    given, inside, paths = event["tool_input"], os.path.join(root, ""), list[str]()
+    patched = dict.fromkeys(name.strip() for name in _PATCHED.findall(str(given.get("command", ""))))
+    for name in [given.get("file_path"), given.get("notebook_path"), *patched][: _MAX_FILES + 2]:
+        with suppress(TypeError, ValueError, OSError):  # No file has such a name.
+            file = os.path.realpath(os.path.join(root, event.get("cwd") or "", name))
+            if file.startswith(inside):
+                paths.append(path_id(file.removeprefix(inside).replace(os.sep, "/")))
+    return list(dict.fromkeys(paths))
 
 
 def _lines(workspace: Workspace, paths: list[str]) -> Iterator[str]:
-    notes = list({note.id: note for path in paths for note in _governing(workspace, path)}.values())
+    governed = {path: notes for path in paths if (notes := _governing(workspace, path))}
+    notes = list({note.id: note for found in governed.values() for note in found}.values())
     if not notes:
         return
-    yield f"Notes that govern {', '.join(paths)}:"
+    yield f"Notes that govern {', '.join(governed)}:"
     left = _TEXT_TOKENS
-    readings = workspace.read(*(note.id for note in notes[:_MAX_NOTES])).items
-    for note, reading in zip(notes, readings, strict=False):
+    for note in notes[:_MAX_NOTES]:
         proposed = " proposed," if note.status == PROPOSED else ""
         yield f"\n{note.id}{proposed} {note.freshness}: {note.why}; {note.via}"
         if note.tokens <= left:
             left -= note.tokens
-            lines = split_lines(reading.text)
-            yield from filter(str.strip, lines[read_front_matter(lines).end :])
+            yield from filter(str.strip, below_front_matter(workspace.read(note.id).items[0].text))
         else:
             yield f"{note.title} ({note.tokens} tokens: `kenning read {note.id}`)"
     if len(notes) > _MAX_NOTES:
@@ -78,10 +89,16 @@ def _lines(workspace: Workspace, paths: list[str]) -> Iterator[str]:
 def _governing(workspace: Workspace, path: str) -> list[NoteItem]:
     """The live notes on a file, in it or above it. The client has read its own instructions already."""
     try:
-        notes = workspace.note.list(for_=path, limit=None).items
+        # A new file has only its folders' notes, and its own path might be taken for the name of something else.
+        asked = path if _is_known(workspace, path) else path.replace("#", "") + ".new"
+        notes = workspace.note.list(for_=asked, limit=None).items
     except (AmbiguousId, UnknownId, OutOfScope):
         return []
     live = (note for note in notes if note.freshness is not Freshness.INVALID)
-    # The path of a new file may be taken for the name of another.
-    ways = {f"governs {place}" for place in (path, *folders(path), ROOT)}
-    return [note for note in live if split_id(note.via)[0] in ways and place_of(note.path) is not Place.RULES]
+    return [note for note in live if note.via.startswith("governs ") and place_of(note.path) is not Place.RULES]
+
+
+def _is_known(workspace: Workspace, path: str) -> bool:
+    with suppress(AmbiguousId, UnknownId):
+        return workspace.read(path, limit=1).items[0].path == path
+    return False

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar, cast
 
 from kenning.model.errors import KenningError
+from kenning.workspace import Workspace
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,3 +25,11 @@ def answer(request: Callable[[], object]) -> Answer:
         return Answer(tuple(result) if isinstance(result, Iterator) else result)
     except KenningError as error:
         return Answer(error=error)
+
+
+def at_once(workspace: Workspace, reads: Callable[[Workspace], T]) -> T:
+    """Run some reads on one snapshot, so that they agree and catch up only once."""
+    [answered] = workspace.batch([reads]).items
+    if answered.error:
+        raise answered.error
+    return cast(T, answered.result)

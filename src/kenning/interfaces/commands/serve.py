@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -65,10 +67,10 @@ def _mcp(workspace: Workspace, allow_run: bool = False) -> Iterator[str]:
     return iter(())  # A stream of nothing prints nothing, even with --json.
 
 
-def _hook(workspace: Workspace, text: str) -> dict[str, object]:
+def _hook(workspace: Workspace) -> dict[str, object]:
     from kenning.interfaces.hook import hook
 
-    return hook(workspace, text)
+    return hook(workspace, sys.stdin.buffer if sys.stdin else io.BytesIO())
 
 
 def _batch(workspace: Workspace, **arguments: Any) -> Replies:
@@ -128,9 +130,9 @@ COMMANDS = (
     ),
     Command(
         "hook",
-        "answer an agent's hook with the notes that govern the file that it is editing",
-        """kenning hook '{"tool_input": {"file_path": "src/tax.py"}}'""",
-        (positional("text", "the event as JSON; standard input if left out", nargs="?", default="-"),),
+        "answer an agent's event, on standard input, with the notes that govern the file that it edits",
+        """echo '{"tool_input": {"file_path": "src/tax.py"}}' | kenning hook""",
+        (),
         lambda reply: [as_json(reply)] if reply else [],
         bounded=False,
         run=_hook,
