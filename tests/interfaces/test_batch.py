@@ -1,6 +1,7 @@
 import pytest
 
-from kenning.interfaces.batch import batch
+from kenning import BadRequest
+from kenning.interfaces.batch import MAX_LINE, MAX_REQUESTS, MAX_WORDS, batch
 
 
 def test_each_answer_is_what_its_command_prints_and_a_bad_one_fails_alone(tax):
@@ -43,6 +44,9 @@ def test_all_requests_see_one_snapshot(repo):
         ("search -", "no standard input"),
         ("search 'open", "quote it"),
         ("[1]", "must be a string"),
+        ('["read", "\\ud800"]', "lone surrogate"),
+        pytest.param("read " + "x" * MAX_LINE, "characters; give a long text", id="a long line"),
+        pytest.param("read" + " x" * MAX_WORDS, "words; split it", id="many words"),
         ("refs", "required"),
         ("refs --help", "usage"),
     ],
@@ -50,3 +54,8 @@ def test_all_requests_see_one_snapshot(repo):
 def test_what_cannot_be_in_a_batch_says_why(repo, line, complaint):
     refused, fine = batch(repo.workspace, [line, "status"]).items
     assert complaint in str(refused.error) and fine.ok and not (repo.root / ".knowledge").exists()
+
+
+def test_too_many_requests_are_refused_before_any_is_answered(repo):
+    with pytest.raises(BadRequest, match="split it"):
+        batch(repo.workspace, ["status"] * (MAX_REQUESTS + 1))

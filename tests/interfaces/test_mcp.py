@@ -6,10 +6,10 @@ from contextlib import closing
 import anyio
 import pytest
 import toktok
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from repository import KENNING, Repository
 
-from kenning.interfaces.mcp.calls import answer
+from kenning.interfaces.mcp.calls import MAX_ANSWER_CHARACTERS, MAX_REQUEST_CHARACTERS, answer
 from kenning.interfaces.mcp.gate import Gate
 from kenning.store.database import Database
 from kenning.sync.location import locate
@@ -75,6 +75,8 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
 
         failed = await client.call_tool("read", {"ids": ["round_cent"]})
         assert failed.is_error and "the nearest are src/tax.py::round_cents" in failed.content[0].text
+        with pytest.raises(MCPError, match="there is no tool 'run'; use context"):
+            await client.call_tool("run", {"command": "status"})
 
     drive(tax, session)
 
@@ -210,7 +212,7 @@ def test_what_a_model_stores_is_trusted_no_more_than_a_model(tax, call):
 def test_shared_flags_batches_and_help_work_through_ask(tax, call):
     tax.replace("src/tax.py", "round_cents", "to_cents")
     assert "def round_cents" in call("ask", command="kenning -C src read round_cents --at HEAD").text
-    assert json.loads(call("ask", command="status --json").text)["files"] == 3
+    assert json.loads(call("ask", command="status --json").text)["files"] == 4
     assert call("ask", command="batch", input="refs to_cents\nread to_cents").text.count("$ re") == 2
     assert call("add", command="note new --help").text.startswith("usage: kenning note new")
 
@@ -230,9 +232,33 @@ def test_parameters_are_taken_as_models_send_them(call):
     assert "only text, path, kind, limit" in call("search", query="x").text
     assert "needs the parameter 'id'" in call("refs").text
     assert "invalid int value" in call("context", text="x", budget="lots").text
+    assert call("refs", id="income_tax", depth=2.0) == call("refs", id="income_tax", depth=2)
+    assert "true or false" in call("refs", id="income_tax", out="yes").text
+    assert "plain values" in call("search", text={"a": 1}).text
+    assert "NUL" in call("read", ids="a\0").text
     assert "are strings" in call("ask", command=3).text
 
 
 def test_an_endless_answer_is_cut(tax, call):
     tax.write({"big.py": "".join(f"name_{number} = 1\n" for number in range(1500))})
     assert call("ask", command="export").text.endswith("ask for less, or run this at the command line")
+
+
+def test_one_long_line_is_cut_too_and_a_huge_request_is_refused(tax, call):
+    tax.write({"long.txt": "word " * 50_000})
+    for outcome in (call("read", ids="long.txt"), call("ask", command="read long.txt --json")):
+        assert len(outcome.text) < MAX_ANSWER_CHARACTERS + 100 and "cut after" in outcome.text
+    assert "split it" in call("add", command="capture -", input="x" * MAX_REQUEST_CHARACTERS).text
+
+
+def test_a_model_may_filter_a_read_by_any_trust(call):
+    assert call("ask", command="search round_cents --trust workspace").text.startswith("src/tax.py::round_cents")
+
+
+def test_no_file_argument_reaches_denied_text(tax, call):
+    tax.write({".knowledge/config.toml": 'deny = ["private/"]', "private/a.md": "swordfish", ".env": "A=swordfish"})
+    (tax.root / "link.md").symlink_to("private/a.md")
+    for command in ("ingest", "capture --file", "observe", "read"):
+        for file in ("private/a.md", ".env", "link.md"):
+            outcome = call("add", command=f"{command} {file}")
+            assert outcome.is_error and "swordfish" not in outcome.text

@@ -1,6 +1,7 @@
 """The `batch` command: many command lines, each read on the same snapshot."""
 
 import json
+import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,13 @@ from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.request import Help, Request, parse_request
 from kenning.model.errors import BadRequest, KenningError
 from kenning.workspace import Workspace
+
+MAX_REQUESTS = 10_000
+"""Every answer of a batch is held in memory until the last is done."""
+MAX_LINE = 131_072
+"""As much as Linux lets one argument hold. Splitting a longer word would take quadratic time."""
+MAX_WORDS = 2000
+"""`argparse` takes quadratic time over more flags."""
 
 
 @dataclass(frozen=True)
@@ -34,18 +42,34 @@ class Replies:
 
 def words_of(line: str) -> list[str]:
     """The words of a command line, quoted as for a shell or given as a JSON array. It may start with `kenning`."""
+    if len(line) > MAX_LINE:
+        raise BadRequest(f"the command has more than {MAX_LINE} characters; give a long text as input, with -")
     try:
         words = json.loads(line) if line.lstrip().startswith("[") else shlex.split(line)
     except (ValueError, RecursionError) as error:
         raise BadRequest(f"cannot split the command into words: {error}; quote it as for a shell") from error
-    if not all(isinstance(word, str) and "\0" not in word for word in words):
-        raise BadRequest("each word of a command must be a string, with no NUL character")
-    return words[1:] if words[:1] == ["kenning"] else words
+    return checked(words[1:] if words[:1] == ["kenning"] else words)
+
+
+def checked(words: list[str]) -> list[str]:
+    """Refuse words that no shell could have passed."""
+    if len(words) > MAX_WORDS:
+        raise BadRequest(f"the command has more than {MAX_WORDS} words; split it, or give its ids as input, with -")
+    if not all(isinstance(word, str) and is_text(word) for word in words):
+        raise BadRequest("each word of a command must be a string, with no NUL character or lone surrogate")
+    return words
+
+
+def is_text(given: str) -> bool:
+    """Whether a string from JSON could also have come from a terminal."""
+    return not re.search(r"[\0\ud800-\udfff]", given)
 
 
 def batch(workspace: Workspace, requests: Sequence[str], admit: Callable[[Request], object] | None = None) -> Replies:
     """Answer each request. `admit` may refuse one before it runs."""
     lines = [line for line in requests if not line.startswith("#")]
+    if len(lines) > MAX_REQUESTS:
+        raise BadRequest(f"a batch takes at most {MAX_REQUESTS} requests, not {len(lines)}; split it")
     commands: dict[str, str] = {}
 
     def run(line: str, held: Workspace) -> object:

@@ -1,19 +1,22 @@
 """One tool call, from its parameters to its text. It blocks, and knows nothing of the protocol."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from kenning.interfaces.access import Access
+from kenning.interfaces.batch import is_text
 from kenning.interfaces.mcp.gate import Gate
 from kenning.interfaces.request import Help, parse_request
 from kenning.model.errors import BadRequest, KenningError
 from kenning.sync.progress import Progress
 from kenning.workspace import Workspace
 
-_MAX_CHARACTERS = 200_000
+MAX_REQUEST_CHARACTERS = 4_000_000
+"""Twice the largest file that is read by default, and more than any model writes at once."""
+MAX_ANSWER_CHARACTERS = 200_000
 """`--all` and `export` have no limit of their own, and a model's window has."""
 
 _remarks: ContextVar[list[str]] = ContextVar("remarks")
@@ -32,12 +35,12 @@ def answer(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progr
     remarks: list[str] = []
     _remarks.set(remarks)
     try:
-        lines = list(_bounded(_lines(gate, name, parameters, progress)))
+        text = _bounded(_lines(gate, name, parameters, progress))
     except Help as help:
         return Outcome(str(help))
     except KenningError as error:
-        return Outcome(f"{error.code}: {error}", is_error=True)
-    return Outcome("\n".join([*lines, *dict.fromkeys(remarks)]))
+        return Outcome(_bounded([f"{error.code}: {error}"]), is_error=True)
+    return Outcome("\n".join([text, *dict.fromkeys(remarks)]))
 
 
 def remark(message: object, *_: Any, **__: Any) -> None:
@@ -48,6 +51,8 @@ def remark(message: object, *_: Any, **__: Any) -> None:
 def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progress) -> Iterable[str]:
     tool = gate.tool(name)
     call = tool.call(parameters)
+    if sum(map(len, [*call.words, call.input or ""])) > MAX_REQUEST_CHARACTERS:
+        raise BadRequest(f"the request has more than {MAX_REQUEST_CHARACTERS} characters; split it")
     request = parse_request(call.words, partial(_given, call.input))
     if gate.admit(tool, request) is not Access.READS:
         # Waiting for the index is the slow part, and a write that was cancelled meanwhile must not happen after it.
@@ -59,16 +64,19 @@ def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progr
 def _given(text: str | None) -> str:
     if text is None:
         raise BadRequest("an argument of - stands for the `input` parameter, which was not given")
-    if "\0" in text:
-        raise BadRequest("`input` has a NUL character, so it is not text")
+    if not is_text(text):
+        raise BadRequest("`input` has a NUL character or a lone surrogate, so it is not text")
     return text
 
 
-def _bounded(lines: Iterable[str]) -> Iterator[str]:
-    size = 0
+def _bounded(lines: Iterable[str]) -> str:
+    """The lines as one text. One of them can be a whole file, so the cut may fall inside it."""
+    kept, size = [], 0
     for line in lines:
-        if size > _MAX_CHARACTERS:
-            yield f"cut after {size} characters; ask for less, or run this at the command line"
-            return
+        kept.append(line)
         size += len(line) + 1
-        yield line
+        if size > MAX_ANSWER_CHARACTERS:
+            head = "\n".join(kept)[:MAX_ANSWER_CHARACTERS]
+            head = head.rpartition("\n")[0] or head
+            return f"{head}\ncut after {len(head)} characters; ask for less, or run this at the command line"
+    return "\n".join(kept)

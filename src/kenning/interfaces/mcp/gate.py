@@ -53,9 +53,8 @@ class Gate:
                 self._confine(value)
             if access is Access.RUNS and argument.name.startswith("-") and argument.name not in _RUN_FLAGS:
                 raise Refused(f"a model cannot give {argument.name} to a run; leave it out, or ask the user to run it")
-        for name, allowed in _CLAIMS.items():
-            if (claim := request.arguments.get(name, allowed[0])).lower() not in allowed:
-                raise Refused(f"a model cannot claim --{name} {claim}; leave it out, or give {' or '.join(allowed)}")
+        if access is not Access.READS:  # To a read, `--trust` is a filter.
+            _check_claims(request)
         if request.command.name in _AUTHORED:
             request.arguments["origin"] = "llm"
         if request.command.name == "batch":
@@ -76,6 +75,12 @@ class Gate:
         is_private = ".git" in real.removeprefix(self.location.root).lower().split(os.sep)
         if not _lies_in(real, self.location.root) or _lies_in(real, self.location.store) or is_private:
             raise Refused(f"{file} is not a file of the workspace; the user can give it at the command line")
+
+
+def _check_claims(request: Request) -> None:
+    for name, allowed in _CLAIMS.items():
+        if (claim := request.arguments.get(name, allowed[0])).lower() not in allowed:
+            raise Refused(f"a model cannot claim --{name} {claim}; leave it out, or give {' or '.join(allowed)}")
 
 
 def _given(request: Request) -> Iterator[tuple[Argument, object]]:

@@ -7,21 +7,22 @@ import gc
 import os
 import signal
 import warnings
+from contextlib import nullcontext
 from itertools import count
 from typing import Any
 
 import anyio
 import anyio.to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from kenning import __version__
-from kenning.interfaces.access import Access
+from kenning.interfaces.access import Access, is_project
 from kenning.interfaces.mcp import calls
 from kenning.interfaces.mcp.gate import Gate
 from kenning.interfaces.mcp.tools import Tool
-from kenning.model.errors import KenningWarning
+from kenning.model.errors import BadRequest, KenningWarning
 from kenning.sync.location import locate
 from kenning.workspace import Workspace
 
@@ -56,12 +57,16 @@ class _Handlers:
     async def call_tool(
         self, context: ServerRequestContext[Any], asked: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        try:
+            tool = self._gate.tool(asked.name)
+        except BadRequest as error:  # The protocol makes this the client's fault, and all else the tool's.
+            raise MCPError(types.INVALID_PARAMS, str(error)) from error
         work = _Work()
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(self._report, context, work)
             try:
                 outcome = await anyio.to_thread.run_sync(
-                    calls.answer, self._gate, asked.name, asked.arguments or {}, work, abandon_on_cancel=True
+                    calls.answer, self._gate, tool.name, asked.arguments or {}, work, abandon_on_cancel=True
                 )
             finally:
                 work.is_cancelled = True
@@ -85,7 +90,8 @@ def serve(root: str, allow_run: bool) -> None:
     warnings.simplefilter("always", KenningWarning)
     warnings.showwarning = calls.remark
     warming = _Work()
-    handlers = _Handlers(Gate(locate(root), allow_run), warming)
+    location = locate(root)
+    handlers = _Handlers(Gate(location, allow_run), warming)
     server = Server(
         "kenning",
         version=__version__,
@@ -93,7 +99,7 @@ def serve(root: str, allow_run: bool) -> None:
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
     )
-    with Workspace(root, progress=warming).watch(buffer=1):
+    with Workspace(root, progress=warming).watch(buffer=1) if is_project(location) else nullcontext():
         anyio.run(_run, server)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kenning.interfaces.access import ACCESS, RAISED, Access
-from kenning.interfaces.batch import words_of
+from kenning.interfaces.batch import checked, words_of
 from kenning.interfaces.command import Argument, value
 from kenning.interfaces.commands import COMMANDS
 from kenning.model.errors import BadRequest
@@ -47,14 +47,14 @@ class CommandTool:
         flags: list[str] = []
         positionals: list[str] = []
         for name, argument in self._arguments().items():
-            values = [] if (found := given.get(name)) is None else found if isinstance(found, list) else [found]
+            values = _values(name, given.get(name))
             if name == argument.name:
-                positionals += map(str, values)
+                positionals += values
             elif argument.options.get("action") == "store_true":
-                flags += (argument.name for each in values if str(each).lower() == "true")
+                flags += (argument.name for each in values if _is_on(name, each))
             else:
                 flags += (f"{argument.name}={each}" for each in values)
-        return Call([self.name, *flags, *(["--", *positionals] if positionals else [])], "-")
+        return Call(checked([self.name, *flags, *(["--", *positionals] if positionals else [])]), "-")
 
     def _arguments(self) -> dict[str, Argument]:
         known = {each.name.removeprefix("--"): each for each in (*COMMANDS[self.name].arguments, _LIMIT)}
@@ -143,6 +143,20 @@ def _check_names(tool: Tool, given: Mapping[str, Any]) -> None:
         raise BadRequest(f"{tool.name} has no parameter {unknown[0]!r}, only {', '.join(schema['properties'])}{advice}")
     if missing := [name for name in schema.get("required", ()) if given.get(name) is None]:
         raise BadRequest(f"{tool.name} needs the parameter {missing[0]!r}")
+
+
+def _values(name: str, given: object) -> list[str]:
+    """Models send one value for a list of them, and `2.0` or `"2"` for 2."""
+    values = [] if given is None else given if isinstance(given, list) else [given]
+    if not all(isinstance(each, str | int | float) for each in values):
+        raise BadRequest(f"`{name}` takes plain values, not objects or nested lists")
+    return [str(each).removesuffix(".0") if isinstance(each, float) else str(each) for each in values]
+
+
+def _is_on(name: str, switch: str) -> bool:
+    if switch.lower() not in ("true", "false"):
+        raise BadRequest(f"`{name}` is true or false, not {switch!r}")
+    return switch.lower() == "true"
 
 
 def _object(properties: dict[str, Schema], required: list[str]) -> Schema:
