@@ -53,18 +53,18 @@ def arrive(browser, address):
 
 def test_the_keyboard_leads_from_a_search_to_a_graph_and_on(tax, site, browser):
     browser.get(site.origin)
-    press(browser, "/", "round_cents", Keys.ENTER, to="/search?q=round_cents")
-    press(browser, "j", Keys.ENTER, to="/block?id=src/tax.py::round_cents")
-    press(browser, "g", to="/graph")
+    press(browser, "/", "round_cents", Keys.ENTER, to="/search?text=round_cents")
+    press(browser, "j", Keys.ENTER, to="/read?id=src/tax.py::round_cents")
+    press(browser, "g", to="/refs")
     press(browser, "j")
     focused = browser.switch_to.active_element
     assert browser.execute_script(f"return {GRAPH}.$('node.lit').data('address')") == focused.get_property("href")
-    press(browser, "s", to="/stale")
+    press(browser, "s", to="/check")
 
 
 def test_the_graph_dashes_guesses_zooms_and_follows_a_click(repo, site, browser):
     repo.write({"a.py": "class A:\n    def settle(self): pass\ndef sure(): A().settle()\ndef maybe(x): x.settle()\n"})
-    browser.get(f"{site.origin}/graph?id=A.settle&rel=calls")
+    browser.get(f"{site.origin}/refs?id=A.settle&rel=calls")
     lines = browser.execute_script(
         f"return {GRAPH}.edges().map(e => [e.source().data('label'), e.style('line-style')])"
     )
@@ -76,7 +76,7 @@ def test_the_graph_dashes_guesses_zooms_and_follows_a_click(repo, site, browser)
     stage = browser.find_element("id", "graph")
     offset = at["x"] - stage.size["width"] / 2, at["y"] - stage.size["height"] / 2
     ActionChains(browser, duration=0).move_to_element_with_offset(stage, *offset).click().perform()
-    arrive(browser, "/graph?id=a.py::maybe")
+    arrive(browser, "/refs?id=a.py::maybe")
 
 
 def test_the_theme_follows_the_system_until_it_is_switched_and_then_stays(tax, site, browser):
@@ -88,7 +88,7 @@ def test_the_theme_follows_the_system_until_it_is_switched_and_then_stays(tax, s
         browser.execute_cdp_cmd(
             "Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         )
-        browser.get(f"{site.origin}/graph?id=income_tax")
+        browser.get(f"{site.origin}/refs?id=income_tax")
         return colours()
 
     dark, light = prefer("dark"), prefer("light")

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 import pytest
 from repository import KENNING
 
+from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.web.pages import PAGES
 from kenning.interfaces.web.server import Server
 from kenning.model.errors import BadRequest
 
@@ -62,3 +64,12 @@ def test_the_policy_allows_nothing_inline_or_foreign(site):
     policy = site.get("/").headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'")
     assert {source for rule in policy.split(";") for source in rule.split()[1:]} == {"'none'", "'self'"}
+
+
+def test_an_address_that_is_too_long_is_refused_under_the_same_policy(site):
+    reply = site.get("/search?text=" + "x" * 66_000)
+    assert reply.status == 414 and reply.headers["Content-Security-Policy"].startswith("default-src 'none'")
+
+
+def test_each_page_has_the_address_of_a_command():
+    assert {page[1:].replace("/", " ") for page in PAGES} - COMMANDS.keys() == {""}

@@ -18,7 +18,9 @@ def _view(
 
     with Server(workspace.root, port) as server:
         workspace.index()  # Here, where a terminal shows its progress, and not behind a blank page.
-        address = server.origin + ("/" if id is None else address_of(workspace.read(id, limit=1).items[0].id))
+        if id and not id.endswith("/"):
+            id = workspace.read(id, limit=1).items[0].id
+        address = server.origin + (address_of(id) if id else "/")
         yield {"address": address}
         sys.stdout.flush()
         if open:  # In a thread, because the call waits for a browser that runs in the terminal.
@@ -32,7 +34,7 @@ COMMANDS = (
         "serve a read-only web page of the graph to this machine, and print its address",
         "kenning view income_tax --open",
         (
-            positional("id", "the block to start at", nargs="?"),
+            positional("id", "the block or folder/ to start at", nargs="?"),
             value("--port", "N", "the port, or 0 for any; if left out, 7411, or any when that is taken", type=int),
             flag("--open", "open it in the browser"),
         ),

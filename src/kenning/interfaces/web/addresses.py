@@ -7,14 +7,14 @@ from kenning.model.errors import BadRequest
 
 
 def address(page: str, /, **fields: object) -> str:
-    """A page with those of the fields that have a value."""
-    query = urlencode({name: value for name, value in fields.items() if value}, safe="/:")
+    """A page with those of the fields that have a value. `for_` is written `for`."""
+    query = urlencode({name.removesuffix("_"): value for name, value in fields.items() if value}, safe="/:")
     return f"{page}?{query}" if query else page
 
 
 def address_of(id: str) -> str:
     """The page of a block or a folder."""
-    return address("/folder", path=id) if id.endswith("/") else address("/block", id=id)
+    return address("/outline", id=id) if id.endswith("/") else address("/read", id=id)
 
 
 @dataclass(frozen=True)

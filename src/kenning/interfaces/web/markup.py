@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -13,8 +12,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
+from kenning.interfaces.note_text import below_front_matter
 from kenning.model.ids import folders, split_id
-from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.lines import split_lines
 
 _LONGEST_HIGHLIGHTED_LINE = 2000
@@ -58,10 +57,7 @@ def diff_lines(patch: str) -> Iterator[tuple[str, str]]:
 
 def note_body(text: str) -> str:
     """A note without its front matter and title."""
-    lines = split_lines(text)
-    with suppress(Malformed):
-        lines = lines[read_front_matter(lines).end :]
-    return re.sub(r"\A\s*# .*", "", "\n".join(lines)).strip()
+    return re.sub(r"\A\s*# .*", "", "\n".join(below_front_matter(text))).strip()
 
 
 def short_name(id: str) -> str:

@@ -42,7 +42,7 @@ class Side:
 
 def side(way: str, edges: Group, request: Request) -> Side:
     """Draw the edges that the request keeps. Each group leads to the same graph with only that group on this side."""
-    relation, under, skip = request.text("rel"), request.text(way), request.number(f"{way}_skip", 0)
+    relation, under, skip = request.text("rel"), request.text(f"{way}_under"), request.number(f"{way}_skip", 0)
     kept = [
         edge
         for edge in edges
@@ -103,11 +103,11 @@ def _size(edges: Group) -> int:
 def _node(edges: Group, way: str, request: Request) -> Node:
     if _size(edges) == 1:
         far = edges[0]
-        recentred = address("/graph", id=far.id, certain=request.text("certain"))
+        recentred = address("/refs", id=far.id, certain=request.text("certain"))
         return _with_edges(label(far.id), far.path, far.kind, recentred, edges)
     place = _shared(edges)[-1]
     return _with_edges(
-        place, counted(_size(edges), "block"), "group", request.but(**{way: place, f"{way}_skip": 0}), edges
+        place, counted(_size(edges), "block"), "group", request.but(**{f"{way}_under": place, f"{way}_skip": 0}), edges
     )
 
 

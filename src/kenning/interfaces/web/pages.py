@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import cast
 
 from kenning.context.packet import Packet
 from kenning.graph.refs import Ref
@@ -11,6 +10,7 @@ from kenning.interfaces.web.neighbourhood import side
 from kenning.model.blocks import Kind
 from kenning.model.tokens import estimate
 from kenning.workspace import Workspace
+from kenning.workspace.batch import at_once
 
 
 class Page:
@@ -35,13 +35,13 @@ def _home(workspace: Workspace, request: Request) -> Page:
 
 
 def _folder(workspace: Workspace, request: Request) -> Page:
-    path = request.text("path") or "./"
+    path = request.text("id") or "./"
     outline = workspace.outline(path, limit=request.limit(60))
     return Page("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
 
 
 def _search(workspace: Workspace, request: Request) -> Page:
-    text, kind, path = request.text("q"), request.text("kind"), request.text("path")
+    text, kind, path = request.text("text"), request.text("kind"), request.text("path")
     hits = workspace.search(text, kind=kind or (), path=path or (), limit=request.number("limit", 25)) if text else None
     return Page("search", hits=hits, kinds=list(Kind))
 
@@ -67,7 +67,7 @@ def _texts(workspace: Workspace, notes: list[str]) -> dict[str, str]:
 
 def _change(workspace: Workspace, request: Request) -> Page:
     old, new = request.text("old") or None, request.text("new") or None
-    return Page("change", diff=workspace.diff(old, new, for_=request.text("id") or (), limit=request.limit(40)))
+    return Page("change", diff=workspace.diff(old, new, for_=request.text("for") or (), limit=request.limit(40)))
 
 
 def _graph(workspace: Workspace, request: Request) -> Page:
@@ -120,26 +120,19 @@ def _drafts(workspace: Workspace, request: Request) -> Page:
 
 
 def _at_once(view: View) -> View:
-    """Run a view on one snapshot, so that its parts agree and it catches up only once."""
-
-    def batched(workspace: Workspace, request: Request) -> Page:
-        [answer] = workspace.batch([lambda held: view(held, request)]).items
-        if answer.error:
-            raise answer.error
-        return cast(Page, answer.result)
-
-    return batched
+    return lambda workspace, request: at_once(workspace, lambda held: view(held, request))
 
 
 PAGES: dict[str, View] = {
     "/": _at_once(_home),
-    "/folder": _at_once(_folder),
+    "/outline": _at_once(_folder),
     "/search": _search,
-    "/block": _at_once(_block),
-    "/change": _change,
-    "/graph": _at_once(_graph),
-    "/notes": _at_once(_notes),
-    "/stale": _at_once(_stale),
-    "/packet": _packet,
-    "/drafts": _drafts,
+    "/read": _at_once(_block),
+    "/diff": _change,
+    "/refs": _at_once(_graph),
+    "/note/list": _at_once(_notes),
+    "/check": _at_once(_stale),
+    "/context": _packet,
+    "/draft/diff": _drafts,
 }
+"""Each address is that of the command whose answer the page is built on, and its fields are that command's."""

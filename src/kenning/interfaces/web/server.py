@@ -14,6 +14,8 @@ from kenning.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 7411
+_IDLE_SECONDS = 60
+"""Each connection holds a thread, and browsers open some that they never use."""
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 """With any port, so that a tunnel works. Another name is a site that has pointed its own DNS at this machine."""
 _HEADERS = {
@@ -49,6 +51,7 @@ class Server(ThreadingTCPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     server: Server
+    timeout = _IDLE_SECONDS
 
     def handle(self) -> None:
         with suppress(ConnectionError):  # The reader has gone on to another page.
@@ -67,6 +70,12 @@ class _Handler(BaseHTTPRequestHandler):
                 raise
             self._send(response)
 
+    def end_headers(self) -> None:
+        """Here, so that the refusals that `http.server` writes have the policy too."""
+        for name, value in _HEADERS.items():
+            self.send_header(name, value)
+        super().end_headers()
+
     def log_message(self, format: str, *args: object) -> None:
         """Requests are not worth a line each."""
 
@@ -81,7 +90,5 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(response.status)
         self.send_header("Content-Type", f"{response.media_type}; charset=utf-8")
         self.send_header("Content-Length", str(len(response.body)))
-        for name, value in _HEADERS.items():
-            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(response.body)
