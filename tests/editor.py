@@ -61,7 +61,10 @@ class Editor:
             general=lsp.GeneralClientCapabilities(position_encodings=[encoding]),
             window=lsp.WindowClientCapabilities(show_document=lsp.ShowDocumentClientCapabilities(True)),
             text_document=lsp.TextDocumentClientCapabilities(
-                hover=lsp.HoverClientCapabilities(content_format=[lsp.MarkupKind.Markdown])
+                hover=lsp.HoverClientCapabilities(content_format=[lsp.MarkupKind.Markdown]),
+                code_action=lsp.CodeActionClientCapabilities(
+                    code_action_literal_support=lsp.ClientCodeActionLiteralOptions(lsp.ClientCodeActionKindOptions([]))
+                ),
             ),
         )
         self._wait(client.start_io(KENNING, "lsp", cwd=root.parent))

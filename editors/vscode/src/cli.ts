@@ -22,6 +22,11 @@ export function program(): string {
   return settings().get<string>("path") || "kenning";
 }
 
+/** A notification makes a link of `[words](command:...)`, and a repository could name a file so. */
+export function unlinked(message: string): string {
+  return message.split("](").join("] (");
+}
+
 /** A command's answer. A refusal is thrown, in Kenning's own words. */
 export function ask<T>(root: string, ...words: string[]): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -1,6 +1,7 @@
 /** Wires the server, the lists and the commands together. All the judgement is Kenning's own. */
 
 import * as vscode from "vscode";
+import { unlinked } from "./cli";
 import { diffDraft, openDraft } from "./drafts";
 import { copyPacket } from "./packet";
 import { Draft, Overview, Server } from "./server";
@@ -46,6 +47,6 @@ async function reporting(action: () => Promise<void>): Promise<void> {
   try {
     await action();
   } catch (error) {
-    void vscode.window.showErrorMessage(`Kenning: ${error instanceof Error ? error.message : error}`);
+    void vscode.window.showErrorMessage(unlinked(`Kenning: ${error instanceof Error ? error.message : error}`));
   }
 }

@@ -1,7 +1,7 @@
 /** Runs the tests that the uncommitted change reaches, as a task for each runner. */
 
 import * as vscode from "vscode";
-import { ask, Listing, settings } from "./cli";
+import { ask, Listing, settings, unlinked } from "./cli";
 import { Overview } from "./server";
 
 interface Impact extends Listing {
@@ -37,7 +37,7 @@ export async function runTests({ root }: Overview): Promise<void> {
     ...(doubts.length ? [`There may be more tests: ${doubts.join("; ")}`] : []),
   ];
   if (remarks.length) {
-    void vscode.window.showInformationMessage(remarks.join(" "));
+    void vscode.window.showInformationMessage(unlinked(remarks.join(" ")));
   }
 }
 

@@ -1,16 +1,16 @@
 """The command that serves editors."""
 
-from collections.abc import Iterator
+import sys
+from typing import NoReturn
 
-from kenning.interfaces.command import Command
+from kenning.interfaces.command import Command, flag
 from kenning.workspace import Workspace
 
 
-def _lsp(workspace: Workspace) -> Iterator[str]:
+def _lsp(workspace: Workspace, stdio: bool = True) -> NoReturn:
     from kenning.interfaces.lsp.handlers import serve
 
-    serve(workspace.root)
-    return iter(())
+    sys.exit(serve(workspace.root))  # Standard output has been closed, so there is no answer to print.
 
 
 COMMANDS = (
@@ -18,7 +18,7 @@ COMMANDS = (
         "lsp",
         "serve the Language Server Protocol on standard input and output",
         "kenning lsp",
-        (),
+        (flag("--stdio", "changes nothing; some editors add it"),),
         iter,
         bounded=False,
         run=_lsp,

@@ -1,5 +1,6 @@
 """Where a note or a page points at something: anchors, relations, links and wikilinks, each with its span."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import references_in
 from kenning.sync.link.prose import ProseLinker
 from kenning.sync.link.questions import Questions
+
+_DEFINITION = re.compile(r"\]:\s*<?([^\s>]+)")
+"""The address of a reference link."""
 
 
 class Citation(NamedTuple):
@@ -53,27 +57,28 @@ def _declared(scene: Scene, note: Note) -> Iterator[Citation]:
 def _wikilinks(scene: Scene, path: str) -> Iterator[Citation]:
     snapshot, text = scene.snapshot, scene.text(path)
     linker = ProseLinker(Questions(snapshot.index, snapshot.texts), snapshot.index)
-    for _, rel, chain, line in references_in(with_line_feeds(text.text), [snapshot.known(path)]):
+    for _, rel, chain, line in dict.fromkeys(references_in(with_line_feeds(text.text), [snapshot.known(path)])):
         if rel == "ref":
             name, whole = chain[1:], text.lines(line)
             target = next((row[2] for row in linker.named(path, [Reference("", rel, chain, line)])), name)
-            spans = [
-                each for each in text.find(name, whole) if text.text[whole.begin : each.begin].rstrip()[-2:] == "[["
-            ]
-            yield from (Citation(span, target) for span in spans if _ends_wikilink(text.text, span))
+            yield from (Citation(span, target) for span in text.find(name, whole) if _is_wikilink(text.text, span))
 
 
-def _ends_wikilink(text: str, span: Span) -> bool:
-    return text[span.stop : span.stop + 20].lstrip().startswith(("]]", "|"))
+def _is_wikilink(text: str, span: Span) -> bool:
+    before, after = text[max(0, span.begin - 20) : span.begin], text[span.stop : span.stop + 20]
+    return before.rstrip().endswith("[[") and after.lstrip().startswith(("]]", "|"))
 
 
 def _links(scene: Scene, path: str) -> Iterator[Citation]:
     if language_name(path) not in ("markdown", "note"):
         return
     text = scene.text(path)
-    for address, line in read_page(with_line_feeds(text.text)).links:
+    defined: dict[str, list[Span]] = {}
+    for found in _DEFINITION.finditer(text.text):
+        defined.setdefault(found[1], []).append(Span(*found.span(1)))
+    for address, line in dict.fromkeys(read_page(with_line_feeds(text.text)).links):
         if target := link_target(address, path):
             # A link's words may be its address too, and come first. A reference link's address is elsewhere.
-            spans = text.find(address, text.lines(line)) or text.find(address, Span(0, len(text.text)))
+            spans = text.find(address, text.lines(line)) or defined.get(address, [])
             addresses = [each for each in spans if text.text[each.stop : each.stop + 1] in ")> \r\n"]
             yield from (Citation(span, target) for span in addresses or [text.lines(line)])

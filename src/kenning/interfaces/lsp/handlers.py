@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -13,7 +14,7 @@ from kenning.interfaces.lsp import actions, completion, hover, lenses, navigatio
 from kenning.interfaces.lsp.credits import Credits
 from kenning.interfaces.lsp.lenses import Entry, Lenses, Part
 from kenning.interfaces.lsp.overview import overview
-from kenning.interfaces.lsp.server import Server
+from kenning.interfaces.lsp.server import Server, unlinked
 from kenning.parse.languages import is_prose
 
 _WRITING_SECONDS = 2
@@ -21,8 +22,8 @@ _WRITING_SECONDS = 2
 _ANY_FILE = lsp.FileOperationRegistrationOptions([lsp.FileOperationFilter(lsp.FileOperationPattern("**/*"), "file")])
 
 
-def serve(folder: str) -> None:
-    """Serve one editor on standard input and output, until it leaves."""
+def serve(folder: str) -> int:
+    """Serve one editor on standard input and output until it leaves, and return the exit code."""
     # pygls logs a traceback for each refusal, which the editor has been told of in words.
     logging.getLogger("pygls.protocol.json_rpc").addFilter(
         lambda record: not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
@@ -34,6 +35,7 @@ def serve(folder: str) -> None:
         server.start_io()
     finally:
         server.end()
+    return server.protocol.exit_code
 
 
 def _events(server: Server) -> None:
@@ -118,8 +120,15 @@ def _requests(server: Server) -> None:
         return await server.ask(params.text_document.uri, find)
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
-    async def act(params: lsp.CodeActionParams) -> list[lsp.CodeAction] | None:
-        return await server.ask(params.text_document.uri, partial(actions.actions, selected=params.range))
+    async def act(params: lsp.CodeActionParams) -> Sequence[lsp.CodeAction | lsp.Command] | None:
+        only, document = params.context.only, server.client_capabilities.text_document
+        if only and lsp.CodeActionKind.QuickFix not in only:  # Editors ask for other kinds at each save, and wait.
+            return None
+        found = await server.ask(params.text_document.uri, partial(actions.actions, selected=params.range))
+        wanted = [each for each in found or () if each.kind or not only]
+        if document and document.code_action and document.code_action.code_action_literal_support:
+            return wanted
+        return [each.command for each in wanted if each.command]
 
 
 def _commands(server: Server) -> None:
@@ -150,7 +159,7 @@ def _commands(server: Server) -> None:
         found = await entries(block_id, part)
         if len(found) > 1 or part is Part.HISTORY:
             choices = [lsp.MessageActionItem(each.label) for each in found]
-            question = lsp.ShowMessageRequestParams(lsp.MessageType.Info, f"{block_id}: {part}", choices)
+            question = lsp.ShowMessageRequestParams(lsp.MessageType.Info, unlinked(f"{block_id}: {part}"), choices)
             chosen = await server.window_show_message_request_async(question)
             found = [each for each in found if chosen and each.label == chosen.title]
         if found:

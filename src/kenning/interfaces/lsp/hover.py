@@ -44,7 +44,7 @@ def _passage(scene: Scene, note: Note, bearing: str) -> list[str]:
     body = " ".join(" ".join(prose[1:] if prose and prose[0].startswith("#") else prose).split())
     cut = f"… (`kenning read {note.id}`)" if len(body) > _MAX_CHARACTERS else ""
     about = f"{note.id}{' (proposed)' * (note.status == 'proposed')}{bearing}"
-    return [note.title, about, f"{verdict.freshness}: {verdict.why}", body[:_MAX_CHARACTERS] + cut]
+    return [note.title[:_MAX_CHARACTERS], about, f"{verdict.freshness}: {verdict.why}", body[:_MAX_CHARACTERS] + cut]
 
 
 def _shown(passages: list[list[str]], markdown: bool) -> Hover:
@@ -58,4 +58,4 @@ def _shown(passages: list[list[str]], markdown: bool) -> Hover:
 
 def _literal(text: str) -> str:
     """A note's text stays text: it cannot show an image, a link or a heading that poses as a verdict."""
-    return re.sub(r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]", r"\\\g<0>", text)
+    return re.sub(r"[\\`*\[\]<>&|~]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]", r"\\\g<0>", " ".join(text.split()))

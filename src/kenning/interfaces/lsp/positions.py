@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from kenning.sync.files import resolved
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 """For each encoding that a client can choose, its codec and the bytes in one of its units."""
+_LETTER = re.compile(r"\w")
 
 
 class Span(NamedTuple):
@@ -71,8 +73,13 @@ class Text:
 
     def find(self, word: str, within: Span) -> list[Span]:
         """Each place in a span where `word` is not part of a longer one."""
-        pattern = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)")
-        return [Span(*found.span()) for found in pattern.finditer(self.text, *within)] if word else []
+        found, at = [], self.text.find(word, *within) if word else -1
+        while at >= 0:
+            stop = at + len(word)
+            if not (at and _LETTER.match(self.text, at - 1)) and not _LETTER.match(self.text, stop, within.stop):
+                found.append(Span(at, stop))
+            at = self.text.find(word, stop, within.stop)
+        return found
 
     def first(self, word: str, within: Span) -> Span:
         """The first such place, or else the whole span."""
@@ -99,14 +106,29 @@ class Addresses:
         # To an editor, a file that is reached through a link is another file, so answers spell the root as it does.
         spelt = os.path.abspath(os.path.join(folder, os.path.relpath(root, os.path.realpath(folder))))
         self._spelt = spelt if os.path.realpath(spelt) == root else root
+        self._opened: dict[str, str] = {}
+
+    def opened(self, uri: str) -> str | None:
+        """As `path`. From now on the file goes by this URI, since editors differ in their escapes and drive letters."""
+        if path := self.path(uri):
+            self._opened[path] = uri
+        return path
 
     def path(self, uri: str) -> str | None:
         """The path of a file in the workspace."""
-        file = to_fs_path(uri)
-        if not file or "\0" in file or not (real := Path(os.path.realpath(file))).is_relative_to(self._root):
+        file = file_of(uri)
+        if not file or not (real := Path(os.path.realpath(file))).is_relative_to(self._root):
             return None
         return path_id(real.relative_to(self._root).as_posix())
 
     def uri(self, path: str) -> str:
         """The inverse of `path`."""
-        return Path(resolved(self._spelt, path)).as_uri()
+        return self._opened.get(path) or Path(resolved(self._spelt, path)).as_uri()
+
+
+def file_of(uri: str) -> str | None:
+    """The file that a URI names, if it names one. pygls takes `localhost` for another machine."""
+    with suppress(ValueError):
+        file = to_fs_path(re.sub(r"(?i)\Afile://localhost/", "file:///", uri))
+        return file if file and b"\0" not in os.fsencode(file) else None
+    return None

@@ -12,7 +12,7 @@ from kenning.graph.history.matching import Match, only_in, pair
 from kenning.graph.history.pages import Page
 from kenning.graph.snapshot import Snapshot
 from kenning.interfaces.lsp.buffers import WORD, Edits
-from kenning.interfaces.lsp.scene import differ, has_text
+from kenning.interfaces.lsp.scene import differ, has_text, is_readable
 from kenning.knowledge.author import Author
 from kenning.knowledge.fix import ends, move
 from kenning.model.blocks import Block
@@ -62,7 +62,8 @@ def renamed_blocks(
 
 def record_edits(earlier: Snapshot, edits: Edits) -> Rename | None:
     """Record the renames between two states of the open files. The notes follow those that have been saved."""
-    after, unsaved = {path: text for path, text in edits.after.items() if has_text(earlier, path)}, edits.unsaved
+    after = {path: text for path, text in edits.after.items() if is_readable(earlier, path, text)}
+    unsaved = edits.unsaved
     if not (matches := renamed_blocks(edits.before, after, edits.respelt)):
         return None
     olds = {each.old.block.id for each in matches}

@@ -48,8 +48,9 @@ class Scene:
         self, present: Snapshot, buffers: Mapping[str, str], overlays: Overlays, addresses: Addresses, encoding: str
     ) -> None:
         self.present = present
-        self.buffers = {path: text for path, text in buffers.items() if self.has(path) and _fits(present, path, text)}
+        self.buffers = {path: text for path, text in buffers.items() if is_readable(present, path, text)}
         """The open files. One that is out of scope, ignored, never saved or not source text is not looked at."""
+        self._unread = buffers.keys() - self.buffers.keys()
         self.addresses = addresses
         self.encoding = encoding
         self._overlays = overlays
@@ -75,9 +76,9 @@ class Scene:
         """The verdicts of `snapshot`."""
         return Verdicts(self.library)
 
-    def has(self, path: str) -> bool:
-        """Whether a file's text is in the graph."""
-        return has_text(self.present, path)
+    def shows(self, path: str) -> bool:
+        """Whether the graph has a file as the editor has it, so that positions in it mean the same to both."""
+        return has_text(self.present, path) and path not in self._unread
 
     def block_at(self, path: str, offset: int) -> Block:
         """The innermost block at a cursor."""
@@ -98,8 +99,10 @@ def _content(text: str) -> bytes:
     return codecs.BOM_UTF8 + text.encode("utf-8", "replace")
 
 
-def _fits(present: Snapshot, path: str, text: str) -> bool:
-    return len(_content(text)) <= present.store.scope.max_file_bytes and not sniff(path, text)
+def is_readable(present: Snapshot, path: str, text: str) -> bool:
+    """Whether a file is in the graph, and would stay there if it were saved with this text."""
+    size = len(_content(text)) - len(codecs.BOM_UTF8)
+    return has_text(present, path) and size <= present.store.scope.max_file_bytes and not sniff(path, text)
 
 
 def has_text(snapshot: Snapshot, path: str) -> bool:

@@ -7,17 +7,18 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
+from kenning import __version__
+from kenning.interfaces.lsp.lifecycle import Lifecycle
+from kenning.interfaces.lsp.positions import file_of
 from kenning.interfaces.lsp.scene import Scene
 from kenning.interfaces.lsp.session import Session
-from kenning.model.errors import KenningError
+from kenning.model.errors import KenningError, Refused
 from kenning.sync.watch import wakeups
 
 T = TypeVar("T")
@@ -29,11 +30,12 @@ _PAUSE_SECONDS = 0.3
 class Server(LanguageServer):
     """Keeps the editor's diagnostics up to date, and runs the features' requests."""
 
+    protocol: Lifecycle
     session: Session
 
     def __init__(self, folder: str) -> None:
         # Whole texts, because pygls applies a partial change at the wrong line after a form feed.
-        super().__init__("kenning", version("kenning"), lsp.TextDocumentSyncKind.Full)
+        super().__init__("kenning", __version__, lsp.TextDocumentSyncKind.Full, protocol_cls=Lifecycle)
         self._folder = folder
         self._worker = ThreadPoolExecutor(1)
         self._stop = threading.Event()
@@ -47,7 +49,7 @@ class Server(LanguageServer):
         uri = params.workspace_folders[0].uri if params.workspace_folders else params.root_uri
         encoding = lsp.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
         try:
-            self.session = Session((uri and to_fs_path(uri)) or self._folder, encoding)
+            self.session = Session((uri and file_of(uri)) or self._folder, encoding, self._unless_ended)
         except KenningError as error:
             raise _failure(error) from error
 
@@ -89,7 +91,7 @@ class Server(LanguageServer):
 
         def answer(scene: Scene) -> T | None:
             path = self.session.addresses.path(uri)
-            return feature(scene, path) if path and scene.has(path) else None
+            return feature(scene, path) if path and scene.shows(path) else None
 
         try:
             return await self._run(partial(self.session.read, answer))
@@ -109,13 +111,18 @@ class Server(LanguageServer):
 
     def say(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
         """Show the user a message."""
-        self.window_show_message(lsp.ShowMessageParams(kind, message))
+        self.window_show_message(lsp.ShowMessageParams(kind, unlinked(message)))
 
     def complain(self, reason: str) -> None:
         """Warn of a thing, unless it was the last to be warned of."""
         if reason != self._complaint:
             self._complaint = reason
             self.say(f"Kenning: {reason}", lsp.MessageType.Warning)
+
+    def _unless_ended(self, stage: str, done: int, total: int) -> None:
+        """Cuts a catch-up short, so that the server does not outlive its editor to finish a first index."""
+        if self._stop.is_set():
+            raise Refused("the editor has left")
 
     async def _run(self, job: Callable[[], T]) -> T:
         loop = asyncio.get_running_loop()
@@ -164,5 +171,10 @@ class Server(LanguageServer):
                             break
 
 
+def unlinked(message: str) -> str:
+    """VS Code makes a link of `[words](command:...)` in a message, and a repository could name a file so."""
+    return message.replace("](", "] (")
+
+
 def _failure(error: KenningError) -> JsonRpcException:
-    return JsonRpcException(str(error), lsp.LSPErrorCodes.RequestFailed.value, {"error": error.code})
+    return JsonRpcException(unlinked(str(error)), lsp.LSPErrorCodes.RequestFailed.value, {"error": error.code})

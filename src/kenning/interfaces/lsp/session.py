@@ -14,21 +14,23 @@ from lsprotocol.types import Diagnostic
 from kenning.graph.changes import changes_since
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
+from kenning.interfaces.access import is_project
 from kenning.interfaces.lsp.buffers import Buffers
 from kenning.interfaces.lsp.findings import BROKEN_LINK, LEFTOVER, Finding, Findings
 from kenning.interfaces.lsp.positions import Addresses
 from kenning.interfaces.lsp.renames import Rename, record_edits, record_files, renamed_blocks
 from kenning.interfaces.lsp.scene import Overlays, Scene, has_text
 from kenning.model.blocks import Block
+from kenning.model.errors import BadWorkspace
 from kenning.model.ids import all_folders
 from kenning.model.notes import Confirmer
-from kenning.model.scope import CONFIG
+from kenning.model.scope import CONFIG, KNOWLEDGE
 from kenning.model.stored import is_stored
 from kenning.parse.lines import LineTable
 from kenning.sync.catch_up import Store, usable
 from kenning.sync.config import scope_from
 from kenning.sync.location import locate
-from kenning.sync.progress import silent
+from kenning.sync.progress import Progress
 from kenning.sync.scan import read_config
 
 T = TypeVar("T")
@@ -52,12 +54,12 @@ class News:
 class Session:
     """The workspace that holds `folder`, as one editor has it."""
 
-    def __init__(self, folder: str, encoding: str) -> None:
+    def __init__(self, folder: str, encoding: str, progress: Progress) -> None:
         self.location = locate(folder)
         self.addresses = Addresses(self.location.root, folder)
         self.folders: set[str] = set()
         """The folders to watch."""
-        self._source, self._encoding, self._overlays = Source(self.location, silent), encoding, Overlays()
+        self._source, self._encoding, self._overlays = Source(self.location, progress), encoding, Overlays()
         self._buffers = Buffers()
         self._renames: list[Rename] = []
         self._untold: list[Rename] = []
@@ -67,7 +69,7 @@ class Session:
 
     def change(self, uri: str, text: str) -> None:
         """A file has been opened or edited."""
-        if path := self.addresses.path(uri):
+        if path := self.addresses.opened(uri):
             self._buffers.change(path, text)
 
     def save(self, uri: str) -> None:
@@ -89,11 +91,13 @@ class Session:
 
     def read(self, operation: Callable[[Scene], T]) -> T:
         """Answer a request, after catching up."""
+        self._require_project()
         self.record_saves()
         return self._source.read(lambda present: operation(self._scene(present)))
 
     def write(self, operation: Callable[[Scene], T], reason: str) -> T:
         """Change the knowledge, as the person at the editor."""
+        self._require_project()
         self.record_saves()
         return self._source.write(lambda present: operation(self._scene(present)), Confirmer.PERSON, reason)
 
@@ -108,12 +112,18 @@ class Session:
                 if rename := record_edits(earlier, edits):
                     self._remember(rename)
 
+    def _require_project(self) -> None:
+        if not is_project(self.location):
+            root = self.location.root
+            raise BadWorkspace(f"{root} is not in git and has no {KNOWLEDGE}; run `kenning init` there to index it")
+
     def _scene(self, present: Snapshot) -> Scene:
         return Scene(present, self._buffers.texts, self._overlays, self.addresses, self._encoding)
 
     @contextmanager
     def _earlier(self) -> Iterator[Snapshot]:
         """The index as it is, without the catch-up that would record a rename before its notes have followed."""
+        self._require_project()
         with closing(Store(usable(self._source.location))) as store:
             store.scope = scope_from(read_config(self.location.root), ())
             store.index.database.begin_reading()
