@@ -35,6 +35,12 @@ def kinds(path, text):
         ("a.rst", "Fees\n====\n\n* one two\n", "####\nFees\n####\n\n.. Why,\n   at length.\n\n- one\n  two\n"),
         ("a.txt", "Fees\n====\n\nSo::\n\n  a\n   b\n", "Fees\n~~~~~~\n\nSo::\n\n    a\n     b\n"),
         (
+            "a.md",
+            "Fees\n====\n* *one* two [a][b] 1*2\n\n> so\n> it is\n\na|b\n-|-\n1|2\n\n~~~\nx\n~~~\n\n[b]: c.md\n",
+            "# Fees\n\n<!-- Why. -->\n\n- _one_\n  two [a](c.md) 1\\*2\n\n> so it is\n\n"
+            "| a | b |\n| --- | --- |\n| 1 | 2 |\n\n```\nx\n```\n",
+        ),
+        (
             "a.mdx",
             "import A from './a'\n\n# Fees\n\none two\n",
             'import A from "./a";\n\n# Fees\n\n{/* Why. */}\none\ntwo\n',
@@ -55,6 +61,10 @@ def test_formatting_and_comments_change_no_fingerprint(path, written, formatted)
         ("a.toml", "[a]\nb = 1\n[c]\n[a.d]\ne = 2", "2", "3", {"::a", "::a.d", "::a.d.e"}),
         ("a.toml", "[[a]]\nb = 1\n[[a]]\nb = 2", "2", "3", {"::a~2", "::a.b~2"}),
         ("a.rst", "One\n===\n\nSo::\n\n  if a:\n    b\n\nTwo\n===\n", "    b", "  b", {"#one"}),
+        ("a.md", "# One\n\n```\nif a:\n  b\n```\n\n# Two\n", "  b", "b", {"#one"}),
+        ("a.md", "# One\n\n[a][b]\n\n# Two\n\n[b]: c.md\n", "c.md", "d.md", {"#one"}),
+        ("a.md", "# One\n\n`<!--` is a.\n\n# Two\n", "is a", "is b", {"#one"}),
+        ("a.md", "# One\n\n- a\n- b\n\n# Two\n", "- b", "  - b", {"#one"}),
         ("a.mdx", "# One\n\n<Chart size={1} />\n\n# Two\n", "1", "2", {"#one"}),
     ],
 )
@@ -120,3 +130,19 @@ def test_sections_nest_in_the_order_in_which_their_rules_first_appear():
 )
 def test_code_and_comments_link_nothing(path, text):
     assert not [each for each in parse(path, text).references if each.rel != "mentions"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.rst", "Fees\n====\n\n.. `old_fee`\n   and `older_fee`\n\n..\n\n   `new_fee`\n"),
+        ("a.txt", "Fees\n====\n\n.. _fees:\n\n.. `old_fee`\n\n.. note:: `new_fee`\n"),
+        ("a.mdx", "# Fees\n\n{/* `old_fee`\n[[older-fee]] */} `new_fee`\n"),
+    ],
+)
+def test_comments_mention_nothing(path, text):
+    assert {each.chain for each in parse(path, text).references if each.chain.endswith("fee")} == {"%new_fee"}
+
+
+def test_a_section_keeps_its_fingerprint_under_another_title():
+    assert prints("a.md", "# One\n\nText.\n")["#one"] == prints("a.md", "# Two\n\nText.\n")["#two"]

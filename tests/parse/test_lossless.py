@@ -5,9 +5,9 @@ from itertools import pairwise
 import pytest
 from repository import PROJECT
 
+from kenning.parse.chunks import CHUNK_SIZE, chunk_spans
 from kenning.parse.decoding import decode
 from kenning.parse.languages import parse
-from kenning.parse.languages.text import CHUNK_SIZE, chunk_spans
 from kenning.parse.lines import pieces
 
 SAMPLES = sorted(path for path in (PROJECT / "tests/samples").rglob("*.*") if "__pycache__" not in path.parts)

@@ -60,8 +60,10 @@ def _try(data: bytes, codec: str, mark: bytes = b"") -> Decoded | None:
 
 
 def _declared(data: bytes) -> str | None:
+    """The encoding that a comment names, unless the comment itself is not in it."""
     found = b"coding" in data[:300] and re.match(_CODING_COMMENT, data[:300])
-    return found[1].decode() if found else None
+    comment = found and _try(found[0], found[1].decode())
+    return comment.codec if comment and comment.text.endswith(comment.codec) else None
 
 
 def _unmarked_utf16(data: bytes) -> Decoded | None:

@@ -1,25 +1,40 @@
 """Fingerprints: hashes of what a block means, which no formatter and no comment changes."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
-from kenning.model.blocks import Block
+from kenning.model.blocks import Block, Kind
 from kenning.model.ids import normal, version_of
-from kenning.parse.languages import language_of
-from kenning.parse.lines import with_line_feeds
+from kenning.parse.canonical import canonical, moved
+from kenning.parse.language import Language
+from kenning.parse.languages import PARSER_FAILURES, language_of
 
 _DIGITS = 20
 """Enough that no edit keeps a fingerprint by chance, and few enough to read in a diff."""
 
 
 def fingerprints(text: str, blocks: Sequence[Block]) -> list[str]:
-    """The `scheme:hash` of some blocks of the one file that has this text."""
-    if not blocks:
-        return []
-    language = language_of(blocks[0].path)
-    return [fingerprint(language.scheme, tokens) for tokens in language.essence(with_line_feeds(text), blocks)]
+    """The `scheme:hash` of some blocks of the one file that has this text. A chunk's is that of its words."""
+    found = _by_language(text, [block for block in blocks if block.kind is not Kind.CHUNK])
+    return [
+        found.get(block.id) or fingerprint(Language.scheme, text[block.begin : block.stop].split()) for block in blocks
+    ]
 
 
 def fingerprint(scheme: str, tokens: Iterable[str]) -> str:
     """The `scheme:hash` of some tokens."""
-    joined = normal("\0".join(tokens).replace("\r\n", "\n"))
+    joined = normal("\0".join(tokens))
     return f"{scheme}:{version_of(joined.encode())[:_DIGITS]}"
+
+
+def _by_language(text: str, blocks: Sequence[Block]) -> dict[str, str]:
+    """The fingerprints by id, less those on which the language fails."""
+    found: dict[str, str] = {}
+    while blocks:
+        language, plain, done = language_of(blocks[0].path), canonical(text), 0
+        with suppress(*PARSER_FAILURES):
+            for tokens in language.essence(plain, moved(blocks, text, plain)):
+                found[blocks[done].id] = fingerprint(language.scheme, tokens)
+                done += 1
+        blocks = blocks[done + 1 :]  # No fingerprint may depend on which others were asked for.
+    return found

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from kenning.model.blocks import Block, Kind
+from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
-from kenning.parse.languages.text import chunked
 from kenning.parse.outline import Entry, Outline
 
 # Settings, schemas and routes stay within these. What does not is bulk data, which chunks serve better.

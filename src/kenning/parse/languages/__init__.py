@@ -4,12 +4,19 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from importlib import import_module
 
+from kenning.model.conflicts import conflict_line
 from kenning.model.stored import is_stored
+from kenning.parse.canonical import canonical, moved
+from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.language import Language
-from kenning.parse.lines import with_line_feeds
-from kenning.parse.mentions import references_in
+from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks
+from kenning.parse.mentions import references_in, without_code
+from kenning.parse.prose import Prose
+
+PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+"""What a language raises past a limit, or on a tree whose shape it did not foresee. One file must not stop an index."""
 
 _SUFFIXES = {
     # Prose.
@@ -66,16 +73,32 @@ def language_of(path: str) -> Language:
 
 def parse(path: str, text: str) -> Parsed:
     """Parse a file. What its language cannot make sense of is kept as text, with the reason."""
-    text = with_line_feeds(text)
+    plain = canonical(text)
+    parsed = _parse(path, plain)
+    if parsed.details is None and is_prose(path):  # A note knows which of its lines are prose.
+        language = language_of(path)
+        shown = language.shown(path, plain) if isinstance(language, Prose) else plain
+        parsed = replace(parsed, references=[*parsed.references, *references_in(shown, parsed.blocks)])
+    return replace(parsed, blocks=moved(parsed.blocks, plain, text), problem=_conflict(path, plain) or parsed.problem)
+
+
+def _parse(path: str, text: str) -> Parsed:
     try:
         parsed = language_of(path).parse(path, text)
-    except RecursionError:
-        parsed = Parsed([], problem="nested too deeply")
+        check_blocks(parsed.blocks, text)
+    except PARSER_FAILURES as failure:
+        parsed = Parsed([], problem=_reason(failure))
     if parsed.problem and len(parsed.blocks) < 2:
-        parsed = replace(_load("text").parse(path, text), problem=parsed.problem)
-    if parsed.details is None and is_prose(path):  # A note knows which of its lines are prose.
-        parsed = replace(parsed, references=[*parsed.references, *references_in(text, parsed.blocks)])
-    return replace(parsed, problem=_conflict(text) or parsed.problem) if parsed.problem else parsed
+        return replace(chunked(path, text), problem=parsed.problem)
+    return parsed
+
+
+def _reason(failure: Exception) -> str:
+    if isinstance(failure, PastLimit):
+        return str(failure)
+    return (
+        TOO_DEEP if isinstance(failure, RecursionError) else f"a fault in Kenning's parser ({type(failure).__name__})"
+    )
 
 
 @cache
@@ -84,8 +107,8 @@ def _load(name: str) -> Language:
     return language
 
 
-def _conflict(text: str) -> str | None:
-    before, opening, after = ("\n" + text).partition("\n<<<<<<< ")
-    if not opening or "\n=======" not in after or "\n>>>>>>> " not in after:
-        return None
-    return f"merge conflict at line {before.count(chr(10)) + 1}"
+def _conflict(path: str, text: str) -> str | None:
+    line = conflict_line(text)
+    if line and is_prose(path):  # A page about merging shows the markers as code.
+        line = conflict_line(without_code(text))
+    return f"merge conflict at line {line}" if line else None

@@ -2,20 +2,22 @@
 
 import posixpath
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 from urllib.parse import unquote
 
 import pyromark
 
-from kenning.model.blocks import Lines
+from kenning.model.blocks import Block, Lines
 from kenning.model.ids import normal
 from kenning.parse import chains
 from kenning.parse.facts import Parsed, Reference
-from kenning.parse.language import Language
 from kenning.parse.lines import LineTable
 from kenning.parse.outline import Outline
+from kenning.parse.prose import Prose, block_at
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -25,6 +27,11 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
 )
 _EXTERNAL = re.compile(r"[a-zA-Z][-+.\w]*:|//")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_VERBATIM = ("CodeBlock", "MetadataBlock")
+_MEANINGFUL = frozenset({"BlockQuote", "CodeBlock", "Heading", "Item", "Strikethrough", "TableCell"})
+"""The markup whose extent counts in a fingerprint."""
 
 
 @dataclass
@@ -40,9 +47,7 @@ def read_page(text: str) -> Page:
     """Find the headings, links and code blocks as CommonMark does."""
     page, lines = Page(), LineTable(text.encode())
     title: list[str] | None = None
-    events: Any = pyromark.events_with_range(text, options=_OPTIONS)
-    for event, span in events:
-        kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, " ")
+    for kind, value, span in _events(text):
         if title is not None and kind in ("Text", "Code", "SoftBreak"):
             title.append(value)
         if kind not in ("Start", "End") or not isinstance(value, dict):
@@ -59,6 +64,14 @@ def read_page(text: str) -> Page:
     return page
 
 
+def _events(text: str) -> Iterator[tuple[str, Any, dict[str, int]]]:
+    """The kind, value and bytes of each event. A break or a rule has a space for its value."""
+    events: Any = pyromark.events_with_range(text, options=_OPTIONS)
+    for event, span in events:
+        kind, value = next(iter(event.items())) if isinstance(event, dict) else (event, " ")
+        yield kind, value, span
+
+
 def link_target(address: str, path: str) -> str | None:
     """The id that a link in the file `path` points at, unless it leaves the repository."""
     if not address or _EXTERNAL.match(address):
@@ -66,7 +79,7 @@ def link_target(address: str, path: str) -> str | None:
     location, _, fragment = address.partition("#")
     location = normal(unquote(location.partition("?")[0]))
     target = posixpath.normpath(posixpath.join(posixpath.dirname(path), location)).lstrip("/") if location else path
-    if target.startswith("../") or not target.isprintable():
+    if f"{target}/".startswith("../") or not target.isprintable():
         return None
     fragment = normal(unquote(fragment)).lower()
     return (
@@ -76,22 +89,48 @@ def link_target(address: str, path: str) -> str | None:
     )
 
 
-class Markdown(Language):
+def _sayings(text: str) -> Iterator[tuple[int, str]]:
+    """What a page says, by line, however its markup is spelt. Only a comment starts with `<!--`."""
+    lines, is_verbatim = LineTable(text.encode()), False
+    for kind, value, span in _events(text):
+        line = lines.line(span["end"] - 1 if kind == "End" else span["start"])
+        if kind in ("Start", "End"):
+            tag = value if isinstance(value, str) else next(iter(value))
+            is_verbatim = kind == "Start" and tag in _VERBATIM
+            yield line, f" <{kind}-{tag}> " if tag in _MEANINGFUL else " " * (tag == "Paragraph")
+            if kind == "Start" and tag in ("Link", "Image"):
+                yield line, f" <{value[tag]['dest_url']}> "
+        elif kind in ("Html", "InlineHtml"):
+            yield line, value
+        else:
+            words = _INDENT.sub(lambda indent: ">" * len(indent[0].expandtabs(4)), value) if is_verbatim else value
+            yield line, words.replace("<", "&lt;")
+
+
+class Markdown(Prose):
     """CommonMark, with GitHub's tables and wikilinks."""
 
     name = "markdown"
+    scheme = "md1"
 
     def parse(self, path: str, text: str) -> Parsed:
         page, outline = read_page(text), Outline(path, text)
         outline.add_sections(page.headings)
         blocks = outline.finish()
-        starts = [block.start for block in blocks]
         references = [
-            Reference(blocks[bisect_right(starts, line) - 1].id, "ref", chains.block(target), line)
+            Reference(block_at(blocks, line), "ref", chains.block(target), line)
             for address, line in page.links
             if (target := link_target(address, path))
         ]
         return Parsed(blocks, references=references)
+
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        line = itemgetter(0)
+        said = sorted(_sayings(text), key=line)
+        for block in blocks:
+            first = block.header[1] + 1 if block.header else block.start
+            own = said[bisect_left(said, first, key=line) : bisect_right(said, block.end, key=line)]
+            yield _COMMENT.sub(" ", "".join(words for _, words in own)).split()
 
 
 LANGUAGE = Markdown()

@@ -18,14 +18,15 @@ _PARTS = re.compile(
     r"""
     (?P<code> ^[ \t]*+ (?P<fence>```+|~~~+) (?s:.*?) (?: ^[ \t]*+(?P=fence) | \Z ) | `[^`\n]*+` )
     | (?P<comment> \{/\* (?s:.*?) (?: \*/\} | \Z ) )
-    | (?P<script> (?: \A | (?<=\n\n) | (?<=\n\r\n) | (?<=---\n) | (?<=---\r\n) )
+    | (?P<script> (?: \A | (?<=\A\n) | (?<=\n\n) | (?<=---\n) )
         (?:import|export)\ .*+ (?:\n.*\S.*+)*+ )
-    | (?P<tag> ^[ \t]*+ </?[A-Za-z] [^<>]*+ > (?=[ \t\r]*$) | \{\#[\w-]++\} )
+    | (?P<tag> ^[ \t]*+ </?[A-Za-z] [^<>]*+ > $ | \{\#[\w-]++\} )
     """,
     re.MULTILINE | re.VERBOSE,
 )
 _SPECIFIER = re.compile(r"""\b(?:from|import)\s*(["'])([^"'\s]+)\1""")
-_INDENTED = re.compile(r"^([ \t]++)([^\r\n]*+)", re.MULTILINE)
+_INDENTED = re.compile(r"^([ \t]++)(.*+)", re.MULTILINE)
+_FORMATTED = str.maketrans("';<>", '" ()')
 
 
 class Mdx(Markdown):
@@ -35,8 +36,7 @@ class Mdx(Markdown):
     scheme = "mdx1"
 
     def parse(self, path: str, text: str) -> Parsed:
-        # Components indent what they hold, and MDX has no indented code.
-        markdown = _INDENTED.sub(r"\2\1", _PARTS.sub(lambda part: part["code"] or _blank(part[0]), text))
+        markdown = _outdented(_PARTS.sub(lambda part: part["code"] or _blank(part[0]), text))
         parsed, lines = super().parse(path, markdown), LineTable(text)
         imports = [
             Reference(path, "imports", chains.module(found[2]), lines.line(part.start() + found.start()))
@@ -45,22 +45,30 @@ class Mdx(Markdown):
         ]
         return replace(parsed, references=[*parsed.references, *imports])
 
+    def shown(self, path: str, text: str) -> str:
+        return _PARTS.sub(lambda part: _blank(part[0]) if part["comment"] else part[0], text)
+
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
-        return super().essence(_PARTS.sub(_as_formatted, text), blocks)
+        return super().essence(_outdented(_PARTS.sub(_as_formatted, text)), blocks)
+
+
+def _outdented(text: str) -> str:
+    """Components indent what they hold, and MDX has no indented code."""
+    return _INDENTED.sub(r"\2\1", text)
 
 
 def _blank(text: str) -> str:
-    return re.sub(r"[^\r\n]", " ", text)
+    return re.sub(r"[^\n]", " ", text)
 
 
 def _as_formatted(part: re.Match[str]) -> str:
-    """A part with one kind of quote and no semicolon, or nothing if it is a comment."""
+    """A part as plain words with one kind of quote and no semicolon, or nothing if it is a comment."""
     if part["comment"]:
         return _blank(part[0])
-    return part["code"] or part[0].replace("'", '"').replace(";", " ")
+    return part["code"] or part[0].translate(_FORMATTED)
 
 
 LANGUAGE = Mdx()

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 
@@ -10,21 +9,23 @@ from kenning.model.blocks import Block, Lines
 from kenning.model.ids import folders, normal
 from kenning.parse import chains
 from kenning.parse.chains import Chain
+from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed, Reference
-from kenning.parse.language import Language, Repository
-from kenning.parse.languages.text import chunked
+from kenning.parse.language import Repository
 from kenning.parse.lines import split_lines
 from kenning.parse.outline import Outline
+from kenning.parse.prose import Prose, block_at
 
-_RULE = re.compile(r"^([!-/:-@\[-`{-~])\1*+[ \t\r]*+$", re.MULTILINE)
+_RULE = re.compile(r"^([!-/:-@\[-`{-~])\1*+$", re.MULTILINE)
 _SHORTEST_LOOSE_RULE = 4
 """From this length, docutils takes a rule that is shorter than its title."""
+_LONGEST_TITLE = 1000
 _INLINE = re.compile(r"``(.+?)``|(?::[\w:+-]{1,40}:)?`([^`<]*)(?:<([^`>]*)>)?`_{0,2}|\*{1,2}(\S[^*]*?)\*{1,2}")
-_LABEL = re.compile(r"^\.\. _`?([^:`\n]+)`?:[ \t\r]*$", re.MULTILINE)
+_LABEL = re.compile(r"^\.\. _`?([^:`\n]+)`?:$", re.MULTILINE)
 _ROLE = re.compile(r":(ref|doc|download):`(?:[^`<]*<)?([^`<>]+)>?`")
 _HYPERLINK = re.compile(r"<([^\s<>`:#]+)(?:#[^\s<>`]*)?>`_")
 _DIRECTIVE = re.compile(r"^[ \t]*+\.\. (toctree|(?:literal)?include|image|figure)::[ \t]*(\S*)", re.MULTILINE)
-_COMMENT = re.compile(r"\.\.(?:$|\s+(?![_|\[]|[\w:.+-]+ ?::))")
+_COMMENT = re.compile(r"\.\.(?:$|\s++(?![_|\[]|[\w:.+-]+ ?::))")
 _BULLET = re.compile(r"^\s*[-+*](?=\s)")
 _CODE = re.compile(r"\.\. (?:code|code-block|sourcecode)::|(?!\.\. ).*::$")
 _FURTHEST = 200
@@ -33,7 +34,7 @@ _PAGE_SUFFIXES = (".rst", ".txt", ".md", ".rest")
 _LABELS = "rst-label:"
 
 
-class Restructured(Language):
+class Restructured(Prose):
     """Found by scanning lines: a title and its rules start at the margin, which code and directives never do."""
 
     name = "restructured"
@@ -44,22 +45,29 @@ class Restructured(Language):
         rules = [outline.lines.line(rule.start()) for rule in _RULE.finditer(text)]
         sections = outline.add_sections(list(_headings(lines, rules)))
         blocks = outline.finish() if sections else chunked(path, text).blocks
-        starts = [block.start for block in blocks]
-
-        def block_at(line: int) -> str:
-            return blocks[bisect_right(starts, line) - 1].id
-
         labels = [
-            (_label(found[1]), chains.block(block_at(_labelled(lines, outline.lines.line(found.start())))))
+            (_label(found[1]), chains.block(block_at(blocks, _labelled(lines, outline.lines.line(found.start())))))
             for found in _LABEL.finditer(text)
         ]
         links: dict[tuple[str, Chain], int] = {}
         is_quoted = cache(partial(_is_quoted, lines))
         for chain, line in _links(text, lines, outline):
             if not is_quoted(line):
-                links.setdefault((block_at(line), chain), line)
+                links.setdefault((block_at(blocks, line), chain), line)
         references = [Reference(src, "ref", chain, line) for (src, chain), line in links.items()]
         return Parsed(blocks, references=references, exports=labels)
+
+    def shown(self, path: str, text: str) -> str:
+        lines, line = text.split("\n"), 0
+        while line < len(lines):
+            first, code = line, lines[line].lstrip()
+            line += 1
+            if _COMMENT.match(code):
+                line = _end_of_comment(lines, line)
+                lines[first:line] = (" " * len(each) for each in lines[first:line])
+            elif _opens_code(code):
+                line = _end_of_block(lines, line)
+        return "\n".join(lines)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         """A page or file. A path that starts with `/` starts at the folder of Sphinx's `conf.py`."""
@@ -73,7 +81,6 @@ class Restructured(Language):
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         for block in blocks:
             lines = split_lines(text[block.begin : block.stop])
-
             yield _words(lines[block.header[1] - block.start + 1 :] if block.header else lines)
 
 
@@ -83,7 +90,7 @@ def _headings(lines: list[str], rules: list[int]) -> Iterator[tuple[int, str, Li
     ruled, taken = set(rules), 0
     for under in rules:
         rule, title = lines[under - 1].rstrip(), lines[under - 2].rstrip()
-        if under - 1 <= taken or under - 1 in ruled or not title:
+        if under - 1 <= taken or under - 1 in ruled or not 0 < len(title) <= _LONGEST_TITLE:
             continue
         is_overlined = under - 2 > taken and lines[under - 3].rstrip() == rule
         first = under - 1 - is_overlined
@@ -114,12 +121,15 @@ def _links(text: str, lines: list[str], outline: Outline) -> Iterator[tuple[Chai
         yield chain, outline.lines.line(found.start())
     for found in _HYPERLINK.finditer(text):
         yield _page(found[1]), outline.lines.line(found.start())
+    listed = 0
     for found in _DIRECTIVE.finditer(text):
-        line = outline.lines.line(found.start())
+        if (line := outline.lines.line(found.start())) <= listed:
+            continue
         if found[1] != "toctree":
             yield _page(found[2]), line
             continue
-        for number in range(line + 1, _end_of_block(lines, line) + 1):
+        listed = _end_of_block(lines, line)
+        for number in range(line + 1, listed + 1):
             if (entry := lines[number - 1].strip()) and not entry.startswith(":"):
                 yield _page(entry.rpartition("<")[2].removesuffix(">")), number
 
@@ -140,6 +150,16 @@ def _end_of_block(lines: list[str], line: int) -> int:
     return line
 
 
+def _end_of_comment(lines: list[str], line: int) -> int:
+    """The last line of the comment that starts on `line`. An empty one takes in nothing after a blank line."""
+    is_empty = lines[line - 1].strip() == ".." and not any(lines[line : line + 1])
+    return line if is_empty else _end_of_block(lines, line)
+
+
+def _opens_code(text: str) -> bool:
+    return bool(_CODE.match(text)) and not _BULLET.match(text)
+
+
 def _is_quoted(lines: list[str], line: int) -> bool:
     """Whether a line is in a comment or in code, going by the lines under which it is indented."""
     depth = _depth(lines[line - 1])
@@ -149,7 +169,7 @@ def _is_quoted(lines: list[str], line: int) -> bool:
         if not depth:
             break
         if (text := lines[above].strip()) and _depth(lines[above]) < depth:
-            if _COMMENT.match(text) or (_CODE.match(text) and not _BULLET.match(text)):
+            if _COMMENT.match(text) or _opens_code(text):
                 return True
             depth = _depth(lines[above])
     return False
@@ -161,10 +181,10 @@ def _words(lines: list[str]) -> Iterator[str]:
     while line < len(lines):
         text, line = lines[line].strip(), line + 1
         if _COMMENT.match(text):
-            line = _end_of_block(lines, line)
+            line = _end_of_comment(lines, line)
         elif not _RULE.match(text) or text == "::":
             yield from _BULLET.sub("-", text).split()
-            if _CODE.match(text) and not _BULLET.match(text):
+            if _opens_code(text):
                 end = _end_of_block(lines, line)
                 code = [each.expandtabs() for each in lines[line:end] if each.strip()]
                 margin = min(map(_depth, code), default=0)

@@ -33,7 +33,7 @@ class Cpp(GlobalLanguage):
         """The first grammar's tree, unless only the other takes the file, as when a C header names something `new`."""
         code = masked(text)
         first = syntax_tree(code, self.grammars[0])
-        if first.has_error and path.endswith((".c", ".h")):
+        if first.has_error and path.lower().endswith((".c", ".h")):
             second = syntax_tree(code, self.grammars[1])
             return first if second.has_error else second
         return first

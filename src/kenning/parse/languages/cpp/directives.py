@@ -27,7 +27,7 @@ def read_directives(walker: GlobalWalker, text: str) -> None:
             walker.names.refer(walker.names.file, header, start, 0, "imports")
             walker.look_in(walker.names.file, header)
         elif directive["name"] == b"define" and (macro := _DEFINED.match(directive["rest"].decode("utf-8", "replace"))):
-            signature = data[directive.start("whole") : lines.stop(start)].decode("utf-8", "replace").rstrip("\\\r\n")
+            signature = data[directive.start("whole") : lines.stop(start)].decode("utf-8", "replace").rstrip("\\\n")
             _define(walker, macro, signature, start, lines.line(directive.end() - 1))
 
 

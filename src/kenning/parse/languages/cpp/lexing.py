@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-_COMMENT = rb"//(?:\\\r?\n|[^\n])*|/\*.*?(?:\*/|\Z)"
+_COMMENT = rb"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
 _NUMBER = rb"\b\d(?:'?\w|\.)*"  # Read before literals, since a quote may separate digits.
-_LITERAL = rb"""R"(?P<fence>[^ ()\\\n]{0,16})\(.*?\)(?P=fence)"|"(?:\\\r?.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_LITERAL = rb"""R"(?P<fence>[^ ()\\\n]{0,16})\(.*?\)(?P=fence)"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 # `>>` is left as two tokens, since a formatter may close up `> >`.
 _OPERATOR = rb"->|\+\+|--|&&|\|\||::|<<|[-+*/%&|^<=!]="
 _NOISE = re.compile(rb"%b|(?P<comment>%b)|(?P<literal>%b)" % (_NUMBER, _COMMENT, _LITERAL), re.DOTALL)
-_TOKEN = re.compile(rb"%b|\\\r?\n|(?P<token>%b|%b|\w+|%b|\S)" % (_COMMENT, _NUMBER, _LITERAL, _OPERATOR), re.DOTALL)
-_DIRECTIVE = re.compile(rb"^[ \t]*(?P<whole>#[ \t]*(?P<name>\w*)(?P<rest>(?:\\\r?\n|[^\n])*))", re.MULTILINE)
+_TOKEN = re.compile(rb"%b|\\\n|(?P<token>%b|%b|\w+|%b|\S)" % (_COMMENT, _NUMBER, _LITERAL, _OPERATOR), re.DOTALL)
+_DIRECTIVE = re.compile(rb"^[ \t]*(?P<whole>#[ \t]*(?P<name>\w*)(?P<rest>(?:\\\n|[^\n])*))", re.MULTILINE)
 
 
 @lru_cache(maxsize=1)

@@ -67,7 +67,7 @@ def _extend(words: list[_Word], match: re.Match[bytes], code: bytes) -> int:
     if last and token == b"(" and not last.arguments:
         last.arguments, last.stop = match.start(), stop
     elif last and last.text not in _OPENERS and (token.startswith(b"::") or last.text.endswith(b"::")):
-        last.text, last.stop = last.text + token.rstrip(b"~ \t\r\n"), stop
+        last.text, last.stop = last.text + token.rstrip(b"~ \t\n"), stop
     elif token not in b'*&"(<' and not token.startswith(b"[["):
         words.append(_Word(token, match.start(), stop))
     return stop

@@ -24,7 +24,7 @@ class Walker(Expressions):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
-        self._holds_tests = path.endswith("_test.go")
+        self._holds_tests = path.lower().endswith("_test.go")
         self._folder = next(folders(path), "")
         self._package = ""
         self._key = modules.package_key(self._folder)

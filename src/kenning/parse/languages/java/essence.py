@@ -27,8 +27,7 @@ def _string(node: Node) -> str:
     text = source(node)
     if not text.startswith(_TEXT_BLOCK):
         return text
-    body = textwrap.dedent(text.replace("\r\n", "\n").partition("\n")[2])
-    return _TEXT_BLOCK + "\n".join(line.rstrip() for line in body.split("\n"))
+    return _TEXT_BLOCK + textwrap.dedent(text.partition("\n")[2])
 
 
 def _is_sum(node: Node) -> bool:

@@ -200,9 +200,7 @@ class Walker(Expressions):
             first.start_byte - node.start_byte : body.start_byte - node.start_byte if body else None
         ]
         entry.signature = text.decode("utf-8", "replace").rstrip()
-        entry.signature = (entry.signature.partition("\n")[0] if kind is Kind.VARIABLE else entry.signature).rstrip(
-            ";\r"
-        )
+        entry.signature = (entry.signature.partition("\n")[0] if kind is Kind.VARIABLE else entry.signature).rstrip(";")
         entry.header = line_of(first), line_of(first) + entry.signature.count("\n")
         return entry
 

@@ -63,7 +63,7 @@ class Definitions(Bodies):
         text = (whole.text or b"")[first.start_byte - whole.start_byte :]
         head = (text[: body.start_byte - first.start_byte] if body else text.partition(b"\n")[0]).rstrip()
         entry.header = line_of(first), line_of(first) + head.count(b"\n")
-        entry.signature = _COMMENT.sub("", head.decode("utf-8", "replace")).rstrip(" \r\n;,").removesuffix("=>")
+        entry.signature = _COMMENT.sub("", head.decode("utf-8", "replace")).rstrip(" \n;,").removesuffix("=>")
         return entry
 
     def members(self, scope: Scope, owner: Entry, prefix: str) -> Scope:

@@ -16,10 +16,10 @@ _CLAUSES = ("initializer", "condition", "increment", "body")
 _LOGICAL = frozenset({"&&", "||", "??"})
 _EMBEDDED = re.compile(r"(css|keyframes|createGlobalStyle|styled|gql|graphql|html|markdown|md)\b|.*\.each$")
 """The tags of the templates whose text Prettier lays out."""
-_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|\r\n|.)", re.DOTALL)
-_CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "\n": "", "\r\n": ""}
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
 _DECIMAL = re.compile(r"([\d_]*)\.?([\d_]*?)0*(?:e\+?(-?)0*(\d*))?")
-_JSX_SPACE = " \t\r\n"
+_JSX_SPACE = " \t\n"
 
 
 def expand(node: Node) -> list[Node | str]:

@@ -164,7 +164,7 @@ class Walker(Expressions):
             call = call.children[0]
         function = field(call, "function") if call.type == "function_call_expression" else ""
         arguments = operands(call.child_by_field_name("arguments")) if function in ("test", "it", "describe") else []
-        if len(arguments) == 2 and source(arguments[0])[:1] in "'\"" and self.outline.path.endswith("Test.php"):
+        if len(arguments) == 2 and source(arguments[0])[:1] in "'\"" and self.outline.path[:-4].endswith("Test"):
             kind = Kind.CLASS if function == "describe" else Kind.FUNCTION
             entry = self.add(kind, " ".join(source(arguments[0])[1:-1].split()) or function, node, scope)
             entry.test, scope = kind is Kind.FUNCTION, Scope(scope, entry)

@@ -1,0 +1,75 @@
+"""Whatever a file holds, it is parsed or else kept as text with the reason."""
+
+import pytest
+
+from kenning.model.blocks import Kind
+from kenning.parse import limits
+from kenning.parse.fingerprints import fingerprints
+from kenning.parse.languages import language_of, parse
+
+AROUND_AN_EXPRESSION = {
+    "a.py": "def g():\n    x = %s\n",
+    "a.ts": "function g() { x = %s; }\n",
+    "a.go": "package p\nfunc g() { x := %s }\n",
+    "a.java": "class A { void g() { var x = %s; } }\n",
+    "a.rs": "fn g() { let x = %s; }\n",
+    "a.cc": "void g() { auto x = %s; }\n",
+    "a.cs": "class A { void g() { var x = %s; } }\n",
+    "a.php": "<?php function g() { $x = %s; }\n",
+    "a.rb": "def g\n  x = %s\nend\n",
+    "a.scm": "(define (g) %s)\n",
+}
+
+
+def kept_as_text(path, text):
+    """The reason."""
+    parsed = parse(path, text)
+    assert {block.kind for block in parsed.blocks[1:]} == {Kind.CHUNK}
+    assert len(set(fingerprints(text, parsed.blocks[1:3]))) == len({text[b.begin : b.stop] for b in parsed.blocks[1:3]})
+    return parsed.problem
+
+
+@pytest.mark.parametrize("path", [path for path in AROUND_AN_EXPRESSION if path != "a.scm"])
+def test_deep_nesting_is_reported(path):
+    assert kept_as_text(path, AROUND_AN_EXPRESSION[path] % ("f(" * 1100 + "a" + ")" * 1100)) == "nested too deeply"
+
+
+def test_scheme_takes_any_depth():
+    assert parse("a.scm", "(define (g) " + "(f " * 1100 + ")" * 1101).blocks[1].id == "a.scm::g"
+
+
+@pytest.mark.parametrize("path", AROUND_AN_EXPRESSION)
+def test_a_merge_conflict_is_reported_as_such(path):
+    text = AROUND_AN_EXPRESSION[path] % "\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> topic\n"
+    assert parse(path, text).problem == f"merge conflict at line {text.splitlines().index('<<<<<<< HEAD') + 1}"
+
+
+@pytest.mark.parametrize("path", ["a.md", "a.mdx", "a.rst", "a.txt", "a.json", "a.yaml", "a.toml", "Makefile"])
+def test_a_merge_conflict_in_prose_or_data_is_reported_as_such(path):
+    assert parse(path, "\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> topic\n").problem == "merge conflict at line 2"
+
+
+def test_a_page_may_show_conflict_markers_as_code():
+    assert parse("a.md", "# Merging\n\n```\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> topic\n```\n").problem is None
+
+
+def test_too_many_blocks_are_reported(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BLOCKS_IN_FILE", 3)
+    assert kept_as_text("a.md", "# a\n# b\n# c\n") == "more than 3 blocks"
+
+
+def test_a_long_line_is_refused_only_if_many_blocks_share_it():
+    padding = f"/* {'x' * limits.MAX_SHARED_LINE} */"
+    assert parse("a.c", f"int a, b; {padding}").problem is None
+    assert kept_as_text("a.c", "".join(f"int a{n};" for n in range(20)) + padding).endswith("many blocks, at line 1")
+
+
+def test_a_fault_in_a_parser_costs_only_that_file(monkeypatch):
+    monkeypatch.setattr(language_of("a.go"), "parse", lambda path, text: [][0])
+    assert kept_as_text("a.go", "package p\n") == "a fault in Kenning's parser (IndexError)"
+
+
+def test_a_block_too_deep_to_fingerprint_falls_back_on_its_words_alone():
+    text = f"fn a() {{}}\nfn b() {{ use {'a::{' * 400}b{'}' * 400}; }}\nfn c() {{}}\n"
+    blocks = parse("a.rs", text).blocks[1:]
+    assert [each.partition(":")[0] for each in fingerprints(text, blocks)] == ["rs1", "text1", "rs1"]
