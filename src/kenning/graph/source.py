@@ -1,17 +1,17 @@
 """Where snapshots come from."""
 
-import os
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from typing import NoReturn, TypeVar
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest, KenningError, KenningWarning
-from kenning.store.database import Damaged, remove
+from kenning.model.errors import BadRequest, KenningError, StoreError
+from kenning.store.database import Damaged
 from kenning.store.journal import Attribution
-from kenning.sync.catch_up import Store, usable
-from kenning.sync.location import Location, in_private_cache
+from kenning.sync.catch_up import Store
+from kenning.sync.location import Location
+from kenning.sync.opening import SETBACKS, Opening
 from kenning.sync.progress import Progress
 
 T = TypeVar("T")
@@ -24,34 +24,53 @@ class Source:
     """Gives snapshots of one workspace. It keeps nothing open between them, so threads can share it."""
 
     def __init__(self, location: Location, progress: Progress, views: Sequence[View] = ()) -> None:
-        self.location = location
-        self.home = location
-        """Where the store belongs. After damage to its journal, `location` has a private cache instead."""
+        self.location = self.home = location
         self._progress = progress
         self._views = views
 
     @contextmanager
     def now(self) -> Iterator[Snapshot]:
-        """The present, after catching up with the work tree."""
-        with closing(self._despite_damage(self._open)) as store:
-            yield Snapshot(store, store.index.database, store.journal.content)
+        """The present, after catching up with the work tree, for what cannot simply be run again."""
+        opening = Opening(self.location, self._progress)
+        store = opening.open()
+        try:
+            with closing(store):
+                yield _present(store)
+        except Damaged as damage:
+            opening.mend(damage)
+            raise StoreError(f"{damage}; that file is now out of use, so run this again") from damage
 
     @contextmanager
     def viewed(self) -> Iterator[Snapshot]:
         """The state that reads see: the present, through each of the views."""
         with self.now() as snapshot:
-            for view in self._views:
-                snapshot = view(snapshot)
-            yield snapshot
+            yield self._seen(snapshot)
 
     def read(self, operation: Callable[[Snapshot], T]) -> T:
         """Run an operation that changes nothing. Damage that it meets is worked around, and it is run again."""
 
-        def attempt() -> T:
-            with self.viewed() as snapshot:
-                return operation(snapshot)
+        def once(snapshot: Snapshot) -> Iterator[T]:
+            result = operation(snapshot)
+            if damage := snapshot.store.index.database.damage:  # As in a batch, where it is only one request's error.
+                raise damage
+            yield result
 
-        return self._despite_damage(attempt)
+        (result,) = self.stream(once)
+        return result
+
+    def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
+        """`read`, for results that are too many to hold. After damage, it goes on from the last that it gave."""
+        opening, given = Opening(self.location, self._progress), 0
+        while True:
+            store = opening.open()
+            try:
+                with closing(store):
+                    for result in islice(operation(self._seen(_present(store))), given, None):
+                        given += 1
+                        yield result
+                return
+            except SETBACKS as error:
+                opening.mend(error)
 
     def write(self, operation: Callable[[Snapshot], T], writer: str | None = None, reason: str | None = None) -> T:
         """Run an operation that changes the work tree or the journal, once, on the present.
@@ -62,10 +81,10 @@ class Source:
             journal = snapshot.store.journal
             journal.attribution = Attribution(writer, reason)
             result = operation(snapshot)
-            is_awaited = journal.awaits(self.location.tree)
+            is_awaited = journal.awaits(snapshot.store.location.tree)
         if is_awaited:
             with suppress(KenningError):  # The write is done. The next command records it, or reports why it cannot.
-                self._open().close()
+                Opening(self.location, self._progress).open().close()
         return result
 
     def present(self) -> "Source":
@@ -76,39 +95,16 @@ class Source:
 
     def without_views(self) -> "Source":
         """The same workspace, as it is now."""
-        return Source(self.home, self._progress)
+        return Source(self.location, self._progress)
 
-    def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
-        """Run an operation whose results are too many to hold. The snapshot stays open until the last."""
-        with self.viewed() as snapshot:
-            yield from operation(snapshot)
+    def _seen(self, snapshot: Snapshot) -> Snapshot:
+        for view in self._views:
+            snapshot = view(snapshot)
+        return snapshot
 
-    def _open(self) -> Store:
-        store = Store(usable(self.location))
-        if store.location.journal != self.home.journal:
-            store.journal.stands_in_for = self.home.journal
-        try:
-            if os.path.exists(store.location.landing):
-                from kenning.sync.landing import recover
 
-                recover(store)
-            store.catch_up(self._progress)
-        except BaseException:
-            store.close()
-            raise
-        return store
-
-    def _despite_damage(self, attempt: Callable[[], T]) -> T:
-        try:
-            return attempt()
-        except Damaged as damage:
-            if damage.path != self.home.journal:
-                remove(damage.path)  # An index, or a private cache's journal: neither is the only copy of anything.
-            else:
-                self.location = in_private_cache(self.location)
-                kept = f"it is kept as it is, and reads use {self.location.store}"
-                warnings.warn(f"{damage}; {kept}; `kenning journal dump` saves what is left of it", KenningWarning, 2)
-            return attempt()
+def _present(store: Store) -> Snapshot:
+    return Snapshot(store, store.index.database, store.journal.content)
 
 
 class Pinned(Source):
@@ -126,6 +122,9 @@ class Pinned(Source):
         raise BadRequest("a batch only reads; run this command by itself")
 
     def read(self, operation: Callable[[Snapshot], T]) -> T:
+        return operation(self._snapshot)
+
+    def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         return operation(self._snapshot)
 
     def present(self) -> NoReturn:

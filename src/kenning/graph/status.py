@@ -9,6 +9,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.results import bounded
 from kenning.model.scope import PATH_ONLY, Omission
+from kenning.store.journal_file import has_journal
 from kenning.store.rows import File
 
 if TYPE_CHECKING:
@@ -77,8 +78,13 @@ def verified(status: Status, journal: str) -> Status:
     """A status, with a check of the store's own journal, even if reads have had to use a private cache."""
     from kenning.store.upkeep.verify import verify
 
-    audit = verify(journal if os.path.exists(journal) else os.path.join(status.store, os.path.basename(journal)))
+    audit = verify(journal if is_own(journal) else os.path.join(status.store, os.path.basename(journal)))
     return replace(status, journal=audit, ok=not audit.faults)
+
+
+def is_own(journal: str) -> bool:
+    """Whether a store has a journal, and reaches it through no link, which could lead to another repository's."""
+    return has_journal(journal) and os.path.realpath(journal) == journal
 
 
 def _gap(snapshot: Snapshot, file: File) -> Gap:

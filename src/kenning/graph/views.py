@@ -4,17 +4,16 @@ Each is a private copy of an index, brought to its state by the same update that
 """
 
 import json
-import os
 import re
 import warnings
 import zlib
 from collections.abc import Mapping
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused, StoreError
+from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
 from kenning.model.scope import Omission, Scope
 from kenning.store.database import Database
-from kenning.store.journal import FILE, Cut, Erased, Journal, Record, file_record
+from kenning.store.journal import FILE, Cut, Erased, Journal, Record, file_record, is_inside
 from kenning.store.pieces import Packed
 from kenning.store.timeline import Timeline
 from kenning.sync.git import Git
@@ -61,8 +60,7 @@ def cut_named(journal: Journal, moment: str) -> Cut | None:
     """The cut that a moment names, or `None` if it is not spelt as one."""
     if not (found := re.fullmatch(r"@(\d{1,15})", moment.strip())):
         return None
-    if journal.stands_in_for and os.path.exists(journal.stands_in_for):  # The cache has other cuts of these numbers.
-        raise StoreError(f"{found[0]} is in {journal.stands_in_for}, which cannot be used; see `status --verify`")
+    journal.require_own(f"{found[0]} cannot be read")  # The cache has other cuts of these numbers.
     if not (made := journal.cut(int(found[1]))):
         raise BadRequest(f"this journal has no cut {found[0]}; `kenning log` lists them")
     return made
@@ -93,7 +91,7 @@ def _at_cut(present: Snapshot, made: Cut) -> Snapshot:
     files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())
     lacking = withheld(present, made)
     for path, entry in then.items():
-        if entry != now.get(path):
+        if entry != now.get(path) and is_inside(path):
             known = store.scope.omits(path) or (entry if isinstance(entry, Omission) else None)
             files[path] = known or (None if path in lacking else journal.content(entry))
     if erased := [error for error in lacking.values() if isinstance(error, Erased)]:

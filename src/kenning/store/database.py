@@ -1,20 +1,32 @@
-"""One SQLite file that many processes share. SQLite's own locks are the only ones, so none outlives its process."""
+"""One SQLite file that many processes share. SQLite's own locks are the only ones, so none outlives its process.
+
+The file may have come with an untrusted repository, so nothing in it is allowed to run or to lead elsewhere.
+"""
 
 import hashlib
 import os
+import stat
 import time
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 import apsw
 
-from kenning.model.errors import StoreError
+from kenning.model.errors import BadRequest, KenningError, KenningWarning, StoreError
 
 _RETRY_SECONDS = 0.01
+_SILENT_RETRIES = 3000
+"""Half a minute, which is longer than a first index of a large repository holds its lock."""
 _WAL_BYTES = 4_000_000
-_FAILURES = (apsw.Error, UnicodeDecodeError)
-"""The second comes from a text that damage has made into something else than UTF-8."""
+_SUFFIXES = ("-wal", "-shm", "-journal", "")
+_CHECKSUM_BYTES = 8
+_ROLLBACK_MAGIC = bytes.fromhex("d9d505f920a163d7")
+_FAILURES = (apsw.Error, UnicodeError)
+_DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.ConstraintError, UnicodeDecodeError)
+"""Kenning's statements are fixed, so if one fails, the file is not as Kenning left it."""
 
 
 class Damaged(StoreError):
@@ -27,6 +39,14 @@ class Damaged(StoreError):
         self.path = path
 
 
+class Unusable(StoreError):
+    """A file of the store cannot be opened, locked or written, as on some network file systems."""
+
+    def __init__(self, path: str, reason: str) -> None:
+        super().__init__(f"cannot use {path}: {reason}; KENNING_DIR can name another folder for the store")
+        self.path = path
+
+
 def key(text: str) -> int:
     """A 64-bit name for `text`. Tables join on these, since they take a seventh of the space of ids."""
     return int.from_bytes(hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest(), signed=True)
@@ -34,20 +54,52 @@ def key(text: str) -> int:
 
 def remove(path: str) -> None:
     """Delete a database and its side files."""
-    for suffix in ("-wal", "-shm", ""):
-        with suppress(FileNotFoundError):
+    for suffix in _SUFFIXES:
+        try:
             os.unlink(path + suffix)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise Unusable(path + suffix, str(error.strerror)) from error
+
+
+def check_files(path: str) -> None:
+    """Refuse a database whose files would make SQLite wait for ever, or touch any other file."""
+    for file in (path + suffix for suffix in _SUFFIXES):
+        with suppress(OSError):
+            if not stat.S_ISREG(os.lstat(file).st_mode):
+                raise Unusable(file, "it is not a plain file")
+    # A rollback journal that ends so names another file, which SQLite deletes. Kenning never makes one.
+    with suppress(OSError), open(path + "-journal", "rb") as rollback:
+        rollback.seek(-len(_ROLLBACK_MAGIC), os.SEEK_END)
+        if rollback.read() == _ROLLBACK_MAGIC:
+            raise Unusable(rollback.name, "it belongs to another program's transaction")
 
 
 class Database:
-    """A connection whose failures are Kenning's errors, and which waits for a lock for as long as it is held."""
+    """A connection whose failures are Kenning's errors, and which waits for a lock for as long as it is held.
 
-    def __init__(self, path: str) -> None:
+    `path` is absolute, `:memory:`, or empty for a temporary file. An `immutable` one is read without any lock.
+    """
+
+    def __init__(self, path: str, immutable: bool = False) -> None:
         self.path = path
+        self.damage: Damaged | None = None
+        """The damage that it has met, even if a caller went on."""
+        if os.path.isabs(path):
+            check_files(path)
+        flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
         with self._translating():
-            self._connection = apsw.Connection(path)
-        self._connection.set_busy_handler(_wait)
-        self.run(f"PRAGMA trusted_schema = OFF; PRAGMA journal_size_limit = {_WAL_BYTES}")
+            self._connection = apsw.Connection(_uri(path, immutable), flags, _checksumming_vfs())
+        self._connection.set_busy_handler(partial(_wait, path))
+        for option in ("TRUSTED_SCHEMA", "ENABLE_TRIGGER", "ENABLE_VIEW"):
+            self._connection.config(getattr(apsw, f"SQLITE_DBCONFIG_{option}"), 0)
+        self.run(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+
+    @property
+    def is_read_only(self) -> bool:
+        """Whether its mode or its header forbids writing."""
+        return self._connection.readonly("main")
 
     def close(self) -> None:
         """Close the connection, and drop any open transaction."""
@@ -82,6 +134,11 @@ class Database:
         with self._translating():
             self._connection.executemany(sql, rows).fetchall()
 
+    def use_page_checksums(self) -> None:
+        """If the file is still empty, have each page checked whenever it is read. SQLite alone misses most damage."""
+        if _checksumming_vfs():
+            self._connection.reserve_bytes("main", _CHECKSUM_BYTES)
+
     def use_write_ahead_log(self) -> None:
         """Let readers go on while another process writes."""
         with self._translating():
@@ -90,7 +147,7 @@ class Database:
                 with suppress(apsw.BusyError):
                     self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
                     return
-                _wait(0)
+                time.sleep(_RETRY_SECONDS)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -116,7 +173,7 @@ class Database:
 
     def copy_from(self, other: "Database") -> None:
         """Replace this database's content by `other`'s."""
-        with self._translating(), self._connection.backup("main", other._connection, "main") as backup:
+        with other._translating(), self._connection.backup("main", other._connection, "main") as backup:
             backup.step()
 
     @contextmanager
@@ -126,17 +183,43 @@ class Database:
         except _FAILURES as error:
             raise self._translated(error) from error
 
-    def _translated(self, error: Exception) -> StoreError:
-        is_corrupt = isinstance(error, apsw.CorruptError | apsw.NotADBError | UnicodeDecodeError)
-        if is_corrupt or str(error).startswith("no such "):
-            return Damaged(self.path, str(error))
+    def _translated(self, error: Exception) -> KenningError:
+        if isinstance(error, UnicodeEncodeError):
+            return BadRequest(f"{error.object[:80]!r} is not valid text; give it in UTF-8")
+        fails_checksum = getattr(error, "extendedresult", None) == apsw.SQLITE_IOERR_DATA
+        if fails_checksum or isinstance(error, _DAMAGE):
+            self.damage = Damaged(self.path, "a page does not have its checksum" if fails_checksum else str(error))
+            return self.damage
         # When it is a side file that cannot grow, SQLite reports only that input or output failed.
         is_stuck = isinstance(error, apsw.IOError | apsw.CantOpenError)
         if isinstance(error, apsw.FullError) or (is_stuck and _is_full(os.path.dirname(self.path))):
             return StoreError(
                 f"the disk that holds {self.path} is full; nothing was lost, so free some space and retry"
             )
-        return StoreError(f"cannot use {self.path}: {error}; KENNING_DIR can name another folder for the store")
+        return Unusable(self.path, str(error))
+
+
+@cache
+def _checksumming_vfs() -> str | None:
+    """SQLite's checksum shim, which APSW's wheels carry. It leaves alone a file that has no room for checksums."""
+    default = apsw.vfs_names()[0]
+    # `apsw.sqlite_extra` would find it too, but importing that takes longer than a read does.
+    extension = os.path.join(os.path.dirname(apsw.__file__), "sqlite_extra_binaries", "cksumvfs")
+    try:
+        with closing(apsw.Connection(":memory:")) as loader:
+            loader.enable_load_extension(True)
+            loader.load_extension(extension)
+    except (apsw.Error, AttributeError, UnicodeError):
+        return None
+    apsw.set_default_vfs(default)  # Loading makes it the default for whoever else uses APSW in this process.
+    return "cksmvfs"
+
+
+def _uri(path: str, immutable: bool) -> str:
+    """Only a URI can spell a name that is not UTF-8."""
+    if not immutable and path.isprintable():
+        return path
+    return "file:" + "".join(f"%{byte:02x}" for byte in os.fsencode(path)) + ("?immutable=1" if immutable else "")
 
 
 def _is_full(folder: str) -> bool:
@@ -145,6 +228,8 @@ def _is_full(folder: str) -> bool:
     return os.path.isdir(folder) and disk_usage(folder).free < _WAL_BYTES
 
 
-def _wait(attempts: int) -> bool:
+def _wait(path: str, retries: int) -> bool:
+    if retries == _SILENT_RETRIES:
+        warnings.warn(f"still waiting for another process, which has locked {path}", KenningWarning, 2)
     time.sleep(_RETRY_SECONDS)
     return True

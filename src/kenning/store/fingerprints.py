@@ -1,10 +1,12 @@
 """Remembers fingerprints, since each costs a parse. It is a file of its own, so that any read may add to it."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 
 from kenning.model.errors import StoreError
 from kenning.store.database import Database, key, remove
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS fingerprints (name INTEGER PRIMARY KEY, source INTEGER, value TEXT)"
 
 
 class FingerprintCache:
@@ -14,11 +16,11 @@ class FingerprintCache:
         self._path = path
         self._known: dict[int, tuple[int, str]] = {}
         try:
-            database = self._open()
-            self._known = {name: (source, found) for name, source, found in database.rows("SELECT * FROM fingerprints")}
-            database.close()
+            with self._opened() as database:
+                self._known = {row[0]: row[1:] for row in database.rows("SELECT name, source, value FROM fingerprints")}
         except StoreError:
-            remove(path)
+            with suppress(StoreError):
+                remove(path)
 
     def get(self, name: str, source: str) -> str | None:
         """The fingerprint of `name`, if it was made from this source."""
@@ -29,15 +31,14 @@ class FingerprintCache:
         """Remember a source and a fingerprint for each name."""
         rows = {key(name): (key(source), fingerprint) for name, (source, fingerprint) in found.items()}
         self._known |= rows
-        with suppress(StoreError):
-            database = self._open()
-            with database.writing():
-                sql = "INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?)"
-                database.run_many(sql, ((name, *rest) for name, rest in rows.items()))
-            database.close()
+        with suppress(StoreError), self._opened() as database, database.writing():
+            sql = "INSERT OR REPLACE INTO fingerprints VALUES (?, ?, ?)"
+            database.run_many(sql, ((name, *rest) for name, rest in rows.items()))
 
-    def _open(self) -> Database:
-        database = Database(self._path)
-        database.run("PRAGMA synchronous = OFF")
-        database.run("CREATE TABLE IF NOT EXISTS fingerprints (name INTEGER PRIMARY KEY, source INTEGER, value TEXT)")
-        return database
+    @contextmanager
+    def _opened(self) -> Iterator[Database]:
+        with closing(Database(self._path)) as database:
+            database.use_page_checksums()
+            database.run("PRAGMA synchronous = OFF")
+            database.run(_SCHEMA)
+            yield database

@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 from dataclasses import astuple, dataclass
 
+from kenning.model.errors import StoreError
 from kenning.store.database import Database, remove
 from kenning.store.schema import SCHEMA
 
@@ -15,6 +16,7 @@ class State:
     build: str = ""
     """A hash of the code that derives the index."""
     journal: str = ""
+    """The journal's mark at `cut`."""
     cut: int = 0
     stored: int = 0
     """Stands for the journal's documents and captures."""
@@ -29,9 +31,14 @@ class Index:
 
     def __init__(self, path: str) -> None:
         self.database = Database(path)
+        self.database.use_page_checksums()
         # It can be derived again, so a commit need not wait for the disk.
-        self.database.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -48000; PRAGMA temp_store = MEMORY")
-        self.database.use_write_ahead_log()
+        try:
+            self.database.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -48000; PRAGMA temp_store = MEMORY")
+            self.database.use_write_ahead_log()
+        except StoreError:
+            self.close()  # Windows deletes no file that is open.
+            raise
 
     def close(self) -> None:
         """Let go of the file."""

@@ -1,48 +1,23 @@
-"""The journal: records that never change, over content-addressed text. docs/journal.md gives its format."""
+"""The journal: records that never change, over content-addressed text."""
 
 import os
-import struct
 import time
-import zlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kenning.model.errors import Refused, StoreError
 from kenning.model.ids import version_of
 from kenning.model.scope import Omission
-from kenning.store.database import Damaged, Database
+from kenning.store.database import Damaged
+from kenning.store.journal_file import has_journal, listed, open_journal, pieces_of, sealed, unpacked, unsealed
 from kenning.store.pieces import Packed
 
-FORMAT = 1
 FILE = "file"
 """The kind of a work tree's records. Those of every other kind hold for all work trees."""
 LAST = 2**62
 """A cut that is later than any other."""
 
 _TICK = 1e-6
-
-# Every table has row ids, by which `journal dump` steps over a damaged page.
-_SCHEMA = f"""
-CREATE TABLE journal (identity TEXT NOT NULL);
-CREATE TABLE pieces (number INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
-CREATE TABLE texts (version TEXT NOT NULL UNIQUE, pieces BLOB NOT NULL);
-CREATE TABLE cuts (
-    cut INTEGER PRIMARY KEY AUTOINCREMENT,
-    time REAL NOT NULL, tree TEXT NOT NULL, git_commit TEXT, writer TEXT, reason TEXT
-);
-CREATE INDEX cuts_by_tree ON cuts (tree);
-CREATE TABLE records (
-    kind TEXT NOT NULL, subject TEXT NOT NULL, cut INTEGER NOT NULL REFERENCES cuts, version TEXT, details TEXT,
-    UNIQUE (kind, subject, cut)
-);
-CREATE INDEX records_by_cut ON records (cut);
-CREATE TABLE packets (digest TEXT PRIMARY KEY, time REAL NOT NULL, details TEXT NOT NULL);
-CREATE TABLE erased (hash TEXT PRIMARY KEY, how TEXT NOT NULL);
-CREATE TABLE announced (
-    tree TEXT NOT NULL, path TEXT NOT NULL, version TEXT, writer TEXT, reason TEXT, UNIQUE (tree, path)
-);
-PRAGMA user_version = {FORMAT};
-"""
 
 
 class Erased(Refused):
@@ -101,37 +76,25 @@ def file_record(path: str, entry: str | Omission | None) -> Record:
     return Record(FILE, path, entry)
 
 
-def format_of(database: Database) -> int:
-    """A journal's format, which is 0 if it is new. A newer one than this code knows is refused."""
-    found: int = database.value("PRAGMA user_version")
-    if found > FORMAT:
-        advice = "it is untouched, so upgrade Kenning, or set KENNING_DIR to another folder"
-        raise StoreError(f"{database.path} has format {found}, and this Kenning reads up to {FORMAT}; {advice}")
-    return found
+def is_inside(path: str) -> bool:
+    """Whether a work tree could have this path. A journal or a dump from elsewhere may hold any."""
+    return "\0" not in path and not {"", ".", "..", ".git"} & {*path.removesuffix("/").split("/")}
 
 
-def unlisted(pieces: bytes) -> list[int]:
-    """The numbers in a text's list of pieces."""
-    return [number for (number,) in struct.iter_unpack("<I", pieces)]
+_OMISSIONS = {file_record("", omission).details: omission for omission in Omission}
 
 
 class Journal:
     """What has been seen, in every work tree of one repository."""
 
     def __init__(self, path: str) -> None:
-        self.database = database = Database(path)
+        self.database = open_journal(path)
         self.attribution = Attribution()
         """Goes to what is announced through this connection without an attribution of its own."""
         self.stands_in_for: str | None = None
         """In a private cache, the journal that could not be used. Only what a work tree also has may be recorded."""
         self.appended: list[int] = []
         """The cuts that were made through this connection."""
-        try:
-            if not format_of(database):
-                self._create()
-        except StoreError:
-            database.close()
-            raise
 
     def close(self) -> None:
         """Let go of the file."""
@@ -143,6 +106,12 @@ class Journal:
         identity, cut = self.database.rows(sql, tree)[0]
         return identity, cut
 
+    def mark(self, cut: int) -> str:
+        """Stands for this very file as far as a cut: not for a copy, nor for one that lost the cut and made another."""
+        sql = "SELECT identity, (SELECT checksum FROM cuts WHERE cut = ?) FROM journal"
+        identity, checksum = self.database.rows(sql, cut)[0]
+        return f"{identity} {os.stat(self.database.path).st_ino} {checksum}"
+
     def keep(self, contents: Iterable[Packed]) -> None:
         """Store contents, so that records can point at them."""
         database = self.database
@@ -150,18 +119,12 @@ class Journal:
             for content in contents:
                 if not database.value("SELECT 1 FROM texts WHERE version = ?", content.version):
                     numbers = [self._keep_piece(*piece) for piece in content.pieces]
-                    listed = struct.pack(f"<{len(numbers)}I", *numbers)
-                    database.run("INSERT INTO texts VALUES (?, ?)", content.version, listed)
+                    database.run("INSERT INTO texts VALUES (?, ?)", content.version, listed(numbers))
                     database.run("DELETE FROM erased WHERE hash = ?", content.version)
 
     def content(self, version: str) -> bytes:
         """The bytes that have this version."""
-        listed = self.database.value("SELECT pieces FROM texts WHERE version = ?", version)
-        try:
-            sql = "SELECT data FROM pieces WHERE number = ?"
-            content = b"".join(zlib.decompress(self.database.value(sql, number)) for number in unlisted(listed))
-        except (zlib.error, struct.error, TypeError):
-            content = None
+        content = unpacked(pieces_of(self.database, version))
         if content is not None and version_of(content) == version:
             return content
         if how := self.erased(version):
@@ -173,29 +136,48 @@ class Journal:
         how: str | None = self.database.value("SELECT how FROM erased WHERE hash = ?", version)
         return how
 
+    def last(self) -> int:
+        """The last cut of any work tree, or 0."""
+        return int(self.database.value("SELECT coalesce(max(cut), 0) FROM cuts"))
+
     def cut(self, cut: int) -> Cut | None:
         """The cut with this number."""
-        return next((Cut(*row) for row in self.database.rows("SELECT * FROM cuts WHERE cut = ?", cut)), None)
+        return next((Cut(*row) for row in unsealed(self.database, "SELECT * FROM cuts WHERE cut = ?", cut)), None)
+
+    def records(self, clauses: str, *values: object) -> list[tuple[int, Record]]:
+        """The records that some SQL after `FROM records` selects, each with its cut."""
+        rows = unsealed(self.database, f"SELECT records.* FROM records {clauses}", *values)
+        return [(cut, Record(kind, subject, version, details)) for kind, subject, cut, version, details in rows]
+
+    def latest(
+        self, kind: str | None = None, prefix: str = "", up_to: int | None = None, tree: str | None = None
+    ) -> list[tuple[int, Record]]:
+        """The last record of each subject that starts so, with its cut, by subject. It may be a tombstone.
+
+        Without a `kind`, of every kind but `file`. With `up_to` or `tree`, among those made by then, or there.
+        """
+        # Beside max(), SQLite gives the row that has the maximum. A `+` keeps it from picking a worse index.
+        clauses = f"""WHERE rowid IN (SELECT row FROM (
+                          SELECT rowid AS row, max(cut) FROM records
+                          WHERE kind {"=" if kind else "!="} ?1 AND subject >= ?2 AND subject < ?2 || char(1114111)
+                          AND +cut <= ?3 AND (?4 IS NULL OR +cut IN (SELECT cut FROM cuts WHERE tree = ?4))
+                          GROUP BY kind, subject
+                      )) ORDER BY +kind, subject"""
+        return self.records(clauses, kind or FILE, prefix, LAST if up_to is None else up_to, tree)
+
+    def live(self, kind: str | None = None, up_to: int | None = None) -> list[Record]:
+        """The `latest` records, less the tombstones."""
+        return [record for _, record in self.latest(kind, up_to=up_to) if not record.is_tombstone]
 
     def files(self, tree: str, up_to: int = LAST) -> dict[str, str | Omission]:
         """The files of a work tree at a cut, each with its version or the reason that it is known by path only."""
-        sql = """SELECT subject, version, details ->> 'omission', max(cut) FROM records JOIN cuts USING (cut)
-                 WHERE kind = 'file' AND tree = ? AND cut <= ? GROUP BY subject"""
-        rows = self.database.rows(sql, tree, up_to)
-        return {path: version or Omission(omission) for path, version, omission, _ in rows if version or omission}
-
-    def live(self, kind: str | None = None, up_to: int = LAST) -> list[Record]:
-        """The latest record of each subject that has not been deleted: of one kind, or of every kind but `file`."""
-        sql = f"""SELECT kind, subject, version, details, max(cut) FROM records
-                  WHERE kind {"=" if kind else "!="} ? AND +cut <= ? GROUP BY kind, subject ORDER BY kind, subject"""
-        latest = (Record(*row[:4]) for row in self.database.rows(sql, kind or FILE, up_to))
-        return [record for record in latest if not record.is_tombstone]
+        latest = (record for _, record in self.latest(FILE, up_to=up_to, tree=tree))
+        return {each.subject: entry for each in latest if (entry := each.version or _OMISSIONS.get(each.details))}
 
     def history(self, tree: str, path: str) -> list[tuple[int, str | None]]:
         """The cuts at which a file changed in a work tree, newest first, each with its new version."""
-        sql = """SELECT cut, version FROM records CROSS JOIN cuts USING (cut)
-                 WHERE kind = 'file' AND subject = ? AND tree = ? ORDER BY cut DESC"""
-        return self.database.rows(sql, path, tree)
+        clauses = "CROSS JOIN cuts USING (cut) WHERE kind = 'file' AND subject = ? AND tree = ? ORDER BY cut DESC"
+        return [(cut, record.version) for cut, record in self.records(clauses, path, tree)]
 
     def announce(self, tree: str, files: Mapping[str, bytes | None], attribution: Attribution | None = None) -> None:
         """Say what some paths are about to hold, or with `None` that they are about to go.
@@ -222,8 +204,7 @@ class Journal:
         with database.writing():
             for attribution, group in self._by_attribution(tree, records, Attribution(writer, reason)).items():
                 if self.stands_in_for and any(record.kind != FILE for record in group):
-                    advice = "`kenning status --verify` checks it, and KENNING_DIR can name another folder"
-                    raise StoreError(f"{self.stands_in_for} cannot be written, so this would be lost; {advice}")
+                    raise self._out_of_use("this would be lost")
                 cut = self.insert(Cut(0, self._now(), tree, commit, *attribution), group)
                 # `forget` or `gc` may have run in another process since these texts were kept.
                 if database.value("SELECT 1 FROM records CROSS JOIN erased ON hash = version WHERE cut = ?", cut):
@@ -233,34 +214,37 @@ class Journal:
 
     def insert(self, made: Cut, records: Iterable[Record]) -> int:
         """Add a cut as it is given, and return its number. A number of 0 stands for the next."""
-        sql = "INSERT INTO cuts VALUES (nullif(?, 0), ?, ?, ?, ?, ?) RETURNING cut"
-        cut: int = self.database.value(sql, *made)
-        rows = ((each.kind, each.subject, cut, each.version, each.details) for each in records)
-        self.database.run_many("INSERT INTO records VALUES (?, ?, ?, ?, ?)", rows)
+        cut: int = made.cut or self.last() + 1
+        self.database.run("INSERT INTO cuts VALUES (?, ?, ?, ?, ?, ?, ?)", *sealed(*made._replace(cut=cut)))
+        rows = (sealed(each.kind, each.subject, cut, each.version, each.details) for each in records)
+        self.database.run_many("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?)", rows)
         return cut
 
     def record_packet(self, digest: str, details: str) -> None:
         """Record a packet. This makes no cut."""
         if not self.database.value("SELECT 1 FROM packets WHERE digest = ?", digest):
             with self.database.writing():
-                self.database.run("INSERT OR IGNORE INTO packets VALUES (?, ?, ?)", digest, time.time(), details)
+                row = sealed(digest, time.time(), details)
+                self.database.run("INSERT OR IGNORE INTO packets VALUES (?, ?, ?, ?)", *row)
                 self.database.run("DELETE FROM erased WHERE hash = ?", f"packet:{digest}")
 
     def packets(self, prefix: str) -> list[str]:
         """The details of the packets whose digests start so."""
-        found = self.database.column("SELECT details FROM packets WHERE digest BETWEEN ?1 AND ?1 || 'g'", prefix)
+        rows = unsealed(self.database, "SELECT * FROM packets WHERE digest BETWEEN ?1 AND ?1 || 'g'", prefix)
+        found = [details for _, _, details in rows]
         sql = "SELECT how FROM erased WHERE hash BETWEEN ?1 AND ?1 || 'g'"
         if not found and (how := self.database.value(sql, f"packet:{prefix}")):
             raise Erased(f"the packet {prefix}", how)
         return found
 
-    def _create(self) -> None:
-        database = self.database
-        database.use_write_ahead_log()
-        with database.writing():
-            if not database.value("PRAGMA user_version"):
-                database.run(_SCHEMA)
-                database.run("INSERT INTO journal VALUES (?)", os.urandom(16).hex())
+    def require_own(self, consequence: str) -> None:
+        """Refuse what a private cache cannot do while the store has a journal of its own."""
+        if self.stands_in_for and has_journal(self.stands_in_for):
+            raise self._out_of_use(consequence)
+
+    def _out_of_use(self, consequence: str) -> StoreError:
+        advice = "`kenning status --verify` checks it, and KENNING_DIR can name another folder"
+        return StoreError(f"{self.stands_in_for} cannot be used, so {consequence}; {advice}")
 
     def _now(self) -> float:
         """The time, moved past the last cut's if the clock is coarse. `journal load` knows a cut by its time."""

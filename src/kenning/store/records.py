@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from kenning.model.errors import KenningError
-from kenning.model.ids import version_of
-from kenning.store.journal import LAST, Journal
+from kenning.store.journal import Journal
 from kenning.store.pieces import Packed
 
 
@@ -18,26 +17,23 @@ class Live(NamedTuple):
 
 
 def live(journal: Journal, kind: str, prefix: str = "", up_to: int | None = None) -> list[Live]:
-    """The latest record, up to a cut, of each subject that starts so and has not been deleted."""
-    sql = """SELECT subject, version, details, max(cut) FROM records
-             WHERE kind = ?1 AND subject >= ?2 AND subject < ?2 || char(1114111) AND cut <= ?3 GROUP BY subject"""
-    rows = journal.database.rows(sql, kind, prefix, LAST if up_to is None else up_to)
-    return [Live(*row) for row in rows if row[2]]
+    """The latest record, up to a cut, of each subject that starts so and still has details."""
+    latest = journal.latest(kind, prefix, up_to)
+    return [Live(each.subject, each.version, each.details, cut) for cut, each in latest if each.details]
 
 
 def activity(journal: Journal, *kinds: str) -> int:
     """A number that changes whenever a record of these kinds is added or taken away."""
-    sql = "SELECT coalesce(sum(cut), 0) FROM records WHERE kind = ?"
-    return sum(journal.database.value(sql, kind) for kind in kinds)
+    sql = "SELECT total(cut) FROM records WHERE kind = ?"
+    return hash(sum(journal.database.value(sql, kind) for kind in kinds))
 
 
 def intact(journal: Journal, version: str) -> bytes | None:
     """A content, unless it has been erased or no longer has its hash."""
     try:
-        content = journal.content(version)
+        return journal.content(version)
     except KenningError:
         return None
-    return content if version_of(content) == version else None
 
 
 def keep_afresh(journal: Journal, content: Packed) -> None:

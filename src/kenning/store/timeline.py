@@ -3,6 +3,7 @@
 from kenning.model.scope import Omission
 from kenning.model.stored import CAPTURE, DOCUMENT, is_stored
 from kenning.store.journal import FILE, Cut, Journal, Record
+from kenning.store.journal_file import unsealed
 
 _PREFIXES = {DOCUMENT: "document", CAPTURE: "capture"}
 """The kinds of record that are read as files, by how their paths start."""
@@ -23,17 +24,12 @@ class Timeline:
         self._tree = tree
         self.first: int | None = self._database.value("SELECT min(cut) FROM cuts WHERE tree = ?", tree)
 
-    def last(self) -> int:
-        """The journal's last cut, or 0."""
-        return int(self._database.value("SELECT coalesce(max(cut), 0) FROM cuts"))
-
     def record(self, path: str, up_to: int) -> tuple[int, Record] | None:
         """A path's latest record at a cut, with the cut that made it."""
-        sql = """SELECT cut, kind, subject, version, details FROM records CROSS JOIN cuts USING (cut)
-                 WHERE kind = ? AND subject = ? AND cut <= ? AND (kind != 'file' OR tree = ?)
-                 ORDER BY records.cut DESC LIMIT 1"""
-        rows = self._database.rows(sql, kind_of(path), path, up_to, self._tree)
-        return (rows[0][0], Record(*rows[0][1:])) if rows else None
+        clauses = """CROSS JOIN cuts USING (cut)
+                     WHERE kind = ? AND subject = ? AND cut <= ? AND (kind != 'file' OR tree = ?)
+                     ORDER BY records.cut DESC LIMIT 1"""
+        return next(iter(self.journal.records(clauses, kind_of(path), path, up_to, self._tree)), None)
 
     def files(self, up_to: int) -> dict[str, str | Omission]:
         """The work tree's files at a cut, each with its version or the reason that it is known by path only."""
@@ -49,13 +45,12 @@ class Timeline:
 
     def records_at(self, cut: int) -> list[Record]:
         """The records of a cut, of every kind."""
-        sql = "SELECT kind, subject, version, details FROM records WHERE cut = ? ORDER BY +kind, subject"
-        return [Record(*row) for row in self._database.rows(sql, cut)]
+        return [record for _, record in self.journal.records("WHERE cut = ? ORDER BY +kind, subject", cut)]
 
     def cuts(self, up_to: int) -> list[Cut]:
         """The cuts that concern this work tree, newest first."""
         sql = f"SELECT * FROM cuts WHERE cut <= ?2 AND {_VISIBLE} ORDER BY cut DESC"
-        return [Cut(*row) for row in self._database.rows(sql, self._tree, up_to)]
+        return [Cut(*row) for row in unsealed(self._database, sql, self._tree, up_to)]
 
     def edits(self, cut: int, count: int, later: bool = False) -> list[int]:
         """The nearest cuts before or after one that changed files here. The first only saw them, and is left out."""

@@ -19,7 +19,7 @@ from kenning.sync.config import scope_from
 from kenning.sync.git import Git
 from kenning.sync.location import Location, in_private_cache, writable
 from kenning.sync.progress import Progress, silent
-from kenning.sync.scan import Scan, read_config, scan
+from kenning.sync.scan import Scan, read_config, scan, stamp
 from kenning.sync.texts import Texts
 
 _DERIVING_LAYERS = ("model", "parse", "store", "sync")
@@ -35,14 +35,32 @@ class CaughtUp(NamedTuple):
 
 
 def usable(location: Location) -> Location:
-    """`location`, or the same workspace with a private store if its own cannot be written."""
-    if writable(location):
-        return location
+    """`location`, or the same workspace with a private store if its own cannot be written or is known to be damaged."""
+    if not writable(location):
+        return in_cache(location, f"cannot write to {location.store}")
+    return in_cache(location, damage_advice(location)) if os.path.lexists(damage_mark(location)) else location
+
+
+def in_cache(location: Location, why: str) -> Location:
+    """The same workspace with a private store, after a warning."""
     private = in_private_cache(location)
     if not writable(private):
-        raise BadWorkspace(f"cannot write to {location.store} or {private.store}; set KENNING_DIR to another folder")
-    warnings.warn(f"cannot write to {location.store}; using a private cache in {private.store}", KenningWarning, 2)
+        raise BadWorkspace(f"{why}; nor can {private.store} be written, so set KENNING_DIR to another folder")
+    warnings.warn(f"{why}; using a private cache in {private.store}", KenningWarning, 2)
     return private
+
+
+def damage_mark(location: Location) -> str:
+    """The empty file that keeps writes away from a damaged journal. Its name lapses when the journal is replaced."""
+    try:
+        return f"{location.journal}-damaged-{abs(stamp(os.lstat(location.journal))):x}"
+    except OSError:
+        return ""
+
+
+def damage_advice(location: Location) -> str:
+    """What a user is told of a damaged journal."""
+    return f"{location.journal} is damaged, and is kept as it is; `kenning status --verify` says how to save the rest"
 
 
 class Store:
@@ -51,9 +69,13 @@ class Store:
     def __init__(self, location: Location) -> None:
         self.location = location
         self.journal = Journal(location.journal)
-        if not os.path.exists(location.index):
-            _seed(location.index)
-        self.index = Index(location.index)
+        try:
+            if not os.path.exists(location.index):
+                _seed(location.index)
+            self.index = Index(location.index)
+        except StoreError:
+            self.journal.close()
+            raise
         self.caught_up = CaughtUp()
         self._config = b""
         self._environments: tuple[str, ...] = ()
@@ -61,7 +83,7 @@ class Store:
     def close(self) -> None:
         """Let go of both files."""
         self.index.close()
-        self.journal.database.close()
+        self.journal.close()
 
     @cached_property
     def scope(self) -> Scope:
@@ -100,8 +122,8 @@ class Store:
         state, stamps = self.index.state(), dict[str, int]()
 
         def known() -> Iterator[str]:
-            """Runs while git is listing. An index from other code or another journal knows nothing."""
-            if state.build == build() and state.journal == self.journal.position(self.location.tree)[0]:
+            """Runs while git is listing. An index from other code, another journal or another machine knows nothing."""
+            if state.build == build() and state.journal == self.journal.mark(state.cut):
                 stamps.update(self.index.stamps())
             yield from stamps
 
@@ -110,7 +132,8 @@ class Store:
         return state, stamps, found, version_of(self._config + repr(found.environments).encode())
 
     def _in_step(self, state: State) -> bool:
-        return state.build == build() and (state.journal, state.cut) == self.journal.position(self.location.tree)
+        _, cut = self.journal.position(self.location.tree)
+        return (state.build, state.journal, state.cut) == (build(), self.journal.mark(cut), cut)
 
     def _stored(self) -> int:
         return activity(self.journal, "document", "capture")
@@ -122,10 +145,10 @@ class Store:
         location, reader = self.location, Reader(self.index.database)
         scope_changed, in_step = policy != state.policy, bool(stamps) and self._in_step(state)
         if not stamps:
-            self.index.reset()
+            self._start_afresh(state)
         changes = {path: Change(None) for path in stamps.keys() - found.stamps.keys()}
-        for path, stamp in found.stamps.items() if scope_changed else found.stamps.items() - stamps.items():
-            changes[path] = Change(found.spellings.get(path, path), stamp)
+        for path, stamped in found.stamps.items() if scope_changed else found.stamps.items() - stamps.items():
+            changes[path] = Change(found.spellings.get(path, path), stamped)
         if (stored := self._stored()) != state.stored or (stored and (scope_changed or not stamps)):
             changes |= stored_changes(reader, self.journal, self.scope)
         texts = Texts(reader, self.journal.content)
@@ -136,10 +159,16 @@ class Store:
         versions = updated.versions if in_step else self._unrecorded(reader)
         if versions:
             self.record(file_record(path, versions[path]) for path in sorted(versions))
-        self.index.set_state(
-            State(build(), *self.journal.position(location.tree), stored, policy, state.generation + 1)
-        )
+        _, cut = self.journal.position(location.tree)
+        self.index.set_state(State(build(), self.journal.mark(cut), cut, stored, policy, state.generation + 1))
         return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
+
+    def _start_afresh(self, state: State) -> None:
+        identity, _ = self.journal.position(self.location.tree)
+        if state.journal.startswith(identity) and state.cut > (last := self.journal.last()):
+            cause = "it has lost its log, or been replaced by an older copy"
+            warnings.warn(f"{self.location.journal} ends at @{last}, not @{state.cut}: {cause}", KenningWarning, 2)
+        self.index.reset()
 
     def _unrecorded(self, reader: Reader) -> dict[str, str | None]:
         """How the index differs from the journal, after a rebuild or a kill between their two commits."""

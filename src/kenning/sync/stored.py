@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 
 from kenning.model.scope import Omission, Scope
-from kenning.model.stored import Provenance
+from kenning.model.stored import Provenance, is_stored
 from kenning.parse.knowledge import STORED
 from kenning.store.journal import Journal
 from kenning.store.reader import Reader
 from kenning.store.records import intact, live
+from kenning.store.timeline import kind_of
 from kenning.sync.update import Change
 
 
@@ -30,16 +31,19 @@ def stored_changes(reader: Reader, journal: Journal, scope: Scope, cut: int | No
 
 
 def _wanted(journal: Journal, scope: Scope, cut: int | None) -> Iterator[tuple[str, str, dict[str, object]]]:
-    for record in (record for kind in STORED for record in live(journal, kind.value, up_to=cut)):
-        details = json.loads(record.details)
-        if record.version and _is_provenance(details) and not is_forbidden(scope, details.get("path")):
-            yield record.subject, record.version, details
+    for kind in STORED:
+        for record in live(journal, kind.value, up_to=cut):
+            # A record from elsewhere could name a file of the work tree, and so pass for one.
+            if record.version and is_stored(record.subject) and kind_of(record.subject) == kind.value:
+                details = json.loads(record.details)
+                if _is_provenance(details) and not is_forbidden(scope, details.get("path")):
+                    yield record.subject, record.version, details
 
 
 def _is_provenance(details: dict[str, object]) -> bool:
-    """One record that was damaged, masked by `forget` or loaded from a bad dump must not stop every catch-up."""
+    """One record that was masked by `forget` or loaded from a bad dump must not stop every catch-up."""
     try:
         Provenance.from_json(details)
     except (KeyError, TypeError, ValueError):
         return False
-    return True
+    return isinstance(details.get("path"), str | None)

@@ -22,7 +22,7 @@ class Upkeep:
 
     def load(self, file: str | os.PathLike[str] | Iterable[str]) -> Loaded:
         """Add what a dump has and the journal lacks. `file` is the dump's path, or its lines."""
-        return load_journal(self._source.present().home, file)
+        return load_journal(self._source.present().location, file)
 
     def forget(self, id: str | None = None, *, text: str | None = None, dry_run: bool = False) -> Forgotten:
         """Erase every version of a file, block, document or capture, or every text that holds `text`."""

@@ -35,7 +35,7 @@ def journal(repo):
 def test_a_new_store_gets_every_cut_under_its_number_and_a_second_load_changes_nothing(used):
     dump, log, before = list(used.workspace.journal.dump()), used.workspace.log(), states(used)
     shutil.rmtree(journal(used).parent)
-    assert used.workspace.journal.load(dump) == kenning.Loaded(6, 7, 1, renumbered=False)
+    assert used.workspace.journal.load(dump) == kenning.Loaded(6, 8, 1, renumbered=False)
     assert used.workspace.journal.load(dump) == kenning.Loaded(0, 0, 0, renumbered=False)
     assert (used.workspace.log(), states(used), list(used.workspace.journal.dump())) == (log, before, dump)
     assert used.workspace.memory.get("plan", task="t").text == "Fix the rate."
@@ -106,7 +106,7 @@ def test_denied_text_neither_leaves_in_a_dump_nor_enters_from_one(used, tmp_path
     whole = list(used.workspace.journal.dump())
     with pytest.warns(kenning.KenningWarning, match="leaves out 1 texts"):
         filtered = list(used.write(deny).workspace.journal.dump())
-    assert Repository(tmp_path / "a").write(deny).workspace.journal.load(whole).texts == 6
+    assert Repository(tmp_path / "a").write(deny).workspace.journal.load(whole).texts == 7
     (target := Repository(tmp_path / "b")).workspace.journal.load(filtered)
     with pytest.warns(kenning.KenningWarning), pytest.raises(kenning.Erased, match="denied"):
         kenning.Workspace(target.root, at="@1").read("docs/tax.md")

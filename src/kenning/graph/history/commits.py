@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kenning.model.ids import path_id
+from kenning.store.journal import is_inside
 from kenning.sync.git import Git
 
 _READ_AHEAD = 24
@@ -34,7 +35,7 @@ class Commits:
         """The latest commit that changed a path, at or before `commit`."""
         if known := self._touching.get(path, {}).get(commit):
             return known
-        if not _is_inside(path):
+        if not _is_askable(path):
             return None
         options = ("--parents", "--topo-order", "--encoding=UTF-8", "--format=%at%x00%an%x00%s")
         output = self.git.run("rev-list", *options, commit, *self._bounds(commit), "--", path)
@@ -45,7 +46,7 @@ class Commits:
 
     def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
         """What some paths held at a commit. For one path, its next older versions are read in the same go."""
-        names = {path: f"{commit}:{path}" for path in paths if _is_inside(path)}
+        names = {path: f"{commit}:{path}" for path in paths if _is_askable(path)}
         if not self._blobs.keys() >= {*names.values()}:
             order = list(self._touching.get(paths[0], ())) if len(paths) == 1 else []
             ahead = order[order.index(commit) :][:_READ_AHEAD] if commit in order else []
@@ -70,5 +71,5 @@ def _commit(head: str, about: str) -> Commit:
     return Commit(commit, parents, int(time) if time.isdigit() else 0, author, subject)
 
 
-def _is_inside(path: str) -> bool:
-    return path.isprintable() and not {"", ".", ".."} & {*path.split("/")}
+def _is_askable(path: str) -> bool:
+    return path.isprintable() and is_inside(path)

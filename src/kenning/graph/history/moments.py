@@ -120,7 +120,7 @@ class Past:
         """The moment on which the snapshot rests."""
         if self.snapshot.cut is None and self.snapshot.revision:
             return self.at_commit(self.snapshot.revision)
-        return AtCut(self, self.timeline, self.snapshot.cut or self.timeline.last())
+        return AtCut(self, self.timeline, self.snapshot.cut or self.timeline.journal.last())
 
     def named(self, moment: str) -> Moment:
         """A cut, such as `@12`, or a git revision."""

@@ -29,6 +29,7 @@ class Restored:
 
 def restore(snapshot: Snapshot, name: str, state: str | None, writer: str, reason: str | None) -> Restored:
     """Restore a block as it was at a cut or revision, or else as it was before its last change."""
+    snapshot.store.journal.require_own("what this would replace could not be kept")
     past = Past(snapshot)
     path, block_id = place_named(snapshot, name)
     source, old = _previous(past, path, block_id) if state is None else _as_at(past, path, block_id, past.named(state))

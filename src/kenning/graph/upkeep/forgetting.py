@@ -1,6 +1,7 @@
 """`journal forget`: erases a text from every file of the store, once no file in scope has it."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from kenning.graph.history.lineage import steps
 from kenning.graph.history.log import place_named
 from kenning.graph.history.moments import Past
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest, BadWorkspace, Refused, StoreError
+from kenning.model.errors import BadRequest, BadWorkspace, Refused
 from kenning.model.ids import path_id, typed_id
 from kenning.model.results import bounded
 from kenning.parse.decoding import text_of
@@ -19,7 +20,7 @@ from kenning.store.upkeep.erase import compact, empty_indexes
 from kenning.store.upkeep.forget import Unwanted, expunge, traces, versions_of
 from kenning.sync.catch_up import Store
 from kenning.sync.git import Git
-from kenning.sync.location import Location, locate
+from kenning.sync.location import Location, in_private_cache, locate
 
 _SHORTEST = 6
 """A shorter text would be met by chance, in hashes among other things."""
@@ -55,8 +56,7 @@ class Forgotten:
 def forget(snapshot: Snapshot, name: str | None, text: str | None, dry_run: bool) -> Forgotten:
     """Forget all the versions of what `name` names, or every text that holds `text`."""
     store, journal = snapshot.store, snapshot.store.journal
-    if journal.stands_in_for:
-        raise StoreError(f"{journal.stands_in_for} cannot be written; `kenning status --verify` checks it")
+    journal.require_own("nothing was forgotten")
     unwanted, cut = _unwanted(snapshot, name, text), None
     trees = [store.location, *_other_trees(store.location)]
     with journal.database.writing():
@@ -72,6 +72,8 @@ def forget(snapshot: Snapshot, name: str | None, text: str | None, dry_run: bool
         store.index.database.end()
         empty_indexes(os.path.dirname(store.location.index))
         compact(journal.database)
+        for cache in {in_private_cache(tree).store for tree in trees} - {store.location.store}:
+            shutil.rmtree(cache, ignore_errors=True)
     ended = bounded(found.records, _SHOWN, lambda record: unwanted.without(f"{record.kind} {record.subject}"))
     sizes = len(found.versions), len(found.packets)
     return Forgotten(*sizes, ended.items, ended.more, f"@{cut}" if cut else None, dry_run)
@@ -132,7 +134,8 @@ def _holders(store: Store, trees: list[Location], versions: frozenset[str], unwa
 
 def _loose_copies(location: Location, unwanted: Unwanted) -> Iterator[str]:
     """The files in drafts' folders that have the text. They may be someone's work, so they are not deleted."""
-    for folder, _, names in sorted(os.walk(os.path.join(location.store, "drafts"))):
+    drafts = os.path.join(location.store, "drafts")
+    for folder, _, names in [] if os.path.islink(drafts) else sorted(os.walk(drafts)):
         for file in (os.path.join(folder, name) for name in sorted(names)):
             if os.path.isfile(file) and not os.path.islink(file):
                 with suppress(OSError), open(file, "rb") as opened:

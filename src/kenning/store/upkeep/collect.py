@@ -1,4 +1,4 @@
-"""`journal gc`: thins old file versions and drops old packets. docs/journal.md states the policy."""
+"""`journal gc`: thins old file versions and drops old packets. docs/history.md states the policy."""
 
 import time
 from contextlib import suppress
@@ -7,6 +7,7 @@ from itertools import groupby, zip_longest
 
 from kenning.model.errors import BadRequest, StoreError
 from kenning.store.journal import Journal
+from kenning.store.journal_file import unsealed
 from kenning.store.upkeep.erase import compact, erase
 from kenning.store.upkeep.needs import hashes_in
 
@@ -32,12 +33,13 @@ def collect(journal: Journal, days: float, dry_run: bool) -> Collected:
     """Keep all of the last `days`, and before that each file's last version of each week."""
     if not 0 <= days <= 1e6:
         raise BadRequest(f"the days to keep must be from 0 to a million, not {days}")
+    journal.require_own("nothing was collected")
     database, since, before = journal.database, time.time() - days * _DAY, _size(journal)
     with database.writing():
         named = {name for record in journal.live() for name in hashes_in(record.details)}
         wanted = {name[:_SHORT_DIGEST] for name in named}
         old: list[str] = []
-        for digest, made, details in database.rows("SELECT * FROM packets"):
+        for digest, made, details in unsealed(database, "SELECT * FROM packets"):
             if made <= since and digest[:_SHORT_DIGEST] not in wanted:
                 old.append(digest)
             else:

@@ -6,7 +6,8 @@ from contextlib import closing
 
 from kenning.store.database import Damaged, Database, remove
 from kenning.store.index import Index
-from kenning.store.journal import Journal, unlisted
+from kenning.store.journal import Journal
+from kenning.store.journal_file import unlisted
 
 
 def erase(journal: Journal, versions: Collection[str], digests: Collection[str], how: str) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from kenning.parse.decoding import text_of
 from kenning.store.journal import Journal, Record
+from kenning.store.journal_file import sealed, unsealed
 from kenning.store.upkeep.erase import erase
 from kenning.store.upkeep.needs import listed_versions, needed_by
 
@@ -78,7 +79,7 @@ def traces(journal: Journal, unwanted: Unwanted) -> Traces:
         names_it = any(json.dumps(subject)[:-1] in details for subject in unwanted.subjects)
         return names_it or _cleaned(details, unwanted) != details or not versions.isdisjoint(listed_versions(details))
 
-    packets = {digest: details for digest, _, details in journal.database.stream("SELECT * FROM packets")}
+    packets = {digest: details for digest, _, details in unsealed(journal.database, "SELECT * FROM packets")}
     gone = tuple(digest for digest, details in packets.items() if shows(details))
     versions |= _theirs_alone(journal, packets, gone)
     return Traces(versions, gone, tuple(each for each in journal.live() if not versions.isdisjoint(needed_by(each))))
@@ -100,9 +101,13 @@ def _theirs_alone(journal: Journal, packets: dict[str, str], gone: Collection[st
 
 
 def _rewrite(journal: Journal, table: str, column: str, change: Callable[[str], str], only: str = "1") -> int:
-    rows = journal.database.stream(f"SELECT rowid, {column} FROM {table} WHERE {column} NOT NULL AND {only}")
+    database = journal.database
+    rows = database.stream(f"SELECT rowid, {column} FROM {table} WHERE {column} NOT NULL AND {only}")
     changed = [(new, row) for row, old in rows if (new := change(old)) != old]
-    journal.database.run_many(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ?", changed)
+    for new, row in changed:
+        for after in database.rows(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE rowid = ? RETURNING *", new, row):
+            if table != "announced":
+                database.run(f"UPDATE {table} SET checksum = ? WHERE rowid = ?", sealed(*after[:-1])[-1], row)
     return len(changed)
 
 

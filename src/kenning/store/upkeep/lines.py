@@ -3,19 +3,18 @@
 import base64
 import json
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kenning.model.errors import BadRequest, StoreError
 from kenning.model.ids import version_of
-from kenning.model.scope import PATH_ONLY
-from kenning.store.journal import FILE, FORMAT, Cut, Record
+from kenning.model.scope import PATH_ONLY, Omission
+from kenning.store.journal import FILE, Cut, Record, file_record, is_inside
+from kenning.store.journal_file import FORMAT, unpacked
 from kenning.store.upkeep.needs import listed_versions
 
-_LARGEST_PIECE = 1 << 20
 _HASH = "[0-9a-f]{64}"
-_MALFORMED = (ValueError, TypeError, KeyError, OverflowError, RecursionError, zlib.error)
+_MALFORMED = (ValueError, TypeError, KeyError, OverflowError, RecursionError)
 
 
 class Header(NamedTuple):
@@ -113,9 +112,8 @@ def _line(fields: dict[str, Any]) -> Line:
             listed_versions(details := _text(fields["details"]))
             return PacketLine(_text(fields["digest"], "[0-9a-f]+"), _time(fields), details)
         case "piece":
-            data, unpacking = base64.b64decode(fields["data"], validate=True), zlib.decompressobj()
-            plain = unpacking.decompress(data, _LARGEST_PIECE)
-            _require(unpacking.eof and version_of(plain) == fields["hash"], "the piece does not have its hash")
+            plain = unpacked([data := base64.b64decode(fields["data"], validate=True)])
+            _require(plain is not None and version_of(plain) == fields["hash"], "the piece does not have its hash")
             return PieceLine(fields["hash"], data)
         case "text":
             return TextLine(_text(fields["version"], _HASH), [_text(each, _HASH) for each in fields["pieces"]])
@@ -135,9 +133,12 @@ def _cut(fields: dict[str, Any]) -> CutLine:
 def _record(fields: dict[str, Any]) -> Record:
     version, details = _maybe(fields["version"], _HASH), _maybe(fields["details"], "(?s).+")
     listed_versions(details)
-    if fields["kind"] == FILE and details:
-        _require(json.loads(details)["omission"] in PATH_ONLY, "a file's omission is unknown")
-    return Record(_text(fields["kind"]), _text(fields["subject"]), version, details)
+    record = Record(_text(fields["kind"]), _text(fields["subject"]), version, details)
+    _require(record.kind != FILE or is_inside(record.subject), "a file's path leads out of the work tree")
+    if record.kind == FILE and details:
+        _require((omission := json.loads(details)["omission"]) in PATH_ONLY, "a file's omission is unknown")
+        return file_record(record.subject, Omission(omission))
+    return record
 
 
 def _time(fields: dict[str, Any]) -> float:

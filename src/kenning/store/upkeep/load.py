@@ -1,12 +1,12 @@
 """Adds a dump to a journal: all of it or none, and nothing that the journal already has."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kenning.model.ids import version_of
 from kenning.store.journal import FILE, Journal, Record, file_record
+from kenning.store.journal_file import LARGEST_TEXT, sealed, unpacked
 from kenning.store.pieces import Packed
 from kenning.store.upkeep import lines
 from kenning.store.upkeep.needs import Denies, listed_versions, needed_by, only_denied
@@ -84,7 +84,7 @@ class _Loading:
         if made.tree not in self._in_step:
             records = [*(each for each in records if each.kind != FILE), *self._bridge(made.tree)]
             self._in_step.add(made.tree)
-        is_taken = made.cut <= self._database.value("SELECT coalesce(max(cut), 0) FROM cuts")
+        is_taken = made.cut <= self._journal.last()
         self._journal.insert(made._replace(cut=0) if is_taken else made, records)
         self._needed.update(version for record in records for version in needed_by(record))
         self._cuts += 1
@@ -99,8 +99,8 @@ class _Loading:
     def _add_packet(self, line: lines.PacketLine) -> None:
         if not self._journal.erased(f"packet:{line.digest}"):
             self._needed.update(listed_versions(line.details))
-            sql = "INSERT OR IGNORE INTO packets VALUES (?, ?, ?) RETURNING 1"
-            self._packets += len(self._database.rows(sql, *line))
+            sql = "INSERT OR IGNORE INTO packets VALUES (?, ?, ?, ?) RETURNING 1"
+            self._packets += len(self._database.rows(sql, *sealed(*line)))
 
     def _add_text(self, line: lines.TextLine) -> None:
         if self._denied is None:
@@ -108,8 +108,11 @@ class _Loading:
         if line.version in self._denied:
             self._mark(line.version, "denied")
         elif self._journal.erased(line.version) != "forgotten" and not self._has(line.version):
-            pieces = [(bytes.fromhex(name), self._piece(name)) for name in line.pieces]
-            if version_of(b"".join(zlib.decompress(data) for _, data in pieces)) != line.version:
+            distinct = {name: (bytes.fromhex(name), self._piece(name)) for name in dict.fromkeys(line.pieces)}
+            pieces = [distinct[name] for name in line.pieces]
+            if (content := unpacked(data for _, data in pieces)) is None:
+                raise lines.not_a_dump(f"the text {line.version} has over {LARGEST_TEXT >> 20} MiB")
+            if version_of(content) != line.version:
                 raise lines.not_a_dump(f"the text {line.version} does not have its hash")
             self._journal.keep([Packed(line.version, pieces)])
             self._texts += 1
@@ -128,7 +131,7 @@ class _Loading:
 
     def _mark(self, name: str, how: str) -> None:
         """A dump erases nothing that this journal has."""
-        sql = "SELECT 1 FROM packets WHERE 'packet:' || digest = ?"
+        sql = "SELECT 1 FROM packets WHERE digest = substr(?, length('packet:') + 1)"
         if not (self._database.value(sql, name) if name.startswith("packet:") else self._has(name)):
             self._database.run("INSERT OR IGNORE INTO erased VALUES (?, ?)", name, how)
 
@@ -144,6 +147,5 @@ class _Loading:
         return corrections
 
     def _latest(self) -> dict[tuple[str, str], tuple[float, Record]]:
-        sql = """SELECT time, kind, subject, version, details, max(cut) FROM records JOIN cuts USING (cut)
-                 WHERE kind != 'file' GROUP BY kind, subject"""
-        return {(row[1], row[2]): (row[0], Record(*row[1:5])) for row in self._database.rows(sql)}
+        times = dict(self._database.rows("SELECT cut, time FROM cuts"))
+        return {record[:2]: (times[cut], record) for cut, record in self._journal.latest()}

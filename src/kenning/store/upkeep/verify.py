@@ -1,16 +1,14 @@
-"""Checks a whole journal: SQLite's structure, every hash, and all that records and packets point at."""
+"""Checks a whole journal: SQLite's structure, every checksum and hash, and all that records and packets point at."""
 
-import struct
-import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import suppress
 from dataclasses import dataclass
 
-from kenning.model.errors import StoreError
 from kenning.model.ids import version_of
-from kenning.store.database import Database
-from kenning.store.journal import Record, format_of, unlisted
-from kenning.store.upkeep.needs import listed_versions, needed_by
+from kenning.store.database import Damaged, Database
+from kenning.store.journal import Record
+from kenning.store.journal_file import inspected, is_sealed, pieces_of, unpacked
+from kenning.store.upkeep.needs import needed_by
 
 _SHOWN = 20
 
@@ -30,18 +28,20 @@ class Audit:
 
 def verify(path: str) -> Audit:
     """Check the journal at `path`, and change nothing."""
-    faults: list[str] = []
-    counts = dict.fromkeys(("cuts", "records", "texts", "erased"), 0)
+    found, counts = list(faults(path)), dict.fromkeys(("cuts", "records", "texts", "erased"), 0)
+    with suppress(Damaged), inspected(path) as database:
+        counts = {table: database.value(f"SELECT count(*) FROM {table}") for table in counts}
+    return Audit(path, **counts, faults=tuple(found[:_SHOWN]), more=len(found[_SHOWN:]))
+
+
+def faults(path: str) -> Iterator[str]:
+    """All that is wrong with the journal at `path`, as far as it can be read."""
     try:
-        with closing(Database(path)) as database:
-            format_of(database)
-            database.begin_reading()
-            for check in (_structure, _texts, _pointers):
-                faults.extend(check(database))
-            counts = {table: database.value(f"SELECT count(*) FROM {table}") for table in counts}
-    except StoreError as error:
-        faults.append(str(error))
-    return Audit(path, **counts, faults=tuple(faults[:_SHOWN]), more=len(faults[_SHOWN:]))
+        with inspected(path) as database:
+            for check in (_structure, _checksums, _texts, _pointers):
+                yield from check(database)
+    except Damaged as damage:
+        yield str(damage).removeprefix(f"{path} is damaged: ")
 
 
 def _structure(database: Database) -> Iterator[str]:
@@ -51,40 +51,31 @@ def _structure(database: Database) -> Iterator[str]:
         yield f"the cut @{cut} has records, and is missing"
 
 
+def _checksums(database: Database) -> Iterator[str]:
+    if database.value("SELECT count(*) FROM journal") != 1:
+        yield "it has no identity"
+    for table in ("cuts", "records", "packets"):
+        for number, *row in database.stream(f"SELECT rowid, * FROM {table}"):
+            if not is_sealed(tuple(row)):
+                yield f"row {number} of the {table} does not have its checksum"
+
+
 def _texts(database: Database) -> Iterator[str]:
     for number, digest, data in database.stream("SELECT * FROM pieces"):
-        plain = _unpacked(data)
-        if plain is None or bytes.fromhex(version_of(plain)) != digest:
+        if (plain := unpacked([data])) is None or bytes.fromhex(version_of(plain)) != digest:
             yield f"the piece {number} does not have its hash"
-    for version, listed in database.stream("SELECT * FROM texts"):
-        try:
-            numbers = unlisted(listed)
-        except (struct.error, TypeError):
-            numbers = []
-        pieces = (database.value("SELECT data FROM pieces WHERE number = ?", number) for number in numbers)
-        if version_of(b"".join(_unpacked(data) or b"" for data in pieces)) != version:
+    for (version,) in database.stream("SELECT version FROM texts"):
+        if (plain := unpacked(pieces_of(database, version))) is None or version_of(plain) != version:
             yield f"the text {version} does not have its hash"
 
 
 def _pointers(database: Database) -> Iterator[str]:
     known = set(database.column("SELECT version FROM texts UNION SELECT hash FROM erased"))
-    records = database.stream("SELECT cut, kind, subject, version, details FROM records")
-    for cut, *fields in records:
+    sql = """SELECT format('a %s record at @%d', kind, cut), kind, subject, version, details FROM records
+             UNION ALL SELECT 'the packet ' || digest, 'packet', digest, NULL, details FROM packets"""
+    for what, *fields in database.stream(sql):
         try:
             missing = {*needed_by(Record(*fields))} - known
-            yield from (f"a {fields[0]} record at @{cut} needs the missing text {each}" for each in sorted(missing))
-        except (ValueError, TypeError):
-            yield f"a {fields[0]} record at @{cut} has details that are not a JSON object"
-    for digest, details in database.stream("SELECT digest, details FROM packets"):
-        try:
-            missing = {*listed_versions(details)} - known
-            yield from (f"the packet {digest} needs the missing text {each}" for each in sorted(missing))
-        except (ValueError, TypeError):
-            yield f"the packet {digest} has details that are not a JSON object"
-
-
-def _unpacked(data: bytes) -> bytes | None:
-    try:
-        return zlib.decompress(data)
-    except (zlib.error, TypeError):
-        return None
+            yield from (f"{what} needs the missing text {each}" for each in sorted(missing))
+        except (ValueError, TypeError, RecursionError):
+            yield f"{what} has details that are not a JSON object"
