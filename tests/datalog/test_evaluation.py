@@ -10,6 +10,7 @@ import pytest
 import kenning
 from kenning.datalog.derivation import derivation
 from kenning.datalog.engine import Engine
+from kenning.datalog.limits import Allowance
 from kenning.datalog.parser import parse
 from kenning.datalog.plan import validate
 from kenning.datalog.program import Program, Relation
@@ -31,11 +32,11 @@ class Tables:
         self.relation, self.relations = self._relations.get, self._relations.values
 
 
-def run(text, facts=None, **limits):
-    rules = parse(text, "query", Layer.QUERY)
+def run(text, facts=None, allowance=None):
+    rules, allowance = parse(text, "query", Layer.QUERY), allowance or Allowance()
     program = Program(rules, facts or Tables())
-    validate(program, rules)
-    engine = Engine(program, **limits)
+    validate(program, rules, allowance)
+    engine = Engine(program, allowance)
     return engine, engine.ask(rules[-1])
 
 
@@ -117,7 +118,7 @@ def test_random_programs_give_clingos_answers_and_derive_them_from_true_premises
     for seed in range(SEEDS):
         program = RandomProgram(seed)
         model, rules = program.model(), parse(program.text, "rules", Layer.PROJECT)
-        validate(linked := Program(rules, Tables(**program.stored)), rules)
+        validate(linked := Program(rules, Tables(**program.stored)), rules, Allowance())
         for name, terms in program.questions():
             expected = {
                 tuple(value for term, value in zip(terms, row, strict=True) if term not in VALUES)
@@ -125,7 +126,7 @@ def test_random_programs_give_clingos_answers_and_derive_them_from_true_premises
                 if each == name
                 and all(term not in VALUES or json.loads(term) == value for term, value in zip(terms, row, strict=True))
             }
-            engine, text = Engine(linked), f"?- {atom(name, terms)}."
+            engine, text = Engine(linked, Allowance()), f"?- {atom(name, terms)}."
             table = engine.ask(*parse(text, "query", Layer.QUERY))
             assert set(table.answers) == expected, f"seed {seed}:\n{program.text}\n{text}"
             for row in list(table.answers)[-1:]:
@@ -138,9 +139,9 @@ def test_random_programs_give_clingos_answers_and_derive_them_from_true_premises
 @pytest.mark.parametrize("step", ["e(X, Y), p(Y, Z)", "p(Y, Z), e(X, Y)", "p(X, Y), e(Y, Z)", "e(Y, Z), p(X, Y)"])
 @pytest.mark.parametrize(("question", "answers"), [("p(200, Z)", 100), ("p(X, 100)", 100), ("p(200, 300)", 1)])
 def test_a_given_argument_costs_only_what_it_reaches_however_the_closure_is_written(step, question, answers):
-    engine, table = run(f"p(X, Y) :- e(X, Y). p(X, Z) :- {step}. ?- {question}.", Tables(e=CHAIN))
+    _, table = run(f"p(X, Y) :- e(X, Y). p(X, Z) :- {step}. ?- {question}.", Tables(e=CHAIN), spent := Allowance())
     assert len(table.answers) == answers
-    assert engine.rows_seen < 5 * len(CHAIN)  # The whole closure has 45,150 rows.
+    assert spent.rows_seen < 5 * len(CHAIN)  # The whole closure has 45,150 rows.
 
 
 def test_a_derivation_follows_tail_calls_down_to_the_facts():
@@ -165,9 +166,9 @@ def test_a_long_derivation_says_where_it_is_cut():
 def test_rows_time_and_depth_are_bounded():
     product = "?- e(A, _), e(B, _), e(C, _), e(D, _)."
     with pytest.raises(kenning.QueryTooLarge, match="over 5000 rows"):
-        run(product, Tables(e=CHAIN), max_rows=5000)
+        run(product, Tables(e=CHAIN), Allowance(max_rows=5000))
     with pytest.raises(kenning.QueryTooLarge, match="--timeout"):
-        run(product, Tables(e=CHAIN), seconds=1e-9)
+        run(product, Tables(e=CHAIN), Allowance(seconds=1e-9))
     with pytest.raises(kenning.QueryTooLarge, match="levels deep"):
         run("p0. " + "".join(f"p{n + 1} :- p{n}. " for n in range(400)) + "?- p400.")
 

@@ -8,6 +8,7 @@ from repository import PROJECT, note, problems
 
 import kenning
 from kenning.datalog.facts import SnapshotFacts
+from kenning.datalog.limits import Allowance
 from kenning.datalog.plan import plan, validate
 from kenning.datalog.program import Program
 from kenning.datalog.rulebook import Rulebook
@@ -76,7 +77,7 @@ def test_every_relation_gives_the_same_rows_whichever_argument_is_given(tax):
 def test_the_built_in_rules_are_safe_and_stratified_and_printed(tax):
     def check(snapshot):
         program = Program(rules := Rulebook(snapshot).rules, SnapshotFacts(snapshot))
-        validate(program, rules)
+        validate(program, rules, Allowance())
         for rule in rules:
             plan(program, rule, [False] * len(rule.head.terms))
             program.check_stratified(rule)

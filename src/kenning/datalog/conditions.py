@@ -1,7 +1,8 @@
 """Comparisons and string tests: they hold or fail for known values, and bind nothing."""
 
+import heapq
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
 from kenning.datalog.syntax import Row, Value
 from kenning.model.errors import BadRequest
@@ -10,10 +11,13 @@ from kenning.model.scope import matches
 
 Condition = Callable[[Value, Value], bool]
 
+_LONGEST_PATH = 4096
+"""No longer string is a path, and a match cannot be stopped at the deadline."""
 
-def in_order(rows: Iterable[Row]) -> list[Row]:
-    """Rows, sorted as `<` compares their values."""
-    return sorted(rows, key=lambda row: tuple(map(_rank, row)))
+
+def in_order(rows: Collection[Row], first: int | None) -> list[Row]:
+    """The first so many of some rows, or all of them, sorted as `<` compares their values."""
+    return heapq.nsmallest(len(rows) if first is None else first, rows, key=lambda row: tuple(map(_rank, row)))
 
 
 def _rank(value: Value) -> tuple[bool, Value]:
@@ -31,9 +35,9 @@ def _on_strings(test: Callable[[str, str], bool]) -> Condition:
 
 def _matches(block_id: str, glob: str) -> bool:
     try:
-        return matches((glob,), split_id(block_id)[0])
+        return len(path := split_id(block_id)[0]) <= _LONGEST_PATH and matches((glob,), path)
     except ValueError:
-        raise BadRequest(f"{glob!r} is not a glob; write it as a line of .gitignore") from None
+        raise BadRequest(f"{glob[:80]!r} is not a glob; write it as a line of .gitignore") from None
 
 
 COMPARISONS: dict[str, Condition] = {

@@ -5,21 +5,21 @@ A recursive call waits at its table, and goes on with each answer as it arrives.
 spot, which is safe because it cannot depend on its caller, and is all that stratified negation and counting need.
 """
 
-import time
 from collections import deque
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 from kenning.datalog.errors import QueryTooLarge
+from kenning.datalog.limits import MAX_DEPTH, Allowance
 from kenning.datalog.plan import Filter, Frame, Join, Plan, Tally, plan
 from kenning.datalog.program import Predicate, Program, Relation
-from kenning.datalog.syntax import Given, Row, Rule
+from kenning.datalog.syntax import Given, Row, Rule, Variable
 
-SECONDS = 30.0
-MAX_ROWS = 3_000_000
-"""Of rows looked at, in all. Each may be kept, in about 200 bytes."""
 _ROWS_BETWEEN_LOOKS = 64
+_ROWS_A_PLAN = 8
+"""A plan is kept too, and takes the memory of so many rows."""
 
 
 @dataclass(eq=False, slots=True)
@@ -44,31 +44,47 @@ class Task(NamedTuple):
     """The task whose tail call this one answers."""
 
 
+class _Plans:
+    """A predicate's plans for some given arguments. A call finds those for its values, so that facts cost a look-up."""
+
+    def __init__(self, plans: Iterable[Plan], is_given: tuple[bool, ...]) -> None:
+        self._is_given = is_given
+        self._for_any: list[Plan] = []
+        self._for_values: dict[tuple[object, ...], list[Plan]] = {}
+        for each in plans:
+            terms = tuple(compress(each.rule.head.terms, is_given))
+            is_general = any(isinstance(term, Variable) for term in terms)
+            (self._for_any if is_general else self._for_values.setdefault(terms, [])).append(each)
+
+    def for_call(self, given: Given) -> list[Plan]:
+        """Those whose heads may agree with a call."""
+        return self._for_values.get(tuple(compress(given, self._is_given)), []) + self._for_any
+
+
 class Engine:
     """Answers questions about one program, within one allowance of time and rows."""
 
-    def __init__(self, program: Program, seconds: float = SECONDS, max_rows: int = MAX_ROWS) -> None:
+    def __init__(self, program: Program, allowance: Allowance) -> None:
         self.program = program
-        self.rows_seen = 0
         self.tables: dict[tuple[Predicate | Plan, Given], Table] = {}
-        self._seconds, self._max_rows = seconds, max_rows
-        self._deadline = time.monotonic() + seconds
-        self._plans: dict[tuple[Predicate, tuple[bool, ...]], list[Plan]] = {}
+        self._spend, self._depth = allowance.spend, 0
+        self._plans: dict[tuple[Predicate, tuple[bool, ...]], _Plans] = {}
         self._found: dict[tuple[Predicate, Given], list[Row]] = {}
 
     def ask(self, question: Rule) -> Table:
         """All the answers to a question."""
         free = (None,) * len(question.head.terms)
-        try:
-            return self._complete(plan(self.program, question, [False] * len(free)), free)
-        except RecursionError:
-            raise QueryTooLarge("the rules rest on each other too many levels deep; merge some of them") from None
+        return self._complete(plan(self.program, question, [False] * len(free)), free)
 
     def _complete(self, called: Predicate | Plan, given: Given) -> Table:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise QueryTooLarge(f"the rules rest on each other over {MAX_DEPTH} levels deep; merge some of them")
         queue: deque[Task] = deque()
         table = self._table(called, given, queue)
         while queue:  # First in, first out, so the derivation that is kept is a short one.
             self._advance(queue.popleft(), queue)
+        self._depth -= 1
         return table
 
     def _table(self, called: Predicate | Plan, given: Given, queue: deque[Task]) -> Table:
@@ -82,15 +98,19 @@ class Engine:
         self, called: Predicate | Plan, given: Given, table: Table, caller: Task | None, queue: deque[Task]
     ) -> None:
         plans = [called] if isinstance(called, Plan) else self._plans_of(called, given)
-        self._spend(len(plans))
+        self._spend(sum(each.weight for each in plans))
         queue.extend(Task(table, each, 0, each.constants + given, caller) for each in plans)
 
     def _plans_of(self, predicate: Predicate, given: Given) -> list[Plan]:
         is_given = tuple(value is not None for value in given)
         if (predicate, is_given) not in self._plans:
-            rules = self.program.rules[predicate]
-            self._plans[predicate, is_given] = [plan(self.program, rule, is_given) for rule in rules]
-        return self._plans[predicate, is_given]
+            self._plans[predicate, is_given] = _Plans(self._planned(predicate, is_given), is_given)
+        return self._plans[predicate, is_given].for_call(given)
+
+    def _planned(self, predicate: Predicate, is_given: tuple[bool, ...]) -> Iterable[Plan]:
+        for rule in self.program.rules[predicate]:
+            self._spend(_ROWS_A_PLAN)
+            yield plan(self.program, rule, is_given)
 
     def _advance(self, task: Task, queue: deque[Task]) -> None:
         if task.step == len(task.plan.steps):
@@ -128,8 +148,8 @@ class Engine:
                 self._resume(waiting, (row,), queue)
 
     def _resume(self, task: Task, rows: Collection[Row], queue: deque[Task]) -> None:
-        self._spend(len(rows))
         table, running, step, frame, caller = task
+        self._spend(len(rows) * running.weight)
         for row in rows:
             queue.append(Task(table, running, step + 1, frame + row, caller))
 
@@ -144,18 +164,9 @@ class Engine:
     def _look_up(self, relation: Relation, given: Given) -> Iterable[Row]:
         for seen, row in enumerate(relation.rows(given), 1):
             if not seen % _ROWS_BETWEEN_LOOKS:
-                self._spend(0)
+                self._spend()
             if filled(given, row) == row:
                 yield row
-
-    def _spend(self, rows: int) -> None:
-        self.rows_seen += rows
-        if self.rows_seen > self._max_rows:
-            raise QueryTooLarge(f"the query looked at over {self._max_rows} rows; give one of its arguments a value")
-        if time.monotonic() > self._deadline:
-            raise QueryTooLarge(
-                f"the query took over {self._seconds:g} seconds; give one of its arguments a value, or raise --timeout"
-            )
 
 
 def filled(given: Given, row: Row) -> Row:

@@ -7,7 +7,7 @@ from kenning.model.errors import BadRequest, Refused
 class BadProgram(BadRequest):
     """A program cannot be run.
 
-    Its `code` is `syntax-error`, `unknown-predicate`, `unsafe-rule` or `unstratified`.
+    Its `code` is `syntax-error`, `unknown-predicate`, `unsafe-rule`, `unstratified` or `program-too-large`.
     """
 
     def __init__(self, code: str, at: Position, reason: str) -> None:

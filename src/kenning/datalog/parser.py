@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from kenning.datalog.errors import BadProgram
+from kenning.datalog.limits import MAX_CHARACTERS, MAX_TOKENS
 from kenning.datalog.syntax import Atom, Comparison, Count, Layer, Literal, Position, Rule, Term, Variable, question
+from kenning.model.conflicts import conflict_line
 from kenning.model.ids import normal
 
 T = TypeVar("T")
 
 _TOKEN = re.compile(
     r"""(?P<newline>\r\n?|\n) | (?P<blank>[^\S\r\n]+|\ufeff|%[^\r\n]*)
-      | (?P<name>[a-z]\w*) | (?P<variable>[A-Z_]\w*) | (?P<number>-?[0-9]{1,18}\b)
-      | (?P<string>"(?:[^"\\\r\n]|\\.)*")
+      | (?P<name>[a-z]\w*) | (?P<variable>[A-Z_]\w*) | (?P<number>-?[0-9]{1,18}\b(?!\.[0-9]))
+      | (?P<string>"(?:[^"\\\r\n]|\\.)*+")
       | (?P<operator>!=|<=|>=|=|<|>) | (?P<mark>:-|\?-|[(){},.:]) | (?P<stray>.)""",
     re.VERBOSE,
 )
@@ -23,7 +25,12 @@ _ADVICE = {
     "'": "a string needs double quotes",
     "#": "a comment starts with %",
     ";": "for `or`, write two rules with the same head",
-    "/": "an id needs double quotes",
+    "/": "an id needs double quotes, and a comment starts with %",
+    "&": "`and` is written as a comma",
+    "|": "for `or`, write two rules with the same head",
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", 'a string needs straight double quotes, as in "..."'),
+    **dict.fromkeys("+-*", "there is no arithmetic, and a name with such a sign in it needs double quotes"),
+    **dict.fromkeys("0123456789", "a number is whole and has at most 18 digits; anything else needs double quotes"),
     **dict.fromkeys("!\\~", "negation is written `not`"),
 }
 
@@ -36,11 +43,15 @@ class _Token(NamedTuple):
 
 def parse(text: str, source: str, layer: Layer) -> list[Rule]:
     """The rules and questions of a text."""
-    return list(_Parser(list(_tokens(text, source, layer))).rules())
+    if len(text) > MAX_CHARACTERS:
+        raise _too_large(Position(layer, source, 1, 1), f"a program has at most {MAX_CHARACTERS} characters")
+    if line := conflict_line(text):
+        raise BadProgram("syntax-error", Position(layer, source, line, 1), "there is a merge conflict here; resolve it")
+    return list(_Parser(list(_tokens(normal(text).removeprefix("\ufeff"), source, layer))).rules())
 
 
 def _tokens(text: str, source: str, layer: Layer) -> Iterator[_Token]:
-    line, line_start = 1, 0
+    line, line_start, in_rule = 1, 0, 0
     for found in _TOKEN.finditer(text):
         if found.lastgroup == "newline":
             line, line_start = line + 1, found.end()
@@ -48,12 +59,18 @@ def _tokens(text: str, source: str, layer: Layer) -> Iterator[_Token]:
             at = Position(layer, source, line, found.start() - line_start + 1)
             if found.lastgroup == "stray":
                 raise _error(at, _ADVICE.get(found[0], f"{found[0]!r} has no meaning outside a string"))
+            if (in_rule := 0 if found[0] == "." else in_rule + 1) > MAX_TOKENS:
+                raise _too_large(at, f"a rule has at most {MAX_TOKENS} words and signs")
             yield _Token(found[0] if found.lastgroup == "mark" else str(found.lastgroup), found[0], at)
     yield _Token("end", "", Position(layer, source, line, len(text) - line_start + 1))
 
 
 def _error(at: Position, reason: str) -> BadProgram:
     return BadProgram("syntax-error", at, f"syntax error: {reason}")
+
+
+def _too_large(at: Position, limit: str) -> BadProgram:
+    return BadProgram("program-too-large", at, f"{limit}; split this one")
 
 
 class _Parser:

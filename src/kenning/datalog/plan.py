@@ -11,6 +11,7 @@ from typing import Any
 
 from kenning.datalog.conditions import COMPARISONS, STRING_TESTS, Condition
 from kenning.datalog.errors import BadProgram
+from kenning.datalog.limits import ROW_WIDTH, Allowance
 from kenning.datalog.program import Predicate, Program, defined_by
 from kenning.datalog.syntax import (
     QUESTION,
@@ -73,6 +74,8 @@ class Plan:
     steps: list[Step]
     head: Pick
     positions: dict[Term, int]
+    weight: int
+    """How many rows each of its frames counts as."""
 
 
 def plan(program: Program, rule: Rule, is_given: Sequence[bool]) -> Plan:
@@ -80,12 +83,15 @@ def plan(program: Program, rule: Rule, is_given: Sequence[bool]) -> Plan:
     return _Planner(program, rule).plan(is_given)
 
 
-def validate(program: Program, rules: Iterable[Rule]) -> None:
+def validate(program: Program, rules: Sequence[Rule], allowance: Allowance) -> None:
     """Refuse these rules unless they, and all that they use, are known, safe and stratified."""
-    for rule in dict.fromkeys(used for each in rules for used in program.used_by(each)):
+    used = [each for each in program.used_by(rules) if each not in program.sound]
+    for rule in dict.fromkeys([*rules, *(rule for each in used for rule in program.rules.get(each, ()))]):
         if rule.head.at.layer is not Layer.BUILT_IN:
+            allowance.spend()
             plan(program, rule, [False] * len(rule.head.terms))
             program.check_stratified(rule)
+    program.sound.update(used)
 
 
 class _Planner:
@@ -107,7 +113,8 @@ class _Planner:
             pending.remove(literal)
             self._add(literal, None if pending else is_given)
         self._require(self._free(head.terms), head)
-        return Plan(self._rule, self._constants, self._steps, self._pick(head.terms), self._positions)
+        weight = 1 + self._width // ROW_WIDTH
+        return Plan(self._rule, self._constants, self._steps, self._pick(head.terms), self._positions, weight)
 
     def _awaited(self, literal: Literal) -> list[Variable]:
         """The variables that something else must bind before a literal can run."""

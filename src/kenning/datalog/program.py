@@ -1,10 +1,11 @@
 """A program: what each name in it means, and which of its predicates are recursive together."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple, Protocol
 
 from kenning.datalog.conditions import STRING_TESTS
 from kenning.datalog.errors import BadProgram
+from kenning.datalog.limits import MAX_PREDICATES
 from kenning.datalog.syntax import Atom, Given, Layer, Row, Rule
 
 
@@ -29,6 +30,9 @@ class Facts(Protocol):
     def relations(self) -> Iterable[Relation]:
         """All of them."""
 
+    def words(self, column: str) -> Collection[str]:
+        """All that a column of this name can hold, or nothing if it can hold any string."""
+
 
 class Predicate(NamedTuple):
     """What a name means."""
@@ -49,6 +53,12 @@ class Program:
         self.rules: dict[Predicate, list[Rule]] = {}
         for rule in rules:
             self.rules.setdefault(defined_by(rule), []).append(rule)
+        if len(self.rules) > MAX_PREDICATES:
+            at = list(self.rules.values())[MAX_PREDICATES][0].head.at
+            raise BadProgram("program-too-large", at, f"the rules define over {MAX_PREDICATES} predicates; merge some")
+        self.sound: set[Predicate] = set()
+        """Those whose rules have been found safe and stratified."""
+        self._uses: dict[Predicate, list[Predicate]] = {}
         self._reached: dict[Predicate, dict[Predicate, Predicate]] = {}
 
     def meaning(self, atom: Atom) -> Predicate:
@@ -73,11 +83,9 @@ class Program:
         """Whether an atom of a rule's body depends in turn on that rule's head."""
         return defined_by(rule) in self._reach(self.meaning(atom))
 
-    def used_by(self, rule: Rule) -> Iterator[Rule]:
-        """A rule, and all those on which it depends."""
-        yield rule
-        for predicate in dict.fromkeys(each for atom, _ in rule.atoms() for each in self._reach(self.meaning(atom))):
-            yield from self.rules.get(predicate, ())
+    def used_by(self, rules: Iterable[Rule]) -> list[Predicate]:
+        """All on which some rules depend."""
+        return list(dict.fromkeys(each for named in self._named_in(rules) for each in self._reach(named)))
 
     def check_stratified(self, rule: Rule) -> None:
         """Refuse a rule that negates or counts something that depends on the rule itself."""
@@ -96,12 +104,17 @@ class Program:
         if start not in self._reached:
             users, pending = {start: start}, [start]
             for user in pending:
-                for used in (self.meaning(atom) for rule in self.rules.get(user, ()) for atom, _ in rule.atoms()):
+                if user not in self._uses:
+                    self._uses[user] = self._named_in(self.rules.get(user, ()))
+                for used in self._uses[user]:
                     if used not in users:
                         users[used] = user
                         pending.append(used)
             self._reached[start] = users
         return self._reached[start]
+
+    def _named_in(self, rules: Iterable[Rule]) -> list[Predicate]:
+        return list(dict.fromkeys(self.meaning(atom) for rule in rules for atom, _ in rule.atoms()))
 
     def _unknown(self, atom: Atom) -> str:
         from difflib import get_close_matches
@@ -109,7 +122,7 @@ class Program:
         known = {(each.name, each.arity) for each in self.rules if each.layer <= atom.at.layer}
         known |= {(each.name, len(each.columns)) for each in self.facts.relations()}
         known |= {(name, 2) for name in STRING_TESTS}
-        names = get_close_matches(atom.name, sorted({name for name, _ in known}), 1)
+        names = get_close_matches(atom.name.lower(), sorted({name for name, _ in known}), 1)
         nearest = " or ".join(f"{name}/{arity}" for name, arity in sorted(known) if name in names)
         advice = f"did you mean {nearest}? " if nearest else ""
         return f"unknown predicate {atom.name}/{len(atom.terms)}; {advice}`kenning rules` lists them"

@@ -4,8 +4,12 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.scope import KNOWLEDGE
 from kenning.store.rows import File
 
+MISNAMED = (".dl.txt", ".datalog")
+"""Endings of files that are surely meant as rules."""
+
 
 def rule_files(snapshot: Snapshot) -> list[File]:
-    """The files of rules that are in scope, by path."""
+    """The files of rules that the config lets in, by path. One that cannot be read is among them, to be reported."""
     files = snapshot.index.files(KNOWLEDGE + "rules/")
-    return [file for file in files if file.path.lower().endswith(".dl") and snapshot.block(file.path)]
+    named = (file for file in files if file.path.lower().endswith((".dl", *MISNAMED)))
+    return [file for file in named if not snapshot.store.scope.omits(file.path)]

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from kenning.datalog.conditions import STRING_TESTS, in_order
 from kenning.datalog.derivation import Premise, derivation
-from kenning.datalog.engine import SECONDS, Engine
+from kenning.datalog.engine import Engine
 from kenning.datalog.errors import BadProgram
 from kenning.datalog.facts import SnapshotFacts
+from kenning.datalog.limits import SECONDS, Allowance
 from kenning.datalog.parser import parse
 from kenning.datalog.plan import validate
 from kenning.datalog.program import Program
@@ -20,6 +22,7 @@ from kenning.model.results import bounded
 from kenning.parse.lines import split_lines
 
 _SOURCE = "query"
+_WARNINGS_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -53,20 +56,24 @@ def query(snapshot: Snapshot, text: str, why: bool, timeout: float | None, limit
     """Run a program. With `why`, each answer comes with one derivation."""
     if timeout is not None and not timeout > 0:
         raise BadRequest(f"the timeout must be more than 0 seconds, not {timeout:g}")
+    allowance = Allowance(timeout or SECONDS)
     own, book = parse(text, _SOURCE, Layer.QUERY), Rulebook(snapshot)
     question, program = _question(own), Program([*book.rules, *own], SnapshotFacts(snapshot))
-    _validate(program, own, book)
-    engine = Engine(program, timeout or SECONDS)
+    _validate(program, own, book, allowance)
+    engine = Engine(program, allowance)
     table, names = engine.ask(question), tuple(map(str, question.head.terms))
 
     def describe(row: Row) -> Solution:
+        allowance.spend()
         blocks = (snapshot.block(value) for value in set(row) if isinstance(value, str))
         tokens = sum(snapshot.item(block).tokens for block in blocks if block)
         return Solution(dict(zip(names, row, strict=True)), tokens, derivation(engine, table, row) if why else ())
 
-    shown = bounded(in_order(table.answers), limit, describe)
-    warnings = [*map(str, book.broken), *(slip for rule in own for slip in slips(snapshot, program, rule))]
-    return Solutions(names, shown.items, shown.more, tuple(dict.fromkeys(warnings)))
+    shown = bounded(in_order(table.answers, limit), limit, describe).items
+    warnings = list(islice(chain(map(str, book.broken), slips(snapshot, program, own)), _WARNINGS_SHOWN + 1))
+    if len(warnings) > _WARNINGS_SHOWN:
+        warnings[-1] = "there are more warnings; mend these to see them"
+    return Solutions(names, shown, len(table.answers) - len(shown), tuple(warnings))
 
 
 def rules(snapshot: Snapshot) -> Rules:
@@ -89,9 +96,9 @@ def _question(own: Sequence[Rule]) -> Rule:
     return questions[0]
 
 
-def _validate(program: Program, own: Sequence[Rule], book: Rulebook) -> None:
+def _validate(program: Program, own: Sequence[Rule], book: Rulebook, allowance: Allowance) -> None:
     try:
-        validate(program, own)
+        validate(program, own, allowance)
     except BadProgram as error:
         if error.code == "unknown-predicate" and book.broken:  # The file that is left out may well define it.
             raise book.broken[0] from error

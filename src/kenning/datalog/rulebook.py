@@ -5,7 +5,7 @@ from functools import cache
 
 from kenning.datalog.errors import BadProgram
 from kenning.datalog.parser import parse
-from kenning.datalog.project import rule_files
+from kenning.datalog.project import MISNAMED, rule_files
 from kenning.datalog.syntax import QUESTION, Layer, Position, Rule
 from kenning.graph.snapshot import Snapshot
 from kenning.store.rows import File
@@ -28,8 +28,10 @@ class Rulebook:
                 self.broken.append(error)
 
     def _read(self, snapshot: Snapshot, file: File) -> list[Rule]:
+        at = Position(Layer.PROJECT, file.path, 1, 1)
+        if file.path.lower().endswith(MISNAMED):
+            raise BadProgram("syntax-error", at, "the name of a file of rules ends in .dl; rename it")
         if file.omission:
-            at = Position(Layer.PROJECT, file.path, 1, 1)
             raise BadProgram("syntax-error", at, f"the file is left out ({file.omission}), so its rules cannot be read")
         self.texts[file.path] = snapshot.file_text(file.path)
         rules = parse(self.texts[file.path], file.path, Layer.PROJECT)

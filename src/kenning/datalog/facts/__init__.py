@@ -1,11 +1,25 @@
 """A snapshot as relations. Nothing is read, or even imported, until a program names it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from kenning.datalog.facts.graph import GraphFacts
 from kenning.datalog.program import Relation
 from kenning.graph.snapshot import Snapshot
+from kenning.graph.verification import Result
+from kenning.model.blocks import Kind
+from kenning.model.edges import Effect
+from kenning.model.notes import Confirmer, Freshness
+from kenning.model.stored import Trust
+
+_WORDS = {
+    "Kind": tuple(map(str, Kind)),
+    "Effect": tuple(each.name.lower() for each in Effect),
+    "Freshness": tuple(map(str, Freshness)),
+    "Who": tuple(map(str, Confirmer)),
+    "Class": tuple(map(str, Trust)),
+    "Result": tuple(map(str, Result)),
+}
 
 
 class SnapshotFacts:
@@ -24,6 +38,12 @@ class SnapshotFacts:
         """All of them."""
         yield from self._of_graph.values()
         yield from self._of_knowledge.values()
+
+    def words(self, column: str) -> Collection[str]:
+        """All that a column of this name can hold, or nothing if it can hold any string."""
+        if column == "Rel":
+            return [each.name for each in self.relations() if each.columns == ("Src", "Dst")]
+        return _WORDS.get(column, ())
 
     @cached_property
     def _of_knowledge(self) -> dict[str, Relation]:
