@@ -22,7 +22,8 @@ from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR
 from kenning.parse.languages import language_of
 from kenning.sync.link.code import CodeLinker
-from kenning.sync.link.questions import Circular, Questions
+from kenning.sync.link.memory import Circular
+from kenning.sync.link.questions import Questions
 from kenning.sync.link.values import UNKNOWN
 from kenning.sync.location import locate
 from kenning.sync.progress import silent

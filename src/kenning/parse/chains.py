@@ -51,6 +51,11 @@ _TAG = "`"
 _TAGS = re.compile(_TAG + "[^.]*")
 
 
+def parts(chain: Chain) -> list[str]:
+    """The root, and then each step."""
+    return chain.replace(SEPARATOR, "\0" + SEPARATOR).split("\0")
+
+
 def call(count: int, types: Iterable[str] = ()) -> Chain:
     """The step of a call that chooses among overloads. `types` has none, or a name or `UNKNOWN` for each argument."""
     return f"{ANY_CALL}{','.join((str(count), *types))})"

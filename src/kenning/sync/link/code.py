@@ -1,27 +1,28 @@
 """Turns a file's references into edges."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 
 from kenning.parse import chains
-from kenning.parse.chains import SEPARATOR, Chain
+from kenning.parse.chains import Chain
 from kenning.parse.facts import Reference
 from kenning.parse.languages import language_of
 from kenning.store.rows import EdgeRow
 from kenning.sync.link.guesses import Guesser
 from kenning.sync.link.overriding import inheritance_edges
-from kenning.sync.link.questions import Circular, Questions, remembered
+from kenning.sync.link.memory import Circular, remembered
+from kenning.sync.link.questions import Questions
 from kenning.sync.link.resolver import Resolver
 from kenning.sync.link.values import ANYTHING, UNKNOWN, Form, Outcome, Target, Value, either
 
 _VIAS = {chains.BLOCK: "link", chains.OWN: "self"}
+_HOLDER = Form.HOLDER
 
 
 class CodeLinker:
     """Links one file after another."""
 
     def __init__(self, questions: Questions) -> None:
-        self.questions = questions
+        self.questions, self.memory = questions, questions.memory
         self.resolver = Resolver(questions)
         self.guesser = Guesser(questions, self.resolver)
 
@@ -31,9 +32,7 @@ class CodeLinker:
         known: dict[tuple[Chain, str], list[Target]] = {}
         for src, last_rel, chain, line in references:
             if (targets := known.get((chain, last_rel))) is None:
-                targets = known[chain, last_rel] = []
-                with suppress(Circular):
-                    targets += self._targets(path, chain, last_rel)
+                targets = known[chain, last_rel] = self._targets(path, chain, last_rel)
             for rel, dst, via, certain in targets:
                 drawn = edges.get((src, rel, dst))
                 if (not drawn or certain > drawn[4]) and (src != dst or rel == "calls"):
@@ -42,26 +41,32 @@ class CodeLinker:
             edges.setdefault(edge[:3], edge)
         return list(edges.values())
 
-    def _targets(self, path: str, chain: Chain, last_rel: str) -> Iterator[Target]:
-        """Walk a chain, and yield an edge's end for each block that it names or calls on the way."""
-        root, *steps = (SEPARATOR + part for part in chain.split(SEPARATOR))
-        outcome = self.resolver.root(path, root := root[1:])
-        via = _VIAS.get(root[0])
-        for at, step in enumerate(steps):
-            is_last, is_call = at == len(steps) - 1, step.startswith(chains.ANY_CALL)
-            if is_call:
-                yield from _named(path, self.called(outcome, step), "calls", via)
-            if not (is_call or step.startswith(chains.RESULT)) or _is_holder(outcome):
-                yield from _named(path, outcome, "uses", via)
-            if is_call and is_last:
-                return
-            if step.startswith(chains.MEMBER) and UNKNOWN in self.resolver.held(outcome).values:
-                is_called = not is_last and steps[at + 1].startswith(chains.ANY_CALL)
-                yield from self.guesser.member(path, chains.untagged(step[len(chains.MEMBER) :]), is_called)
-            if is_call or _is_holder(outcome) or (step == chains.INSTANCE and not via):
-                via = "type"
-            outcome = self.resolver.step(outcome, step)
-        yield from _named(path, outcome, last_rel, via)
+    def _targets(self, path: str, chain: Chain, last_rel: str) -> list[Target]:
+        """An edge's end for each block that a chain names or calls, as far as it can be followed."""
+        found: list[Target] = []
+        root, *steps = chains.parts(chain)
+        via, left = _VIAS.get(root[0]), len(steps)
+        try:
+            outcome = self.resolver.root(path, root)
+            for step in steps:
+                left -= 1
+                sort, is_holder = step[:2], outcome.values[0].form is _HOLDER
+                is_call = sort == chains.ANY_CALL
+                if is_call and (called := self.called(outcome, step)).named:
+                    found += _named(path, called, "calls", via)
+                if outcome.named and (is_holder or not (is_call or sort == chains.RESULT)):
+                    found += _named(path, outcome, "uses", via)
+                if is_call and not left:
+                    return found
+                if sort == chains.MEMBER and UNKNOWN in self.resolver.held(outcome).values:
+                    is_called = left > 0 and steps[-left].startswith(chains.ANY_CALL)
+                    found += self.guesser.member(path, chains.untagged(step.removeprefix(sort)), is_called)
+                if is_call or is_holder or (step == chains.INSTANCE and not via):
+                    via = "type"
+                outcome = self.resolver.step(outcome, step)
+        except Circular:
+            return found
+        return found + _named(path, outcome, last_rel, via) if outcome.named else found
 
     @remembered
     def called(self, outcome: Outcome, step: str) -> Outcome:
@@ -88,18 +93,10 @@ class CodeLinker:
         return self.resolver.definition(value).ids if overloads is None else [each.id for each in overloads if each.id]
 
 
-def _is_holder(outcome: Outcome) -> bool:
-    return outcome.values[0].form is Form.HOLDER
-
-
 def _named(path: str, outcome: Outcome, rel: str, via: str | None) -> list[Target]:
     # What one call runs is certain together, as a class and its constructor are. What one name means is not.
     certain = outcome.certain and (len(outcome.named) == 1 or rel == "calls")
     if rel == "uses":
         rel = "calls" if outcome.runs else "" if outcome.values[0].form is Form.MODULE else rel
     local = path + "::"
-    return [
-        Target(rel, dst, via or ("scope" if dst.startswith(local) else "import"), certain)
-        for dst in outcome.named
-        if rel
-    ]
+    return [(rel, dst, via or ("scope" if dst.startswith(local) else "import"), certain) for dst in outcome.named if rel]

@@ -6,7 +6,8 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import is_test_path, unsettled
 from kenning.parse.facts import Nature
 from kenning.parse.languages import language_of
-from kenning.sync.link.questions import Questions, remembered
+from kenning.sync.link.memory import remembered
+from kenning.sync.link.questions import Questions
 from kenning.sync.link.resolver import Resolver
 from kenning.sync.link.values import Form, Target, Value
 
@@ -28,13 +29,13 @@ class Guesser:
     """Guesses a few methods, or none."""
 
     def __init__(self, questions: Questions, resolver: Resolver) -> None:
-        self.questions = questions
+        self.questions, self.memory = questions, questions.memory
         self._resolver = resolver
 
     def member(self, path: str, name: str, is_called: bool) -> list[Target]:
         """The likeliest few methods that an unknown receiver may have. If others are left out, an edge says so."""
         if name.endswith("*"):
-            return [Target("calls", unsettled(name), "name", False)]
+            return [("calls", unsettled(name), "name", False)]
         shared, of_tests = self._methods(language_of(path).family, name, is_called)
         if not shared and not of_tests:
             return []
@@ -44,7 +45,7 @@ class Guesser:
         ends = [block.id for block in likely]
         if len(likely) < len(shared) + len(of_tests) and name not in _EVERYDAY_NAMES:
             ends.append(unsettled(name))
-        return [Target("calls", end, "name", False) for end in ends]
+        return [("calls", end, "name", False) for end in ends]
 
     def _tiers(self, path: str, name: str, candidates: list[Block]) -> Iterator[list[Block]]:
         """Ever narrower choices: all, those of the classes that this file names, and those in this file.

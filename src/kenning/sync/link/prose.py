@@ -17,7 +17,8 @@ from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.parse.words import Vocabulary
 from kenning.store.reader import Reader
 from kenning.store.rows import EdgeRow
-from kenning.sync.link.questions import Questions, remembered
+from kenning.sync.link.memory import remembered
+from kenning.sync.link.questions import Questions
 from kenning.sync.link.values import Target
 
 _MAX_MEANINGS = 3
@@ -28,7 +29,7 @@ class ProseLinker:
     """Links one file after another."""
 
     def __init__(self, questions: Questions, reader: Reader) -> None:
-        self.questions = questions
+        self.questions, self.memory = questions, questions.memory
         self._reader = reader
         self._vocabulary = Vocabulary()
 
@@ -41,10 +42,10 @@ class ProseLinker:
             if rel == "mentions":
                 targets = self._mentioned(name) or self._beside(path, name)
             elif rel == "ref":
-                targets = [Target(rel, dst, "wikilink", True) for dst in self._wikilink(path, name)]
+                targets = [(rel, dst, "wikilink", True) for dst in self._wikilink(path, name)]
             else:
-                targets = [Target(rel, dst, "declared", True) for dst in self._declared(name, rel == ANCHOR)]
-            yield from ((src, *target, line) for target in targets if target.dst != src)
+                targets = [(rel, dst, "declared", True) for dst in self._declared(name, rel == ANCHOR)]
+            yield from ((src, rel, dst, via, certain, line) for rel, dst, via, certain in targets if dst != src)
 
     def titles(self, path: str, read: Callable[[], str]) -> Iterator[EdgeRow]:
         """A mention for each note whose title a file's prose has, by word stems.
@@ -108,17 +109,17 @@ class ProseLinker:
     @remembered
     def _mentioned(self, name: str) -> Sequence[Target]:
         if name.startswith(SOURCE):
-            return [Target("mentions", chain[1:], "source", True) for _, chain in self.questions.exported(name)]
+            return [("mentions", chain[1:], "source", True) for _, chain in self.questions.exported(name)]
         path, separator, rest = split_id(name)
         if "-" in name and (note := self._note(name)):
-            return [Target("mentions", note, "id", True)]
+            return [("mentions", note, "id", True)]
         if "." in path and len(files := self._files(path)) == 1:
-            return [Target("mentions", files[0] + separator + rest, "path", files[0] == path)]
+            return [("mentions", files[0] + separator + rest, "path", files[0] == path)]
         meant = self._definitions(name.replace("::", ".").replace("#", "."))
         is_plain = name.isalpha() and name.islower()
         few = len(meant) <= (1 if is_plain else _MAX_MEANINGS)
         return [
-            Target("mentions", each.id, "name", False)
+            ("mentions", each.id, "name", False)
             for each in meant
             if few and not (is_plain and each.kind is Kind.VARIABLE)
         ]
@@ -127,7 +128,7 @@ class ProseLinker:
         if "." not in name or "/" not in name:
             return []
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
-        return [Target("mentions", target, "path", True)] if self.questions.exists(target) else []
+        return [("mentions", target, "path", True)] if self.questions.exists(target) else []
 
     def _files(self, path: str) -> list[str]:
         found = self.questions.named(path.rpartition("/")[2])

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from kenning.parse import chains
-from kenning.parse.chains import SEPARATOR, Chain
+from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
 from kenning.sync.link.collections import collection_step
 from kenning.sync.link.overloads import Overload, chosen, overloads_in
-from kenning.sync.link.questions import Questions, remembered
+from kenning.sync.link.memory import remembered
+from kenning.sync.link.questions import Questions
 from kenning.sync.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
 
 _MAX_POSSIBILITIES = 8
@@ -18,6 +19,7 @@ _FORMS = {
     Nature.MODULE.value: Form.INNER_MODULE,
     Nature.PART.value: Form.PART,
 }
+_HOLDER = Form.HOLDER
 _MODULES = (Form.MODULE, Form.INNER_MODULE)
 
 
@@ -25,14 +27,14 @@ class Resolver:
     """Any method may raise `Circular`."""
 
     def __init__(self, questions: Questions) -> None:
-        self.questions = questions
+        self.questions, self.memory = questions, questions.memory
 
     def follow(self, path: str, chain: Chain) -> Outcome:
         """Where a chain in the file `path` leads."""
-        root, *steps = chain.split(SEPARATOR)
+        root, *steps = chains.parts(chain)
         outcome = self.root(path, root)
         for step in steps:
-            outcome = self.step(outcome, SEPARATOR + step)
+            outcome = self.step(outcome, step)
         return outcome
 
     @remembered
@@ -45,7 +47,7 @@ class Resolver:
             case chains.FOREIGN:
                 return OUTSIDE
             case chains.OWN:
-                return self._symbol(path, rest)._replace(named=(), certain=True) if self._has(path, rest) else ANYTHING
+                return Outcome(found.values, runs=found.runs) if (found := self._symbol(path, rest)) else ANYTHING
             case chains.MODULE:
                 return self.follow(path, language_of(path).locate(rest, path, self.questions))
             case chains.FILE:
@@ -66,13 +68,19 @@ class Resolver:
         if step == chains.MAYBE:
             return Outcome(outcome.values, certain=False)
         held = self.held(outcome)
+        if len(held.values) == 1 and held.certain:
+            return self._step(held.values[0], step)
         if len(held.values) > _MAX_POSSIBILITIES:
             return ANYTHING
         return either((self._step(value, step) for value in held.values), held.certain)
 
     def held(self, outcome: Outcome) -> Outcome:
         """The same outcome, with each variable replaced by what it holds."""
-        if all(value.form is not Form.HOLDER for value in outcome.values):
+        if len(outcome.values) == 1:
+            (only,) = outcome.values
+            if only.form is not _HOLDER:
+                return outcome
+        elif all(value.form is not _HOLDER for value in outcome.values):
             return outcome
         parts = (self._contents(value) if value.form is Form.HOLDER else Outcome((value,)) for value in outcome.values)
         return either(parts, outcome.certain)
@@ -103,6 +111,8 @@ class Resolver:
         """A member of a class or of its bases."""
         if not inherited_only and (found := self._own_member(cls, name)):
             return found
+        if len(bases := self.bases(cls)) == 1:  # The same as below, but one answer serves all of a base's heirs.
+            return None if bases[0] is FOREIGN else self.class_member(bases[0], name, False)
         return next(self._members(self.lineage(cls)[1:], name), None)
 
     def overloads(self, classes: Iterable[Value], name: str) -> list[Overload]:
@@ -155,7 +165,7 @@ class Resolver:
     def _result(self, function: Value, step: str) -> Outcome:
         if step.startswith(chains.RESULT):
             name = f"{function.name}.{step[len(chains.RESULT) :]}"
-            return self._symbol(function.path, name) if self._has(function.path, name) else ANYTHING
+            return self._symbol(function.path, name) or ANYTHING
         if not step.startswith(chains.ANY_CALL):
             return ANYTHING
         if (overloads := self.overloads_called(function, step)) is None:
@@ -188,8 +198,8 @@ class Resolver:
     def _lexical(self, path: str, qualified: str) -> Outcome | None:
         """A name as the file sees it from inside the definitions that qualify it, from the innermost outwards."""
         owner, _, name = qualified.rpartition(".")
-        if self._has(path, qualified):
-            return self._symbol(path, qualified)
+        if found := self._symbol(path, qualified):
+            return found
         if not owner:
             return self._in_wildcards(path, chains.WILDCARD, name)
         symbol, cls = self.questions.symbol(path, owner), Value(Form.CLASS, path, owner)
@@ -207,8 +217,8 @@ class Resolver:
 
     def _module_member(self, module: Value, name: str) -> Outcome | None:
         path, speaker = module.path, module.name or module.path
-        if self._has(path, name):
-            return self._symbol(path, name)
+        if found := self._symbol(path, name):
+            return found
         if chain := language_of(speaker).submodule(path, name, self.questions):
             return self.follow(speaker, chain)
         return self._in_wildcards(path, chains.WILDCARD, name)
@@ -267,28 +277,27 @@ class Resolver:
 
     def _declared(self, owner: Value, name: str) -> Outcome | None:
         qualified = name if owner.form is Form.MODULE else f"{owner.name}.{name}"
-        return self._symbol(owner.path, qualified) if self._has(owner.path, qualified) else None
+        return self._symbol(owner.path, qualified)
 
     def _exported(self, key: str) -> Outcome | None:
         exports = self.questions.exported(key)
         return either(self.follow(path, chain) for path, chain in exports) if exports else None
 
-    def _has(self, path: str, name: str) -> bool:
-        return self.questions.symbol(path, name) is not None
-
     def _is_class(self, path: str, name: str) -> bool:
         symbol = self.questions.symbol(path, name)
         return symbol is not None and symbol.nature == Nature.CLASS
 
+    def _symbol(self, path: str, name: str) -> Outcome | None:
+        if not (symbol := self.questions.symbol(path, name)):
+            return None
+        form = _FORMS.get(symbol.nature, _HOLDER)
+        if form is _HOLDER and _only_stands_for(symbol):
+            return self._stood_for(path, *symbol.values)
+        return Outcome((Value(form, path, name),), tuple(symbol.ids), True, symbol.nature == Nature.PROPERTY)
+
     @remembered
-    def _symbol(self, path: str, name: str) -> Outcome:
-        value = Value(Form.HOLDER, path, name)
-        symbol = self.definition(value)
-        is_import = symbol.nature not in _FORMS and not symbol.ids and all(map(_is_imported, symbol.values))
-        if is_import or symbol.nature == Nature.ALIAS:
-            return either(self.follow(path, chain) for chain in symbol.values)
-        value = value._replace(form=_FORMS.get(symbol.nature, Form.HOLDER))
-        return Outcome((value,), tuple(symbol.ids), runs=symbol.nature == Nature.PROPERTY)
+    def _stood_for(self, path: str, *values: Chain) -> Outcome:
+        return either([self.follow(path, chain) for chain in values])
 
     @remembered
     def _contents(self, value: Value) -> Outcome:
@@ -300,8 +309,10 @@ class Resolver:
         return Outcome(found.values, certain=found.certain)
 
 
-def _is_imported(chain: Chain) -> bool:
-    return chain[0] in (chains.MODULE, chains.SPACE)
+def _only_stands_for(symbol: Symbol) -> bool:
+    """Whether a symbol is an alias or an import, so that naming it names its values."""
+    is_import = not symbol.ids and all(chain[0] in (chains.MODULE, chains.SPACE) for chain in symbol.values)
+    return is_import or symbol.nature == Nature.ALIAS
 
 
 def _wildcard_of(module: Value) -> tuple[str, str]:

@@ -48,14 +48,8 @@ class Outcome(NamedTuple):
     """Whether naming them calls them, as with a property."""
 
 
-class Target(NamedTuple):
-    """The far end of an edge."""
-
-    rel: str
-    dst: str
-    via: str
-    certain: bool
-
+Target = tuple[str, str, str, bool]
+"""An edge's relation, far end, `via` and certainty."""
 
 UNKNOWN, FOREIGN = Value(Form.UNKNOWN), Value(Form.FOREIGN)
 ANYTHING, OUTSIDE = Outcome((UNKNOWN,)), Outcome((FOREIGN,))

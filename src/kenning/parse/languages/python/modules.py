@@ -14,6 +14,7 @@ IN_STRING = "'"
 """Starts the specifier of a dotted name in a string, such as a setting's or `mock.patch`'s."""
 
 _INITS = ("__init__.py", "__init__.pyi")
+_NEXT = "\0"
 _SOURCE_FOLDERS = ("", "src/", "lib/")
 
 
@@ -46,7 +47,8 @@ def _find(dotted: str, path: str, repository: Repository) -> str | None:
 def _in_string(dotted: str, path: str, repository: Repository) -> Chain:
     """Most dotted strings are no names at all, so only a regular package at a usual place is looked in."""
     top, *names = dotted.replace(":", ".").split(".")
-    package = next(filter(None, (_init(f"{root}{top}/", repository) for root in _roots(path, repository))), None)
+    roots = _search_path(path, repository).split(_NEXT)
+    package = next(filter(None, (_init(f"{root}{top}/", repository) for root in roots)), None)
     return reduce(chains.member, names, chains.file(package) + chains.MAYBE) if package else chains.FOREIGN
 
 
@@ -61,8 +63,12 @@ def _relative(dotted: str, path: str, repository: Repository) -> str | None:
 
 
 def _absolute(dotted: str, path: str, repository: Repository) -> str | None:
+    return repository.derived(_on_search_path, dotted + _NEXT + _search_path(path, repository))
+
+
+def _on_search_path(repository: Repository, dotted_and_roots: str) -> str | None:
+    dotted, *roots = dotted_and_roots.split(_NEXT)
     top, stem = dotted.partition(".")[0], dotted.replace(".", "/")
-    roots = list(_roots(path, repository))
     for root in roots:
         if _regular(root + top, repository):
             return _module(root + stem, repository)
@@ -72,12 +78,14 @@ def _absolute(dotted: str, path: str, repository: Repository) -> str | None:
     return next(filter(None, (_module(root + stem, repository) for root in roots)), None)
 
 
-def _roots(path: str, repository: Repository) -> Iterator[str]:
-    """The folders likely to be on `sys.path` when this file runs: those above it that are no packages."""
-    for folder in folders(path):
-        if not _init(folder, repository):
-            yield from (folder, folder + "src/")
-    yield from _SOURCE_FOLDERS
+def _search_path(path: str, repository: Repository) -> str:
+    """The folders likely to be on `sys.path` when this file runs. Most files share theirs, and so their answers."""
+    return repository.derived(_roots_above, path[: path.rfind("/") + 1])
+
+
+def _roots_above(repository: Repository, innermost: str) -> str:
+    outside_packages = (folder for folder in folders(innermost + _INITS[0]) if not _init(folder, repository))
+    return _NEXT.join((*(root for folder in outside_packages for root in (folder, folder + "src/")), *_SOURCE_FOLDERS))
 
 
 def _in_projects(dotted: str, repository: Repository) -> list[str]:
