@@ -66,7 +66,7 @@ def judged(snapshot, only_calls):
         yield file.path, "files", ""
         if file.problem:
             yield file.path, "unparsed", f" {file.problem}"
-        linker.questions.start()
+        linker.memory.start()
         for reference in index.references(file.path):
             if only_calls and not reference.chain.rpartition(SEPARATOR)[2].startswith("("):
                 continue

@@ -40,7 +40,7 @@ class Guesser:
         if not shared and not of_tests:
             return []
         # A test's stand-in may be passed anywhere, but a guess at it from afar is nearly always wrong.
-        candidates = [*shared, *(block for block in of_tests if _is_beside(path, block.path))]
+        candidates = shared + _beside(path, of_tests) if of_tests else shared
         likely = next((tier for tier in self._tiers(path, name, candidates) if 0 < len(tier) <= _MAX_GUESSES), [])
         ends = [block.id for block in likely]
         if len(likely) < len(shared) + len(of_tests) and name not in _EVERYDAY_NAMES:
@@ -87,5 +87,7 @@ def _owner(method: Block) -> str:
     return method.id[len(method.path) + 2 :].partition("(")[0].rpartition(".")[0]
 
 
-def _is_beside(path: str, other: str) -> bool:
-    return is_test_path(path) and path.rpartition("/")[0] == other.rpartition("/")[0]
+def _beside(path: str, of_tests: list[Block]) -> list[Block]:
+    folder = path.rpartition("/")[0]
+    near = [block for block in of_tests if block.path.rpartition("/")[0] == folder]
+    return near if near and is_test_path(path) else []

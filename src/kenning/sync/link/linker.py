@@ -31,7 +31,7 @@ class Linker:
         """The edges of each path that has a text."""
         for path in paths:
             if (file := self._reader.file(path)) and file.version:
-                asked = self._questions.start()
+                asked = self._questions.memory.start()
                 edges = self._edges(path)
                 yield links_of(file.number, edges, array("I", sorted(asked)).tobytes(), self._key)
 

@@ -12,6 +12,8 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 _MAX_DEPTH = 60
 """How deep one question may lead. Python's own stack allows about twice this."""
+_MAX_RESULTS = 100_000
+"""Of one method. Few results serve files that are far apart, so starting afresh bounds memory at little cost."""
 
 _Known = tuple[Any, tuple[int, ...], int]
 """A result, its probes, and how deep working it out led."""
@@ -33,6 +35,14 @@ class Memory:
         self.asked: set[int] = set()
         """The probes of the result that is being worked out, or else of the file that is being linked."""
         self.depth = self.deepest = 0
+
+    def start(self) -> set[int]:
+        """Begin a file. The set gathers the probes of all that is asked until the next one."""
+        for results in self.known.values():
+            if len(results) > _MAX_RESULTS:
+                results.clear()
+        self.asked = set()
+        return self.asked
 
     def work_out(self, method: Callable[..., Any], owner: object, arguments: tuple[Hashable, ...]) -> _Known:
         """Call a method, and remember what it gave."""

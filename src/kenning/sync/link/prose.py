@@ -135,9 +135,10 @@ class ProseLinker:
         return [path] if path in found else [each for each in found if each.endswith("/" + path)]
 
     def _definitions(self, name: str) -> list[Block]:
-        bare = name.rpartition(".")[2]
+        *owners, bare = name.split(".")
         named = [each for each in self.questions.blocks_named(bare) if each.kind in DEFINITIONS and each.name == bare]
-        if bare == name:
+        if not owners:
             return named
+        named = [each for each in named if owners[-1] in each.id]
         exact = [each for each in named if f".{dotted_name(each)}".endswith("." + name)]
         return exact or [each for each in named if is_exported_as(each, name)]

@@ -6,7 +6,7 @@ whose answers differ name exactly the files to relink. Probes are 32-bit hashes:
 
 import zlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import TypeVar
 
 from kenning.model.blocks import Block, Kind
@@ -17,6 +17,9 @@ from kenning.sync.link.memory import Memory, remembered
 from kenning.sync.texts import Texts
 
 T = TypeVar("T")
+
+_FILES_AT_HAND = 4000
+"""How many files' symbols are kept unpacked."""
 
 
 def probe(sort: str, about: str, name: str = "") -> int:
@@ -44,13 +47,8 @@ class Questions:
     def __init__(self, reader: Reader, texts: Texts) -> None:
         self._reader = reader
         self._texts = texts
-        self._symbols = cache(reader.symbols)
+        self._symbols = lru_cache(_FILES_AT_HAND)(reader.symbols)
         self.memory = Memory()
-
-    def start(self) -> set[int]:
-        """Begin a file. The set gathers the probes of all that is asked until the next one."""
-        self.memory.asked = set()
-        return self.memory.asked
 
     def symbol(self, path: str, name: str) -> Symbol | None:
         """What a qualified name means in a file."""
