@@ -38,6 +38,8 @@ class Help(Exception):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments") and " -" not in message:
+            message += " (put a text of several words in quotes)"
         raise BadRequest(f"{message}; see `{self.prog} --help`")
 
     def print_help(self, file: object = None) -> NoReturn:

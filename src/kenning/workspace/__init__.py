@@ -83,7 +83,7 @@ class Workspace:
         """Keep the index warm in the background, and tell what changes in the work tree, until it is closed."""
         from kenning.workspace.watching import Watch
 
-        return Watch(self._source.location, self._progress, buffer)
+        return Watch(self._source.present().location, self._progress, buffer)
 
     def init(self, *, agent: Several = (), hook: bool = False, dry_run: bool = False, remove: bool = False) -> Setup:
         """Make `.knowledge/`, and register Kenning with some agent clients. `remove` takes that back."""

@@ -19,10 +19,9 @@ class Filter:
     @staticmethod
     def of(globs: Sequence[str], kinds: Sequence[str]) -> "Filter":
         """Check what a user typed."""
-        try:
-            checked = Filter(tuple(map(typed_path, globs)), tuple(Kind(kind.lower()) for kind in kinds))
-        except ValueError as error:
-            raise BadRequest(f"{error}; the kinds are {', '.join(Kind)}") from error
+        if unknown := [kind for kind in kinds if kind.lower() not in tuple(Kind)]:
+            raise BadRequest(f"there is no kind {unknown[0]!r}; the kinds are {', '.join(Kind)}")
+        checked = Filter(tuple(map(typed_path, globs)), tuple(Kind(kind.lower()) for kind in kinds))
         try:
             matches(checked.globs, "")
         except ValueError as error:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from kenning.graph.search.common_words import COMMON_WORDS, telling
 from kenning.graph.search.intent import Intent, read_intent
+from kenning.graph.search.pasted import as_typed
 from kenning.graph.search.spelling import WORD, Location, locations_in, names_in
 from kenning.model.errors import BadRequest
 from kenning.model.ids import normal
@@ -45,7 +46,7 @@ class Query:
 
 def read_query(text: str) -> Query:
     """Take a text apart."""
-    text = _trimmed(normal(text.encode("utf-8", "replace").decode()).strip())
+    text = _trimmed(normal(as_typed(text.encode("utf-8", "replace").decode())).strip())
     is_report = len(WORD.findall(text)) > _QUESTION_WORDS
     intent = Intent(text) if is_report else read_intent(text)
     lines, vocabulary = intent.subject.splitlines(), Vocabulary()

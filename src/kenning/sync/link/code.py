@@ -8,8 +8,8 @@ from kenning.parse.facts import Reference
 from kenning.parse.languages import language_of
 from kenning.store.rows import EdgeRow
 from kenning.sync.link.guesses import Guesser
-from kenning.sync.link.overriding import inheritance_edges
 from kenning.sync.link.memory import Circular, remembered
+from kenning.sync.link.overriding import inheritance_edges
 from kenning.sync.link.questions import Questions
 from kenning.sync.link.resolver import Resolver
 from kenning.sync.link.values import ANYTHING, UNKNOWN, Form, Outcome, Target, Value, either
@@ -99,4 +99,6 @@ def _named(path: str, outcome: Outcome, rel: str, via: str | None) -> list[Targe
     if rel == "uses":
         rel = "calls" if outcome.runs else "" if outcome.values[0].form is Form.MODULE else rel
     local = path + "::"
-    return [(rel, dst, via or ("scope" if dst.startswith(local) else "import"), certain) for dst in outcome.named if rel]
+    return [
+        (rel, dst, via or ("scope" if dst.startswith(local) else "import"), certain) for dst in outcome.named if rel
+    ]

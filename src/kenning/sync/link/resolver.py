@@ -7,8 +7,8 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
 from kenning.sync.link.collections import collection_step
-from kenning.sync.link.overloads import Overload, chosen, overloads_in
 from kenning.sync.link.memory import remembered
+from kenning.sync.link.overloads import Overload, chosen, overloads_in
 from kenning.sync.link.questions import Questions
 from kenning.sync.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
 
