@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
+from kenning.model.errors import Refused
+from kenning.model.ids import version_of
 from kenning.parse.decoding import text_of
 from kenning.parse.languages import parse
 from kenning.parse.lines import pieces, split_lines
@@ -48,9 +50,12 @@ def old_texts(snapshot: Snapshot, revision: str) -> Iterator[tuple[str, str]]:
     then, now = git.tree(revision), {file.path: file for file in snapshot.index.files()}
     paths = [path for path, file in now.items() if file.version and file.git_blob != then.get(path)]
     paths += (path for path in then.keys() - now.keys() if not scope.omits(path))
-    blobs = git.blobs(then[path] for path in paths if path in then)
+    blobs = git.blobs((then[path] for path in paths if path in then), scope.max_file_bytes)
     for path in sorted(paths):
-        content = blobs.get(then.get(path, ""), b"")
+        if (content := blobs.get(then[path]) if path in then else b"") is None:
+            raise Refused(f"this clone lacks {path} as it was at {revision}; fetch that revision in full")
+        if path in now and version_of(content) == now[path].version and path in then:  # Git hashes with SHA-256 here.
+            continue
         text = text_of(content) if len(content) <= scope.max_file_bytes else ""
         yield path, "" if sniff(path, text) else text
 

@@ -6,13 +6,24 @@ import re
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, Refused, UnknownId
-from kenning.model.ids import dotted_name, folders, is_exported_as, path_id, qualified_name, split_id, typed_id
+from kenning.model.ids import (
+    dotted_name,
+    file_id,
+    folders,
+    is_exported_as,
+    name_of,
+    path_id,
+    qualified_name,
+    split_id,
+    typed_id,
+)
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.titles import ALIAS
 
-_AT_LINE = r"(.+?):(\d{1,9})(?:[:-]\d+)?:?"
+_AT_LINE = r"(?s)(.+?):(\d{1,9})(?:[:-]\d+)?:?"
 _UNITTEST = r"(\w+) \(([\w.]+)\)"
 _LONGEST_NAME = 4096
+"""In characters. No path is longer."""
 
 
 def look_up(snapshot: Snapshot, name: str) -> Block:
@@ -50,10 +61,30 @@ def block_at(snapshot: Snapshot, path: str, line: int) -> Block | None:
 
 
 def _regular(snapshot: Snapshot, name: str) -> str:
-    return typed_id(name).removeprefix(snapshot.store.location.root.replace(os.sep, "/") + "/")
+    """An id from the workspace's root, which an absolute path may reach through links, as `/tmp` does on macOS."""
+    path, separator, rest = split_id(typed_id(name))
+    if os.path.isabs(path):
+        root = snapshot.store.location.root
+        path = next((path[len(each) :] for each in folders(path) if _is_same(name_of(each), root)), path)
+    return path + separator + rest
+
+
+def _is_same(folder: str, other: str) -> bool:
+    # On Windows, merely looking at `//host/share/` would call that host.
+    is_remote = folder.startswith("//") and not other.startswith("\\\\")
+    try:
+        return not is_remote and os.path.samefile(folder, other)
+    except (OSError, ValueError):
+        return False
 
 
 def _files(snapshot: Snapshot, path: str) -> list[Block]:
+    """The files that a path means, whether it is typed as an id, as the system names it, or with backslashes."""
+    readings = dict.fromkeys((path, file_id(name_of(path)), path.replace("\\", "/")))
+    return next(filter(None, (_ending_in(snapshot, each) for each in readings)), [])
+
+
+def _ending_in(snapshot: Snapshot, path: str) -> list[Block]:
     """The file with this path, or else those whose paths end so."""
     named = [block for block in snapshot.index.blocks_named(path.rpartition("/")[2]) if block.kind is Kind.FILE]
     return [file for file in named if file.path == path] or [file for file in named if file.path.endswith("/" + path)]
@@ -107,6 +138,8 @@ def _explained(snapshot: Snapshot, name: str) -> Exception | None:
     path = at_line[1] if at_line else split_id(name)[0]
     file = next(filter(None, map(snapshot.index.file, (path, *folders(path)))), None)
     omission = file.omission if file else None
+    if not file and "/" in path and snapshot.store.scope.omits(path) is Omission.DENIED:
+        omission = Omission.DENIED  # In any spelling, and whether or not it exists.
     if omission in (Omission.DENIED, Omission.SECRET):
         return OutOfScope(f"{path} is out of scope ({omission}); `kenning status` lists what is left out")
     if omission:
@@ -114,7 +147,7 @@ def _explained(snapshot: Snapshot, name: str) -> Exception | None:
         return UnknownId(name, reason=f"{path} is {state} ({omission})")
     if at_line and (block := snapshot.block(path)):
         return UnknownId(name, reason=f"{path} has lines 1 to {block.end}")
-    if path.startswith(("/", "../")):
+    if os.path.isabs(path) or path.startswith(("/", "../")):
         return UnknownId(name, reason="it is outside the workspace")
     if snapshot.index.paths(path.rstrip("/") + "/", limit=1):
         return UnknownId(name, reason=f"it is a folder, whose files `kenning outline {path}` lists")

@@ -2,12 +2,21 @@
 
 import hashlib
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
 from kenning.model.blocks import DEFINITIONS, Block
 
 _PACKAGE_FILES = ("__init__", "index", "mod")
+
+_FRAGMENT = r"#(?![/.])(?!(?<=[CF]#)[^#]*[/.])"
+"""The `#` before a section or chunk. The one in `C#/Tax.cs` or `F# notes.md` is part of the path."""
+_CONTROL = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
+"""What would break a line of output, or reorder it."""
+_ESCAPE = r"\\x(0[1-9a-f]|[189a-f][0-9a-f]|23|3a|5c|7f)"
+"""Only the bytes that `file_id` escapes, so that no id can spell a `/` or a `.` in this way."""
+_MISLEADING = rf"{_CONTROL}|{_FRAGMENT}|(?={_ESCAPE})\\|:(?=:|\Z)|(?<=:):|(?<=\Adoc):|(?<=\Acapture):"
 
 
 def normal(text: str) -> str:
@@ -16,24 +25,65 @@ def normal(text: str) -> str:
 
 
 def path_id(name: str) -> str:
-    """The id of a file as the system names it. Bytes that are not UTF-8 are spelt `\\xNN`."""
-    try:
-        data = name.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:  # No file's name has such a surrogate, but JSON from a client can.
-        data = name.encode("utf-8", "backslashreplace")
-    return normal(data.decode("utf-8", "backslashreplace"))
+    """Any text from the system or a client, as ids have it. Bytes that are not UTF-8 are spelt `\\xNN`."""
+    return normal(_bytes(name).decode("utf-8", "backslashreplace"))
+
+
+def file_id(name: str) -> str:
+    """The id of a file as the system names it. What would break a line, or read as another kind of id, is `\\xNN`."""
+    return path_id(re.sub(_MISLEADING, _escaped, normal(name)))
+
+
+def file_ids(names: Iterable[str]) -> dict[str, str]:
+    """Names by their ids. Of those that differ only in normal form, the composed one gets the plain id."""
+    found: dict[str, str] = {}
+    for name in sorted(names, key=lambda name: (normal(name) != name, name)):
+        path = file_id(name)
+        found[re.sub(f"{_MISLEADING}|[^ -~]", _escaped, name) if path in found else path] = name
+    return found
+
+
+def name_of(path: str) -> str:
+    """The name that a file's id spells, though the disk may have it in another normal form."""
+    if "\\" not in path:
+        return path
+    unescaped = re.sub(_ESCAPE.encode(), lambda found: bytes([int(found[1], 16)]), _bytes(path))
+    return unescaped.decode("utf-8", "surrogateescape")
+
+
+def spellings(path: str) -> list[str]:
+    """The names that a file with this id is likely to have."""
+    return list(dict.fromkeys((name := name_of(path), unicodedata.normalize("NFD", name))))
+
+
+def printable(name: str) -> str:
+    """A name from a file's text, made fit to be part of an id."""
+    return name if name.isprintable() else re.sub(_CONTROL, _escaped, name)
+
+
+def is_inside(path: str) -> bool:
+    """Whether a path leads straight down from the root, and not into git's folder by any name that it has."""
+    return not re.search(r"(?i)\0|(?:\A|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*)(?:/|\Z)", path)
+
+
+def slashed(text: str) -> str:
+    """A path with `/` for the separators of Windows. Backslashes stay if each is the start of a `\\xNN`."""
+    return text.replace("\\", "/") if "\\" in text and "\\" in re.sub(_ESCAPE, "", text) else text
 
 
 def typed_path(text: str) -> str:
     """A path as a person typed it, with backslashes or `./`, in the form of an id. A folder keeps its last `/`."""
-    slashed = normal(text.strip()).replace("\\", "/")
-    clean = posixpath.normpath(slashed) if slashed else ""
-    return clean + "/" if slashed.endswith("/") and not clean.endswith("/") else clean
+    path = slashed(normal(text.strip()))
+    clean = posixpath.normpath(path) if path else ""
+    return clean + "/" if path.endswith("/") and not clean.endswith("/") else clean
 
 
 def split_id(text: str) -> tuple[str, str, str]:
     """The path, the separator (`::`, `#` or none) and the rest."""
-    return text.partition("::" if "::" in text else "#")
+    if "::" in text or "#" not in text:
+        return text.partition("::")
+    found = re.search(_FRAGMENT, text)
+    return (text[: found.start()], "#", text[found.end() :]) if found else (text, "", "")
 
 
 def typed_id(text: str) -> str:
@@ -81,3 +131,14 @@ def slug(title: str) -> str:
 def version_of(content: bytes) -> str:
     """The hash that names a content."""
     return hashlib.sha256(content).hexdigest()
+
+
+def _bytes(text: str) -> bytes:
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # No file's name has such a surrogate, but JSON from a client can.
+        return text.encode("utf-8", "backslashreplace")
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return "".join(f"\\x{byte:02x}" for byte in _bytes(found[0]))

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from kenning.model.ids import name_of, normal
+
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from kenning.model.patterns import Patterns
 
 KNOWLEDGE = ".knowledge/"
 CONFIG = KNOWLEDGE + "config.toml"
 MAX_FILE_BYTES = 2_000_000
+"""The default. What people write stays well below it, and what is above it is data."""
 
 _SECRETS = (
     *(".env", ".env.*", "*.env", "!.env.example", "!.env.sample", "!.env.template", ".envrc"),
@@ -57,24 +60,38 @@ class Scope:
 
     def omits(self, path: str) -> Omission | None:
         """Why `path` must not be opened, if it must not."""
-        if matches(tuple(map(str.lower, self.deny)), path.lower()):
+        folded = _folded(path)
+        if matches(self._denied, folded):
             return Omission.DENIED
-        if matches(_SECRETS, path.lower()):
+        if matches(_SECRETS, folded):
             return Omission.SECRET
         if path.startswith(self.environments):
             return Omission.ENVIRONMENT
         included = not self.include or path.startswith(KNOWLEDGE) or matches(self.include, path)
         return None if included and not matches(self.exclude, path) else Omission.EXCLUDED
 
+    @cached_property
+    def _denied(self) -> tuple[str, ...]:
+        return tuple(map(_folded, self.deny))
+
 
 def matches(patterns: tuple[str, ...], path: str) -> bool:
-    """Whether a `.gitignore` of these patterns would match `path`."""
-    return bool(patterns) and compiled(patterns).match_file(path, separators=("/",))
+    """Whether these patterns match the file with this id, or a folder above it."""
+    return bool(patterns) and compiled(patterns).cover(_plain(path))
 
 
-@cache
-def compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+@lru_cache(maxsize=4096)  # A CODEOWNERS file asks for each of its lines, and a server must not grow for ever.
+def compiled(patterns: tuple[str, ...]) -> "Patterns":
     """Raises `ValueError` for a pattern that git's rules do not allow."""
-    from pathspec import GitIgnoreSpec
+    from kenning.model.patterns import Patterns
 
-    return GitIgnoreSpec.from_lines(patterns)
+    return Patterns(map(_plain, patterns))
+
+
+def _plain(path: str) -> str:
+    return normal(name_of(path))
+
+
+def _folded(path: str) -> str:
+    """One spelling for all those that some file system takes for the same."""
+    return _plain(path).casefold()

@@ -1,28 +1,24 @@
-"""Git's plumbing, run so that no user's setting changes an answer and no command of the repository's runs."""
+"""What Kenning asks of git: which files there are, and what commits hold. Paths come and go as ids."""
 
 import hashlib
 import os
-import subprocess
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
+from typing import IO
 
 from kenning.model.errors import BadRequest, BadWorkspace
-from kenning.model.ids import path_id
-from kenning.sync.location import Location
+from kenning.model.ids import file_id, file_ids, is_inside, spellings
+from kenning.sync.git_program import Process, program, running
+from kenning.sync.location import Location, locate
 
-_SETTINGS = (f"core.excludesFile={os.devnull}", "core.fsmonitor=false", "core.untrackedCache=false")
-_ENVIRONMENT = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
-    "GIT_CONFIG_NOSYSTEM": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "",
-    "LC_ALL": "C",
-}
+_LONGEST_REVISION = 1024
+"""A branch's name has to fit in a path."""
+_CHUNK = 1 << 20
 
 
 def blob_id(content: bytes) -> str:
-    """The name that git gives a content."""
+    """The name that git gives a content. A SHA-256 repository has other names, so there contents are compared."""
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
@@ -32,71 +28,138 @@ class Git:
     def __init__(self, location: Location) -> None:
         if location.git_dir is None:
             raise BadRequest(f"{location.root} is not in a git work tree, so it has no revisions")
-        self._root = location.root
-        settings = (word for setting in _SETTINGS for word in ("-c", setting))
-        self._command = ["git", f"--git-dir={location.git_dir}", f"--work-tree={location.root}", *settings]
+        self._root, self._git_dir = location.root, location.git_dir
 
-    def start(self, *words: str) -> "subprocess.Popen[bytes]":
+    @property
+    def is_installed(self) -> bool:
+        """Whether there is a git to run. If not, no revision names a commit, and all else is an error."""
+        return program(self._root) is not None
+
+    def started(self, *words: str, settings: Mapping[str, str] | None = None) -> AbstractContextManager[Process]:
         """Start a command, so that other work can go on until `finish`."""
-        # A hook that runs Kenning sets GIT_DIR and GIT_INDEX_FILE, which would point git elsewhere.
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        pipe = subprocess.PIPE
-        try:
-            return subprocess.Popen(
-                [*self._command, *words],
-                cwd=self._root,
-                env=environment | _ENVIRONMENT,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-            )
-        except OSError as error:
-            raise BadWorkspace(f"cannot run git in {self._root}: {error.strerror}; is git installed?") from error
+        return running(self._root, self._git_dir, words, settings or {})
 
-    def finish(self, process: "subprocess.Popen[bytes]", given: bytes = b"") -> bytes:
+    def finish(self, process: Process) -> bytes:
         """The output of a started command."""
-        output, complaint = process.communicate(given)
+        output, complaint = process.communicate()
         if process.returncode:
-            raise BadWorkspace(f"git cannot read {self._root}: {complaint.decode(errors='replace').strip()}")
+            said = complaint.decode(errors="replace").strip()
+            raise BadWorkspace(f"git cannot read {self._root}: {said}; `git status` and `git fsck` say more")
         return output
 
-    def run(self, *words: str, given: bytes = b"") -> bytes:
-        """The output of a command."""
-        return self.finish(self.start(*words), given)
+    def run(self, *words: str, settings: Mapping[str, str] | None = None) -> bytes:
+        """The output of a command. It must be one that reads no file of the work tree, or filters would run."""
+        with self.started(*words, settings=settings) as process:
+            return self.finish(process)
 
     def commit(self, revision: str) -> str | None:
         """The commit that a revision names, if it names one."""
-        if not revision.isprintable():
+        if not revision.isprintable() or len(revision) > _LONGEST_REVISION or not self.is_installed:
             return None
-        process = self.start("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
-        output = process.communicate()[0].decode().strip()
-        return output if not process.returncode and output.isalnum() else None
+        output = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
+        return output.strip() if output.strip().isalnum() else None
 
     def tree(self, revision: str, *paths: str) -> dict[str, str]:
-        """The blob of each regular file in a revision, or of those among `paths`."""
-        if (commit := self.commit(revision)) is None:
-            raise BadRequest(f"{revision!r} is not a commit of this repository; `git log` lists them")
-        entries = (
-            entry.partition("\t") for entry in os.fsdecode(self.run("ls-tree", "-rz", commit, "--", *paths)).split("\0")
-        )
-        return {path_id(path): about.split()[2] for about, _, path in entries if about.startswith("100")}
+        """The blob of each regular file in a revision, or of those among `paths`.
+
+        What a sparse checkout leaves out is no part of the workspace, and so it is in no revision either.
+        """
+        listed = self._names("ls-tree", "-rz", self._existing(revision), "--", *_pathspecs(paths))
+        entries = (entry.partition("\t") for entry in listed)
+        blobs = {name: about.split()[2] for about, _, name in entries if about.startswith("100") and is_inside(name)}
+        return {path: blobs[name] for path, name in file_ids(blobs.keys() - self._not_checked_out()).items()}
 
     def commits_touching(self, path: str, limit: int) -> list[str]:
         """The latest commits that changed a path, newest first."""
-        if self.commit("HEAD") is None:
+        if self.commit("HEAD") is None or not is_inside(path):
             return []
-        return self.run("rev-list", f"--max-count={limit}", "HEAD", "--", path).decode().split()
+        return self.run("rev-list", f"--max-count={limit}", "HEAD", "--", *_pathspecs([path])).decode().split()
 
-    def blobs(self, wanted: Iterable[str]) -> dict[str, bytes]:
-        """The content of each blob that this clone has. A blob is named by its hash, or as `revision:path`."""
-        names = sorted(name for name in set(wanted) if name.isprintable())
-        output = self.run("cat-file", "--batch", given="".join(name + "\n" for name in names).encode())
+    def blobs(self, wanted: Iterable[str], limit: int | None = None) -> dict[str, bytes]:
+        """The content of each blob that this clone has. A blob is named by its hash, or as `revision:path`.
+
+        A content is cut one byte past `limit`, which shows that it is too large and keeps it out of memory.
+        """
         found: dict[str, bytes] = {}
-        at = 0
-        for name in names:
-            header = output[at : (at := output.index(b"\n", at) + 1)].split()
-            if header[-1].isdigit():
-                content = output[at : (at := at + int(header[-1]))]
-                found |= {name: content} if header[1] == b"blob" else {}
-                at += 1
+        pending = deque((name, spelt) for name in sorted(set(wanted)) for spelt in spellings(name))
+        while pending:  # Git gives up at a blob that a partial clone lacks, and is then started anew for the rest.
+            with suppress(EOFError, BrokenPipeError), self.started("cat-file", "--batch") as process:
+                while pending:
+                    name, spelt = pending.popleft()
+                    if name not in found and (content := _blob(process, spelt, limit)) is not None:
+                        found[name] = content
         return found
+
+    def changed_since(self, revision: str) -> set[str]:
+        """The tracked paths whose content or mode differs from a revision's, and each submodule that has changed."""
+        drivers = self._answer("config", "-z", "--name-only", "--get-regexp", r"^filter\.").split("\0")[:-1]
+        settings = dict.fromkeys(drivers, "") | {"core.autocrlf": "input"}
+        # Git would look into a submodule under that one's own settings, so it is only asked for the commit.
+        options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
+        changed = self._names("diff", *options, self._existing(revision), "--", settings=settings)
+        links = (entry.partition("\t")[2] for entry in self._names("ls-files", "-zs") if entry.startswith("160000"))
+        return set(map(file_id, [*changed, *filter(self._is_dirty_submodule, links)]))
+
+    def untracked(self) -> set[str]:
+        """The paths that git neither tracks nor ignores."""
+        return set(map(file_id, self._names("ls-files", "-z", "--others", "--exclude-standard")))
+
+    def _is_dirty_submodule(self, name: str) -> bool:
+        folder = os.path.normpath(os.path.join(self._root, name))
+        if not is_inside(name) or not os.path.isdir(folder):
+            return False
+        if (inner := locate(folder)).root != folder or not inner.git_dir:  # It is not checked out, or is a link.
+            return False
+        return bool((git := Git(inner)).untracked() or git.changed_since("HEAD"))
+
+    def _existing(self, revision: str) -> str:
+        if commit := self.commit(revision):
+            return commit
+        if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+            advice = "this clone is shallow, and `git fetch --unshallow` gets the rest"
+        else:
+            advice = "`git log` lists them" if self.commit("HEAD") else "its branch has no commits yet"
+        raise BadRequest(f"{revision[:100]!r} is not a commit of this repository; {advice}")
+
+    def _not_checked_out(self) -> set[str]:
+        if not os.path.exists(os.path.join(self._git_dir, "info", "sparse-checkout")):
+            return set()
+        skipped = (entry[2:] for entry in self._names("ls-files", "-zt") if entry.startswith("S "))
+        return {name for name in skipped if not os.path.lexists(os.path.join(self._root, name))}
+
+    def _names(self, *words: str, settings: Mapping[str, str] | None = None) -> list[str]:
+        return os.fsdecode(self.run(*words, settings=settings)).split("\0")[:-1]
+
+    def _answer(self, *words: str) -> str:
+        """The output of a command whose failure is an answer too, the empty one."""
+        with self.started(*words) as process:
+            output = process.communicate()[0]
+        return "" if process.returncode else os.fsdecode(output)
+
+
+def _pathspecs(paths: Iterable[str]) -> list[str]:
+    return [name for path in paths for name in spellings(path)]
+
+
+def _blob(process: Process, name: str, limit: int | None) -> bytes | None:
+    """Ask `cat-file --batch` for one object. Raises `EOFError` if it has ended."""
+    assert process.stdin and process.stdout
+    if "\n" in name or "\0" in name:
+        return None
+    process.stdin.write(os.fsencode(name) + b"\n")
+    process.stdin.flush()
+    if not (header := process.stdout.readline().split()):
+        raise EOFError
+    if not header[-1].isdigit():
+        return None
+    size = int(header[-1])
+    content = _exactly(process.stdout, size if limit is None else min(size, limit + 1))
+    for left in range(size + 1 - len(content), 0, -_CHUNK):  # A line feed follows the content.
+        _exactly(process.stdout, min(left, _CHUNK))
+    return content if header[1] == b"blob" else None
+
+
+def _exactly(stream: IO[bytes], size: int) -> bytes:
+    if len(data := stream.read(size)) < size:
+        raise EOFError
+    return data

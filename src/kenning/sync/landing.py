@@ -8,7 +8,6 @@ has been edited since. The journal's cut is the point after which there is only 
 import base64
 import json
 import os
-import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -24,9 +23,11 @@ from kenning.parse.sniff import sniff
 from kenning.store.journal import Record, file_record
 from kenning.store.pieces import pack
 from kenning.sync.catch_up import Store
-from kenning.sync.files import resolved, write_whole
+from kenning.sync.files import resolved, stage, write_whole
 from kenning.sync.location import TEMPORARY
-from kenning.sync.scan import read_file
+from kenning.sync.reading import read_file
+
+_VERSION = 1
 
 
 class Write(NamedTuple):
@@ -50,6 +51,7 @@ class _Landing:
     max_file_bytes: int
     """From the scope, which is not known yet when a landing is recovered."""
     staged: bool = False
+    version: int = _VERSION
 
 
 @contextmanager
@@ -132,16 +134,8 @@ class _Lander:
         return None
 
     def _stage(self, write: Write) -> None:
-        if write.after is None:
-            return
-        staged = self._aside(write)
-        os.makedirs(os.path.dirname(staged), exist_ok=True)
-        with open(staged, "xb") as opened:
-            opened.write(write.after)
-            opened.flush()
-            os.fsync(opened.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(resolved(self._root, write.path), staged)
+        if write.after is not None:
+            stage(self._aside(write), write.after, resolved(self._root, write.path))
 
     def _is_done(self, write: Write) -> bool:
         return os.path.lexists(self._aside(write)) == (write.after is None)
@@ -232,10 +226,15 @@ def _read(file: str) -> _Landing:
     try:
         with open(file, "rb") as opened:
             landing = _Landing(**json.load(opened))
+        texts = (landing.token, *(write[0] for write in landing.writes))
+        is_typed = {*map(type, texts)} == {str} and type(landing.after_cut) is type(landing.max_file_bytes) is int
+        if landing.version != _VERSION or not landing.writes or not is_typed:
+            raise ValueError(landing.version)
         writes = [Write(path, _bytes(before), _bytes(after)) for path, before, after in landing.writes]
         return replace(landing, writes=writes, records=[Record(*record) for record in landing.records])
-    except (OSError, ValueError, TypeError) as error:
-        raise StoreError(f"{file} describes an interrupted commit, and cannot be read; delete it to go on") from error
+    except (OSError, ValueError, TypeError, LookupError, RecursionError) as error:
+        advice = "let the Kenning that began it finish, or delete it to go on"
+        raise StoreError(f"{file} describes an interrupted commit, and cannot be read; {advice}") from error
 
 
 def _bytes(spelt: bytes | None) -> bytes | None:

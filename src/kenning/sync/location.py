@@ -1,14 +1,23 @@
 """Where a workspace and its store are."""
 
 import os
+import re
+import sys
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 
-from kenning.model.errors import BadWorkspace
-from kenning.model.ids import version_of
+from kenning.model.errors import BadWorkspace, KenningWarning
+from kenning.model.ids import path_id, version_of
+from kenning.sync.git_program import is_safe_directory
 
 LOCAL_STORE = ".kenning"
 TEMPORARY = ".kenning-tmp"
 """Ends the name of a work tree's file while it is being written. Scans pass over it."""
+
+_STORE_FILES = ("/.gitignore", "/drafts/", "/index/", "/journal.db*", "/landing-*")
+_GIT_FILE_BYTES = 100_000
+"""What is read of git's own files. The keys that matter open a config, and the other files have one line."""
 
 
 @dataclass(frozen=True)
@@ -44,46 +53,155 @@ class Location:
 
 def locate(start: str) -> Location:
     """The enclosing git work tree, else the nearest folder that Kenning has marked, else `start`."""
-    if not os.path.isdir(start):
-        raise BadWorkspace(f"{start} is not a folder")
-    above = _upwards(os.path.realpath(start))
+    try:
+        above = _upwards(os.path.realpath(start))
+    except (FileNotFoundError, ValueError):  # The current folder has been deleted, or this is no path at all.
+        above = []
+    if not above or not os.path.isdir(above[0]):
+        raise BadWorkspace(f"{start!r} is not a folder; name the workspace's with -C")
     for root in above:
-        if git_dir := _git_dir(root):
-            common = _pointer(os.path.join(git_dir, "commondir")) or git_dir
-            tree = "main" if common == git_dir else f"linked-{os.path.basename(git_dir)}"
-            return _with_store(root, git_dir, os.path.join(common, "kenning"), tree)
+        if location := _in_git(root):
+            return _owned(location, above[0])
+    if bare := next(filter(_is_repository, above), None):
+        raise BadWorkspace(f"{bare} is a bare repository, with no files to read; `git worktree add` checks them out")
     marked = (root for root in above for mark in (".knowledge", LOCAL_STORE) if os.path.isdir(os.path.join(root, mark)))
-    root = next(marked, above[0])
-    return _with_store(root, None, os.path.join(root, LOCAL_STORE), "main")
+    return _owned(_outside_git(next(marked, above[0])), above[0])
 
 
 def writable(location: Location) -> bool:
-    """Make the store's folders, and say whether they can be written. A store that is a link could lead anywhere."""
+    """Make the store's folders, and say whether they can be written, and safely.
+
+    A link in a store could lead anywhere, and a store in another user's repository is theirs to read and to forge.
+    """
     folders = (location.store, os.path.dirname(location.index))
-    paths = (*folders, location.journal, location.index, location.fingerprints)
-    if any(map(os.path.islink, paths)):
+    if any(map(os.path.islink, folders)) or (_is_at_home(location) and _is_foreign(location)):
         return False
     try:
         if not os.path.isdir(folders[1]):
-            os.makedirs(folders[1], exist_ok=True)
-            with open(os.path.join(location.store, ".gitignore"), "a") as ignore:
-                ignore.write("" if ignore.tell() else "/.gitignore\n/index/\n/journal.db*\n")
+            _make_store(location)
+        own = [entry for entry in os.scandir(folders[0]) if entry.name.startswith(("drafts", "journal.db", "landing-"))]
+        if any(map(_is_odd, (*own, *os.scandir(folders[1])))):
+            return False
     except OSError:
         return False
+    paths = (*folders, location.journal, location.index, location.fingerprints)
     return all(os.access(path, os.W_OK) for path in paths if os.path.exists(path))
 
 
 def in_private_cache(location: Location) -> Location:
     """The same workspace, with a store that only this user sees."""
-    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    store = os.path.realpath(os.path.join(cache, "kenning", _name_for(location.root)))
+    cache = os.environ.get("XDG_CACHE_HOME", "")
+    folder = os.path.join(cache if os.path.isabs(cache) else os.path.expanduser("~/.cache"), "kenning")
+    with suppress(OSError):  # `writable` will say so.
+        os.makedirs(folder, 0o700, exist_ok=True)
+    store = os.path.realpath(os.path.join(folder, _name_for(location.root)))
     return Location(location.root, location.git_dir, store, "main")
 
 
+def common_dir(git_dir: str) -> str:
+    """The folder that git shares among a repository's work trees."""
+    return _pointer(os.path.join(git_dir, "commondir")) or git_dir
+
+
+def _in_git(root: str) -> Location | None:
+    """The workspace at `root`, if git has marked it. One whose `.git` cannot be believed is a plain folder."""
+    marker = os.path.join(root, ".git")
+    git_dir = _pointer(marker, "gitdir:") or os.path.realpath(marker)
+    if git_dir == marker and not os.path.isfile(os.path.join(git_dir, "HEAD")):
+        return None
+    if problem := _mismatch(root, git_dir):
+        message = f"{marker} {problem}, so its folder is read without git; `git worktree repair` mends a moved one"
+        warnings.warn(message, KenningWarning, 2)
+        return _outside_git(root)
+    common = common_dir(git_dir)
+    tree = "main" if common == git_dir else f"linked-{path_id(os.path.basename(git_dir))}"
+    return _with_store(root, git_dir, os.path.join(common, "kenning"), tree)
+
+
+def _mismatch(root: str, git_dir: str) -> str | None:
+    """Why a git folder is not this work tree's. Using it would show another's history, and write to its store."""
+    common = common_dir(git_dir)
+    if not os.path.isfile(os.path.join(git_dir, "HEAD")):
+        return f"points at {git_dir}, where there is no repository"
+    if common != git_dir and os.path.dirname(git_dir) != os.path.join(common, "worktrees"):
+        return f"is no work tree of {common}, which its commondir names"
+    if git_dir.startswith(os.path.join(root, "")):
+        return None
+    owner = _work_tree_of(git_dir)
+    return f"points at the repository of {owner}" if owner and os.path.isdir(owner) and owner != root else None
+
+
+def _work_tree_of(git_dir: str) -> str | None:
+    """The folder that a git folder says it serves. One that `--separate-git-dir` made does not say."""
+    if marker := _pointer(os.path.join(git_dir, "gitdir")):
+        return os.path.dirname(marker)
+    config = _text(os.path.join(git_dir, "config"))
+    if named := re.search(r'(?im)^[ \t]*worktree[ \t]*=[ \t]*"?([^"\r\n\0]+)', config):
+        return os.path.realpath(os.path.join(git_dir, named[1]))
+    if re.search(r"(?im)^[ \t]*bare[ \t]*=[ \t]*true", config):
+        return git_dir
+    return os.path.dirname(git_dir) if os.path.basename(git_dir) == ".git" else None
+
+
+def _is_repository(folder: str) -> bool:
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
+
+
+def _owned(location: Location, start: str) -> Location:
+    """Anyone can put a `.git` in a shared folder such as `/tmp`, and so claim each folder below it."""
+    if start != location.root and _is_mine(start) and _is_foreign(location):
+        raise BadWorkspace(
+            f"{start} lies in {location.root}, which another user has made a workspace; "
+            "if you trust it, name it with -C, and if not, run `git init` here"
+        )
+    return location
+
+
+def _is_foreign(location: Location) -> bool:
+    """As git's `safe.directory` has it."""
+    marks = (".git",) if location.git_dir else (".knowledge", LOCAL_STORE)
+    paths = (location.git_dir or location.root, *(os.path.join(location.root, mark) for mark in marks))
+    return not all(map(_is_mine, paths)) and not (location.git_dir and is_safe_directory(location.root))
+
+
+def _is_mine(path: str) -> bool:
+    try:
+        return sys.platform == "win32" or os.lstat(path).st_uid == os.geteuid()
+    except OSError:
+        return True
+
+
+def _is_at_home(location: Location) -> bool:
+    """Whether the store is in the repository, and not where the user or the private cache has put it."""
+    return location.tree != _name_for(location.root) != os.path.basename(location.store)
+
+
+def _is_odd(entry: os.DirEntry[str]) -> bool:
+    """Whether it is a link, a pipe or a device. SQLite's own files come and go meanwhile."""
+    return entry.is_symlink() or (not entry.is_file() and not entry.is_dir() and os.path.lexists(entry))
+
+
+def _make_store(location: Location) -> None:
+    os.makedirs(os.path.dirname(location.index), exist_ok=True)
+    is_local = os.path.basename(location.store) == LOCAL_STORE
+    with suppress(FileExistsError), open(os.path.join(location.store, ".gitignore"), "xb") as ignore:
+        ignore.write("".join(line + "\n" for line in (("*",) if is_local else _STORE_FILES)).encode())
+    earlier = os.path.join(location.root, LOCAL_STORE)
+    if location.git_dir and _is_at_home(location) and os.path.isfile(os.path.join(earlier, "journal.db")):
+        message = f"the store is now {location.store}, and {earlier} has the journal from before `git init`"
+        warnings.warn(f"{message}; to go on with that one, move it there", KenningWarning, 2)
+
+
+def _outside_git(root: str) -> Location:
+    return _with_store(root, None, os.path.join(root, LOCAL_STORE), "main")
+
+
 def _with_store(root: str, git_dir: str | None, store: str, tree: str) -> Location:
-    if moved := os.environ.get("KENNING_DIR"):
-        return Location(root, git_dir, os.path.realpath(moved), _name_for(root))
-    return Location(root, git_dir, store, tree)
+    if not (moved := os.environ.get("KENNING_DIR")):
+        return Location(root, git_dir, store, tree)
+    if (store := os.path.realpath(os.path.expanduser(moved))) == root:
+        raise BadWorkspace(f"KENNING_DIR is the workspace itself, {root}; give the store a folder of its own")
+    return Location(root, git_dir, store, _name_for(root))
 
 
 def _name_for(root: str) -> str:
@@ -91,23 +209,20 @@ def _name_for(root: str) -> str:
 
 
 def _upwards(folder: str) -> list[str]:
-    parent = os.path.dirname(folder)
-    return [folder] if parent == folder else [folder, *_upwards(parent)]
+    above = [folder]
+    while (parent := os.path.dirname(above[-1])) != above[-1]:
+        above.append(parent)
+    return above
 
 
-def _git_dir(root: str) -> str | None:
-    marker = os.path.join(root, ".git")
-    found = _pointer(marker, "gitdir:") or marker
-    return os.path.realpath(found) if os.path.isfile(os.path.join(found, "HEAD")) else None
+def _pointer(file: str, label: str = "") -> str | None:
+    """The path that one of git's one-line files points at."""
+    target = _text(file).partition("\n")[0].removeprefix(label).strip()
+    return os.path.realpath(os.path.join(os.path.dirname(file), target)) if target and "\0" not in target else None
 
 
-def _pointer(path: str, label: str = "") -> str | None:
-    """The folder that one of git's one-line files points at."""
-    if not os.path.isfile(path):
-        return None
-    try:
-        with open(path, "rb") as file:
-            target = os.fsdecode(file.readline(4096)).removeprefix(label).strip()
-        return os.path.realpath(os.path.join(os.path.dirname(path), target))
-    except (OSError, ValueError):
-        return None
+def _text(file: str) -> str:
+    if os.path.isfile(file):
+        with suppress(OSError), open(file, "rb") as opened:
+            return os.fsdecode(opened.read(_GIT_FILE_BYTES))
+    return ""
