@@ -6,7 +6,7 @@ import pytest
 
 import kenning
 from kenning.graph.lookup import look_up
-from kenning.model.ids import file_id, file_ids, is_inside, name_of, printable, split_id, typed_id
+from kenning.model.ids import file_id, file_ids, is_inside, name_of, split_id, typed_id
 
 PIECES = [
     *"aCF/.#:\\\n\0 -(~[",
@@ -61,10 +61,6 @@ def test_no_two_names_share_an_id():
 )
 def test_a_typed_path_is_made_regular(typed, meant):
     assert typed_id(typed) == meant
-
-
-def test_a_garbled_name_can_be_printed():
-    assert printable("a\x1b[2J\u202e\xe9") == "a\\x1b[2J\\xe2\\x80\\xae\xe9"
 
 
 def test_any_text_finds_a_block_or_gets_an_error_of_kennings(repo):

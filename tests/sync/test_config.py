@@ -65,7 +65,7 @@ def test_a_pattern_can_be_typed_as_a_path_is(pattern, path):
         ("exlude = []", "did you mean 'exclude'"),
         ("max-file-bytes = 1", "did you mean 'max_file_bytes'"),
         ("[role]", "did you mean 'roles'"),
-        ("[roles]\ntests = []", "unknown role 'tests'; did you mean 'test'"),
+        ("[roles]\ntests = []", "no role 'tests'; did you mean 'test'"),
         ("[tests]\ndeny = ['a']", r"deny is under \[tests\]"),
         ("max_file_bytes = true", "whole number"),
         ("version = 2\nlater = 1", "upgrade"),

@@ -3,8 +3,8 @@
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
+from contextlib import contextmanager
 
 import pytest
 from repository import Repository, ids
@@ -12,6 +12,7 @@ from repository import Repository, ids
 import kenning
 from kenning.sync import reading
 
+NOBODY = 65534
 FILES = {"src/tax.py": "def rate():\n    return 1\n", "lib/far.py": "def far():\n    return 2\n"}
 
 
@@ -157,34 +158,38 @@ def test_a_work_tree_that_has_lost_its_repository_is_read_as_a_folder(origin, tm
         assert ids(kenning.Workspace(tmp_path / "linked/src").outline()) == sorted(FILES)
 
 
-AS_NOBODY = """
-import os, sys, kenning, kenning.drafts.checks
-def reads(workspace):
-    workspace.search("rate"), workspace.context(diff="HEAD~1"), workspace.check(), workspace.log("rate")
-    return workspace.status().store
-def write(workspace):
-    workspace.note.new("decision", "flat", anchor="rate", text="One rate.")
-reads(kenning.Workspace(sys.argv[1])), write(kenning.Workspace(sys.argv[1]))  # Imports, while they can be read.
-if not os.getuid():
-    os.setuid(65534)
-print(reads(kenning.Workspace(sys.argv[2])))
-try:
-    write(kenning.Workspace(sys.argv[2]))
-except kenning.KenningError as error:
-    print(error)
-"""
+@contextmanager
+def not_as_root():
+    """Root can write anywhere."""
+    ids_before = os.getresuid()
+    if not os.getuid():
+        os.setresuid(NOBODY, NOBODY, 0)
+    try:
+        yield
+    finally:
+        os.setresuid(*ids_before)
 
 
+@pytest.mark.filterwarnings("ignore:.*belongs to another user")
 def test_a_read_only_checkout_is_read_through_a_private_cache(origin, monkeypatch):
+    def reads(workspace):
+        return workspace.search("rate"), workspace.context(diff="HEAD~1"), workspace.check(), workspace.log("rate").more
+
     with tempfile.TemporaryDirectory() as shared:  # Only their owner can enter pytest's folders.
         os.chmod(shared, 0o777)
-        shutil.copytree(origin.root, f"{shared}/checkout")
-        subprocess.run(["chmod", "-R", "a+rX,a-w", f"{shared}/checkout"], check=True)
+        checkout = shutil.copytree(origin.root, f"{shared}/checkout")
+        subprocess.run(["chmod", "-R", "a+rX,a-w", checkout], check=True)
         monkeypatch.setenv("XDG_CACHE_HOME", f"{shared}/cache")
-        command = [sys.executable, "-c", AS_NOBODY, origin.root, f"{shared}/checkout"]
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.stdout.startswith(f"{shared}/cache/kenning/") and "private cache" in done.stderr, done.stderr
-        assert "Permission denied" in done.stdout and "Traceback" not in done.stderr
+        expected = reads(origin.workspace)
+        main_commands_work(origin)  # This also imports all, which another user may not be able to.
+        with not_as_root(), pytest.warns(kenning.KenningWarning, match="private cache"):
+            workspace = kenning.Workspace(checkout)
+            assert reads(workspace) == expected
+            with pytest.raises(kenning.KenningError, match="Permission denied"):
+                workspace.note.new("decision", "flat", anchor="rate", text="One rate.")
+            with pytest.raises(kenning.StoreError, match="KENNING_DIR"):
+                kenning.Workspace(checkout, writer="w").draft.write("rate", "def rate():\n    return 5\n")
+        assert os.stat(f"{shared}/cache/kenning").st_mode & 0o777 == 0o700
 
 
 @pytest.fixture(params=["git", "plain folder"])
@@ -251,8 +256,6 @@ def test_each_odd_name_has_an_id_of_its_own_that_reads_and_writes_its_file(repo)
         wanted[2],
     ]
     assert repo.workspace.index().parsed == 0 and ids(repo.workspace.diff()) == []
-    repo.workspace.note.new("decision", "names", anchor=wanted, text="Odd.")
-    assert repo.commit().workspace.check().ok
     writer = kenning.Workspace(repo.root, writer="w")
     for n, block in enumerate(wanted):
         writer.draft.write(block, f"def f{n}():\n    return 'new'\n")

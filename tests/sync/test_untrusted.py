@@ -138,7 +138,7 @@ def test_paths_forged_into_gits_index_are_not_read(small, tmp_path):
 @pytest.mark.skipif(os.getuid() != 0, reason="only root can give a folder to another user")
 def test_another_users_repository_gets_no_store_and_claims_no_folder_unless_git_trusts_it(small, tmp_path, monkeypatch):
     os.chown(small.root / ".git", 65534, 65534)
-    with pytest.warns(kenning.KenningWarning, match="private cache"):
+    with pytest.warns(kenning.KenningWarning, match="safe.directory|private cache"):
         assert small.workspace.read("a.py").items
     assert not (small.root / ".git/kenning").exists()
     (small.root / "mine").mkdir()

@@ -56,11 +56,6 @@ def spellings(path: str) -> list[str]:
     return list(dict.fromkeys((name := name_of(path), unicodedata.normalize("NFD", name))))
 
 
-def printable(name: str) -> str:
-    """A name from a file's text, made fit to be part of an id."""
-    return name if name.isprintable() else re.sub(_CONTROL, _escaped, name)
-
-
 def is_inside(path: str) -> bool:
     """Whether a path leads straight down from the root, and not into git's folder by any name that it has."""
     return not re.search(r"(?i)\0|(?:\A|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*)(?:/|\Z)", path)

@@ -92,7 +92,7 @@ def _known(table: dict[str, Any], keys: tuple[str, ...], noun: str) -> dict[str,
     known: dict[str, Any] = {}
     for name, value in table.items():
         if (key := name.lower()) not in keys:
-            raise BadConfig(f"{CONFIG} has the unknown {noun} {name[:80]!r}; {advice_on(key[:80], keys)}")
+            raise BadConfig(f"{CONFIG}: there is no {noun} {name[:80]!r}; {advice_on(key[:80], keys)}")
         if key in known:
             raise BadConfig(f"{CONFIG} has {key} twice, in different letter case; join the two")
         known[key] = value

@@ -74,7 +74,11 @@ def writable(location: Location) -> bool:
     A link in a store could lead anywhere, and a store in another user's repository is theirs to read and to forge.
     """
     folders = (location.store, os.path.dirname(location.index))
-    if any(map(os.path.islink, folders)) or (_is_at_home(location) and _is_foreign(location)):
+    if _is_at_home(location) and _is_foreign(location):
+        trust = f"`git config --global --add safe.directory {location.root}`" if location.git_dir else "KENNING_DIR"
+        warnings.warn(f"{location.root} belongs to another user; to keep a store, use {trust}", KenningWarning, 2)
+        return False
+    if any(map(os.path.islink, folders)):
         return False
     try:
         if not os.path.isdir(folders[1]):
