@@ -14,7 +14,7 @@ from kenning.sync.location import TEMPORARY, Location
 from kenning.sync.pipes import widen
 from kenning.sync.reading import read_config, read_file, stamp, trusted_stamp, why_unentered
 
-__all__ = ["Scan", "read_config", "read_file", "scan", "trusted_stamp"]
+__all__ = ["Scan", "read_config", "read_file", "scan", "stamp", "trusted_stamp"]
 
 _ENVIRONMENT_MARKS = ("/pyvenv.cfg", "/conda-meta/history")
 
