@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from kenning.context.packet import Candidate, Level, Role
+from kenning.context.packet import IMPORTS, Candidate, Level, Role
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind, Lines
 from kenning.parse.lines import split_lines
@@ -52,7 +52,7 @@ class Excerpts:
         names = set(re.findall(r"(?<![\w.$])[\w$]+", "\n".join(line.text for line in shown)))
         lines = frozenset(number for name in imports.keys() & names for number in imports[name])
         file = self._snapshot.known(block.path)
-        return Candidate(file, Role.EVIDENCE, (Level.SIGNATURE,), "imports", lines=lines) if lines else None
+        return Candidate(file, Role.EVIDENCE, (Level.SIGNATURE,), IMPORTS, lines=lines) if lines else None
 
     def _numbers(self, block: Block, level: Level) -> set[int]:
         if level is Level.SIGNATURE:

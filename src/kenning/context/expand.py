@@ -107,7 +107,7 @@ class Expansion:
         return Candidate(block, Role.EVIDENCE, levels, why)
 
     def _name(self, block_id: str) -> str:
-        is_the_target = [block_id] == [target.id for target in self._targets]
+        is_the_target = len(self._targets) == 1 and block_id == self._targets[0].id
         return "the target" if is_the_target else block_id.rpartition("::")[2]
 
 

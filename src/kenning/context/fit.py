@@ -1,12 +1,14 @@
 """Fits candidates into a budget: all the required ones or a refusal, then the others in order while they fit."""
 
 import math
-from collections.abc import Callable, Iterable
+from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import starmap
 
 from kenning.context import render
 from kenning.context.packet import Candidate, Exclusion, PacketItem
-from kenning.context.selection import Selection
+from kenning.context.selection import Choice, Selection
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import InsufficientBudget
 from kenning.model.tokens import ceiling, estimate
@@ -30,6 +32,15 @@ class Fitted:
     tokens: int
 
 
+@dataclass(frozen=True)
+class _Layout:
+    """A selection as text, and the most that this costs with the first line."""
+
+    excerpts: list[tuple[Choice, str]]
+    text: str
+    tokens: int
+
+
 class Fitting:
     """One packet's way into its budget."""
 
@@ -45,15 +56,16 @@ class Fitting:
         for candidate in required:
             step = self._selection.step(candidate, candidate.levels[-1], with_imports=False)
             self._selection.take(step, 0)
-        if (needed := self._cost(ceiling)) > self._budget:
+        layout = self._layout()
+        if (needed := layout.tokens + _COUNT_TOKENS) > self._budget:
             raise InsufficientBudget(self._budget, needed)
-        self._selection.cost = self._cost(estimate)
+        self._selection.cost = _TITLE_TOKENS + estimate(layout.text) + _COUNT_TOKENS
         self._fill(optional)
-        while (excess := self._cost(ceiling) - self._budget) > 0:
+        while (excess := (layout := self._layout()).tokens + _COUNT_TOKENS - self._budget) > 0:
             self._take_back(excess)
         left_out = (each.block for name, each in self._missed.items() if name not in self._selection.chosen)
         excluded = (*gone, *(Exclusion(each.id, self._snapshot.item(each).tokens, "over budget") for each in left_out))
-        return self._rendered(excluded)
+        return self._finished(layout, excluded)
 
     def _fill(self, optional: Iterable[Candidate]) -> None:
         selection, room = self._selection, _room(round(self._budget * (1 - _EXCLUSIONS_RESERVE)))
@@ -74,26 +86,35 @@ class Fitting:
 
     def _take_back(self, excess: int) -> None:
         """Undo the last optional steps, until about so many tokens are saved."""
+        count = 0
         while excess > 0 and self._costs:
             excess -= self._costs.pop()
-            candidate = self._selection.take_back()
-            self._missed = {candidate.block.id: candidate} | self._missed
+            count += 1
+        undone = self._selection.take_back(count)
+        self._missed = {candidate.block.id: candidate for candidate in undone} | self._missed
 
-    def _cost(self, count: Callable[[str], int]) -> int:
-        return _TITLE_TOKENS + count(self._notice + render.sections(self._selection.items())) + _COUNT_TOKENS
+    def _layout(self) -> _Layout:
+        excerpts = self._selection.excerpts()
+        sections = render.sections((choice.candidate.role, choice.heading + text) for choice, text in excerpts)
+        text = self._notice + sections
+        return _Layout(excerpts, text, _TITLE_TOKENS + ceiling(text))
 
-    def _rendered(self, excluded: tuple[Exclusion, ...]) -> Fitted:
-        items = self._selection.items()
-        shown = self._notice + render.sections(items)
-        spent = _TITLE_TOKENS + ceiling(shown)
-        room = min(self._budget - spent, int(self._budget * _EXCLUSIONS_SHARE))
-        listed = 0
-        while listed < len(excluded) and ceiling(render.exclusions(excluded[: listed + 1], len(excluded))) <= room:
-            listed += 1
-        tail = render.exclusions(excluded[:listed], len(excluded))
-        return Fitted(
-            tuple(item for item, _ in items), excluded, shown + tail, min(spent + ceiling(tail), self._budget)
+    def _finished(self, layout: _Layout, excluded: tuple[Exclusion, ...]) -> Fitted:
+        room = min(self._budget - layout.tokens, int(self._budget * _EXCLUSIONS_SHARE))
+        listed = bisect_right(
+            range(1, min(len(excluded), room) + 1),
+            room,
+            key=lambda count: ceiling(render.exclusions(excluded[:count], len(excluded))),
         )
+        tail = render.exclusions(excluded[:listed], len(excluded))
+        items = tuple(starmap(self._item, layout.excerpts))
+        return Fitted(items, excluded, layout.text + tail, min(layout.tokens + ceiling(tail), self._budget))
+
+    def _item(self, choice: Choice, text: str) -> PacketItem:
+        candidate, block = choice.candidate, choice.candidate.block
+        tokens = estimate(candidate.text or self._snapshot.text(block))
+        place = (block.id, block.kind, tokens, block.path, block.start, block.end)
+        return PacketItem(*place, candidate.role, choice.level, candidate.freshness, choice.why, text)
 
 
 def _room(budget: int) -> float:

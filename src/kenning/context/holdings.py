@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from kenning.context.packet import IMPORTS
 from kenning.context.selection import Choice
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.freshness import Verdicts
@@ -82,7 +83,7 @@ class Holdings:
 
     def _holding(self, choice: Choice) -> Holding:
         block = choice.candidate.block
-        if choice.candidate.why == "imports":
+        if choice.candidate.why == IMPORTS:
             return Holding(block.id, block.path, "", [], None)
         hashed = _hash(split_lines(self._snapshot.text(block)))
         return Holding(block.id, block.path, hashed, self._governors(block), choice.candidate.freshness)

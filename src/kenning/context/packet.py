@@ -27,8 +27,12 @@ class Level(StrEnum):
 
     def covers(self, other: "Level") -> bool:
         """Whether this level shows all that `other` does."""
-        levels = list(Level)
-        return levels.index(self) <= levels.index(other)
+        return _LEVELS.index(self) <= _LEVELS.index(other)
+
+
+_LEVELS = list(Level)
+IMPORTS = "imports"
+"""The `why` of a file of which only some import lines are shown."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from kenning.context.holdings import Holding
-from kenning.context.packet import Level, Packet
+from kenning.context.packet import IMPORTS, Level, Packet
 from kenning.context.quotes import as_shown, quote
 from kenning.context.selection import Choice, Seen, Selection
 from kenning.graph.snapshot import Snapshot
@@ -20,15 +20,16 @@ from kenning.store.pieces import pack
 def record(snapshot: Snapshot, packet: Packet, selection: Selection, seen: Seen, held: Sequence[Holding]) -> None:
     """Record a packet as its frame, with each excerpt spelt as stretches of a text that the journal has."""
     source_of = cache(lambda path, literal, is_fenced: _source(snapshot, path, literal, is_fenced))
-    items, frame, rest = [], [], packet.text
+    items, frame, done = [], [], 0
     for item in packet.items:
         choice = selection.chosen[item.id]
         version, source = source_of(item.path, choice.candidate.text, choice.is_fenced) if item.text else (None, "")
         items.append({**vars(item), "text": quote(item.text, source), "source": version, "fenced": choice.is_fenced})
-        before, _, rest = rest.partition(item.text) if item.text else ("", "", rest)
-        frame.append(before)
+        at = packet.text.index(item.text, done)
+        frame.append(packet.text[done:at])
+        done = at + len(item.text)
     details = {
-        "packet": {**vars(packet), "items": items, "text": [*frame, rest]},
+        "packet": {**vars(packet), "items": items, "text": [*frame, packet.text[done:]]},
         "paths": {each.id: _path(snapshot, each.id) for each in packet.excluded},
         "hash": version_of(packet.text.encode()),
         "held": held,
@@ -83,7 +84,7 @@ def _shown(snapshot: Snapshot, choices: Iterable[Choice], seen: Seen) -> Seen:
     """The version and level of each block shown, by this packet or by those that it follows."""
     shown = dict(seen)
     for choice in choices:
-        if choice.level is not Level.REFERENCE and choice.candidate.why != "imports" and choice.candidate.text is None:
+        if choice.level is not Level.REFERENCE and choice.candidate.why != IMPORTS and choice.candidate.text is None:
             is_whole = choice.level is Level.FULL and choice.candidate.lines is None
             for block in snapshot.within(choice.candidate.block) if is_whole else [choice.candidate.block]:
                 _note(shown, block.id, snapshot.version(block), choice.level)

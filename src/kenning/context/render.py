@@ -1,14 +1,34 @@
-"""A packet's text."""
+"""A packet's text: its frame, and the excerpts within it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from kenning.context.excerpts import Line
-from kenning.context.packet import Candidate, Exclusion, Level, PacketItem
+from kenning.context.packet import IMPORTS, Candidate, Exclusion, Level, Role
 from kenning.model.blocks import Kind
+from kenning.model.controls import one_line
 
 DIGEST_SHOWN = 12
 FOLD = "..."
+
+_FRAME_LINE = re.compile(
+    rf"""^(?:
+        \#\ (?:{"|".join(Role)}|excluded) \s*$
+      | packet\ [0-9a-f]{{{DIGEST_SHOWN}}},
+      | \.\.\.\ \d+-\d+ \s*$
+      | (?=\S*[./]\w) \S+\ imports \s*$
+      | (?=\S*\w[./:]\w | \S.*\.\w+(?:::|\#)) .*\ \d+-\d+ (?:\ signature|\ reference)? (?:,\ |\s*$)
+      | (?=\S*- | .*,\ governs\ ) \S+\ (?:(?:valid|unverified)(?:,\ |\s*$) | (?:stale|invalid):\ )
+    )""",
+    re.VERBOSE,
+)
+"""A role, a title, a fold, or the heading of some imports, a block or a note."""
+
+
+def poses_as_frame(lines: Iterable[Line]) -> bool:
+    """Whether a reader could take one of some lines for the packet's own, whatever it takes to end a line."""
+    return any(map(_FRAME_LINE.match, "\n".join(line.text for line in lines).splitlines()))
 
 
 def title(digest: str, tokens: int, budget: int) -> str:
@@ -19,12 +39,10 @@ def title(digest: str, tokens: int, budget: int) -> str:
 def heading(candidate: Candidate, level: Level, why: str) -> str:
     """The line that introduces an item."""
     block = candidate.block
-    if block.kind is Kind.NOTE:
-        return f"{block.id} {why}\n"
-    if block.kind is Kind.FILE and why == "imports":
-        return f"{block.id} imports\n"
+    if block.kind is Kind.NOTE or (block.kind is Kind.FILE and why == IMPORTS):
+        return one_line(f"{block.id} {why}") + "\n"
     partial = f" {level}" if level in (Level.SIGNATURE, Level.REFERENCE) else ""
-    return f"{block.id} {block.start}-{block.end}{partial}{', ' if why else ''}{why}\n"
+    return one_line(f"{block.id} {block.start}-{block.end}{partial}{', ' if why else ''}{why}") + "\n"
 
 
 def excerpt(lines: Sequence[Line], level: Level) -> str:
@@ -37,15 +55,15 @@ def excerpt(lines: Sequence[Line], level: Level) -> str:
     return "".join(shown)
 
 
-def sections(items: Iterable[tuple[PacketItem, str]]) -> str:
-    """Items with their headings, under the names of their roles."""
-    by_role = groupby(items, key=lambda each: each[0].role)
-    return "".join(f"\n# {role}\n" + "\n".join(head + item.text for item, head in group) for role, group in by_role)
+def sections(items: Iterable[tuple[Role, str]]) -> str:
+    """The texts of some items, under the names of their roles."""
+    by_role = groupby(items, key=lambda each: each[0])
+    return "".join(f"\n# {role}\n" + "\n".join(text for _, text in group) for role, group in by_role)
 
 
 def exclusion(left_out: Exclusion) -> str:
     """One line of the exclusions."""
-    return f"{left_out.id} {left_out.tokens} tokens, {left_out.why}\n"
+    return f"{one_line(left_out.id)} {left_out.tokens} tokens, {left_out.why}\n"
 
 
 def exclusions(listed: Sequence[Exclusion], total: int) -> str:

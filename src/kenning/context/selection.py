@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kenning.context import render
 from kenning.context.excerpts import Excerpts, Line
-from kenning.context.packet import Candidate, Level, PacketItem, Role
+from kenning.context.packet import IMPORTS, Candidate, Level, Role
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.stored import fenced, is_stored
@@ -38,10 +39,11 @@ class Choice:
         """The line that introduces it."""
         return render.heading(self.candidate, self.level, self.why)
 
-    @property
+    @cached_property
     def is_fenced(self) -> bool:
-        """Whether its text comes from outside the repository."""
-        return self.candidate.text is not None or is_stored(self.candidate.block.path)
+        """Whether its text comes from outside the repository, or could pass for part of the packet's frame."""
+        is_foreign = self.candidate.text is not None or is_stored(self.candidate.block.path)
+        return is_foreign or render.poses_as_frame(self.lines)
 
     def text(self, shown_elsewhere: set[Line]) -> str:
         """Its lines, as the packet shows them."""
@@ -50,7 +52,7 @@ class Choice:
 
 
 class Selection:
-    """Grows by steps, each a candidate with what it brings, and can take the last step back."""
+    """Grows by steps, each a candidate with what it brings, and can take the last ones back."""
 
     def __init__(self, snapshot: Snapshot, excerpts: Excerpts, seen: Seen) -> None:
         self._snapshot, self._excerpts, self._seen = snapshot, excerpts, seen
@@ -94,17 +96,17 @@ class Selection:
         self.cost += cost
         self._apply(step)
 
-    def take_back(self) -> Candidate:
-        """Undo the last step, and return its candidate."""
-        last = self._steps.pop()
+    def take_back(self, count: int) -> list[Candidate]:
+        """Undo the last steps, and return their candidates."""
+        self._steps, undone = self._steps[:-count], self._steps[-count:]
         self.chosen.clear()
         self._shown.clear()
         for step in self._steps:
             self._apply(step)
-        return last[0].candidate
+        return [step[0].candidate for step in undone]
 
-    def items(self) -> list[tuple[PacketItem, str]]:
-        """The items and their headings: by role, then file by file as each was first chosen, then by line."""
+    def excerpts(self) -> list[tuple[Choice, str]]:
+        """The choices and their texts: by role, then file by file as each was first chosen, then by line."""
         texts, taken = {}, defaultdict[str, set[Line]](set)
         for choice in sorted(self.chosen.values(), key=_claim):
             block = choice.candidate.block
@@ -118,11 +120,11 @@ class Selection:
             role, block = choice.candidate.role, choice.candidate.block
             return _ROLES.index(role), first_chosen[role, block.path], block.begin, -block.stop
 
-        return [self._item(each, texts[each.candidate.block.id]) for each in sorted(self.chosen.values(), key=place)]
+        return [(each, texts[each.candidate.block.id]) for each in sorted(self.chosen.values(), key=place)]
 
     def _choice(self, candidate: Candidate, level: Level) -> Choice:
         version, seen_at = self._seen.get(candidate.block.id, ("", Level.REFERENCE))
-        was_shown = version and level is not Level.REFERENCE and seen_at.covers(level) and candidate.why != "imports"
+        was_shown = version and level is not Level.REFERENCE and seen_at.covers(level) and candidate.why != IMPORTS
         if was_shown and version == self._snapshot.version(candidate.block):
             return Choice(candidate, Level.REFERENCE, frozenset(), seen_at)
         lines = frozenset(self._lines(candidate, level))
@@ -140,18 +142,6 @@ class Selection:
             self._shown[block.path] |= choice.lines
             self.chosen[block.id] = _merged(known, choice) if (known := self.chosen.get(block.id)) else choice
 
-    def _item(self, choice: Choice, text: str) -> tuple[PacketItem, str]:
-        candidate, block = choice.candidate, choice.candidate.block
-        place = (
-            block.id,
-            block.kind,
-            estimate(candidate.text or self._snapshot.text(block)),
-            block.path,
-            block.start,
-            block.end,
-        )
-        return PacketItem(*place, candidate.role, choice.level, candidate.freshness, choice.why, text), choice.heading
-
 
 def _claim(choice: Choice) -> tuple[bool, bool, int]:
     """A line goes to the first that claims it: a block shown whole, then the innermost."""
@@ -161,6 +151,6 @@ def _claim(choice: Choice) -> tuple[bool, bool, int]:
 
 def _merged(known: Choice, new: Choice) -> Choice:
     """One block, chosen twice, has its first reason in its highest role, and the lines of both."""
-    candidate = min(known.candidate, new.candidate, key=lambda each: (_ROLES.index(each.role), each.why == "imports"))
+    candidate = min(known.candidate, new.candidate, key=lambda each: (_ROLES.index(each.role), each.why == IMPORTS))
     fuller = known if (known.seen_at or known.level).covers(new.seen_at or new.level) else new
     return replace(fuller, candidate=candidate, lines=known.lines | new.lines)
