@@ -100,7 +100,14 @@ def test_what_was_seen_and_is_unchanged_becomes_a_reference(tax):
 
 
 @pytest.mark.parametrize(
-    "request_", [{}, {"text": " \n"}, {"text": "x", "budget": 0}, {"diff": "nowhere"}, {"text": "x", "seen": "abc123"}]
+    "request_",
+    [
+        {},
+        {"text": " \n"},
+        {"text": "x", "budget": 0},
+        {"diff": "nowhere"},
+        {"text": "x", "seen": "abc123"},
+    ],
 )
 def test_a_bad_request_is_refused_as_such(tax, request_):
     with pytest.raises(kenning.BadRequest):
@@ -128,3 +135,21 @@ def test_a_whole_file_is_never_headed_as_its_imports(tax):
         if item.why == "imports"
         for line in item.text.splitlines()
     )
+
+
+def test_past_a_limit_the_refusal_names_it(tax):
+    with pytest.raises(kenning.BadRequest, match="--for takes at most 10000"):
+        tax.workspace.context(for_=[TEST] * 10_001)
+    with pytest.raises(kenning.BadRequest, match="--seen takes at most 100"):
+        tax.workspace.context("tax", seen=["abc123"] * 101)
+
+
+def test_no_refusal_suggests_a_budget_that_would_be_refused(tax, monkeypatch):
+    monkeypatch.setattr("kenning.context.compile.MAX_BUDGET", 50)
+    with pytest.raises(kenning.Refused, match="no budget holds"):
+        tax.workspace.context(for_="income_tax", budget=50)
+
+
+def test_a_target_whose_text_is_left_out_says_why(repo):
+    (item,) = repo.write({"logo.png": b"\x89PNG\0\0"}).workspace.context(for_="logo.png").items
+    assert (item.level, item.why) == ("reference", "known by path only: binary")

@@ -93,3 +93,15 @@ def test_verify_notices_a_new_note_and_a_withdrawn_one(tax):
     assert drifts(tax, packet) == []
     tax.write(note("decision-new", "## Relations\n- supersedes: decision-old", anchors="[src/tax.py::round_cents]"))
     assert drifts(tax, packet) == [("decision-old", "freshness"), ("src/tax.py::round_cents", "governed")]
+
+
+def test_a_failure_that_quotes_a_file_since_denied_is_not_shown(tax, tmp_path):
+    said = '  File "private/rates.py", line 99, in load\n    key = "hunter2"\nValueError'
+    case = f'<testcase classname="tests.test_tax" name="test_high_earner"><failure>{said}</failure></testcase>'
+    (tmp_path / "report.xml").write_text(f"<testsuite>{case}</testsuite>")
+    tax.workspace.observe(tmp_path / "report.xml")
+    packet = tax.workspace.context(failures=True)
+    assert "hunter2" in tax.workspace.packet.show(packet.digest).text
+    tax.write({".knowledge/config.toml": 'deny = ["private/"]'})
+    with pytest.raises(kenning.OutOfScope, match="since been denied"):
+        tax.workspace.packet.show(packet.digest)

@@ -104,3 +104,14 @@ def test_refs_follows_edges_in_either_direction_to_a_depth(shop):
         3,
     )
     assert ids(shop.refs("Cart", out=True, rel="contains")) == [CART]
+
+
+def test_outline_takes_a_folder_by_its_absolute_path(shop):
+    assert ids(shop.outline(f"{shop.root}/tests")) == ["tests/test_cart.py"]
+    assert shop.outline(shop.root) == shop.outline()
+
+
+def test_refs_takes_a_relation_in_any_case_and_warns_of_a_misspelt_one(shop):
+    assert ids(shop.refs("fee", rel="Calls")) == [CART]
+    with pytest.warns(kenning.KenningWarning, match="did you mean 'calls'"):
+        assert not shop.refs("fee", rel="call").items

@@ -22,6 +22,11 @@ from kenning.model.ids import version_of
 from kenning.model.stored import Trust
 
 MAX_BUDGET = 2_000_000
+"""More than any model reads at once."""
+MAX_NAMES = 10_000
+"""A script that names every changed block of a large refactoring gives a few thousand."""
+MAX_SEEN = 100
+"""One digest stands for a whole chain of packets, so few are ever needed."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +48,7 @@ class Request:
 def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     """Compile what a task needs."""
     text, diff, budget, charter = request.text, request.diff, request.budget, request.charter
-    if text is None and diff is None and request.task is None and not (request.names or request.failures):
-        raise BadRequest("say what the packet is for: a task's text, --for ID, --diff REV, --failures or --task T")
-    if not 0 < budget <= MAX_BUDGET:
-        raise BadRequest(f"the budget must be from 1 to {MAX_BUDGET} tokens, not {budget}")
+    _check(request)
     named = list(dict.fromkeys(look_up(snapshot, name) for name in request.names))
     changes = Changes([], []) if diff is None else changes_since(snapshot, diff)
     failed, complaints = failing(snapshot) if request.failures else ([], [])
@@ -63,7 +65,7 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
 
     notice = _notice(request, retrieved, bool(implicated or changes.removed), bool(pins or entries))
     gone = [Exclusion(block.id, 0, "removed") for block in changes.removed]
-    fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone)
+    fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone, MAX_BUDGET)
     # The digest also stands for all that its reader had seen, so that `--seen` never takes one reader for another.
     inherited = sorted(f"{name} {version} {level}" for name, (version, level) in already_seen.items())
     # And for all that it rests on, shown or not, so that `packet verify` never takes one state for another.
@@ -73,6 +75,17 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     packet = Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)
     record(snapshot, packet, selection, already_seen, held)
     return packet
+
+
+def _check(request: Request) -> None:
+    if (request.text, request.diff, request.task) == (None, None, None) and not (request.names or request.failures):
+        raise BadRequest("say what the packet is for: a task's text, --for ID, --diff REV, --failures or --task T")
+    if not 0 < request.budget <= MAX_BUDGET:
+        raise BadRequest(f"the budget must be from 1 to {MAX_BUDGET} tokens, not {request.budget}")
+    if len(request.names) > MAX_NAMES:
+        raise BadRequest(f"--for takes at most {MAX_NAMES} ids, not {len(request.names)}; name files, or use --diff")
+    if len(request.seen) > MAX_SEEN:
+        raise BadRequest(f"--seen takes at most {MAX_SEEN} digests, not {len(request.seen)}; the latest one is enough")
 
 
 def _notice(request: Request, retrieved: Retrieved, implicates: bool, remembers: bool) -> str | None:

@@ -12,6 +12,8 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.notes import Freshness
 from kenning.model.stored import Trust, is_stored
 
+MEMORY, FAILURE = "memory:", "failure:"
+"""What starts the id of an item that is no block."""
 _MAX_CAPTURES = 5
 """For each target."""
 _FAILURE_LINES = 30
@@ -73,7 +75,7 @@ def remembered(snapshot: Snapshot, task: str) -> tuple[list[Candidate], list[Can
     latest_first = Memory(snapshot, task).entries()[::-1]
     for entry in sorted(latest_first, key=lambda each: not each.pinned):
         if entry.text:
-            entries.append(literal(Kind.MEMORY, f"memory:{entry.key}", entry.text, "pinned" if entry.pinned else ""))
+            entries.append(literal(Kind.MEMORY, MEMORY + entry.key, entry.text, "pinned" if entry.pinned else ""))
             pins += [replace(entries[-1], levels=(Level.REFERENCE,))] * entry.pinned
         elif block := snapshot.block(entry.key):
             pins.append(Candidate(block, Role.EVIDENCE, (Level.REFERENCE,), "pinned"))
@@ -87,7 +89,7 @@ def failing(snapshot: Snapshot) -> tuple[list[Block], list[Candidate]]:
     found = failures(snapshot)
     tails = ("\n".join(each.text.splitlines()[-_FAILURE_LINES:]) for each in found)
     said = [
-        literal(Kind.CAPTURE, f"failure:{each.test.id}", tail, "tool text")
+        literal(Kind.CAPTURE, FAILURE + each.test.id, tail, "tool text")
         for each, tail in zip(found, tails, strict=True)
         if tail
     ]

@@ -26,6 +26,9 @@ class Expansion:
 
     def target(self, block: Block, why: str = "") -> Candidate:
         """A target: whole, or as its outline if it is a file or class that has one."""
+        if block.parent is None and (file := self._snapshot.index.file(block.path)) and file.omission:
+            why = ", ".join(filter(None, (why, f"known by path only: {file.omission}")))
+            return Candidate(block, Role.TARGET, (Level.REFERENCE,), why)
         has_members = block.kind in (Kind.FILE, Kind.CLASS) and any(
             each.header for each in self._snapshot.children(block)
         )

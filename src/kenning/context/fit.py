@@ -10,7 +10,7 @@ from kenning.context import render
 from kenning.context.packet import Candidate, Exclusion, PacketItem
 from kenning.context.selection import Choice, Selection
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import InsufficientBudget
+from kenning.model.errors import InsufficientBudget, Refused
 from kenning.model.tokens import ceiling, estimate
 
 _TITLE_TOKENS = 22
@@ -51,13 +51,17 @@ class Fitting:
         self._costs: list[int] = []
         """The estimate of each optional step that was taken."""
 
-    def fit(self, required: Iterable[Candidate], optional: Iterable[Candidate], gone: Iterable[Exclusion]) -> Fitted:
-        """Choose, and render. `gone` are exclusions for other reasons than the budget."""
+    def fit(
+        self, required: Iterable[Candidate], optional: Iterable[Candidate], gone: Iterable[Exclusion], largest: int
+    ) -> Fitted:
+        """Choose, and render. `gone` are left out whatever the budget, and no refusal suggests more than `largest`."""
         for candidate in required:
             step = self._selection.step(candidate, candidate.levels[-1], with_imports=False)
             self._selection.take(step, 0)
         layout = self._layout()
-        if (needed := layout.tokens + _COUNT_TOKENS) > self._budget:
+        if (needed := layout.tokens + _COUNT_TOKENS) > largest:
+            raise Refused(f"the required items take {needed} tokens, which no budget holds; ask for fewer")
+        if needed > self._budget:
             raise InsufficientBudget(self._budget, needed)
         self._selection.cost = _TITLE_TOKENS + estimate(layout.text) + _COUNT_TOKENS
         self._fill(optional)

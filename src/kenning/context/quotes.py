@@ -8,7 +8,7 @@ from kenning.parse.lines import split_lines
 Piece = str | Sequence[int]
 """Some words of the packet's own, such as a fold, or where a stretch of the source begins and stops."""
 
-_FENCE = fenced("x").removesuffix("x\n")
+FENCE = fenced("x").removesuffix("x\n")
 
 
 def as_shown(text: str, is_fenced: bool) -> str:
@@ -40,7 +40,7 @@ def _pieces(excerpt: str, source: str) -> Iterator[Piece]:
         return
     done = 0
     for line in excerpt.removesuffix("\n").split("\n"):
-        part = line.removeprefix(_FENCE)
+        part = line.removeprefix(FENCE)
         if (at := source.find(line + "\n", done)) >= 0:
             yield at, (done := at + len(line) + 1)
         elif part and (at := source.find(part, done)) >= 0:  # A chunk may begin or end inside a line.

@@ -13,7 +13,7 @@ DIGEST_SHOWN = 12
 FOLD = "..."
 
 _FRAME_LINE = re.compile(
-    rf"""^(?:
+    rf"""(?!\|) (?:
         \#\ (?:{"|".join(Role)}|excluded) \s*$
       | packet\ [0-9a-f]{{{DIGEST_SHOWN}}},
       | \.\.\.\ \d+-\d+ \s*$

@@ -98,7 +98,7 @@ class Selection:
 
     def take_back(self, count: int) -> list[Candidate]:
         """Undo the last steps, and return their candidates."""
-        self._steps, undone = self._steps[:-count], self._steps[-count:]
+        undone = [self._steps.pop() for _ in range(count)][::-1]
         self.chosen.clear()
         self._shown.clear()
         for step in self._steps:

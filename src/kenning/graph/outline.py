@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.model.errors import BadRequest
 from kenning.model.ids import path_id, typed_path
-from kenning.model.results import Item, Listing, bounded
+from kenning.model.results import Item, Listing, bounded, check_positive
 
 
 @dataclass(frozen=True)
@@ -36,16 +35,20 @@ class Outline(Listing[Heading]):
 
 def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int | None) -> Outline:
     """The files of a folder, or the blocks of a file or block. `depth` counts the levels below the one named."""
-    if depth is not None and depth < 1:
-        raise BadRequest(f"the depth must be at least 1, not {depth}")
-    folder = typed_path(path_id(name or ".")).rstrip("/") + "/"
-    folder = "" if folder == "./" else folder
+    check_positive("depth", depth)
+    folder = _as_folder(snapshot, name or ".")
     paths = snapshot.index.paths(folder)
     if name is None or paths or not folder:
         paths.sort(key=lambda path: ("/" in path[len(folder) :], path))
         return _of_files(snapshot, folder, paths, (depth or 1) - 1, limit)
     found = list(_levels(snapshot.within(look_up(snapshot, name)), depth))
     return Outline(**vars(bounded(found, limit, lambda each: _heading(snapshot, *each))))
+
+
+def _as_folder(snapshot: Snapshot, name: str) -> str:
+    """What starts the path of each file in a folder, which may be given from the root of the file system."""
+    folder, root = (typed_path(path_id(each)).rstrip("/") + "/" for each in (name, snapshot.store.location.root))
+    return folder.removeprefix(root).removeprefix("./")
 
 
 def _of_files(snapshot: Snapshot, folder: str, paths: list[str], depth: int, limit: int | None) -> Outline:

@@ -41,21 +41,25 @@ def path(snapshot: Snapshot, start: str, end: str, limit: int | None) -> Chain:
 
 
 def _shortest(snapshot: Snapshot, start: Block, end: Block) -> list[Edge] | None:
-    tested, seen = Tested(snapshot), {start.id}
-    level: dict[str, list[Edge]] = {start.id: []}
+    reached_by: dict[str, tuple[str, Edge]] = {}
+    level = {start.id: 0}  # How many uncertain edges are on the way to each.
     while level and end.id not in level:
-        routes = [
-            (far, [*route, edge])
-            for near, route in level.items()
+        steps = [
+            (doubts + (not edge.certain), near, far, edge)
+            for near, doubts in level.items()
             for far, edge in _onwards(snapshot, snapshot.known(near), start)
-            if far not in seen
         ]
         level = {}
-        for far, route in sorted(routes, key=lambda each: sum(not edge.certain for edge in each[1])):
-            level.setdefault(far, route)
-        seen.update(level)
-    # That a test ran a block says nothing of how, so it is the last resort.
-    return level.get(end.id, [edge for edge in tested.observed_from(start.id) if edge.dst == end.id] or None)
+        for doubts, near, far, edge in sorted(steps, key=lambda step: step[0]):
+            if far not in reached_by and far != start.id:
+                level[far], reached_by[far] = doubts, (near, edge)
+    if not level:  # That a test ran a block says nothing of how, so it is the last resort.
+        return [edge for edge in Tested(snapshot).observed_from(start.id) if edge.dst == end.id] or None
+    route, at = [], end.id
+    while at != start.id:
+        at, edge = reached_by[at]
+        route.append(edge)
+    return route[::-1]
 
 
 def _onwards(snapshot: Snapshot, block: Block, start: Block) -> Iterator[tuple[str, Edge]]:

@@ -9,7 +9,7 @@ from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest
-from kenning.model.results import Item, Listing
+from kenning.model.results import Item, Listing, check_positive
 from kenning.parse.lines import with_line_feeds
 
 
@@ -37,8 +37,7 @@ def read(snapshot: Snapshot, names: Sequence[str], limit: int | None) -> Listing
     """Read each block, up to `limit` lines of it."""
     if not names:
         raise BadRequest("give at least one id to read; `kenning search` finds ids")
-    if limit is not None and limit < 1:
-        raise BadRequest(f"the limit must be at least 1, not {limit}")
+    check_positive("limit", limit)
     blocks = dict.fromkeys(look_up(snapshot, name) for name in names)
     return Listing(tuple(_reading(snapshot, block, limit) for block in blocks))
 

@@ -1,15 +1,17 @@
 """`refs`: the edges that end at a block, or start there."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from kenning.graph.adjacency import Adjacency
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.model.edges import Edge
-from kenning.model.errors import BadRequest
-from kenning.model.results import Item, Listing, bounded
+from kenning.model.edges import EFFECTS, Edge
+from kenning.model.errors import KenningWarning
+from kenning.model.results import Item, Listing, bounded, check_positive
+from kenning.parse.knowledge.relations import relation_name
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,26 @@ def refs(
 
     `contains`, and the `tests` edges that only repeat a call, show only when `relations` asks for them.
     """
-    if depth < 1:
-        raise BadRequest(f"the depth must be at least 1, not {depth}")
+    check_positive("depth", depth)
 
     def describe(found: tuple[int, bool, Edge]) -> Ref:
         distance, certain, edge = found
         far = snapshot.known(edge.dst if out else edge.src)
         return Ref(**vars(snapshot.item(far)), **asdict(replace(edge, certain=certain)), depth=distance)
 
-    return bounded(list(_walk(snapshot, look_up(snapshot, name), out, depth, relations)), limit, describe)
+    relations = [relation_name(each) for each in relations]
+    found = list(_walk(snapshot, look_up(snapshot, name), out, depth, relations))
+    _warn_of_misspelling(set(relations) - EFFECTS.keys() - {edge.rel for _, _, edge in found})
+    return bounded(found, limit, describe)
+
+
+def _warn_of_misspelling(relations: Iterable[str]) -> None:
+    """A note may give a relation any name, so an unknown one is no error."""
+    for relation in sorted(relations):
+        from difflib import get_close_matches
+
+        for nearest in get_close_matches(relation, EFFECTS, 1):
+            warnings.warn(f"no edge here is a {relation!r}; did you mean {nearest!r}?", KenningWarning, 2)
 
 
 def _walk(

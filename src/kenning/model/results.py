@@ -33,9 +33,14 @@ class Listing(Generic[T]):
     more: int = 0
 
 
+def check_positive(name: str, number: int | None) -> None:
+    """Refuse a limit or a depth that would allow nothing."""
+    if number is not None and number < 1:
+        raise BadRequest(f"the {name} must be at least 1, not {number}")
+
+
 def bounded(found: Sequence[Found], limit: int | None, describe: Callable[[Found], Shown]) -> Listing[Shown]:
     """Describe the first `limit` of `found`, or all of them for `None`."""
-    if limit is not None and limit < 1:
-        raise BadRequest(f"the limit must be at least 1, not {limit}")
+    check_positive("limit", limit)
     items = tuple(map(describe, found[:limit]))
     return Listing(items, len(found) - len(items))

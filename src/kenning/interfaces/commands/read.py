@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
 from kenning.interfaces.text import cut, described, listed, place
+from kenning.model.controls import one_line
 from kenning.model.stored import fenced, is_stored
 
 if TYPE_CHECKING:
@@ -21,14 +22,14 @@ def _outline(outline: Outline) -> Iterator[str]:
     for item in outline.items:
         # Below its file, a block's id is given without the path, and a section's slug already is its title.
         line = f"{item.id} {item.start} {item.tokens}t" if item.kind == "section" else described(item)
-        yield " " * item.depth + (line.removeprefix(item.path) if item.depth else line)
-    yield from (f"{folder.path} {folder.files} files" for folder in outline.folders)
+        yield " " * item.depth + one_line(line.removeprefix(item.path) if item.depth else line)
+    yield from (f"{one_line(folder.path)} {folder.files} files" for folder in outline.folders)
     yield from cut(outline.more) if outline.items or outline.more else ["no files"]
 
 
 def _hit(hit: Hit) -> str:
     freshness = f" ({hit.freshness}{f', {hit.trust}' * is_stored(hit.path)})" if hit.freshness else ""
-    return described(hit) + freshness + (f"; mentions {', '.join(hit.mentions)}" if hit.mentions else "")
+    return described(hit) + freshness + (f"; mentions {one_line(', '.join(hit.mentions))}" if hit.mentions else "")
 
 
 def _readings(readings: Listing[Reading]) -> Iterator[str]:
@@ -42,7 +43,7 @@ def _readings(readings: Listing[Reading]) -> Iterator[str]:
 def _ref(ref: Ref) -> str:
     doubt = "" if ref.certain else " (uncertain)"
     near = ref.src if ref.id == ref.dst else ref.dst
-    way = f", {'from' if ref.id == ref.dst else 'to'} {near}" if ref.depth > 1 else ""
+    way = f", {'from' if ref.id == ref.dst else 'to'} {one_line(near)}" if ref.depth > 1 else ""
     line = f" at {ref.line}" if ref.line else ""
     return f"{' ' * (ref.depth - 1)}{ref.rel}{doubt} {place(ref)}{line} via {ref.via}{way}"
 
