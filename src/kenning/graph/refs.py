@@ -43,11 +43,11 @@ def refs(
 
     relations = [relation_name(each) for each in relations]
     found = list(_walk(snapshot, look_up(snapshot, name), out, depth, relations))
-    _warn_of_misspelling(set(relations) - EFFECTS.keys() - {edge.rel for _, _, edge in found})
+    warn_of_misspelling(set(relations) - EFFECTS.keys() - {edge.rel for _, _, edge in found})
     return bounded(found, limit, describe)
 
 
-def _warn_of_misspelling(relations: Iterable[str]) -> None:
+def warn_of_misspelling(relations: Iterable[str]) -> None:
     """A note may give a relation any name, so an unknown one is no error."""
     for relation in sorted(relations):
         from difflib import get_close_matches
