@@ -7,7 +7,7 @@ import pytest
 import watchfiles
 from repository import KENNING
 
-from kenning import BlockChanged, Degraded, Dropped, IndexComplete, NoteStale
+from kenning import BadRequest, BlockChanged, Degraded, Dropped, IndexComplete, NoteStale, Workspace
 from kenning.sync import watch
 
 PATIENCE = 60
@@ -136,3 +136,9 @@ def test_index_watch_prints_each_event_as_it_happens(repo):
             assert json.loads(data.stdout.readline()) == {"event": "block-changed", "id": "a.py::x", "change": "edited"}
         finally:
             text.terminate(), data.terminate()
+
+
+@pytest.mark.parametrize("view", [{"at": "HEAD"}, {"writer": "ann"}])
+def test_only_the_present_can_be_watched(repo, view):
+    with pytest.raises(BadRequest, match="works on the present"):
+        Workspace(repo.root, **view).watch()

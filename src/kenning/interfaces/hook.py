@@ -3,7 +3,6 @@
 A client takes exit status 2 to mean that the edit must not happen, so every failure is only a message to the user.
 """
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -18,11 +17,12 @@ from kenning.model.notes import PROPOSED, Freshness
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.decoding import text_of
 from kenning.parse.knowledge import Place, place_of
+from kenning.parse.languages.json import read_json
 from kenning.workspace import Workspace
 from kenning.workspace.batch import at_once
 
 MAX_EVENT_BYTES = 32_000_000
-"""An event can carry a whole file, or an image that was read, and clients send none of over 20 MB."""
+"""An event can carry a whole file or an image. This is sixteen times the largest file that is read by default."""
 _MAX_FILES = 100
 """Of a patch to more, only so many are looked up, since the agent is waiting."""
 _MAX_NOTES = 12
@@ -42,7 +42,7 @@ def hook(workspace: Workspace, stream: BinaryIO) -> dict[str, object]:
         context = at_once(workspace, lambda held: "\n".join(_lines(held, paths)))
     except KenningError as error:
         return {"systemMessage": f"kenning: {error}"}
-    output = {"hookEventName": event.get("hook_event_name", "PreToolUse"), "additionalContext": context}
+    output = {"hookEventName": event.get("hook_event_name") or "PreToolUse", "additionalContext": context}
     return {"hookSpecificOutput": output} if context else {}
 
 
@@ -50,7 +50,7 @@ def _event(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_EVENT_BYTES:
         raise BadRequest(f"the event has more than {MAX_EVENT_BYTES} bytes; use `kenning note list --for PATH`")
     with suppress(ValueError, RecursionError):
-        if isinstance(event := json.loads(text_of(content)), dict) and isinstance(event.get("tool_input"), dict):
+        if isinstance(event := read_json(text_of(content)), dict) and isinstance(event.get("tool_input"), dict):
             return event
     raise BadRequest("the hook takes an agent's tool event, as a JSON object with `tool_input`")
 

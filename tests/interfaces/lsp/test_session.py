@@ -37,3 +37,8 @@ def test_a_title_of_several_lines_starts_no_heading_in_a_hover(repo):
 
 def test_a_files_name_makes_no_link_in_a_message():
     assert unlinked("renamed [a](command:b).py") == "renamed [a] (command:b).py"
+
+
+def test_half_of_a_surrogate_pair_counts_as_one_character(repo):
+    (diagnostics,) = opened(repo.write({"a.md": "# A\n"}), "a.md", "\ud800 [[gone]]\n").news().diagnostics.values()
+    assert [each.range.start for each in diagnostics] == [Position(0, 4)]

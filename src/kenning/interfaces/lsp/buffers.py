@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 WORD = re.compile(r"([\w$]+)")
+_HALF_A_PAIR = re.compile(r"[\ud800-\udfff]")
+"""An editor that works in UTF-16 can hold one, and no parser takes it."""
 
 
 class Edits(NamedTuple):
@@ -30,7 +32,7 @@ class Buffers:
 
     def change(self, path: str, text: str) -> None:
         """A file has been opened or edited."""
-        text = text.removeprefix("\ufeff")
+        text = _HALF_A_PAIR.sub("\ufffd", text.removeprefix("\ufeff"))
         if path in self._on_disk and path not in self._saved:
             self._baselines[path] = self.texts[path]
             self.respelt.pop(path, None)

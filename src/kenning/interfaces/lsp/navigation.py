@@ -1,6 +1,7 @@
 """Go to definition and references, for ids, links and wikilinks."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from lsprotocol.types import Location, Position
 
@@ -16,7 +17,8 @@ from kenning.parse.languages import is_prose
 _ID = r"[\w$.](?:[\w$]|[-./#](?=[\w$])|::(?=\w))*"
 _NAME = r"[\w$]+"
 _MAX_MEANINGS = 20
-_MAX_PAGES = 200
+_MAX_SOURCES = 200
+"""References come from so many notes and sections, since the page of each has to be parsed."""
 
 
 def meant(scene: Scene, path: str, position: Position) -> list[Block]:
@@ -70,10 +72,14 @@ def _pointing_at(scene: Scene, block: Block) -> Iterator[tuple[str, Span]]:
     edges = (edge for edge in scene.snapshot.edges_to(block) if effect_of(edge.rel) is not Effect.CODE)
     named = (edge for edge in edges if edge.via != "title")  # A title's words may be there by chance.
     sources = [(src, edge) for edge in named if not is_stored((src := scene.snapshot.known(edge.src)).path)]
-    for src, edge in sources[:_MAX_PAGES]:
+
+    @cache
+    def cited(path: str) -> list[Span]:
+        return [each.span for each in citations(scene, path) if each.target == block.id]
+
+    for src, edge in sources[:_MAX_SOURCES]:
         text = scene.text(src.path)
         if edge.rel == "mentions" and edge.line:
             yield src.path, text.first(block.id if block.kind is Kind.NOTE else block.name, text.lines(edge.line))
         else:
-            spans = [each.span for each in citations(scene, src.path) if each.target == block.id]
-            yield from ((src.path, span) for span in spans or [text.name_of(src)])
+            yield from ((src.path, span) for span in cited(src.path) or [text.name_of(src)])
