@@ -55,9 +55,11 @@ def test_a_failure_never_blocks_the_edit(repo, stdin):
     assert done.returncode == 0 and json.loads(done.stdout)["systemMessage"].startswith("kenning: ")
 
 
-@pytest.mark.parametrize("path", ["src/Makefile", "src/new/income_tax", "src/c#/a.cs", "src/e\u0301.py", "src/new#1"])
+@pytest.mark.parametrize(
+    "path", ["src/Makefile", "src/new/income_tax", "src/c#/a.cs", "src/e\u0301.py", "src/new#1", "src/a#b.py"]
+)
 def test_a_folders_note_reaches_a_file_of_any_name(tax, path):
-    tax.write({"src/c#/a.cs": "", "src/e\u0301.py": "", **note("decision-layout", anchors="[src/]")})
+    tax.write({"src/c#/a.cs": "", "src/a#b.py": "", "src/e\u0301.py": "", **note("decision-layout", anchors="[src/]")})
     assert "decision-layout" in shown(tax, file_path=path)
 
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from kenning.interfaces.note_text import below_front_matter
 from kenning.knowledge.listing import NoteItem
 from kenning.model.errors import AmbiguousId, BadRequest, KenningError, OutOfScope, UnknownId
-from kenning.model.ids import path_id
+from kenning.model.ids import file_id
 from kenning.model.notes import PROPOSED, Freshness
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.decoding import text_of
@@ -63,7 +63,7 @@ def _paths(event: dict[str, Any], root: str) -> list[str]:
         with suppress(TypeError, ValueError, OSError):  # No file has such a name.
             file = os.path.realpath(os.path.join(root, event.get("cwd") or "", name))
             if file.startswith(inside):
-                paths.append(path_id(file.removeprefix(inside).replace(os.sep, "/")))
+                paths.append(file_id(file.removeprefix(inside).replace(os.sep, "/")))
     return list(dict.fromkeys(paths))
 
 
@@ -90,7 +90,7 @@ def _governing(workspace: Workspace, path: str) -> list[NoteItem]:
     """The live notes on a file, in it or above it. The client has read its own instructions already."""
     try:
         # A new file has only its folders' notes, and its own path might be taken for the name of something else.
-        asked = path if _is_known(workspace, path) else path.replace("#", "") + ".new"
+        asked = path if _is_known(workspace, path) else path + ".new"
         notes = workspace.note.list(for_=asked, limit=None).items
     except (AmbiguousId, UnknownId, OutOfScope):
         return []

@@ -8,6 +8,7 @@ from itertools import count
 
 import watchfiles
 
+from kenning.model.ids import name_of
 from kenning.sync.location import Location
 
 _QUIET_MS = 50
@@ -38,7 +39,7 @@ def wakeups(
 def _notified(location: Location, watched: Collection[str], stop: threading.Event) -> Iterator[None]:
     # On Linux a recursive watch walks every ignored folder, spends a kernel watch on each, and follows links out.
     recursive = sys.platform != "linux"
-    inside = (os.path.join(location.root, folder) for folder in sorted(watched) if not recursive)
+    inside = (os.path.join(location.root, name_of(folder)) for folder in sorted(watched) if not recursive)
     own = tuple(os.path.join(folder, "") for folder in (location.store, os.path.join(location.root, ".git")))
     bursts = watchfiles.watch(
         location.root,

@@ -42,3 +42,8 @@ def test_a_files_name_makes_no_link_in_a_message():
 def test_half_of_a_surrogate_pair_counts_as_one_character(repo):
     (diagnostics,) = opened(repo.write({"a.md": "# A\n"}), "a.md", "\ud800 [[gone]]\n").news().diagnostics.values()
     assert [each.range.start for each in diagnostics] == [Position(0, 4)]
+
+
+def test_a_file_whose_name_looks_like_an_id_is_answered_for(repo):
+    (diagnostics,) = opened(repo.write({"a#b.md": "[[gone]]\n"}), "a#b.md").news().diagnostics.values()
+    assert [each.code for each in diagnostics] == ["broken-link"]

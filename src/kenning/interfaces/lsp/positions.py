@@ -11,7 +11,7 @@ from lsprotocol.types import Position, Range
 from pygls.uris import to_fs_path
 
 from kenning.model.blocks import Block
-from kenning.model.ids import path_id
+from kenning.model.ids import file_id
 from kenning.parse.lines import LineTable
 from kenning.sync.files import resolved
 
@@ -119,7 +119,7 @@ class Addresses:
         file = file_of(uri)
         if not file or not (real := Path(os.path.realpath(file))).is_relative_to(self._root):
             return None
-        return path_id(real.relative_to(self._root).as_posix())
+        return file_id(real.relative_to(self._root).as_posix())
 
     def uri(self, path: str) -> str:
         """The inverse of `path`."""

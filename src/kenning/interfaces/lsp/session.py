@@ -31,7 +31,7 @@ from kenning.sync.catch_up import Store, usable
 from kenning.sync.config import scope_from
 from kenning.sync.location import locate
 from kenning.sync.progress import Progress
-from kenning.sync.scan import read_config
+from kenning.sync.reading import read_config
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from kenning.model.errors import BadWorkspace, Refused
 from kenning.model.scope import MAX_FILE_BYTES, Omission
 from kenning.parse.decoding import Decoded, decode
 from kenning.sync.files import resolved, write_whole
-from kenning.sync.scan import read_file
+from kenning.sync.reading import read_file
 from kenning.workspace.setup.clients import PROGRAM
 
 T = TypeVar("T")
