@@ -34,6 +34,7 @@ class Snapshot:
         self.texts = Texts(self.index, content)
         self.blocks_in = lru_cache(maxsize=256)(self.index.blocks_in)
         self.file_text = lru_cache(maxsize=256)(self.texts.of_file)
+        self._families = lru_cache(maxsize=256)(self._by_parent)
 
     def commit(self) -> str | None:
         """The git commit that this state rests on."""
@@ -64,15 +65,15 @@ class Snapshot:
 
     def children(self, block: Block) -> list[Block]:
         """The blocks that lie directly in this one."""
-        return [each for each in self.blocks_in(block.path) if each.parent == block.id]
+        return list(self._families(block.path).get(block.id, ()))
 
     def within(self, block: Block) -> list[Block]:
         """This block and all that lie in it, at any depth."""
-        inside = {block.id: block}
-        for each in self.blocks_in(block.path):
-            if each.parent in inside:
-                inside[each.id] = each
-        return list(inside.values())
+        families, found, pending = self._families(block.path), [], [block]
+        while pending:
+            found.append(pending.pop())
+            pending += reversed(families.get(found[-1].id, ()))
+        return found
 
     def enclosing(self, block: Block) -> list[Block]:
         """This block and those that it lies in, up to its file."""
@@ -85,6 +86,12 @@ class Snapshot:
     def edges_to(self, block: Block) -> list[Edge]:
         """The edges that end at a block, but for `contains`."""
         return self.index.edges_to(block.id)
+
+    def _by_parent(self, path: str) -> dict[str | None, list[Block]]:
+        families: dict[str | None, list[Block]] = {}
+        for block in self.blocks_in(path):
+            families.setdefault(block.parent, []).append(block)
+        return families
 
 
 def containment(block: Block) -> Edge | None:

@@ -1,29 +1,36 @@
-"""The search index: for each term, packed lists of the blocks and files that hold it.
+"""The search index: for each term, packed lists of the blocks and of the files that hold it.
 
 A posting is one 64-bit number: a slot (see `store.rows`) above an 8-bit impact. Each catch-up adds a segment and
 rewrites no old list, so an edit costs its own size. The postings of replaced files are filtered out on reading,
-which keeps every count exact, and dropped when segments of like size merge.
+which keeps every count exact, and dropped when segments of like size merge. Every list is in the order of its files.
 """
 
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 
 from kenning.store.database import Database, key
 
 IMPACT_BITS = 8
+FULL_IMPACT = (1 << IMPACT_BITS) - 1
 POSITION_BITS = 20
 _FILE_SHIFT = IMPACT_BITS + POSITION_BITS
 _TERM_BITS = 48
 _LAST_TERM = (1 << _TERM_BITS) - 1
 _SEGMENT_BYTES = 48_000_000
 """How much is gathered in memory before it is written. Segments of this size merge only to shed dead postings."""
+_SEARCH_COST = 25
+"""Finding one file in a list takes as long as looking at so many postings."""
 
 SCHEMA = """
-CREATE TABLE postings (segment_and_term INTEGER PRIMARY KEY, list BLOB NOT NULL);
+CREATE TABLE postings (segment_and_term INTEGER PRIMARY KEY, files BLOB NOT NULL, blocks BLOB NOT NULL);
 CREATE TABLE segments (segment INTEGER PRIMARY KEY, bytes INTEGER NOT NULL, first_file INTEGER NOT NULL);
 CREATE TABLE dead (file INTEGER PRIMARY KEY);
 """
+
+Lists = tuple[int, bytes, bytes]
+"""A term's key, with its packed postings of whole files and of blocks."""
 
 
 def term_key(term: str) -> int:
@@ -36,23 +43,29 @@ class Postings:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._segments = database.column("SELECT segment FROM segments ORDER BY segment")
         self._dead = set(database.column("SELECT file FROM dead"))
 
-    def of(self, term: str) -> "array[int]":
-        """The live postings of a term."""
-        wanted, sql = term_key(term), "SELECT list FROM postings WHERE segment_and_term = ?"
-        lists = (self._database.value(sql, segment << _TERM_BITS | wanted) for segment in self._segments)
-        return _live(b"".join(filter(None, lists)), self._dead)
+    def in_blocks(self, term: str) -> "array[int]":
+        """A posting for each block whose own text or name has a term."""
+        return self._list("blocks", term)
+
+    def in_files(self, term: str) -> "array[int]":
+        """A posting for each file that has a term anywhere."""
+        return self._list("files", term)
 
     def files_with(self, terms: Iterable[str]) -> set[int]:
-        """The numbers of the files that have postings for all of some terms."""
+        """The numbers of the files that have all of some terms."""
         found: set[int] | None = None
         for term in terms:
-            numbers = {posting >> _FILE_SHIFT for posting in self.of(term)}
+            numbers = {posting >> _FILE_SHIFT for posting in self.in_files(term)}
             if not (found := numbers if found is None else found & numbers):
                 break
         return found or set()
+
+    def _list(self, column: str, term: str) -> "array[int]":
+        sql = f"""SELECT {column} FROM segments CROSS JOIN postings ON segment_and_term = segment << {_TERM_BITS} | ?
+                  ORDER BY segment"""
+        return _live(b"".join(self._database.column(sql, term_key(term))), self._dead)
 
 
 class PostingsWriter:
@@ -60,16 +73,14 @@ class PostingsWriter:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._lists: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self._files: defaultdict[int, bytearray] = defaultdict(bytearray)
+        self._blocks: defaultdict[int, bytearray] = defaultdict(bytearray)
         self._bytes = 0
         self._first_file = 0
 
-    def add(self, first_file: int, lists: Iterable[tuple[int, bytes]]) -> None:
-        """Add lists by term key."""
-        self._first_file = self._first_file or first_file
-        for term, postings in lists:
-            self._lists[term] += postings
-            self._bytes += len(postings)
+    def add(self, first_file: int, lists: Iterable[Lists]) -> None:
+        """Add the lists of some files."""
+        self._gather(first_file, lists)
         if self._bytes > _SEGMENT_BYTES:
             self._flush()
 
@@ -83,30 +94,41 @@ class PostingsWriter:
                 break
             self._merge(older, newer, first_file)
 
+    def _gather(self, first_file: int, lists: Iterable[Lists]) -> None:
+        self._first_file = self._first_file or first_file
+        in_files, in_blocks, size = self._files, self._blocks, 0
+        for term, files, blocks in lists:
+            in_files[term] += files
+            in_blocks[term] += blocks
+            size += len(files) + len(blocks)
+        self._bytes += size
+
     def _merge(self, older: int, newer: int, first_file: int) -> None:
         database = self._database
         dead = set(database.column("DELETE FROM dead WHERE file >= ? RETURNING file", first_file))
         span = older << _TERM_BITS, newer << _TERM_BITS | _LAST_TERM
         rows = database.stream("SELECT * FROM postings WHERE segment_and_term BETWEEN ? AND ?", *span)
-        for term, postings in rows:
-            if live := _live(postings, dead):
-                self._lists[term & _LAST_TERM] += live
-                self._bytes += len(live) * live.itemsize
+        live = (
+            (term & _LAST_TERM, bytes(_live(files, dead)), bytes(_live(blocks, dead))) for term, files, blocks in rows
+        )
+        self._gather(first_file, (lists for lists in live if lists[1] or lists[2]))
         database.run("DELETE FROM postings WHERE segment_and_term BETWEEN ? AND ?", *span)
         database.run("DELETE FROM segments WHERE segment >= ?", older)
-        self._first_file = first_file
         self._flush()
 
     def _flush(self) -> None:
-        if self._lists:
+        if self._files:
             sql = "INSERT INTO segments VALUES (NULL, ?, ?) RETURNING segment"
             base = self._database.value(sql, self._bytes, self._first_file) << _TERM_BITS
-            rows = ((base | term, self._lists[term]) for term in sorted(self._lists))
-            self._database.run_many("INSERT INTO postings VALUES (?, ?)", rows)
-        self._lists.clear()
+            rows = ((base | term, self._files.pop(term), self._blocks.pop(term)) for term in sorted(self._files))
+            self._database.run_many("INSERT INTO postings VALUES (?, ?, ?)", rows)
         self._bytes = self._first_file = 0
 
 
 def _live(packed: bytes, dead: set[int]) -> "array[int]":
     postings = array("Q", packed)
-    return array("Q", [each for each in postings if each >> _FILE_SHIFT not in dead]) if dead else postings
+    if len(dead) * _SEARCH_COST > len(postings):
+        return array("Q", [each for each in postings if each >> _FILE_SHIFT not in dead]) if dead else postings
+    for file in dead:
+        del postings[bisect_left(postings, file << _FILE_SHIFT) : bisect_left(postings, (file + 1) << _FILE_SHIFT)]
+    return postings

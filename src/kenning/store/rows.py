@@ -22,6 +22,7 @@ Row = tuple[Any, ...]
 EdgeRow = tuple[str, str, str, str, bool, int | None]
 """The fields of an `Edge`. A large repository has too many to make an object of each."""
 
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _KINDS = {kind.value: kind for kind in Kind}
 
 
@@ -89,7 +90,7 @@ def file_rows(file: File, parsed: Parsed | None) -> FileRows:
         )
         for position, block in enumerate(parsed.blocks)
     ]
-    facts = (parsed.symbols, parsed.references, parsed.imports)
+    facts = (parsed.symbols, _in_columns(parsed.references), parsed.imports)
     details = (str(place_of(file.path)), json.dumps(parsed.details)) if parsed.details else None
     return FileRows(file, blocks, tuple(map(_pack, facts)) if any(facts) else None, parsed.exports, details)
 
@@ -110,7 +111,10 @@ def symbols_from(packed: bytes | None) -> dict[str, Symbol]:
 
 def references_from(packed: bytes | None) -> list[Reference]:
     """A file's references."""
-    return [Reference(*parts) for parts in _unpack(packed)] if packed else []
+    if not packed or not (columns := _unpack(packed)):
+        return []
+    ids, places, *rest = columns
+    return list(map(Reference._make, zip(map(ids.__getitem__, places), *rest, strict=True)))
 
 
 def imports_from(packed: bytes | None) -> dict[str, list[int]]:
@@ -118,8 +122,17 @@ def imports_from(packed: bytes | None) -> dict[str, list[int]]:
     return dict(_unpack(packed)) if packed else {}
 
 
+def _in_columns(references: list[Reference]) -> list[object]:
+    """Ids are most of the bytes, so each is given once."""
+    if not references:
+        return []
+    sources, *rest = zip(*references, strict=True)
+    places = {src: place for place, src in enumerate(dict.fromkeys(sources))}
+    return [list(places), list(map(places.__getitem__, sources)), *rest]
+
+
 def _pack(facts: object) -> bytes:
-    return zlib.compress(json.dumps(facts, separators=(",", ":")).encode(), 1)
+    return zlib.compress(_as_json(facts).encode(), 1)
 
 
 def _unpack(packed: bytes) -> Any:

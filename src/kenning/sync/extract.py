@@ -1,29 +1,25 @@
 """Turns a batch of files into all that the store keeps of them. This is the work that runs on every core."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import gc
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from kenning.model.blocks import Kind
 from kenning.model.ids import version_of
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.decoding import decode
 from kenning.parse.facts import Parsed
-from kenning.parse.knowledge import NOTES, RECORDS, place_of
+from kenning.parse.knowledge import RECORDS, place_of
 from kenning.parse.languages import parse
-from kenning.parse.lines import pieces
 from kenning.parse.outline import Outline
 from kenning.parse.sniff import sniff
 from kenning.parse.stored import parse_stored
 from kenning.parse.words import Vocabulary
 from kenning.store.pieces import Packed, pack
-from kenning.store.postings import IMPACT_BITS, term_key
-from kenning.store.rows import MAX_BLOCKS, File, FileRows, file_rows, slot
+from kenning.store.postings import Lists
+from kenning.store.rows import MAX_BLOCKS, File, FileRows, file_rows
 from kenning.sync.git import blob_id
-from kenning.sync.impacts import block_impacts, file_impacts
+from kenning.sync.impacts import Inverter
 from kenning.sync.scan import read_file
 
 
@@ -38,14 +34,6 @@ class Job(NamedTuple):
     details: dict[str, Any] | None = None
 
 
-class Batch(NamedTuple):
-    """Jobs that one worker does together."""
-
-    root: str
-    max_file_bytes: int
-    jobs: list[Job]
-
-
 @dataclass
 class Extracted:
     """The results of a batch."""
@@ -54,41 +42,52 @@ class Extracted:
     """The files whose content is what the index has, with their new stamps."""
     changed: list[FileRows] = field(default_factory=list)
     contents: list[Packed] = field(default_factory=list)
-    postings: list[tuple[int, bytes]] = field(default_factory=list)
+    postings: list[Lists] = field(default_factory=list)
 
 
-def extract(batch: Batch) -> Extracted:
-    """Read, parse, split and compress."""
-    result, vocabulary = Extracted(), Vocabulary()
-    lists: defaultdict[str, array[int]] = defaultdict(partial(array, "Q"))
-    for job in batch.jobs:
-        file, content = _load(job, batch)
-        if file.version and file.version == job.known_version:
-            result.unchanged.append(file)
-            continue
-        file, text, parsed = _parse(file, content) if job.details is None else _parse_stored(file, content, job.details)
-        result.changed.append(file_rows(file, parsed))
-        if file.version:
-            result.contents.append(pack(content))
-        is_searchable = place_of(file.path) not in RECORDS
-        for position, terms in _impacts(parsed, text, vocabulary) if parsed and is_searchable else ():
-            base = slot(file.number, position) << IMPACT_BITS
-            for term, impact in terms:
-                lists[term].append(base + impact)
-    result.postings = [(term_key(term), postings.tobytes()) for term, postings in lists.items()]
-    return result
+@dataclass
+class Extractor:
+    """Reads, parses, splits and compresses one batch after another."""
+
+    root: str
+    max_file_bytes: int
+
+    def __call__(self, jobs: list[Job]) -> Extracted:
+        result, inverter = Extracted(), Inverter(self._vocabulary)
+        for job in jobs:
+            file, content = _load(job, self.root, self.max_file_bytes)
+            if file.version and file.version == job.known_version:
+                result.unchanged.append(file)
+            else:
+                _add(result, inverter, file, content, job.details)
+                gc.collect(0)  # A walk leaves cycles, which cost least while they are in the processor's cache.
+        result.postings = inverter.lists()
+        return result
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary()
 
 
-def _load(job: Job, batch: Batch) -> tuple[File, bytes]:
+def _add(result: Extracted, inverter: Inverter, file: File, content: bytes, details: dict[str, Any] | None) -> None:
+    file, text, parsed = _parse(file, content) if details is None else _parse_stored(file, content, details)
+    result.changed.append(file_rows(file, parsed))
+    if file.version:
+        result.contents.append(pack(content))
+    if parsed and place_of(file.path) not in RECORDS:
+        inverter.add(file.number, parsed.blocks, text)
+
+
+def _load(job: Job, root: str, limit: int) -> tuple[File, bytes]:
     file, content = job.file, job.source
     if file.omission:
         return file, b""
     if isinstance(content, str):
-        found, stamp = read_file(batch.root, content, batch.max_file_bytes)
+        found, stamp = read_file(root, content, limit)
         if isinstance(found, Omission):
             return File(file.number, file.path, stamp, omission=found), b""
         return File(file.number, file.path, stamp, version_of(found), blob_id(found)), found
-    if len(content) > batch.max_file_bytes and job.details is None:
+    if len(content) > limit and job.details is None:
         return replace(file, omission=Omission.OVERSIZED), b""
     return replace(file, version=version_of(content), git_blob=blob_id(content)), content
 
@@ -106,19 +105,3 @@ def _parse(file: File, content: bytes) -> tuple[File, str, Parsed | None]:
             return replace(file, problem=parsed.problem) if parsed.problem else file, decoded.text, parsed
     file = replace(file, version=None, omission=omission or Omission.OVERSIZED)
     return file, "", Parsed(Outline(file.path, "").finish()) if file.omission in PATH_ONLY else None
-
-
-def _impacts(parsed: Parsed, text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, Iterator[tuple[str, int]]]]:
-    """For each block, by position, the impact of each term of its own text. Then the same for the whole file."""
-    blocks = parsed.blocks
-    own: list[list[str]] = [[] for _ in blocks]
-    for position, begin, stop in pieces(blocks):
-        own[position] += vocabulary.terms(text[begin:stop])
-    whole = Counter(vocabulary.terms(blocks[0].path))
-    for position, (block, terms) in enumerate(zip(blocks, own, strict=True)):
-        whole.update(terms)
-        if block.kind is Kind.NOTE:  # Its signature is its title and its keywords, which count alike.
-            block = replace(block, name=block.signature)
-        if position or place_of(block.path) not in NOTES:  # A note's file is only another name for the note.
-            yield position, block_impacts(block, terms, vocabulary)
-    yield 0, file_impacts(whole)

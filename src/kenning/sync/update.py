@@ -12,7 +12,7 @@ from kenning.store.pieces import Packed
 from kenning.store.reader import Reader
 from kenning.store.rows import File
 from kenning.store.writer import Writer
-from kenning.sync.extract import Batch, Extracted, Job, extract
+from kenning.sync.extract import Extracted, Extractor, Job
 from kenning.sync.link import Relinking
 from kenning.sync.progress import Progress, silent
 from kenning.sync.texts import Texts
@@ -101,11 +101,12 @@ class Update:
                 yield Job(File(number, path, change.stamp, omission=omission), change.source, version)
 
     def _extract(self, jobs: list[Job]) -> Iterator[Extracted]:
-        # A large batch stems each word once for many files. Batches shrink towards the end, to end together.
+        # A large batch gives one list for a term that many files have. Batches shrink towards the end, to end together.
         stops = [0]
         while (left := len(jobs) - stops[-1]) > 0:
             stops.append(stops[-1] + min(left, max(_SMALLEST_BATCH, min(left // 12, _LARGEST_BATCH))))
-        batches = [Batch(self.root, self.scope.max_file_bytes, jobs[at:stop]) for at, stop in pairwise(stops)]
+        batches = [jobs[at:stop] for at, stop in pairwise(stops)]
+        extract = Extractor(self.root, self.scope.max_file_bytes)
         results: Iterable[Extracted] = map(extract, batches)
         if len(batches) > 1:
             from kenning.sync.workers import in_parallel

@@ -35,12 +35,12 @@ def worker_count() -> int:
 
 
 def in_parallel(function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """`map`, in order. `function` must be importable by name."""
+    """`map`, in order. Each worker gets its own copy of `function`, which can keep what it learns."""
     count = min(worker_count(), len(tasks))
     if count < 2:
         yield from map(function, tasks)
         return
-    workers = [_Worker() for _ in range(count)]
+    workers = [_Worker(function) for _ in range(count)]
     idle: SimpleQueue[_Worker] = SimpleQueue()
     for worker in workers:
         idle.put(worker)
@@ -48,7 +48,7 @@ def in_parallel(function: Callable[[Task], Result], tasks: Sequence[Task]) -> It
     def run(task: Task) -> Any:
         worker = idle.get()
         try:
-            return worker.call(function, task)
+            return worker.call(task)
         finally:
             idle.put(worker)
 
@@ -71,16 +71,18 @@ def in_parallel(function: Callable[[Task], Result], tasks: Sequence[Task]) -> It
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, function: Callable[[Any], Any]) -> None:
         # -P and the explicit path keep the current folder, which is the user's repository, from being imported.
         command = [sys.executable, "-P", "-c", _START, *filter(None, sys.path)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         widen(self.process.stdout)
+        self._unsent = pickle.dumps(function)
 
-    def call(self, function: Callable[[Task], Result], task: Task) -> Any:
+    def call(self, task: object) -> Any:
         assert self.process.stdin and self.process.stdout
         try:
-            pickle.dump((function, task), self.process.stdin)
+            self.process.stdin.write(self._unsent + pickle.dumps(task))
+            self._unsent = b""
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
@@ -90,11 +92,9 @@ class _Worker:
 def serve() -> None:
     """A worker's life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(3000, 1000, 1000)  # A file's cycles die young, and what lives on is caches.
+    gc.disable()  # What lives on is caches. A function that makes cycles collects them itself.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), open(1, "wb", closefd=False) as output:
+        function = pickle.load(sys.stdin.buffer)
         while True:
-            function, task = pickle.load(sys.stdin.buffer)
-            pickle.dump(function(task), output)
+            pickle.dump(function(pickle.load(sys.stdin.buffer)), output)
             output.flush()
-            gc.collect()
-            gc.freeze()

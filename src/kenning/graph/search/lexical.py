@@ -2,20 +2,19 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from kenning.store.postings import IMPACT_BITS, Postings
-from kenning.sync.impacts import FULL_IMPACT
+from kenning.store.postings import FULL_IMPACT, IMPACT_BITS
 
 Column = Mapping[int, float]
 """A value for some slots. It is 0 for the others."""
 
 
 class Scorer:
-    """Scores blocks or, with the prefix of their terms, whole files."""
+    """Scores blocks or whole files, given the postings of each term and how many there are to score."""
 
-    def __init__(self, postings: Postings, population: int, prefix: str = "") -> None:
-        self._postings, self._population, self._prefix = postings, population, prefix
+    def __init__(self, postings: Callable[[str], Sequence[int]], population: int) -> None:
+        self._postings, self._population = postings, population
         self.rarity: dict[str, float] = {}
         """The inverse document frequency of each term that has been scored and occurs."""
 
@@ -29,7 +28,7 @@ class Scorer:
             return start
         scores = defaultdict(float, start)
         for term, weight in terms.items():
-            if found := self._postings.of(self._prefix + term):
+            if found := self._postings(term):
                 self.rarity[term] = self.rarity_at(len(found))
                 worth = weight * self.rarity[term] / FULL_IMPACT
                 for posting in found:

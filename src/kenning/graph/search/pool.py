@@ -16,7 +16,6 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.scope import matches
 from kenning.store.postings import POSITION_BITS
 from kenning.store.search import SearchReader
-from kenning.sync.impacts import WHOLE_FILE
 
 _FOR_REPORT, _FOR_QUESTION, _FOR_NAME = 400, 120, 30
 """The size of the pool."""
@@ -34,11 +33,11 @@ class Pool:
         self.reader = SearchReader(snapshot.index.database)
         self.pointers = pointers = Pointers(snapshot, self.reader, query)
         totals, postings = snapshot.index.totals(), snapshot.index.postings
-        self.scorer = Scorer(postings, sum(totals.values()))
+        self.scorer = Scorer(postings.in_blocks, sum(totals.values()))
         self.title = self.scorer.added({}, query.title)
         self.words = self.scorer.added(self.title, query.prose)
         self.all_words = self.scorer.added(self.words, query.pasted)
-        self.file_title = Scorer(postings, totals.get(Kind.FILE, 0), WHOLE_FILE).added({}, query.title)
+        self.file_title = Scorer(postings.in_files, totals.get(Kind.FILE, 0)).added({}, query.title)
         self._paths: dict[int, str] = {}
         pointed_at = {*pointers.names, *pointers.frames, *pointers.files}
         certain = {*pointers.exact, *pointers.answers}

@@ -12,8 +12,7 @@ from kenning.store.index import copy_for_linking
 from kenning.store.reader import Reader
 from kenning.store.rows import Links
 from kenning.store.writer import Writer
-from kenning.sync.impacts import WHOLE_FILE
-from kenning.sync.link.linker import Linker, Share, link_share
+from kenning.sync.link.linker import Linker, WorkersLinker
 from kenning.sync.link.questions import answers
 from kenning.sync.progress import Progress
 from kenning.sync.texts import Texts
@@ -70,7 +69,7 @@ class Relinking:
             return
         with TemporaryDirectory(prefix="kenning-") as folder:
             copy_for_linking(self._reader.database, index := os.path.join(folder, "index.db"))
-            yield from in_parallel(link_share, [Share(index, journal, paths) for paths in shares])
+            yield from in_parallel(WorkersLinker(index, journal), shares)
 
     def _titles(self, path: str) -> set[tuple[str, str]]:
         file = self._reader.file(path) if place_of(path) else None
@@ -81,7 +80,7 @@ class Relinking:
         changed = {key for path, before in self._titles_before.items() for key, _ in before ^ self._titles(path)}
         paths = self._reader.paths_by_number() if changed else {}
         for key in changed:
-            terms = (WHOLE_FILE + stem for stem in key.removeprefix(TITLE).split())
+            terms = key.removeprefix(TITLE).split()
             yield from filter(is_prose, (paths[number] for number in self._reader.postings.files_with(terms)))
 
     def _affected(self) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from kenning.parse.knowledge import place_of
 from kenning.parse.languages import is_prose
@@ -17,6 +17,8 @@ from kenning.sync.link.prose import ProseLinker
 from kenning.sync.link.questions import Questions
 from kenning.sync.texts import Texts
 
+_KEYS_AT_HAND = 100_000
+
 
 class Linker:
     """What it learns while linking one file serves the next, so it must not outlive a change to the index."""
@@ -25,7 +27,7 @@ class Linker:
         self._reader, self._texts = reader, texts
         self._questions = Questions(reader, texts)
         self._code, self._prose = CodeLinker(self._questions), ProseLinker(self._questions, reader)
-        self._key = cache(key)
+        self._key = lru_cache(_KEYS_AT_HAND)(key)
 
     def link(self, paths: Iterable[str]) -> Iterator[Links]:
         """The edges of each path that has a text."""
@@ -46,21 +48,17 @@ class Linker:
         return list({edge[:3]: edge for edge in reversed(surest_first)}.values())
 
 
-class Share(NamedTuple):
-    """Some files for a worker to link, with the files of the index's copy and of the journal."""
+@dataclass
+class WorkersLinker:
+    """A linker that can be sent to a worker, where it opens the index's copy and the journal."""
 
     copy: str
     journal: str
-    paths: list[str]
 
+    def __call__(self, paths: list[str]) -> list[Links]:
+        return list(self._linker.link(paths))
 
-def link_share(share: Share) -> list[Links]:
-    """A worker's task."""
-    return list(_workers_linker(share.copy, share.journal).link(share.paths))
-
-
-@cache
-def _workers_linker(index: str, journal: str) -> Linker:
-    """One for a worker's whole life, which ends with the update."""
-    reader = Reader(Database(index))
-    return Linker(reader, Texts(reader, Journal(journal).content))
+    @cached_property
+    def _linker(self) -> Linker:
+        reader = Reader(Database(self.copy, immutable=True))
+        return Linker(reader, Texts(reader, Journal(self.journal).content))
