@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from kenning.model import controls
 from kenning.model.blocks import Block, Kind, Lines
 from kenning.model.ids import normal, slug
 from kenning.parse.facts import Parameters
@@ -82,7 +83,7 @@ class Outline:
         if entry.kind is Kind.SECTION:
             return f"{self.path}#{slug(entry.name)}", "-", 1
         types = f"({''.join(entry.parameters.split())})" if overloaded and entry.parameters is not None else ""
-        return f"{self.path}::{normal(entry.qualified)}{types}", "~", 2
+        return f"{self.path}::{controls.one_line(normal(entry.qualified) + types)}", "~", 2
 
     def _block(self, entry: Entry) -> Block:
         return Block(

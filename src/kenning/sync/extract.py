@@ -20,7 +20,7 @@ from kenning.store.postings import Lists
 from kenning.store.rows import MAX_BLOCKS, File, FileRows, file_rows
 from kenning.sync.git import blob_id
 from kenning.sync.impacts import Inverter
-from kenning.sync.scan import read_file
+from kenning.sync.reading import read_file
 
 
 class Job(NamedTuple):
