@@ -80,9 +80,12 @@ def withheld(snapshot: Snapshot, made: Cut) -> dict[str, Refused]:
 
 
 def is_denied(scope: Scope, record: Record) -> bool:
-    """Whether today's scope denies a record's file, or the one that its text was read from."""
-    path = record.subject if record.kind == FILE else json.loads(record.details or "{}").get("path")
-    return isinstance(path, str) and is_forbidden(scope, path)
+    """Whether today's scope denies a record's file, or one that its details give as a `path`, at any depth."""
+    if record.kind == FILE:
+        return is_forbidden(scope, record.subject)
+    paths: list[object] = []
+    json.loads(record.details or "{}", object_hook=lambda fields: paths.append(fields.get("path")))
+    return any(isinstance(path, str) and is_forbidden(scope, path) for path in paths)
 
 
 def _at_cut(present: Snapshot, made: Cut) -> Snapshot:

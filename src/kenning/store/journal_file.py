@@ -1,6 +1,7 @@
 """The journal's file: its tables, its checksums, and how it is made, upgraded and opened. See docs/formats.md."""
 
 import os
+import stat
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
@@ -129,7 +130,7 @@ def inspected(path: str) -> Iterator[Database]:
 def has_journal(path: str) -> bool:
     """Whether there is anything of a journal at `path`. Its log may have outlasted it."""
     with suppress(OSError):
-        if os.lstat(path + "-wal").st_size:
+        if (log := os.lstat(path + "-wal")).st_size and stat.S_ISREG(log.st_mode):
             return True
     return os.path.lexists(path)
 

@@ -22,7 +22,8 @@ from kenning.sync.progress import Progress, silent
 from kenning.sync.scan import Scan, read_config, scan, stamp
 from kenning.sync.texts import Texts
 
-_DERIVING_LAYERS = ("model", "parse", "store", "sync")
+_DERIVING = ("__init__.py", "model", "parse", "store", "sync")
+"""The first has Kenning's version, which stands for those of its grammars and its stemmer."""
 
 
 class CaughtUp(NamedTuple):
@@ -190,7 +191,7 @@ def _seed(index: str) -> None:
 def build() -> str:
     """A hash of the code that derives the index, so that no change to it can leave an old index in use."""
     package = os.path.dirname(os.path.dirname(__file__))
-    checksum, pending = 0, [os.path.join(package, layer) for layer in _DERIVING_LAYERS]
+    checksum, pending = 0, [os.path.join(package, name) for name in _DERIVING]
     for path in pending:
         if path.endswith(".py"):
             with open(path, "rb", buffering=0) as file:

@@ -58,6 +58,7 @@ def test_a_diff_is_by_block_and_the_same_from_a_cut_or_a_revision(shop):
     assert len(shop.workspace.diff(for_="Cart").items) == 3
     assert shop.workspace.diff(limit=2).more == 3
     assert not shop.workspace.diff("HEAD", "@1").items
+    assert shop.workspace.diff("@1..@2").items == diff.items
 
 
 def test_a_moved_file_is_one_difference(shop):

@@ -85,6 +85,16 @@ def test_a_block_or_a_document_is_forgotten_by_its_id(tax):
     assert files_holding(tax, SECRET) == files_holding(tax, "merger") == []
 
 
+def test_forget_reaches_a_private_cache_and_either_spelling_of_an_accent(tmp_path):
+    repo = Repository(tmp_path, git=False).write({"key.txt": "cafe\u0301 noir\n", ".kenning": "in the way"})
+    with pytest.warns(kenning.KenningWarning):
+        cache = Path(repo.workspace.status().store)
+    (repo.root / ".kenning").unlink()
+    repo.workspace.index()
+    assert repo.write({"key.txt": "Gone.\n"}).workspace.journal.forget(text="caf\u00e9 noir").texts == 1
+    assert not cache.exists()
+
+
 def test_another_work_tree_holds_a_text_too(tax, tmp_path):
     tax.git("worktree", "add", "-q", str(tmp_path / "linked"))
     linked = Repository(tmp_path / "linked", git=False).write({"keys.py": f"{SECRET} = 1\n"})
@@ -97,7 +107,10 @@ def test_another_work_tree_holds_a_text_too(tax, tmp_path):
     assert linked.workspace.read("income_tax").items
 
 
-@pytest.mark.parametrize("request_", [{}, {"text": "abc"}, {"id": "nothing"}, {"id": "src/tax.py", "text": SECRET}])
+@pytest.mark.parametrize(
+    "request_",
+    [{}, {"text": "abc"}, {"text": "caf\udce9 noir"}, {"id": "nothing"}, {"id": "src/tax.py", "text": SECRET}],
+)
 def test_forget_needs_one_clear_thing_to_forget(tax, request_):
     with pytest.raises(kenning.BadRequest):
         tax.workspace.journal.forget(**request_)

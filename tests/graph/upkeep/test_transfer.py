@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 import warnings
@@ -74,6 +75,8 @@ def test_a_dump_loads_from_standard_input_and_as_powershell_saves_it(used, tmp_p
 def test_a_bad_dump_loads_nothing(used, tmp_path):
     dump, target = list(used.workspace.journal.dump()), Repository(tmp_path / "target").workspace
 
+    file = json.loads(dump[1])["records"][0]
+
     def changed(kind, **fields):
         at = next(at for at, line in enumerate(dump) if json.loads(line)["type"] == kind)
         return [*dump[:at], json.dumps(json.loads(dump[at]) | fields), *dump[at + 1 :]]
@@ -93,6 +96,8 @@ def test_a_bad_dump_loads_nothing(used, tmp_path):
         ),
         *(changed("piece", data="AAAA"), changed("text", pieces=[]), changed("packet", details="[]")),
         *(changed("cut", git_commit="--all"), changed("cut", time="nan"), changed("cut", writer="\ud800")),
+        *(changed("cut", records=[file | {"subject": path}]) for path in ("../x", "/x", ".git/config", "a\0")),
+        [dump[0], *dump[2:-1], dump[1], dump[-1]],
     ):
         with pytest.raises(kenning.BadRequest):
             target.journal.load(bad)
@@ -104,12 +109,29 @@ def test_a_bad_dump_loads_nothing(used, tmp_path):
 def test_denied_text_neither_leaves_in_a_dump_nor_enters_from_one(used, tmp_path):
     deny = {".knowledge/config.toml": 'deny = ["docs/"]'}
     whole = list(used.workspace.journal.dump())
-    with pytest.warns(kenning.KenningWarning, match="leaves out 1 texts"):
+    with pytest.warns(kenning.KenningWarning, match="leaves out 1 texts and packets"):
         filtered = list(used.write(deny).workspace.journal.dump())
     assert Repository(tmp_path / "a").write(deny).workspace.journal.load(whole).texts == 7
     (target := Repository(tmp_path / "b")).workspace.journal.load(filtered)
     with pytest.warns(kenning.KenningWarning), pytest.raises(kenning.Erased, match="denied"):
         kenning.Workspace(target.root, at="@1").read("docs/tax.md")
+
+
+def test_a_packet_that_drew_on_a_denied_file_stays_out_of_a_dump(tax, tmp_path):
+    digest = tax.workspace.context(for_="round_cents").digest
+    with pytest.warns(kenning.KenningWarning, match="leaves out 2"):
+        dump = list(tax.write({".knowledge/config.toml": 'deny = ["src/tax.py"]'}).workspace.journal.dump())
+    assert "round_cents" not in "".join(dump)
+    (target := Repository(tmp_path / "target", git=False).workspace).journal.load(dump)
+    with pytest.raises(kenning.Erased, match="denied"):
+        target.packet.show(digest)
+
+
+def test_a_loaded_capture_cannot_pass_for_a_file(used, tmp_path):
+    dump = [re.sub(r"capture:\w{16}", "README.md", line) for line in used.workspace.journal.dump()]
+    target = Repository(tmp_path / "target", git=False).write({"README.md": "Mine.\n"}).workspace
+    target.journal.load(dump)
+    assert target.read("README.md").items[0].text == "Mine.\n"
 
 
 def test_a_newer_format_is_refused_and_left_untouched(used):
@@ -137,7 +159,7 @@ def test_a_journal_that_is_no_database_is_kept_and_takes_no_write(used):
 
 @pytest.mark.parametrize("damage", ["a page of pieces", "a page of records", "the end"])
 def test_what_is_left_of_a_damaged_journal_is_saved(repo, damage):
-    files = {f"notes/{number:03}.txt": f"{number} {hash((number, 1)) % 10**15} ".encode() * 9 for number in range(119)}
+    files = {f"notes/{number:03}.txt": f"{number} {hash((number, 1)) % 10**15} ".encode() * 9 for number in range(99)}
     repo.write(files).workspace.index()
     with closing(sqlite3.connect(journal(repo))) as connection:
         sql = "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = 'leaf' ORDER BY path LIMIT 1 OFFSET 1"
@@ -162,7 +184,8 @@ def test_a_cut_is_never_answered_from_the_cache_that_stands_in_for_a_damaged_jou
         connection.execute("UPDATE pieces SET data = x'00' WHERE number = 1")
     with pytest.warns(kenning.KenningWarning), pytest.raises(kenning.StoreError, match="cannot be used"):
         kenning.Workspace(used.root, at="@1").read("docs/tax.md")
-    assert "the piece 1 does not have its hash" in used.workspace.status(verify=True).journal.faults
+    with pytest.warns(kenning.KenningWarning):
+        assert "the piece 1 does not have its hash" in used.workspace.status(verify=True).journal.faults
 
 
 def test_garbled_rows_are_left_out_so_that_a_salvaged_dump_loads(used, tmp_path):

@@ -1,5 +1,6 @@
 """`diff`: how two states differ, block by block."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
@@ -69,6 +70,8 @@ class _Seen(Moment):
 def diff(snapshot: Snapshot, old: str | None, new: str | None, only: Sequence[str], limit: int | None) -> Diff:
     """Compare two cuts or revisions, within `only` some folders, files or blocks. Blank lines make no difference."""
     past = Past(snapshot)
+    if new is None and old and (span := re.fullmatch(r"([^:]*[^.:])\.\.([^.].*)", old)):  # As git spells it.
+        old, new = span.groups()
     before = _default(past) if old is None else past.named(old)
     is_past = snapshot.revision is not None
     after = past.named(new) if new is not None else past.now if is_past else _Seen(snapshot, "now")

@@ -1,11 +1,13 @@
 """`journal forget`: erases a text from every file of the store, once no file in scope has it."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
+from unicodedata import normalize
 
 from kenning.graph.history.lineage import steps
 from kenning.graph.history.log import place_named
@@ -84,7 +86,9 @@ def _unwanted(snapshot: Snapshot, name: str | None, text: str | None) -> Unwante
         return _named(snapshot, typed_id(path_id(name)))
     if name is not None or text is None:
         raise BadRequest("say what to forget: either an id, or --text")
-    if not (passages := _passages([text.encode(errors="replace").decode()])):
+    if re.search("[\ud800-\udfff]", text):  # It would match nothing, and so seem to be gone.
+        raise BadRequest("the text to forget is not valid UTF-8; give a part of it that is")
+    if not (passages := _passages([text, normalize("NFC", text), normalize("NFD", text)])):
         raise BadRequest(f"the text to forget needs at least {_SHORTEST} characters")
     return Unwanted(passages)
 

@@ -89,7 +89,7 @@ def _audit(audit: Audit) -> Iterator[str]:
 
 def _load(workspace: Workspace, file: str) -> Loaded:
     """An argument of - has already been replaced by the dump itself."""
-    is_dump = not file or (file.startswith("{") and ("\n" in file or file.endswith("}")))
+    is_dump = not file or "\n" in file or (file.startswith("{") and file.endswith("}"))
     return workspace.journal.load(file.split("\n") if is_dump else file)
 
 

@@ -13,7 +13,7 @@ from kenning.store.database import Database
 from kenning.store.journal import Cut, Record
 from kenning.store.journal_file import FORMAT, inspected, pieces_of, unpacked, unsealed
 from kenning.store.upkeep.lines import is_loadable
-from kenning.store.upkeep.needs import Denies, listed_versions, needed_by, only_denied
+from kenning.store.upkeep.needs import Denial, Denies, listed_versions, needed_by
 from kenning.store.upkeep.salvage import salvaged
 from kenning.store.upkeep.verify import faults
 
@@ -33,7 +33,8 @@ def dump(path: str, tree: str, denies: Denies) -> Iterator[str]:
     if is_damaged:
         warnings.warn(f"{path} is damaged; the dump has all that could be read of it", KenningWarning, 2)
     if dumping.denied:
-        warnings.warn(f"the dump leaves out {len(dumping.denied)} texts that today's scope denies", KenningWarning, 2)
+        left_out = f"{len(dumping.denied)} texts and packets"
+        warnings.warn(f"the dump leaves out {left_out} that today's scope denies", KenningWarning, 2)
 
 
 class _Dumping:
@@ -47,18 +48,21 @@ class _Dumping:
 
     def lines(self, denies: Denies) -> Iterator[_Fields]:
         yield {"type": "journal", "format": FORMAT, "tree": self._tree}
-        records: list[Record] = []
-        for made, group in self._cuts():
-            records += group
-            yield _cut_line(made, group)
-        missing = {version for record in records for version in needed_by(record)}
+        denial, missing = Denial(denies), set[str]()
+        for made, records in self._cuts():
+            denial.note(records)
+            missing.update(version for record in records for version in needed_by(record))
+            yield _cut_line(made, records)
         for digest, time, details, _ in self._database.stream("SELECT * FROM packets"):
-            if self._keeps(line := {"type": "packet", "digest": digest, "time": time, "details": details}):
+            if not self._keeps(line := {"type": "packet", "digest": digest, "time": time, "details": details}):
+                continue
+            if denial.admits_packet(digest, details):
                 missing.update(listed_versions(details))
                 yield line
-        denied = only_denied(records, denies)
+            else:
+                self.denied.add(f"packet:{digest}")
         for version in self._database.column("SELECT version FROM texts ORDER BY rowid"):
-            if version in denied:
+            if version in denial:
                 self.denied.add(version)
             elif lines := self._text(version):
                 missing.discard(version)

@@ -14,6 +14,10 @@ from kenning.store.journal_file import FORMAT, unpacked
 from kenning.store.upkeep.needs import listed_versions
 
 _HASH = "[0-9a-f]{64}"
+_STAGES = {"cut": 1, "packet": 2, "piece": 3, "text": 3}
+"""Records and packets come before texts, since they say which of those are denied."""
+_LAST_CUT = 10**12
+"""Later cuts must still be few enough digits to be typed."""
 _MALFORMED = (ValueError, TypeError, KeyError, OverflowError, RecursionError)
 
 
@@ -69,13 +73,14 @@ def not_a_dump(reason: str) -> BadRequest:
 
 def read_lines(lines: Iterable[str]) -> Iterator[Line]:
     """The header, then the rest. A dump that is cut short raises its error only at the end."""
-    count, is_whole = 0, False
+    count, stage, is_whole = 0, 0, False
     for number, text in enumerate(lines, 1):
         if not text.strip():
             continue
         try:
             fields = json.loads(text.lstrip("\ufeff"))
-            if is_whole or (fields["type"] == "journal") != (count == 0):
+            before, stage = stage, _STAGES.get(fields["type"], stage)
+            if is_whole or stage < before or (fields["type"] == "journal") != (count == 0):
                 raise ValueError("it is out of place")
             if fields["type"] == "end":
                 is_whole = _require(fields["lines"] == count, "lines before it are missing")
@@ -123,7 +128,7 @@ def _line(fields: dict[str, Any]) -> Line:
 
 
 def _cut(fields: dict[str, Any]) -> CutLine:
-    _require(type(fields["cut"]) is int and 0 < fields["cut"] < 10**15, "a cut's number is out of range")
+    _require(type(fields["cut"]) is int and 0 < fields["cut"] < _LAST_CUT, "a cut's number is out of range")
     about = _maybe(fields["git_commit"], "[0-9a-f]{40,64}"), _maybe(fields["writer"]), _maybe(fields["reason"])
     records = [_record(each) for each in fields["records"]]
     _require(len({record[:2] for record in records}) == len(records), "a cut has two records of one subject")

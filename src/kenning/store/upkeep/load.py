@@ -9,7 +9,7 @@ from kenning.store.journal import FILE, Journal, Record, file_record
 from kenning.store.journal_file import LARGEST_TEXT, sealed, unpacked
 from kenning.store.pieces import Packed
 from kenning.store.upkeep import lines
-from kenning.store.upkeep.needs import Denies, listed_versions, needed_by, only_denied
+from kenning.store.upkeep.needs import Denial, Denies, listed_versions, needed_by
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def load(journal: Journal, tree: str, dump: Iterable[str], denies: Denies) -> Lo
 
 class _Loading:
     def __init__(self, journal: Journal, tree: str, denies: Denies) -> None:
-        self._journal, self._database, self._tree, self._denies = journal, journal.database, tree, denies
+        self._journal, self._database, self._tree, self._denial = journal, journal.database, tree, Denial(denies)
         self._trees: dict[str, str] = {}
         self._known = set(self._database.rows("SELECT time, git_commit FROM cuts"))
         self._own = self._latest()
@@ -42,9 +42,7 @@ class _Loading:
         """The files of each work tree at the dump's last cut so far."""
         self._in_step: set[str] = set()
         """The work trees that the journal has in just that state."""
-        self._records: list[Record] = []
         self._needed: set[str] = set()
-        self._denied: set[str] | None = None
         self._pieces: dict[str, bytes] = {}
         """They wait here for a text that may be stored, so that a forbidden one never reaches the disk."""
         self._cuts = self._texts = self._packets = 0
@@ -75,7 +73,7 @@ class _Loading:
 
     def _add_cut(self, line: lines.CutLine) -> None:
         made, records = line.made._replace(tree=self._trees.get(line.made.tree, line.made.tree)), line.records
-        self._records += records
+        self._denial.note(records)
         self._files[made.tree] |= {record.subject: record for record in records if record.kind == FILE}
         if (made.time, made.git_commit) in self._known:
             self._in_step.discard(made.tree)
@@ -97,15 +95,16 @@ class _Loading:
         return [record for path, record in sorted(wanted.items()) if record != ours.get(path, file_record(path, None))]
 
     def _add_packet(self, line: lines.PacketLine) -> None:
-        if not self._journal.erased(f"packet:{line.digest}"):
+        if not self._denial.admits_packet(line.digest, line.details):
+            self._mark(f"packet:{line.digest}", "denied")
+        elif self._journal.erased(f"packet:{line.digest}") in (None, "denied", "lost"):
             self._needed.update(listed_versions(line.details))
             sql = "INSERT OR IGNORE INTO packets VALUES (?, ?, ?, ?) RETURNING 1"
             self._packets += len(self._database.rows(sql, *sealed(*line)))
+            self._database.run("DELETE FROM erased WHERE hash = ?", f"packet:{line.digest}")
 
     def _add_text(self, line: lines.TextLine) -> None:
-        if self._denied is None:
-            self._denied = only_denied(self._records, self._denies)
-        if line.version in self._denied:
+        if line.version in self._denial:
             self._mark(line.version, "denied")
         elif self._journal.erased(line.version) != "forgotten" and not self._has(line.version):
             distinct = {name: (bytes.fromhex(name), self._piece(name)) for name in dict.fromkeys(line.pieces)}

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from kenning.store.journal import FILE, Record
@@ -30,10 +29,25 @@ def hashes_in(details: str | None) -> list[str]:
     return re.findall(r"\b[0-9a-f]{12,64}\b", details or "")
 
 
-def only_denied(records: Iterable[Record], denies: Denies) -> set[str]:
-    """The texts that only forbidden records point at."""
-    allowed: defaultdict[str, bool] = defaultdict(bool)
-    for record in records:
-        for version in needed_by(record):
-            allowed[version] = allowed[version] or not denies(record)
-    return {version for version, is_allowed in allowed.items() if not is_allowed}
+class Denial:
+    """The texts that only forbidden records and packets point at. It is shown every record, and then every packet."""
+
+    def __init__(self, denies: Denies) -> None:
+        self._denies = denies
+        self._allowed: set[str] = set()
+        self._forbidden: set[str] = set()
+
+    def __contains__(self, version: str) -> bool:
+        return version in self._forbidden and version not in self._allowed
+
+    def note(self, records: Iterable[Record]) -> None:
+        """Take some records into account."""
+        for record in records:
+            (self._forbidden if self._denies(record) else self._allowed).update(needed_by(record))
+
+    def admits_packet(self, digest: str, details: str) -> bool:
+        """Whether a packet drew on nothing that is denied. One that did may quote it."""
+        versions = listed_versions(details)
+        is_denied = self._denies(Record("packet", digest, None, details)) or any(each in self for each in versions)
+        (self._forbidden if is_denied else self._allowed).update(versions)
+        return not is_denied
