@@ -11,9 +11,10 @@ from collections.abc import Mapping
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
+from kenning.model.ids import is_inside, name_of
 from kenning.model.scope import Omission, Scope
 from kenning.store.database import Database
-from kenning.store.journal import FILE, Cut, Erased, Journal, Record, file_record, is_inside
+from kenning.store.journal import FILE, Cut, Erased, Journal, Record, file_record
 from kenning.store.pieces import Packed
 from kenning.store.timeline import Timeline
 from kenning.sync.git import Git
@@ -94,7 +95,7 @@ def _at_cut(present: Snapshot, made: Cut) -> Snapshot:
     files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())
     lacking = withheld(present, made)
     for path, entry in then.items():
-        if entry != now.get(path) and is_inside(path):
+        if entry != now.get(path) and is_inside(name_of(path)):
             known = store.scope.omits(path) or (entry if isinstance(entry, Omission) else None)
             files[path] = known or (None if path in lacking else journal.content(entry))
     if erased := [error for error in lacking.values() if isinstance(error, Erased)]:
@@ -108,7 +109,7 @@ def _at_revision(present: Snapshot, revision: str) -> Snapshot:
     then, now = git.tree(revision), {file.path: file for file in present.index.files()}
     differing = [path for path, blob in then.items() if path not in now or now[path].git_blob != blob]
     wanted = {path: then[path] for path in differing if not scope.omits(path)}
-    blobs = git.blobs(wanted.values())
+    blobs = git.blobs(wanted.values(), scope.max_file_bytes)
     if missing := sorted(path for path, blob in wanted.items() if blob not in blobs):
         raise Refused(f"this clone lacks {missing[0]} as it was at {revision}; fetch that revision in full")
     files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())

@@ -76,11 +76,6 @@ def file_record(path: str, entry: str | Omission | None) -> Record:
     return Record(FILE, path, entry)
 
 
-def is_inside(path: str) -> bool:
-    """Whether a work tree could have this path. A journal or a dump from elsewhere may hold any."""
-    return "\0" not in path and not {"", ".", "..", ".git"} & {*path.removesuffix("/").split("/")}
-
-
 _OMISSIONS = {file_record("", omission).details: omission for omission in Omission}
 
 

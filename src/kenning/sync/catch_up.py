@@ -19,7 +19,8 @@ from kenning.sync.config import scope_from
 from kenning.sync.git import Git
 from kenning.sync.location import Location, in_private_cache, writable
 from kenning.sync.progress import Progress, silent
-from kenning.sync.scan import Scan, read_config, scan, stamp
+from kenning.sync.reading import read_config, stamp
+from kenning.sync.scan import Scan, scan
 from kenning.sync.texts import Texts
 
 _DERIVING = ("__init__.py", "model", "parse", "store", "sync")

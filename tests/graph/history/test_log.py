@@ -141,8 +141,10 @@ def test_a_denied_file_has_no_past(tax):
     for moment, name in (("@1", CENTS), ("HEAD", CENTS), ("@1", "round_cents")):
         with pytest.raises(kenning.Refused, match="denied"):
             kenning.Workspace(tax.root, at=moment).read(name)
-    with pytest.raises(kenning.UnknownId) as raised:
+    with pytest.raises(kenning.OutOfScope):
         tax.workspace.log(CENTS)
+    with pytest.raises(kenning.UnknownId) as raised:
+        tax.workspace.log("round_cents")
     assert raised.value.code == "unknown-id"
     assert "src/tax.py" not in repr((tax.workspace.log(), tax.workspace.diff("@1"), tax.workspace.diff()))
 

@@ -4,8 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kenning.model.ids import path_id
-from kenning.store.journal import is_inside
+from kenning.model.ids import file_id, is_inside, name_of, spellings
 from kenning.sync.git import Git
 
 _READ_AHEAD = 24
@@ -24,8 +23,9 @@ class Commit(NamedTuple):
 class Commits:
     """One repository's commits. With a `depth`, it looks no further back than so many, which bounds a vain search."""
 
-    def __init__(self, git: Git, depth: int | None) -> None:
+    def __init__(self, git: Git, depth: int | None, max_file_bytes: int) -> None:
         self.git = git
+        self._max_file_bytes = max_file_bytes
         self._depth = depth
         self._horizon: list[str] | None = None
         self._touching: dict[str, dict[str, Commit]] = {}
@@ -35,10 +35,10 @@ class Commits:
         """The latest commit that changed a path, at or before `commit`."""
         if known := self._touching.get(path, {}).get(commit):
             return known
-        if not _is_askable(path):
+        if not is_inside(name_of(path)):
             return None
         options = ("--parents", "--topo-order", "--encoding=UTF-8", "--format=%at%x00%an%x00%s")
-        output = self.git.run("rev-list", *options, commit, *self._bounds(commit), "--", path)
+        output = self.git.run("rev-list", *options, commit, *self._bounds(commit), "--", *spellings(path))
         lines = output.decode(errors="replace").split("\n")
         found = [_commit(head, about) for head, about in zip(lines[::2], lines[1::2], strict=False)]
         self._touching[path] = {each.id: each for each in found}
@@ -46,18 +46,18 @@ class Commits:
 
     def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
         """What some paths held at a commit. For one path, its next older versions are read in the same go."""
-        names = {path: f"{commit}:{path}" for path in paths if _is_askable(path)}
+        names = {path: f"{commit}:{path}" for path in paths if is_inside(name_of(path))}
         if not self._blobs.keys() >= {*names.values()}:
             order = list(self._touching.get(paths[0], ())) if len(paths) == 1 else []
             ahead = order[order.index(commit) :][:_READ_AHEAD] if commit in order else []
             wanted = [*names.values(), *(f"{each}:{paths[0]}" for each in ahead)]
-            self._blobs = {**dict.fromkeys(wanted), **self.git.blobs(wanted)}
+            self._blobs = {**dict.fromkeys(wanted), **self.git.blobs(wanted, self._max_file_bytes)}
         return {path: content for path, name in names.items() if (content := self._blobs[name]) is not None}
 
     def changed(self, parent: str, commit: str) -> list[str]:
         """The paths that differ between two commits."""
         listed = self.git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", parent, commit)
-        return [path_id(name) for name in os.fsdecode(listed).split("\0")[:-1]]
+        return [file_id(name) for name in os.fsdecode(listed).split("\0")[:-1]]
 
     def _bounds(self, commit: str) -> list[str]:
         if self._depth and self._horizon is None:
@@ -69,7 +69,3 @@ class Commits:
 def _commit(head: str, about: str) -> Commit:
     (_, commit, *parents), (time, author, subject) = head.split(), about.split("\0", 2)
     return Commit(commit, parents, int(time) if time.isdigit() else 0, author, subject)
-
-
-def _is_askable(path: str) -> bool:
-    return path.isprintable() and is_inside(path)

@@ -113,7 +113,7 @@ class Past:
         location = snapshot.store.location
         made = None if snapshot.cut is None else snapshot.store.journal.cut(snapshot.cut)
         self.timeline = Timeline(snapshot.store.journal, made.tree if made else location.tree)
-        self._commits = Commits(Git(location), depth) if location.git_dir else None
+        self._commits = Commits(Git(location), depth, self.scope.max_file_bytes) if location.git_dir else None
 
     @cached_property
     def now(self) -> Moment:

@@ -18,7 +18,7 @@ from kenning.store.upkeep.needs import Denies
 from kenning.sync.catch_up import damage_advice, damage_mark
 from kenning.sync.config import scope_from
 from kenning.sync.location import Location, writable
-from kenning.sync.scan import read_config
+from kenning.sync.reading import read_config
 
 _LONGEST_LINE = 200_000_000
 """The longest is a work tree's first cut, at about 200 characters a file."""

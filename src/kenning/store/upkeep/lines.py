@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kenning.model.errors import BadRequest, StoreError
-from kenning.model.ids import version_of
+from kenning.model.ids import is_inside, name_of, version_of
 from kenning.model.scope import PATH_ONLY, Omission
-from kenning.store.journal import FILE, Cut, Record, file_record, is_inside
+from kenning.store.journal import FILE, Cut, Record, file_record
 from kenning.store.journal_file import FORMAT, unpacked
 from kenning.store.upkeep.needs import listed_versions
 
@@ -139,7 +139,7 @@ def _record(fields: dict[str, Any]) -> Record:
     version, details = _maybe(fields["version"], _HASH), _maybe(fields["details"], "(?s).+")
     listed_versions(details)
     record = Record(_text(fields["kind"]), _text(fields["subject"]), version, details)
-    _require(record.kind != FILE or is_inside(record.subject), "a file's path leads out of the work tree")
+    _require(record.kind != FILE or is_inside(name_of(record.subject)), "a file's path leads out of the work tree")
     if record.kind == FILE and details:
         _require((omission := json.loads(details)["omission"]) in PATH_ONLY, "a file's omission is unknown")
         return file_record(record.subject, Omission(omission))
