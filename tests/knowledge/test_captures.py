@@ -41,6 +41,15 @@ def test_no_text_is_trusted_more_than_its_origin_or_its_source(tax):
         tax.workspace.capture("x", origin="llm", trust="workspace")
     source = tax.workspace.ingest(b"Quokkas bite.").items[0].id
     assert tax.workspace.capture("They bite.", summary_of=source).trust == "local-untrusted"
+    remark = tax.workspace.capture("They do bite.").id
+    assert tax.workspace.capture(id=remark, summary_of=source).trust == "local-untrusted"
+
+
+def test_what_utf8_lacks_is_replaced_in_a_text_and_refused_in_a_file_name(tax):
+    assert tax.workspace.read(tax.workspace.capture("a\ud800\0").id).items[0].text == "a\ufffd\ufffd"
+    for name in ("a\0", "a\ud800"):
+        with pytest.raises(kenning.BadRequest, match="no file can be named"):
+            tax.workspace.capture(file=name)
 
 
 def test_a_summary_goes_stale_with_its_source_and_never_replaces_required_text(tax):

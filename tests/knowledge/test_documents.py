@@ -1,6 +1,7 @@
 import io
 import shutil
 import sqlite3
+import zipfile
 import zlib
 
 import docx
@@ -8,6 +9,7 @@ import pytest
 from repository import Repository, ids, note
 
 import kenning
+from kenning.knowledge.remembering import conversion
 
 PAPER = "On quokkas.\n\n" + "They hop about the island all day long.\n" * 60 + "\nSee `income_tax` and tax slices.\n"
 PDF = b"""%PDF-1.4
@@ -74,6 +76,35 @@ def test_the_same_bytes_are_one_document_with_one_id_anywhere(tax, paper, tmp_pa
 def test_the_type_is_detected_from_the_bytes(tax, content, text):
     document = ingested(tax, content() if callable(content) else content, name="misnamed.txt")
     assert tax.workspace.read(document.id).items[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ('<html><meta charset="Shift_JIS"><p>税金'.encode("shift_jis"), "税金\n"),
+        ("\n\n<!-- a > b -->\r\n<HTML><P>Caf\xe9\t \r\nnoir".encode("utf-16"), "Café noir\n"),
+        (b"<html><meta charset=latin1>\x93a\x94<![b]>&#" + b"9" * 5000 + b";", "“a”\ufffd\n"),
+        (b"<html>Q&A" + b"<a " * 20_000, "Q&A\n"),
+    ],
+    ids=["stated charset", "saved on windows", "malformed", "open tags"],
+)
+def test_html_reads_as_in_a_browser(content, text):
+    assert conversion.document_text("", content) == text
+
+
+def test_an_archive_is_judged_before_it_is_unpacked(monkeypatch):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", " " * 2000)
+    monkeypatch.setattr(conversion, "MAX_UNPACKED_BYTES", 1000)
+    for content, cause in ((file.getvalue(), "unpacks to more"), (file.getvalue()[:-9], "damaged")):
+        with pytest.raises(conversion.Unreadable, match=cause):
+            conversion.document_text("", content)
+
+
+def test_a_conversion_that_takes_too_long_is_stopped(monkeypatch):
+    monkeypatch.setattr(conversion, "MAX_SECONDS", 0)
+    with pytest.raises(conversion.Unreadable, match="takes more than"):
+        conversion.document_text("", PDF)
 
 
 @pytest.mark.parametrize("content", [b"\0\1\2", b"%PDF-1.4 nonsense", b" \n"])

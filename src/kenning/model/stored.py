@@ -42,6 +42,11 @@ class Trust(StrEnum):
             raise BadRequest(f"there is no trust class {name!r}; from most to least they are {', '.join(Trust)}")
         return Trust(typed)
 
+    @staticmethod
+    def least(*trusts: "Trust") -> "Trust":
+        """The least trusted of some classes."""
+        return max(trusts, key=lambda trust: trust.rank)
+
     @property
     def rank(self) -> int:
         """0 for the most trusted."""

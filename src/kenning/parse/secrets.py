@@ -2,8 +2,9 @@
 
 import re
 
+_KEY = "[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,30}"
 _WHOLE = {
-    "private key": r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\Z)",
+    "private key": rf"-----BEGIN {_KEY}-----(?s:.*?)(?:-----END {_KEY}-----|\Z)",
     "AWS key": r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
     "GitHub token": r"\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})",
     "GitLab token": r"\bglpat-[-\w]{20,}",

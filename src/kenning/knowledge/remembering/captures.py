@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
-from kenning.knowledge.author import Author, Wording, Written, word
+from kenning.knowledge.author import Author, Wording, Written
 from kenning.knowledge.library import Library
 from kenning.knowledge.remembering import intake
 from kenning.knowledge.remembering.catalogue import Catalogue
 from kenning.knowledge.remembering.intake import Stored
+from kenning.knowledge.spelling import word
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.ids import version_of
@@ -45,7 +46,7 @@ def capture(snapshot: Snapshot, text: str | None, file: str | None, known: str |
         raise BadRequest("give one thing to capture: a text, --file FILE, or --id with views or anchors to add")
     catalogue = Catalogue(Library(snapshot))
     about = _provenance(catalogue, snapshot, said)
-    if known:
+    if known is not None:
         catalogue.verify(block := _capture(snapshot, known))
         capture_id, text = block.id, snapshot.text(block)
     else:
@@ -55,7 +56,9 @@ def capture(snapshot: Snapshot, text: str | None, file: str | None, known: str |
         if earlier := intake.recorded(snapshot, capture_id):  # Capturing it again cannot raise its authority.
             old = earlier[1]
             anchors, sources = _merged(old.anchors, about.anchors), _merged(old.sources, about.sources)
-            about = replace(old, views=tuple(sorted({*old.views, *about.views})), anchors=anchors, sources=sources)
+            trust = Trust.least(old.trust, *catalogue.trusts(each.id for each in about.sources))
+            views = tuple(sorted({*old.views, *about.views}))
+            about = replace(old, trust=trust, views=views, anchors=anchors, sources=sources)
         return intake.store(snapshot, capture_id, text, about, "capture")
 
 
@@ -98,12 +101,11 @@ def _provenance(catalogue: Catalogue, snapshot: Snapshot, said: Circumstances) -
     if storage not in ("inline", "external", "summarized") or (storage == "summarized") != bool(said.summary_of):
         raise BadRequest("storage is inline, external with --file, or summarized with --summary-of")
     anchors, sources = ([look_up(snapshot, name) for name in names] for names in (said.anchors, said.summary_of))
-    trusts = [intake.lowered(said.trust, _TRUST_BY_ORIGIN[origin], _TRUST_BY_ORIGIN[origin])]
-    trusts += (catalogue.entries[block.path].trust for block in sources if is_stored(block.path))
+    trust = intake.lowered(said.trust, _TRUST_BY_ORIGIN[origin], _TRUST_BY_ORIGIN[origin])
     return Provenance(
         intake.label(said.name) or "",
         origin,
-        max(trusts, key=lambda trust: trust.rank),  # A summary is trusted no more than what it sums up.
+        Trust.least(trust, *catalogue.trusts(block.id for block in sources)),  # A summary is no better than its source.
         storage,
         author=intake.label(said.author),
         task=intake.label(said.task),
@@ -118,18 +120,21 @@ def _provenance(catalogue: Catalogue, snapshot: Snapshot, said: Circumstances) -
 
 def _content(snapshot: Snapshot, text: str | None, file: str | None, about: Provenance) -> tuple[str, Provenance]:
     if file is not None:
-        path, content = intake.source_path(snapshot, file), intake.read_source(file)
-        about = replace(about, name=about.name or path.rpartition("/")[2], path=path, source_hash=version_of(content))
+        path = intake.source_path(snapshot, file)
+        about = replace(about, name=about.name or path.rpartition("/")[2], path=path)
         if about.storage == "external":
+            about = replace(about, source_hash=intake.hash_source(file))
             return f"{path} has SHA-256 {about.source_hash}\n", about
+        content = intake.read_source(file)
+        about = replace(about, source_hash=version_of(content))
         if (decoded := decode(content)) is None:
             raise BadRequest(f"{path} is not text; --storage external keeps its path and hash")
         text = decoded.text
     elif about.storage == "external":
         raise BadRequest("--storage external keeps a file's path and hash, so give --file")
-    if not text or not text.strip():
+    if not (text := intake.storable(text or "")).strip():
         raise BadRequest("there is no text to capture")
-    return intake.storable(text), about
+    return text, about
 
 
 def _merged(old: Sequence[Watched], new: Sequence[Watched]) -> tuple[Watched, ...]:

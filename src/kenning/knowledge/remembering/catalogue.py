@@ -1,6 +1,6 @@
 """The documents and captures of a snapshot: their provenance, their freshness, and which of them a request allows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from kenning.knowledge.library import Library
@@ -50,27 +50,20 @@ class Catalogue:
         block = self._snapshot.block(block_id)
         return self._snapshot.version(block) if block else ABSENT
 
-    def freshness(self, path: str, seen: tuple[str, ...] = ()) -> tuple[Freshness, str]:
+    def trusts(self, block_ids: Iterable[str]) -> list[Trust]:
+        """The trust of each of some blocks that is stored."""
+        return [self.entries[whole].trust for whole in self._wholes(block_ids)]
+
+    def freshness(self, path: str) -> tuple[Freshness, str]:
         """Stale once an anchor or a source changes, and otherwise unverified, since no one confirms stored text."""
-        about = self.entries[path]
-        for watched in (*about.sources, *about.anchors):
-            if (now := self.fingerprint(watched.id)) != watched.fingerprint:
-                return (
-                    Freshness.STALE,
-                    f"{watched.id} {'is gone' if now == ABSENT else 'changed'} since it was captured",
-                )
-        for source in about.sources:
-            whole = source.id.partition("/")[0]
-            if (
-                whole in self.entries
-                and whole not in seen
-                and self.freshness(whole, (*seen, path))[0] is Freshness.STALE
-            ):
-                return Freshness.STALE, f"it derives from {whole}, which is stale"
-        now_there = self._library.versions.get(about.path or "") if about.storage == "external" else None
-        if now_there and now_there != about.source_hash:
-            return Freshness.STALE, f"{about.path} changed since it was captured"
-        return Freshness.UNVERIFIED, f"{about.origin} text, {about.trust}"
+        seen, pending = {path}, [path]
+        for each in pending:
+            if why := self._change(self.entries[each]):
+                return Freshness.STALE, why if each == path else f"it derives from {each}, which is stale"
+            sources = self._wholes(source.id for source in self.entries[each].sources)
+            pending += (new := [source for source in sources if source not in seen])
+            seen.update(new)
+        return Freshness.UNVERIFIED, f"{self.entries[path].origin} text, {self.entries[path].trust}"
 
     def verify(self, block: Block) -> None:
         """Check a block's text against its hash, and its offsets against its text."""
@@ -82,6 +75,17 @@ class Catalogue:
         spans = [(0, len(text)), *chunk_spans(with_line_feeds(text))]
         if spans[number : number + 1] != [(block.begin, block.stop)] or version_of(text.encode()) != file.version:
             raise Damaged(self._snapshot.store.location.index, f"the offsets of {block.id} do not match its text")
+
+    def _change(self, about: Provenance) -> str | None:
+        for watched in (*about.sources, *about.anchors):
+            if (now := self.fingerprint(watched.id)) != watched.fingerprint:
+                return f"{watched.id} {'is gone' if now == ABSENT else 'changed'} since it was captured"
+        now_there = self._library.versions.get(about.path or "") if about.storage == "external" else None
+        return f"{about.path} changed since it was captured" if now_there and now_there != about.source_hash else None
+
+    def _wholes(self, block_ids: Iterable[str]) -> Iterator[str]:
+        """The documents and captures that some blocks are, or lie in."""
+        return filter(self.entries.__contains__, dict.fromkeys(each.partition("/")[0] for each in block_ids))
 
     @cached_property
     def _prints(self) -> Prints:

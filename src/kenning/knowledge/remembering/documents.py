@@ -1,12 +1,13 @@
 """`ingest`: documents from anywhere, kept in the journal so that they outlive their files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.remembering import intake
+from kenning.knowledge.remembering.conversion import Unreadable, document_text
 from kenning.knowledge.remembering.intake import Stored
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest, OutOfScope
@@ -14,7 +15,6 @@ from kenning.model.ids import path_id, version_of
 from kenning.model.results import Listing, bounded
 from kenning.model.scope import Omission
 from kenning.model.stored import DIGITS, DOCUMENT, Provenance, Trust
-from kenning.parse.conversion import Unreadable, document_text
 from kenning.parse.knowledge import Place
 from kenning.parse.sniff import sniff
 
@@ -60,10 +60,12 @@ def ingest(snapshot: Snapshot, sources: Sequence[Source], intent: Intent, limit:
     ]
     for folder in folders:
         intake.source_path(snapshot, folder)
-    done, skipped = [_store(snapshot, *each, intent) for each in named], []
+    ids, skipped = {about["source_hash"]: name for name, about in snapshot.index.details(Place.DOCUMENT)[::-1]}, []
+    with snapshot.store.journal.database.writing():
+        done = [_store(snapshot, ids, *each, intent) for each in named]
     for file in (file for folder in folders for file in _files_in(folder)):
         try:
-            done.append(_store(snapshot, *_read(snapshot, file, intent), intent))
+            done.append(_store(snapshot, ids, *_read(snapshot, file, intent), intent))
         except (BadRequest, OutOfScope) as error:
             skipped.append(Skipped(path_id(file), str(error)))
     shown, passed = bounded(done, limit, lambda each: each), bounded(skipped, limit, lambda each: each)
@@ -73,6 +75,7 @@ def ingest(snapshot: Snapshot, sources: Sequence[Source], intent: Intent, limit:
 def _read(snapshot: Snapshot, source: Source, intent: Intent) -> tuple[str, Provenance]:
     path = None if isinstance(source, bytes) else intake.source_path(snapshot, os.fspath(source))
     content = source if isinstance(source, bytes) else intake.read_source(os.fspath(source))
+    intake.check_size("the input", len(content))
     name = intake.label(intent.name) or (path or "").rpartition("/")[2]
     try:
         text = document_text(name, content)
@@ -91,9 +94,10 @@ def _read(snapshot: Snapshot, source: Source, intent: Intent) -> tuple[str, Prov
     return intake.storable(text), about
 
 
-def _store(snapshot: Snapshot, text: str, about: Provenance, intent: Intent) -> Stored:
-    """Store a document. One that is known keeps its name, address and trust unless the user gives others."""
-    document_id = _named(snapshot, intent.id) if intent.id else _id_for(snapshot, about.source_hash or "")
+def _store(snapshot: Snapshot, ids: Mapping[str, str], text: str, about: Provenance, intent: Intent) -> Stored:
+    """`ids` has each document by its source's hash. A known one keeps its name, address and trust unless told."""
+    source = about.source_hash or ""
+    document_id = _named(snapshot, intent.id) if intent.id else ids.get(source, DOCUMENT + source[:DIGITS])
     if known := intake.recorded(snapshot, document_id):
         old = known[1]
         is_same = old.source_hash == about.source_hash
@@ -102,25 +106,15 @@ def _store(snapshot: Snapshot, text: str, about: Provenance, intent: Intent) -> 
                 f"these bytes were {document_id}, which has been updated since; give --id to put them back"
             )
         name, path = about.name if intent.name else old.name, old.path if is_same else about.path
-        trust = about.trust if intent.trust else old.trust if is_same else max(old.trust, about.trust, key=_rank)
+        trust = about.trust if intent.trust else old.trust if is_same else Trust.least(old.trust, about.trust)
         about = replace(about, name=name, path=path, address=about.address or old.address, trust=trust)
     return intake.store(snapshot, document_id, text, about, "ingest")
-
-
-def _id_for(snapshot: Snapshot, source_hash: str) -> str:
-    """The document that has these bytes now, or else the id that they give on any machine."""
-    having = (name for name, about in snapshot.index.details(Place.DOCUMENT) if about["source_hash"] == source_hash)
-    return next(having, DOCUMENT + source_hash[:DIGITS])
 
 
 def _named(snapshot: Snapshot, name: str) -> str:
     if (block := look_up(snapshot, name)).kind is not Kind.DOCUMENT:
         raise BadRequest(f"--id takes a document, and {block.id} is a {block.kind}")
     return block.id
-
-
-def _rank(trust: Trust) -> int:
-    return trust.rank
 
 
 def _files_in(folder: str) -> Iterator[str]:

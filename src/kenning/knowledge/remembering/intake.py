@@ -1,14 +1,19 @@
 """What ingesting and capturing share: reading a file that a user names, and storing a text."""
 
+import hashlib
 import json
 import os
+import re
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BufferedReader
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest, OutOfScope
-from kenning.model.ids import path_id
+from kenning.model.ids import file_id, normal, path_id
 from kenning.model.stored import DOCUMENT, Provenance, Trust
 from kenning.model.tokens import estimate
 from kenning.parse.secrets import masked
@@ -18,7 +23,11 @@ from kenning.store.records import keep_afresh, live
 from kenning.sync.stored import is_forbidden
 
 MAX_SOURCE_BYTES = 100_000_000
-MAX_TEXT_BYTES = 20_000_000
+"""A source is held in memory, and a PDF of a thousand illustrated pages is smaller."""
+MAX_CHARACTERS = 20_000_000
+"""About 7,000 pages, or 10,000 chunks, which is well within the blocks that the index can hold for one file."""
+MAX_LABEL = 2000
+"""For a name, an address, an author, a task or a run. It is about the longest address that browsers agree on."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +44,11 @@ class Stored:
 
 def source_path(snapshot: Snapshot, file: str) -> str:
     """How provenance names a file. Deny rules come first, and hold for the path as given and as resolved."""
+    if "\0" in file or re.search("[\ud800-\udc7f\udd00-\udfff]", file):
+        raise BadRequest(f"no file can be named {file!r}")
     root = os.path.join(snapshot.store.location.root, "")
     paths = [
-        path_id(each.removeprefix(root)).replace(os.sep, "/")
+        file_id(each.removeprefix(root).replace(os.sep, "/"))
         for each in (os.path.realpath(file), os.path.abspath(file))
     ]
     if any(is_forbidden(snapshot.store.scope, path + "/" * os.path.isdir(file)) for path in paths):
@@ -47,32 +58,35 @@ def source_path(snapshot: Snapshot, file: str) -> str:
 
 def read_source(file: str) -> bytes:
     """The bytes of a regular file."""
-    try:
-        status = os.stat(file)
-        if not stat.S_ISREG(status.st_mode):
-            raise BadRequest(f"{path_id(file)} is not a regular file; pipe it to standard input and give -")
-        if status.st_size > MAX_SOURCE_BYTES:
-            raise BadRequest(f"{path_id(file)} has more than {MAX_SOURCE_BYTES} bytes")
-        with open(file, "rb") as opened:
-            return opened.read()
-    except OSError as error:
-        raise BadRequest(f"cannot read {path_id(file)}: {error.strerror}") from error
+    with _opened(file) as opened:
+        check_size(path_id(file), os.fstat(opened.fileno()).st_size)
+        return opened.read(MAX_SOURCE_BYTES)
+
+
+def hash_source(file: str) -> str:
+    """The hash of a regular file of any size."""
+    with _opened(file) as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+def check_size(name: str, size: int) -> None:
+    """Refuse a source that is too large."""
+    if size > MAX_SOURCE_BYTES:
+        raise BadRequest(f"{name} has more than {MAX_SOURCE_BYTES} bytes; split it")
 
 
 def storable(text: str) -> str:
-    """A text with its secrets masked, and nothing in it that would make it read as binary."""
-    if len(text) > MAX_TEXT_BYTES:
-        raise BadRequest(f"the text has more than {MAX_TEXT_BYTES} characters; split it")
-    return (
-        masked(path_id(text) if not text.isascii() and _has_surrogates(text) else text)
-        .replace("\0", "\ufffd")
-        .lstrip("\ufeff")
-    )
+    """A text with its secrets masked, and nothing in it that UTF-8 lacks or that would make it read as binary."""
+    if len(text) > MAX_CHARACTERS:
+        raise BadRequest(f"the text has more than {MAX_CHARACTERS} characters; split it")
+    return masked(re.sub("[\0\ud800-\udfff]", "\ufffd", text).lstrip("\ufeff"))
 
 
 def label(text: str | None) -> str | None:
     """A name, address or the like, on one line and with no secret."""
-    return " ".join(storable(text).split())[:300] if text and text.strip() else None
+    if text and len(text) > MAX_LABEL:
+        raise BadRequest(f"a name or an address has at most {MAX_LABEL} characters, and {text[:40]!r}... has more")
+    return normal(" ".join(storable(text or "").split())) or None
 
 
 def lowered(trust: str | None, default: Trust, ceiling: Trust) -> Trust:
@@ -110,5 +124,12 @@ def _kind(stored_id: str) -> Kind:
     return Kind.DOCUMENT if stored_id.startswith(DOCUMENT) else Kind.CAPTURE
 
 
-def _has_surrogates(text: str) -> bool:
-    return any("\udc80" <= character <= "\udcff" for character in text)
+@contextmanager
+def _opened(file: str) -> Iterator[BufferedReader]:
+    try:
+        if not stat.S_ISREG(os.stat(file).st_mode):
+            raise BadRequest(f"{path_id(file)} is not a regular file; pipe it to standard input and give -")
+        with open(file, "rb") as opened:
+            yield opened
+    except OSError as error:
+        raise BadRequest(f"cannot read {path_id(file)}: {error.strerror}") from error

@@ -18,6 +18,7 @@ from kenning.store.records import intact, live
 CAPACITY = 4000
 """The most tokens that one task's entries take together."""
 MAX_PINS = 12
+"""Each pin is a required line in every packet for its task."""
 _KIND = "memory"
 _LONGEST_NAME = 200
 
@@ -95,7 +96,8 @@ class Memory:
         """Pin or unpin an entry, or a block of the graph."""
         with self._journal.database.writing():
             entries = {each.key: each for each in self.entries()}
-            key = name.strip() if name.strip() in entries else look_up(self._snapshot, name).id
+            typed = label(name) or ""
+            key = typed if typed in entries else look_up(self._snapshot, name).id
             entry = replace(entries.pop(key, Entry(key, "", 0, True)), pinned=pinned)
             if pinned and sum(each.pinned for each in entries.values()) >= MAX_PINS:
                 raise Refused(f"a task has at most {MAX_PINS} pins; take one off with `kenning memory pin --remove`")
