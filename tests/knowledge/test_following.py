@@ -54,6 +54,7 @@ def test_fix_vouches_for_no_edit_made_before_the_move(noted):
 def test_fix_follows_files_folders_and_links(tax):
     tax.workspace.note.new("module", "tax", anchor=["src/tax.py", "docs"], text="See `take_home`.")
     tax.workspace.link("income_tax", "implements", "docs/tax.md#rounding")
+    tax.workspace.link("module-tax", "documents", "round_cents")
     tax.commit().git("mv", "src/tax.py", "src/levy.py")
     tax.git("mv", "docs", "manual")
     assert problems(tax, fix=True) == []

@@ -160,13 +160,41 @@ def test_two_branches_that_add_knowledge_merge_cleanly_and_reads_write_nothing(n
         noted.git("checkout", "-qb", branch, "main")
         noted.workspace.note.new("gotcha", branch, anchor=anchor)
         noted.workspace.link(f"gotcha-{branch}", "depends_on", RATES)
+        noted.workspace.link(RATES, "documents", anchor)
         noted.workspace.link(anchor, "implements", "docs/tax.md#rounding")
         noted.workspace.confirm(RATES, by="person")
         noted.commit()
     noted.git("merge", "-q", "one")
     assert noted.workspace.check(strict=True).ok
+    assert len(noted.workspace.refs(RATES, out=True, rel="documents").items) == 2
     noted.workspace.context("rounding")
     assert noted.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_a_link_vouches_for_nothing_that_the_note_watched_before(noted):
+    noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
+    noted.workspace.link(RATES, "documents", "income_tax")
+    assert freshness(noted) == {RATES: "stale"}
+
+
+def test_a_conflict_in_watched_code_is_named_and_cannot_be_confirmed(noted):
+    noted.replace("src/tax.py", "    tax = Decimal(0)\n", "<<<<<<< a\n    tax = 0\n=======\n    tax = 1\n>>>>>>> b\n")
+    assert "src/tax.py has a merge conflict at line 10" in noted.workspace.check().items[0].why
+    with pytest.raises(kenning.BadRequest, match="merge conflict"):
+        noted.workspace.confirm(RATES)
+
+
+def test_what_is_denied_later_is_neither_shown_nor_followed(noted):
+    noted.write({"copy.py": noted.text("src/tax.py"), ".knowledge/config.toml": 'deny = ["src/"]'})
+    report = noted.workspace.check(fix=True, since="HEAD")
+    assert [(each.problem, each.diff) for each in report.items] == [("lost-anchor", None)]
+    assert "is left out (denied)" in report.items[0].why and not report.fixed
+
+
+def test_a_document_is_no_anchor_even_where_the_store_has_it(tax):
+    document = tax.workspace.ingest(b"Quokkas.").items[0].id
+    tax.write(note("flow-a", f"## Relations\n- refines: {document}"))
+    assert ("flow-a", "dangling") in problems(tax)
 
 
 def test_github_annotations_keep_text_as_text(noted):
@@ -175,4 +203,5 @@ def test_github_annotations_keep_text_as_text(noted):
     first = done.stdout.splitlines()[0]
     assert done.returncode == 1
     assert first.startswith(f"::error file=.knowledge/entities/{RATES}.md,line=1,endLine=7,title=stale {RATES}::")
+    assert noted.json("check", "--format", "github")["errors"] == 1
     assert "%0A+    tax = Decimal(0) %25 2" in first

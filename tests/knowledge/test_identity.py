@@ -1,5 +1,5 @@
 import pytest
-from repository import freshness, ids, problems
+from repository import freshness, ids, note, problems
 
 
 @pytest.fixture
@@ -37,3 +37,22 @@ def test_merge_keeps_prose_links_confirmations_and_the_old_id(twins):
     assert "decision-rates-are-marginal" in ids(workspace.refs(kept, out=True))
     assert freshness(twins)[kept] == "valid"
     assert problems(twins) == [("decision-rates-are-marginal", "unverified")]
+
+
+def test_merge_loses_no_line_and_rewrites_links_where_they_stand(tax):
+    tax.write(
+        note("gotcha-a", "A.\n- owner: payments\n\n## Relations\n- refines: flow-c (loosely)\n- refines: gotcha-b")
+    )
+    tax.write(note("gotcha-b", "B.", part_of="gotcha-a") | note("flow-c", "* gotcha: [[gotcha-a]] (mind it)"))
+    tax.workspace.note.merge("gotcha-a", "gotcha-b")
+    assert tax.text(".knowledge/entities/gotcha-b.md").endswith(
+        "type: gotcha\naliases: [gotcha-a]\nkeywords: [a]\n---\n# b\nB.\n\nA.\n- owner: payments\n\n## Relations\n- refines: flow-c (loosely)\n"
+    )
+    assert tax.text(".knowledge/entities/flow-c.md").endswith("* gotcha: [[gotcha-b]] (mind it)\n")
+
+
+def test_merging_a_fresh_note_into_a_stale_one_leaves_it_stale(twins):
+    twins.replace("src/tax.py", "ROUND_HALF_EVEN)", "None)")
+    fresh = twins.workspace.note.new("gotcha", "fresh", anchor="round_cents").id
+    kept = twins.workspace.note.merge(fresh, "gotcha-cents-round-to-even").id
+    assert freshness(twins)[kept] == "stale"

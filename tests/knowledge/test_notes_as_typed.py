@@ -1,7 +1,7 @@
 import codecs
 
 import pytest
-from repository import freshness, ids, note, problems
+from repository import Repository, freshness, ids, note, problems
 
 import kenning
 
@@ -24,6 +24,7 @@ FORMS = {
     "clean": CLEAN.encode(),
     "bom": codecs.BOM_UTF8 + CLEAN.encode(),
     "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 with no mark": CLEAN.replace("\n", "\r\n").encode("utf-16-be"),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "no last newline": CLEAN.rstrip().encode(),
@@ -57,13 +58,10 @@ def test_every_form_means_the_same_and_survives_an_edit_and_its_undoing(served, 
     assert (item.id, item.title, item.anchors) == ("gotcha-cents", "Cents round to even", ("src/tax.py", "docs/"))
     assert declared(served) == [("depends_on", "service-tax"), ("depends_on_code_state", "src/tax.py")]
     assert workspace.check().ok
-    workspace.link("gotcha-cents", "part_of", "service-pay")
     workspace.note.edit("gotcha-cents", status="proposed")
-    assert ("part_of", "service-pay") in declared(served)
-    workspace.unlink("gotcha-cents", "part_of", "service-pay")
+    assert [each.status for each in workspace.note.list(type="gotcha").items] == ["proposed"]
     workspace.note.edit("gotcha-cents", status="")
-    if form != "no heading":
-        assert (served.root / PATH).read_bytes() == FORMS[form]
+    assert (served.root / PATH).read_bytes() == FORMS[form]
 
 
 def test_a_note_needs_no_front_matter(served):
@@ -122,6 +120,61 @@ def test_nothing_is_written_through_a_link(tax, tmp_path):
     with pytest.raises(kenning.BadRequest, match="symbolic link"):
         tax.workspace.note.new("gotcha", "x")
     assert not list((tmp_path / "outside").iterdir())
+
+
+def test_names_that_differ_only_in_case_clash(tax):
+    tax.write({".knowledge/entities/Gotcha-A.MD": "# A", ".knowledge/entities/Gotcha-B.md": "---\nid: other\n---\n"})
+    for name in "ab":
+        with pytest.raises(kenning.BadRequest, match="exists already"):
+            tax.workspace.note.new("gotcha", name)
+    tax.write(note("gotcha-c", id="gotcha-a"))
+    assert problems(tax)[0] == ("gotcha-a", "duplicate-id")
+
+
+def test_a_name_keeps_its_accents_and_vowel_signs(tax):
+    assert tax.workspace.note.new("gotcha", "Cafe\u0301 हिन्दी").id == "gotcha-café-हिन्दी"
+
+
+def test_check_reports_knowledge_that_is_left_out_and_reads_none_of_it(tax, tmp_path):
+    outside = Repository(tmp_path / "outside", git=False).write({"a.md": "quokka", "a.toml": "quokka"})
+    tax.write({".knowledge/config.toml": "max_file_bytes = 1000", PATH: "x" * 1001})
+    (tax.root / ".knowledge/entities/gotcha-a.md").symlink_to(outside.root / "a.md")
+    (tax.root / ".knowledge/links").symlink_to(outside.root)
+    assert problems(tax) == [(path, "broken") for path in (".knowledge/entities/gotcha-a.md", PATH, ".knowledge/links")]
+    with pytest.raises(kenning.BadRequest, match="symbolic link"):
+        tax.workspace.link("income_tax", "refines", "take_home")
+    with pytest.raises(kenning.BadRequest, match="more than 1000 bytes"):
+        tax.workspace.note.new("gotcha", "long", text="x" * 1000)
+    assert len(list(outside.root.iterdir())) == 2 and b"quokka" not in tax.store_bytes()
+
+
+def test_an_anchor_outside_the_workspace_is_only_lost(tax, tmp_path):
+    (tmp_path / "outside.py").write_text("def f(): 'quokka'\n")
+    tax.write(
+        note("gotcha-a", anchors=f"[../outside.py::f, {tmp_path}/outside.py, /, ../, '::f', .git/config]")
+    ).commit()
+    assert problems(tax, fix=True) == [("gotcha-a", "lost-anchor")]
+    with pytest.raises(kenning.UnknownId, match="outside"):
+        tax.workspace.link("gotcha-a", "documents", "../outside.py")
+
+
+def test_a_write_that_git_would_ignore_says_so(tax):
+    (warning,) = tax.write({".gitignore": ".*"}).workspace.note.new("gotcha", "cents").warnings
+    assert f"git ignores {PATH}" in warning
+
+
+def test_unanchor_takes_away_an_anchor_that_is_a_link(served):
+    served.workspace.link("service-tax", "depends_on_code_state", "round_cents")
+    assert freshness(served)["service-tax"] == "valid"
+    served.workspace.note.edit("service-tax", unanchor="round_cents")
+    assert [item.anchors for item in served.workspace.note.list().items] == [(), ()]
+
+
+def test_removing_a_copy_leaves_the_original_its_links_and_confirmations(served):
+    served.workspace.link("service-tax", "documents", "round_cents")
+    served.commit().write(note("service-zzz", id="service-tax"))
+    served.workspace.note.remove(".knowledge/entities/service-zzz.md")
+    assert served.git("status", "--porcelain") == ""
 
 
 def test_remove_takes_the_links_and_confirmations_along(served):

@@ -1,29 +1,29 @@
 """Writing knowledge: new notes, edits, links and confirmations."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge import editing
+from kenning.knowledge.committed import ignored
 from kenning.knowledge.freshness import Verdicts, subject_name
 from kenning.knowledge.library import ROOT, Library
 from kenning.knowledge.prints import ABSENT
 from kenning.knowledge.shelf import Shelf
 from kenning.knowledge.similarity import similar_to
+from kenning.knowledge.spelling import confirmer, line, note_name, word
 from kenning.knowledge.watches import Depth
-from kenning.model.edges import Effect, effect_of
+from kenning.model.edges import ANCHOR, Effect, effect_of
 from kenning.model.errors import BadRequest, UnknownId
-from kenning.model.ids import normal, path_id, typed_id
+from kenning.model.ids import path_id, typed_id
 from kenning.model.notes import Confirmer, Freshness, Link, Note
 from kenning.model.results import Listing
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import Place, place_of
-from kenning.parse.knowledge.note import lay_out, read_note
+from kenning.parse.knowledge.note import anchor_in, lay_out, read_note
 from kenning.parse.knowledge.relations import relation_name
-
-_LONGEST_NAME = 80
+from kenning.parse.knowledge.slips import misspelt_relation
 
 
 @dataclass(frozen=True)
@@ -56,82 +56,73 @@ class Author:
 
     def written(self, name: str, warnings: Sequence[str] = ()) -> Written:
         """The result of this write."""
-        return Written(name, tuple(self.shelf.touched), tuple(warnings))
+        hidden = ignored(self.library.snapshot, self.shelf.touched)
+        unseen = (f"git ignores {path}, so it is neither read nor shared; mend .gitignore" for path in hidden)
+        return Written(name, tuple(self.shelf.touched), tuple(filter(None, (*warnings, *unseen))))
 
     def new(self, typed: str, name: str, wording: Wording, by: str | None, origin: str) -> Written:
         """Write a note, and with `by` confirm what it anchors."""
-        kind, confirmer = word(typed, "type"), _confirmer(by) if by is not None else None
-        words = re.sub(r"[\W_]+", "-", normal(name).lower()).strip("-").removeprefix(f"{kind}-".replace("_", "-"))
-        if not words or len(words.encode()) > _LONGEST_NAME:
-            raise BadRequest(
-                f"a note's name needs a letter or digit, and at most {_LONGEST_NAME} bytes; --title can be longer"
-            )
-        note_id = f"{kind}-{words}"
+        kind, who = word(typed, "type"), confirmer(by) if by is not None else None
+        note_id = f"{kind}-{(words := note_name(name, kind))}"
         if self.library.resolve(note_id) in self.library.notes:
             raise BadRequest(f"{note_id} exists already; change it with `kenning note edit`, or pick another name")
-        spelt = _line(name) if " " in name.strip() else words.replace("-", " ")
-        title = _line(wording.title or spelt[0].upper() + spelt[1:])
-        anchors, keywords = [self.target(each) for each in wording.anchors], list(map(_line, wording.keywords))
-        fields = {"id": note_id, "type": kind, "status": _line(wording.status or "").lower()}
+        spelt = line(name) if " " in name.strip() else words.replace("-", " ")
+        title = line(wording.title or "") or spelt[0].upper() + spelt[1:]
+        anchors, keywords = self._anchors(wording), list(map(line, wording.keywords))
+        fields = {"id": note_id, "type": kind, "status": line(wording.status or "").lower()}
         front = {**fields, "origin": "" if origin == "user" else origin, "anchors": anchors, "keywords": keywords}
         path, text = f"{Place.NOTE.folder}{note_id}.md", editing.new_note(front, title, wording.text or "")
         self.shelf.create(path, text)
         note = read_note(path, lay_out(text))
-        if anchors and confirmer:
-            self.confirm_one(note, confirmer)
-        similar = similar_to(note, self.library)
-        return self.written(
-            note_id, [f"similar to {each.id} ({each.title}); see `kenning note merge`" for each in similar]
+        if anchors and who:
+            self.confirm_one(note, who)
+        similar = (
+            f"similar to {each.id} ({each.title}); see `kenning note merge`" for each in similar_to(note, self.library)
         )
+        return self.written(note_id, [*similar, *(remark for _, remark in note.slips)])
 
     def edit(self, name: str, wording: Wording, unanchor: Sequence[str]) -> Written:
         """Change some parts of a note. This confirms nothing."""
         note = self.library.note(name)
         if wording == Wording() and not unanchor:
             raise BadRequest(f"say what to change, or edit {note.path} by hand")
-        added, dropped = (
-            [self.target(each) for each in wording.anchors],
-            [self._anchor(note, each) for each in unanchor],
-        )
+        if place_of(note.path) is Place.RULES and (wording.anchors or unanchor):
+            raise BadRequest(f"{note.path} governs its own folder; `kenning link` can join it to something else")
+        added, dropped = self._anchors(wording), [self._anchor(note, each) for each in unanchor]
 
         def change(text: str) -> str:
             now = read_note(note.path, lay_out(text))
-            if added or dropped:
-                kept = [each for each in now.anchors if self.library.resolve(each) not in dropped]
-                new = (each for each in added if each not in map(self.library.resolve, kept))
-                text = editing.with_field(text, "anchors", [*kept, *dict.fromkeys(new)])
-            if wording.keywords:
-                text = editing.with_field(
-                    text, "keywords", [*dict.fromkeys([*now.keywords, *map(_line, wording.keywords)])]
-                )
+            kept = [each for each in now.anchors if self.library.resolve(each) not in dropped]
+            resolved = set(map(self.library.resolve, kept))
+            if (anchors := (*kept, *(each for each in added if each not in resolved))) != now.anchors:
+                text = editing.with_field(text, "anchors", anchors)
+            if (keywords := (*dict.fromkeys([*now.keywords, *map(line, wording.keywords)]),)) != now.keywords:
+                text = editing.with_field(text, "keywords", keywords)
             if wording.status is not None:
-                text = editing.with_field(text, "status", _line(wording.status).lower())
-            text = text if wording.title is None else editing.with_title(text, _line(wording.title))
+                text = editing.with_field(text, "status", line(wording.status).lower())
+            text = text if wording.title is None else editing.with_title(text, line(wording.title))
             return text if wording.text is None else editing.with_prose(text, wording.text)
 
         self.shelf.edit(note.path, change)
+        for link in self.library.links_from(note.id, Effect.ANCHORS):
+            if link.dst in dropped:
+                self.drop(link)
         return self.written(note.id)
 
-    def remove(self, name: str) -> Written:
-        """Delete a note, its confirmations, and the links to it."""
-        note = self.own_note(name)
-        links = [link for link in self.library.links if note.id in (link.src, link.dst) and link.path != note.path]
-        for link in links:
-            self.drop(link)
-        for path in (*(each.path for each in self.library.confirmations(note.id)), note.path):
-            self.shelf.remove(path)
-        return self.written(note.id, [f"also removed the link {link.name}" for link in links])
-
     def link(self, src: str, typed: str, dst: str, by: str) -> Written:
-        """Declare a relation: in the note that it starts at, or else as a record."""
-        link, confirmer = Link(self.target(src), word(typed, "relation"), self.target(dst), "", 1), _confirmer(by)
+        """Declare a relation. It is a file of its own even if it starts at a note, so that branches merge cleanly."""
+        link, who = Link(self.target(src), word(typed, "relation"), self.target(dst), "", 1), confirmer(by)
         if link.src == link.dst:
             raise BadRequest(f"a link needs two ends, and both of these are {link.src}")
         if effect_of(link.rel) is Effect.WITHDRAWS and (way := self.library.withdrawal_path(link.dst, link.src)):
             raise BadRequest(f"that would close a cycle of withdrawals: {' -> '.join([link.src, *way])}")
         if not any(each.name == link.name for each in self.library.links_from(link.src)):
-            self.add(link, confirmer)
-        return self.written(link.name)
+            watched = self._newly_watched(link)
+            self.shelf.record(Place.LINK, link._asdict())
+            if watched:
+                subject = link.src if link.src in self.library.notes else link.name
+                self.shelf.record(Place.CONFIRMATION, {"subject": subject, "by": who}, watched)
+        return self.written(link.name, [misspelt_relation(link.rel)])
 
     def unlink(self, src: str, typed: str, dst: str) -> Written:
         """Take a relation back. Either end may be gone."""
@@ -147,57 +138,39 @@ class Author:
         """Record that notes, or the links at some blocks, hold for the code as it is now."""
         if not names:
             raise BadRequest("give the notes to confirm; `kenning check` lists those that need it")
-        subjects, confirmer = [each for name in names for each in self._subjects(name)], _confirmer(by)
-        for subject in subjects:
-            self._prints(subject)
+        who, subjects = confirmer(by), {subject_name(each): each for name in names for each in self._subjects(name)}
+        for subject in subjects.values():
+            self._prints(subject)  # It refuses what is gone, before anything is written.
         done = []
-        for subject in subjects:
-            verdict, self.shelf.touched = self.verdicts.own(subject), []
-            is_vouched = verdict.by in (confirmer, Confirmer.PERSON) and not verdict.findings
-            if not is_vouched:
-                self.confirm_one(subject, confirmer)
-            is_invalid = verdict.freshness is Freshness.INVALID
-            done.append(self.written(subject_name(subject), [f"it stays invalid: {verdict.why}"] if is_invalid else []))
+        for name, subject in subjects.items():
+            own, whole, self.shelf.touched = self.verdicts.own(subject), self.verdicts.of(subject), []
+            if own.findings or own.by not in (who, Confirmer.PERSON):
+                self.confirm_one(subject, who)
+            stays = whole.freshness is Freshness.INVALID or whole.cause
+            done.append(self.written(name, [f"it stays {whole.freshness}: {whole.why}"] if stays else []))
         return Listing(tuple(done))
 
     def confirm_one(self, subject: Note | Link, by: Confirmer) -> None:
         """Write a confirmation of all that a note or link watches."""
         self.shelf.record(Place.CONFIRMATION, {"subject": subject_name(subject), "by": by}, self._prints(subject))
 
-    def add(self, link: Link, by: Confirmer | None) -> None:
-        """Write a link, and with `by` confirm what it newly watches."""
-        note = self.library.notes.get(link.src)
-        if note and place_of(note.path) is Place.NOTE:
-            self.shelf.edit(note.path, lambda text: editing.with_relation(text, link.rel, link.dst))
-        else:
-            self.shelf.record(Place.LINK, link._asdict())
-        if by and effect_of(link.rel) in (Effect.BINDS, Effect.ANCHORS):
-            if note:
-                watched = self._prints(replace(note, id="", anchors=(link.dst,)))
-                self.shelf.record(Place.CONFIRMATION, {"subject": note.id, "by": by}, watched)
-            else:
-                self.confirm_one(link, by)
-
     def drop(self, link: Link) -> None:
         """Take a link out of the file that declares it."""
-
-        def change(relation: str, target: str) -> str | None:
-            return None if (relation, self.library.resolve(target)) == (link.rel, link.dst) else target
-
         if place_of(link.path) is Place.LINK:
             for path in (link.path, *(each.path for each in self.library.confirmations(link.name))):
                 self.shelf.remove(path)
         elif place_of(link.path) is Place.NOTE:
-            self.shelf.edit(link.path, lambda text: editing.with_targets(text, change))
+            self.retarget(link, None)
         else:
             raise BadRequest(f"{link.path}:{link.line} states {link.name} in its own words; edit it there")
 
-    def own_note(self, name: str) -> Note:
-        """A note in `.knowledge/`, which Kenning may delete or merge."""
-        note = self.library.note(name)
-        if place_of(note.path) is not Place.NOTE:
-            raise BadRequest(f"{note.path} is not in {Place.NOTE.folder}, so it is yours to move or delete")
-        return note
+    def retarget(self, link: Link, dst: str | None) -> None:
+        """Give another target, or none, to a link that is written in a note."""
+
+        def change(relation: str, target: str) -> str | None:
+            return dst if (relation, self.library.resolve(target)) == (link.rel, link.dst) else target
+
+        self.shelf.edit(link.path, lambda text: editing.with_targets(text, change))
 
     def target(self, name: str) -> str:
         """The id of the block or folder that a user means."""
@@ -217,6 +190,12 @@ class Author:
         typed = self.library.resolve(typed_id(path_id(name)))
         return typed if self.library.links_from(typed) or self.library.links_to(typed) else self.target(name)
 
+    def _anchors(self, wording: Wording) -> list[str]:
+        anchors = list(dict.fromkeys(map(self.target, wording.anchors)))
+        if odd := [each for each in anchors if not each.isprintable() or anchor_in(each) != each]:
+            raise BadRequest(f"front matter cannot spell {odd[0]!r}; use `kenning link NOTE {ANCHOR} ID`")
+        return anchors
+
     def _anchor(self, note: Note, name: str) -> str:
         anchors, typed = self.library.anchors(note), self.library.resolve(typed_id(path_id(name)))
         if (anchor := typed if typed in anchors else self.target(name)) not in anchors:
@@ -224,9 +203,9 @@ class Author:
         return anchor
 
     def _subjects(self, name: str) -> list[Note | Link]:
-        records = [
-            link for link in self.library.links if link.src not in self.library.notes and self.verdicts.watches.of(link)
-        ]
+        if note := self.library.notes.get(name):
+            return [note]
+        records = [each for each in self.verdicts.subjects if isinstance(each, Link)]
         found: list[Note | Link] = [link for link in records if name.strip() in (link.name, link.path)]
         if not found:
             block = look_up(self.library.snapshot, name)
@@ -240,28 +219,23 @@ class Author:
             )
         return found
 
+    def _newly_watched(self, link: Link) -> dict[str, str]:
+        """A link from a note is watched by that note. It vouches for nothing that the note watched before."""
+        if not (note := self.library.notes.get(link.src)):
+            return self._prints(link)
+        if effect_of(link.rel) not in (Effect.BINDS, Effect.ANCHORS):
+            return {}
+        before = {watch.target for watch in self.verdicts.watches.of(note)}
+        prints = self._prints(replace(note, id="", anchors=(link.dst,)))
+        return {target: found for target, found in prints.items() if target not in before}
+
     def _prints(self, subject: Note | Link) -> dict[str, str]:
         watches = self.verdicts.watches
         found = {watch: watches.prints.of(watch.target) for watch in watches.of(subject)}
         for watch, fingerprint in found.items():
+            if watch.depth is not Depth.MEMORY and (obstacle := self.library.obstacle(watch.target)):
+                raise BadRequest(f"{subject_name(subject)} cannot be confirmed while {obstacle}")
             if fingerprint == ABSENT and watch.depth is not Depth.MEMORY:
                 advice = "`kenning check --fix` may follow it; else change the anchor with `kenning note edit`"
-                raise UnknownId(watch.target, reason=f"{subject_name(subject)} watches it, and it is gone. {advice}")
+                raise UnknownId(watch.target, reason=f"{subject_name(subject)} watches it, and it is gone; {advice}")
         return {watch.target: fingerprint for watch, fingerprint in found.items()}
-
-
-def word(typed: str, what: str) -> str:
-    """A type or a relation in its regular spelling."""
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", regular := relation_name(typed)):
-        raise BadRequest(f"a {what} is one word of letters, digits and underscores, not {typed!r}")
-    return regular
-
-
-def _line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _confirmer(by: str) -> Confirmer:
-    if by.lower() not in tuple(Confirmer):
-        raise BadRequest(f"a confirmation is by a person or a model, not {by!r}")
-    return Confirmer(by.lower())

@@ -14,11 +14,21 @@ from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.notes import Freshness, Link, Note
 from kenning.model.results import bounded
+from kenning.model.scope import KNOWLEDGE, Omission
 from kenning.model.tokens import estimate
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.lines import split_lines
 
 _DIFF_LINES = 20
+_DIFF_COLUMNS = 200
+_LONGEST_COMPARED = 5000
+"""In lines. `difflib` can take time for the square of their number, and `kenning diff` can show a longer block."""
+_BY_POLICY = (Omission.DENIED, Omission.EXCLUDED)
+_UNREAD: dict[Omission | None, str] = {
+    Omission.BINARY: "it has a NUL byte, so it is not text",
+    Omission.LINK: "it is a symbolic link, which Kenning does not follow",
+    Omission.OVERSIZED: "it is larger than max_file_bytes",
+}
 
 
 class Severity(StrEnum):
@@ -40,7 +50,7 @@ class Problem:
     severity: Severity
     problem: str
     """`stale`, `lost-anchor`, `inherited`, `reshaped`, `unverified`, `withdrawn-premise`, `dangling`, `cycle`,
-    `broken`, `duplicate-id`, `leftover` or `rule`."""
+    `broken`, `duplicate-id`, `misspelt`, `leftover` or `rule`."""
     freshness: Freshness | None
     why: str
     tokens: int = 0
@@ -89,7 +99,7 @@ def check(
 ) -> Report:
     """Judge every note and link, and report them with what `others` were found."""
     checker = _Checker(Verdicts(Library(snapshot)), fixed.candidates if fixed else {})
-    found = [*checker.files(), *checker.subjects(), *checker.links(), *(checker.leftovers(since) if since else ())]
+    found = [*checker.everything(), *(checker.leftovers(since) if since else ())]
     found += others
     found.sort(key=lambda each: each.severity is Severity.WARNING and each.problem != "inherited")
     shown, errors = bounded(found, limit, checker.explained), sum(each.severity is Severity.ERROR for each in found)
@@ -101,8 +111,7 @@ def check(
 
 def problems(verdicts: Verdicts) -> list[Problem]:
     """What `check` finds, without the diffs, which take a search through history."""
-    checker = _Checker(verdicts, {})
-    return [*checker.files(), *checker.subjects(), *checker.links()]
+    return _Checker(verdicts, {}).everything()
 
 
 class _Checker:
@@ -111,23 +120,38 @@ class _Checker:
         self._candidates = candidates
         self._stale: dict[str, Note | Link] = {}
 
-    def files(self) -> Iterator[Problem]:
-        for file in self._snapshot.index.broken():
-            if place := place_of(file.path):
-                why = file.problem or "it has a NUL byte, so it is not text"
+    def everything(self) -> list[Problem]:
+        return [*self._files(), *self._ids(), *self._subjects(), *self._slips(), *self._links()]
+
+    def _files(self) -> Iterator[Problem]:
+        index = self._snapshot.index
+        unread = (file for file in index.files(KNOWLEDGE) if file.omission and file.omission not in _BY_POLICY)
+        for path, file in sorted({file.path: file for file in (*index.broken(), *unread)}.items()):
+            place = place_of(path)
+            if place or (file.omission is Omission.LINK and any(each.folder == path + "/" for each in Place)):
+                why = file.problem or _UNREAD.get(file.omission, f"it is left out ({file.omission})")
                 line = int(last) if (last := why.split()[-1]).isdigit() else 1
                 severity = Severity.WARNING if place in (Place.DECISION_RECORD, Place.RULES) else Severity.ERROR
-                yield Problem(file.path, Kind.FILE, file.path, line, line, severity, "broken", None, why)
-        for note in self.library.all_notes:
-            if (first := self.library.notes[note.id]) is not note:
-                yield self._at(note, Severity.ERROR, "duplicate-id", f"{first.path} has the same id")
+                yield Problem(path, Kind.FILE, path, line, line, severity, "broken", None, why)
 
-    def subjects(self) -> Iterator[Problem]:
-        records = (link for link in self.library.links if link.src not in self.library.notes)
-        subjects: list[Note | Link] = [
-            *self.library.notes.values(),
-            *(link for link in records if self.verdicts.watches.of(link)),
-        ]
+    def _ids(self) -> Iterator[Problem]:
+        """Ids are looked up in any letter case, and many disks cannot hold two names that differ only in it."""
+        ids, paths = dict[str, Note](), dict[str, Note]()
+        for note in self.library.all_notes:
+            if (first := ids.setdefault(note.id.lower(), note)) is not note:
+                yield self._at(note, Severity.ERROR, "duplicate-id", f"{first.path} has the same id")
+            elif (first := paths.setdefault(note.path.casefold(), note)) is not note:
+                yield self._at(note, Severity.ERROR, "duplicate-id", f"{first.path} has the same name but for its case")
+            elif note.id in self.library.versions:
+                yield self._at(note, Severity.ERROR, "duplicate-id", f"the file {note.id} has the same id")
+
+    def _slips(self) -> Iterator[Problem]:
+        for note in self.library.notes.values():
+            for line, remark in note.slips:
+                yield replace(self._at(note, Severity.WARNING, "misspelt", remark), start=line, end=line)
+
+    def _subjects(self) -> Iterator[Problem]:
+        subjects = self.verdicts.subjects
         self.verdicts.prepare(subjects)
         heirs: dict[str | None, list[Note | Link]] = {}
         for subject in subjects:
@@ -142,13 +166,16 @@ class _Checker:
         if verdict.freshness is Freshness.STALE:
             self._stale[subject_name(subject)] = subject
             lost = [watch.target for watch, standing in verdict.findings if standing is Standing.GONE]
-            yield self._at(subject, Severity.ERROR, "lost-anchor" if lost else "stale", verdict.why, lost)
+            obstacles = list(filter(None, (self.library.obstacle(watch.target) for watch, _ in verdict.findings)))[:1]
+            yield self._at(
+                subject, Severity.ERROR, "lost-anchor" if lost else "stale", "; ".join([verdict.why, *obstacles]), lost
+            )
         elif verdict.freshness is Freshness.UNVERIFIED:
             yield self._at(subject, Severity.WARNING, "unverified", verdict.why)
         if why := reasons(verdict.findings, Standing.RESHAPED):
             yield self._at(subject, Severity.WARNING, "reshaped", why)
 
-    def links(self) -> Iterator[Problem]:
+    def _links(self) -> Iterator[Problem]:
         library, in_cycles = self.library, set[str]()
         for link in library.links:
             note = library.notes.get(link.src)
@@ -184,9 +211,12 @@ class _Checker:
     def explained(self, problem: Problem) -> Problem:
         """Add what is worth working out only for the problems that are shown."""
         subject = self._stale.get(problem.id) if problem.problem in ("stale", "lost-anchor") else None
-        block = self._snapshot.block(problem.id) or self._snapshot.known(problem.path)
+        found = filter(None, map(self._snapshot.block, (problem.id, problem.path)))
+        block = next((each for each in found if each.path == problem.path), None)
+        if not block:
+            return problem
         end = block.end if block.kind is Kind.NOTE and problem.start == 1 else problem.end
-        diff = "\n".join(islice(self._diff(subject), _DIFF_LINES)) if subject else None
+        diff = "\n".join(line[:_DIFF_COLUMNS] for line in islice(self._diff(subject), _DIFF_LINES)) if subject else None
         return replace(problem, end=end, tokens=estimate(self._snapshot.text(block)), diff=diff or None)
 
     def _diff(self, subject: Note | Link) -> Iterator[str]:
@@ -199,9 +229,8 @@ class _Checker:
             if standing is Standing.CHANGED and (block := self._snapshot.block(target)):
                 confirmed = {each.watched[target] for each in confirmations if target in each.watched}
                 if old := old_block(self._snapshot, block.path, target, confirmed):
-                    lines = unified_diff(
-                        split_lines(old.text), split_lines(self._snapshot.text(block)), n=1, lineterm=""
-                    )
+                    texts = (split_lines(each)[:_LONGEST_COMPARED] for each in (old.text, self._snapshot.text(block)))
+                    lines = unified_diff(next(texts), next(texts), n=1, lineterm="")
                     yield from (f"@@ {target}" if line.startswith("@@") else line for line in islice(lines, 2, None))
 
     def _at(

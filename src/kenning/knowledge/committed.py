@@ -1,12 +1,26 @@
-"""Whether a note is as the last commit has it. One that is not has had no chance of a review."""
+"""What git has of the knowledge. A note that the last commit lacks has had no chance of a review."""
 
+import os
+from collections.abc import Sequence
 from functools import cached_property
 
 from kenning.graph.snapshot import Snapshot
+from kenning.model.ids import file_id
+from kenning.model.scope import KNOWLEDGE
 from kenning.parse.decoding import text_of
 from kenning.parse.knowledge import Place
 from kenning.parse.lines import split_lines
 from kenning.sync.git import Git
+
+
+def ignored(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
+    """Those of some files that git ignores."""
+    if not paths or not snapshot.store.location.git_dir:
+        return []
+    listed = Git(snapshot.store.location).run(
+        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", KNOWLEDGE
+    )
+    return sorted(set(paths).intersection(map(file_id, os.fsdecode(listed).split("\0"))))
 
 
 class Committed:

@@ -1,6 +1,6 @@
 """`check --fix`: points anchors and links at where their blocks went."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import filterfalse
 
 from kenning.graph.snapshot import Snapshot
@@ -20,14 +20,15 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
     author = Author(snapshot)
     library, follower = author.library, Follower(author.verdicts)
     live = [note for note in library.notes.values() if author.verdicts.own(note).freshness is not Freshness.INVALID]
-    records = [link for link in library.links if place_of(link.path) is Place.LINK]
-    subjects: list[Note | Link] = [*live, *records]
+    subjects: list[Note | Link] = [*live, *(link for link in _records(library.links) if link.src not in library.notes)]
     trails: dict[str, Trail] = {}
     fixes: list[Fix] = []
     for subject in subjects:
         confirmations = library.confirmations(subject_name(subject))
         moves = {}
         for lost in filterfalse(library.exists, ends(library, subject)):
+            if library.obstacle(lost):  # It may well be where it was.
+                continue
             if lost not in trails or not trails[lost].successor:
                 spellings = (lost, lost + "/")  # Once a folder is gone, nothing adds the `/` that its anchor may lack.
                 confirmed = {each.watched[name] for each in confirmations for name in spellings if name in each.watched}
@@ -41,10 +42,10 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
 
 
 def ends(library: Library, subject: Note | Link) -> list[str]:
-    """The ids that a note's own file or a link points at."""
+    """The ids that a note, with the links that start at it, or a link points at."""
     if isinstance(subject, Link):
         return [subject.src, subject.dst]
-    linked = (each.dst for each in library.links_from(subject.id) if each.path == subject.path)
+    linked = (each.dst for each in library.links_from(subject.id) if place_of(each.path) is not Place.DECISION_RECORD)
     return list(dict.fromkeys([*map(library.resolve, subject.anchors), *linked]))
 
 
@@ -58,20 +59,29 @@ def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None
                 return new.rstrip("/") + target[len(old.rstrip("/")) :] if target != old else new
         return target
 
+    def followed(typed: str) -> str:
+        return moves.get(typed) or moves.get(library.resolve(typed), typed)
+
     def change(text: str) -> str:
         anchors = read_note(subject.path, lay_out(text)).anchors
-        if set(anchors) & moves.keys():
-            text = editing.with_field(text, "anchors", list(dict.fromkeys(moves.get(each, each) for each in anchors)))
-        return editing.with_targets(text, lambda _, target: moves.get(target, target))
+        if (new := tuple(dict.fromkeys(map(followed, anchors)))) != anchors:
+            text = editing.with_field(text, "anchors", new)
+        return editing.with_targets(text, lambda _, target: followed(target))
 
-    confirmations = author.library.confirmations(name := subject_name(subject))
-    if isinstance(subject, Note):
+    library, name = author.library, subject_name(subject)
+    confirmations = library.confirmations(name)
+    if isinstance(subject, Note) and place_of(subject.path) is not Place.RULES:
         author.shelf.edit(subject.path, change)
-    else:
-        author.drop(subject)
-        author.add(link := subject._replace(src=moved(subject.src), dst=moved(subject.dst)), by=None)
-        name = link.name
+    for link in _records(library.links_from(subject.id)) if isinstance(subject, Note) else [subject]:
+        if (new := link._replace(src=moved(link.src), dst=moved(link.dst))) != link:
+            author.shelf.record(Place.LINK, new._asdict())
+            author.drop(link)
+            name = new.name if link is subject else name
     for confirmation in confirmations:
         watched = {moved(target): fingerprint for target, fingerprint in confirmation.watched.items()}
         if watched != confirmation.watched or isinstance(subject, Link):
             author.shelf.record(Place.CONFIRMATION, {"subject": name, "by": confirmation.by}, watched)
+
+
+def _records(links: Iterable[Link]) -> list[Link]:
+    return [link for link in links if place_of(link.path) is Place.LINK]

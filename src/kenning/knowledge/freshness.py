@@ -1,6 +1,6 @@
 """Freshness: whether a note or link still holds, and why. It is computed on every read and never stored."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,11 +44,19 @@ class Verdicts:
     def __init__(self, library: Library) -> None:
         self.library = library
         self._own: dict[str, Verdict] = {}
+        self._sound: set[str] = set()
+        """The notes that are known to be neither stale nor resting on a stale one, so that no walk enters them."""
 
     @cached_property
     def watches(self) -> Watches:
         """What is watched."""
         return Watches(self.library)
+
+    @cached_property
+    def subjects(self) -> list[Note | Link]:
+        """All that has a freshness: the notes, and the links that start elsewhere and watch something."""
+        links = (link for link in self.library.links if link.src not in self.library.notes)
+        return [*self.library.notes.values(), *filter(self.watches.of, links)]
 
     def prepare(self, subjects: Iterable[Note | Link]) -> None:
         """Get ready to judge many, so that no file is parsed twice."""
@@ -59,10 +67,13 @@ class Verdicts:
         """The verdict on a note or link, with what it inherits from its premises."""
         own = self.own(subject)
         if isinstance(subject, Note) and own.freshness in (Freshness.VALID, Freshness.UNVERIFIED):
-            for premise in self.premises(subject):
+            walked = [subject.id]
+            for premise in self.premises(subject, self._sound):
                 if (cause := self.own(premise)).freshness is Freshness.STALE:
                     why = f"rests on {premise.id}, where {cause.why}"
                     return Verdict(Freshness.STALE, why, cause=premise.id, findings=own.findings)
+                walked.append(premise.id)
+            self._sound.update(walked)
         return own
 
     def own(self, subject: Note | Link) -> Verdict:
@@ -72,12 +83,12 @@ class Verdicts:
             self._own[name] = Verdict(Freshness.INVALID, withdrawn) if withdrawn else self._by_watches(subject)
         return self._own[name]
 
-    def premises(self, note: Note) -> Iterator[Note]:
+    def premises(self, note: Note, skipped: Container[str] = ()) -> Iterator[Note]:
         """The notes that it needs, at any remove, nearest first."""
         seen, pending = {note.id}, [note]
         for each in pending:
             for link in self.library.links_from(each.id, Effect.REQUIRES):
-                if link.dst not in seen and (premise := self.library.notes.get(link.dst)):
+                if link.dst not in seen and link.dst not in skipped and (premise := self.library.notes.get(link.dst)):
                     seen.add(premise.id)
                     pending.append(premise)
                     yield premise

@@ -1,35 +1,36 @@
-"""A person's calls on identity: that two notes are one, or that they are not."""
+"""A person's calls on identity: that two notes are one, that they are not, or that one is no more."""
 
 from kenning.knowledge import editing
 from kenning.knowledge.author import Author, Written
+from kenning.model.edges import Effect
 from kenning.model.errors import BadRequest
-from kenning.model.notes import Note
+from kenning.model.notes import Link, Note
 from kenning.parse.knowledge import Place, place_of
-from kenning.parse.knowledge.note import lay_out
+from kenning.parse.knowledge.note import NoteText, lay_out
 
 
 def merge(author: Author, source: str, into: str) -> Written:
     """Fold one note into another, with its prose, anchors, links and confirmations. Its id becomes an alias."""
-    library, old, kept = author.library, author.own_note(source), author.own_note(into)
+    library, old, kept = author.library, _own_note(author, source), _own_note(author, into)
     if old.id == kept.id:
-        raise BadRequest(f"both of those are {kept.id}")
-    parts = lay_out(library.snapshot.file_text(old.path))
-    prose = "\n".join(parts.lines[at - 1] for at in editing.prose_of(parts))
-    author.shelf.edit(kept.path, lambda text: _folded(text, kept, old, prose))
-    stated = {link.name for link in library.links}
-    for link in library.links:
-        if old.id in (link.src, link.dst) and place_of(link.path) is not Place.DECISION_RECORD:
-            moved = link._replace(src=kept.id) if link.src == old.id else link._replace(dst=kept.id)
-            if link.path != old.path:
-                author.drop(link)
-            if moved.src != moved.dst and moved.name not in stated:
-                stated.add(moved.name)
-                author.add(moved, by=None)
-    for confirmation in library.confirmations(old.id):
-        if confirmation.watched:
-            author.shelf.record(Place.CONFIRMATION, {"subject": kept.id, "by": confirmation.by}, confirmation.watched)
-        author.shelf.remove(confirmation.path)
-    author.shelf.remove(old.path)
+        raise BadRequest(f"both of those are {kept.id}; if two files have that id, change it in one or remove one")
+    parts, stated = lay_out(library.snapshot.file_text(old.path)), {link.name for link in library.links}
+
+    def inward(relation: str, target: str) -> str | None:
+        return None if library.resolve(target) in (old.id, kept.id) else target
+
+    author.shelf.edit(kept.path, lambda text: editing.with_targets(_folded(text, kept, old, parts), inward))
+    for link in _links_of(author, old):
+        src, dst = (kept.id if end == old.id else end for end in (link.src, link.dst))
+        moved = link._replace(src=src, dst=dst)
+        if place_of(link.path) is Place.NOTE and link.path not in (old.path, kept.path):
+            author.retarget(link, None if moved.name in stated else kept.id)
+        elif place_of(link.path) is Place.LINK or (link.path == old.path and link.line <= parts.front.end):
+            author.drop(link)
+            if src != dst and moved.name not in stated:
+                author.shelf.record(Place.LINK, moved._asdict())
+    _pass_confirmations(author, old, kept)
+    _delete(author, old)
     return author.written(kept.id)
 
 
@@ -42,7 +43,50 @@ def distinct(author: Author, one: str, other: str) -> Written:
     return author.written(f"{a} {b}")
 
 
-def _folded(text: str, kept: Note, old: Note, prose: str) -> str:
+def remove(author: Author, name: str) -> Written:
+    """Delete a note with its records and the links to it. While another file has its id, those are that file's."""
+    library, note = author.library, _own_note(author, name)
+    if any(other.id == note.id and other is not note for other in library.all_notes):
+        author.shelf.remove(note.path)
+        return author.written(note.id)
+    links = [link for link in _links_of(author, note) if link.path != note.path]
+    for link in links:
+        author.drop(link)
+    for pair, path in library.distinctions.items():
+        if note.id in pair:
+            author.shelf.remove(path)
+    _delete(author, note)
+    told = dict.fromkeys(link.name for link in (*links, *library.links_from(note.id, Effect.WITHDRAWS)))
+    return author.written(note.id, [f"also removed the link {each}" for each in told])
+
+
+def _own_note(author: Author, name: str) -> Note:
+    note = author.library.note(name)
+    if place_of(note.path) is not Place.NOTE:
+        raise BadRequest(f"{note.path} is not in {Place.NOTE.folder}, so it is yours to move or delete")
+    return note
+
+
+def _links_of(author: Author, note: Note) -> list[Link]:
+    """A decision record states its links in its own words, which Kenning does not change."""
+    links = (link for link in author.library.links if note.id in (link.src, link.dst))
+    return [link for link in links if place_of(link.path) is not Place.DECISION_RECORD]
+
+
+def _pass_confirmations(author: Author, old: Note, kept: Note) -> None:
+    """What `kept` watched already is left out: that the other note held there says nothing of this one."""
+    own = {watch.target for watch in author.verdicts.watches.of(kept)}
+    for confirmation in author.library.confirmations(old.id):
+        if watched := {target: found for target, found in confirmation.watched.items() if target not in own}:
+            author.shelf.record(Place.CONFIRMATION, {"subject": kept.id, "by": confirmation.by}, watched)
+
+
+def _delete(author: Author, note: Note) -> None:
+    for path in (*(each.path for each in author.library.confirmations(note.id)), note.path):
+        author.shelf.remove(path)
+
+
+def _folded(text: str, kept: Note, old: Note, parts: NoteText) -> str:
     old_title = [old.title] if old.title.lower() != kept.title.lower() else []
     lists = {
         "aliases": (kept.aliases, (old.id, *old.aliases)),
@@ -54,4 +98,8 @@ def _folded(text: str, kept: Note, old: Note, prose: str) -> str:
     for name, (had, gained) in lists.items():
         if set(gained) - set(had):
             text = editing.with_field(text, name, list(dict.fromkeys((*had, *gained))))
-    return editing.with_more_prose(text, prose) if prose.strip() and prose not in text else text
+    present, prose = set(lay_out(text).lines), {at: parts.lines[at - 1] for at in editing.prose_of(parts)}
+    if not present.issuperset(line for line in prose.values() if line.strip()):
+        text = editing.with_more_prose(text, list(prose.values()))
+    relations = (parts.lines[at - 1] for at in parts.relations if at not in prose)
+    return editing.with_relations(text, [line for line in relations if line not in present])

@@ -11,8 +11,9 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
-from kenning.model.ids import all_folders, folders
+from kenning.model.ids import all_folders, folders, split_id
 from kenning.model.notes import Confirmation, Link, Note
+from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.titles import ALIAS
 
@@ -82,20 +83,35 @@ class Library:
         """The id that an anchor or a link's end stands for. What stands for nothing stays as it is."""
         if typed in self.notes:
             return typed
+        if typed in self.versions:
+            return self._by_path[typed].id if typed in self._by_path else typed
         if note := self._aliases.get(typed.lower()):
             return note
-        if "::" in typed or typed.endswith("/") or typed in self.versions:
-            return self._by_path[typed].id if typed in self._by_path else typed
+        if "::" in typed or typed.endswith("/"):
+            return typed
         if typed + "/" in self._folders:
             return typed + "/"
         found = [] if re.search("[/#]", typed) else candidates(self.snapshot, typed)
-        return found[0].id if len(found) == 1 and found[0].parent else typed
+        return found[0].id if len(found) == 1 and found[0].parent and not is_stored(found[0].path) else typed
 
     def exists(self, target: str) -> bool:
         """Whether a resolved id names a block, a folder, or a file that is left out."""
         if target in self.notes or target in self.versions:
             return True
-        return target in self._folders if target.endswith("/") else self.snapshot.block(target) is not None
+        if target.endswith("/"):
+            return target in self._folders
+        block = self.snapshot.block(target)
+        return block is not None and not is_stored(block.path)  # Another clone would not have it.
+
+    def obstacle(self, target: str) -> str | None:
+        """What keeps a block from being judged, if its file has a merge conflict or is left out."""
+        path = split_id(target)[0]
+        for file in filter(None, map(self.snapshot.index.file, (path, *folders(path)))):
+            if file.problem and file.problem.startswith("merge conflict"):
+                return f"{file.path} has a {file.problem}"
+            if file.omission and file.path != target:
+                return f"{file.path} is left out ({file.omission})"
+        return None
 
     def anchors(self, note: Note) -> list[str]:
         """A note's anchors, as ids."""
@@ -112,13 +128,16 @@ class Library:
 
     def withdrawal_path(self, start: str, goal: str) -> list[str]:
         """A chain of withdrawals from one note to another, with both its ends, or nothing."""
-        ways, pending = {start: [start]}, [start]
-        for name in pending:
+        reached, pending = {start: start}, [start]
+        for name in pending if self.links_to(goal, Effect.WITHDRAWS) else ():
             for link in self.links_from(name, Effect.WITHDRAWS):
-                if link.dst not in ways:
-                    ways[link.dst] = [*ways[name], link.dst]
+                if link.dst not in reached:
+                    reached[link.dst] = name
                     pending.append(link.dst)
-        return ways.get(goal, [])
+        way = [goal] if goal in reached else []
+        while way and way[-1] != start:
+            way.append(reached[way[-1]])
+        return way[::-1]
 
     def confirmations(self, subject: str) -> list[Confirmation]:
         """The confirmations of a note or link."""

@@ -8,6 +8,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.prints import prints_in
 from kenning.model.blocks import Block
 from kenning.model.errors import StoreError
+from kenning.model.ids import is_inside
 from kenning.parse.decoding import text_of
 from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
@@ -39,7 +40,7 @@ class OldBlock:
 def old_block(snapshot: Snapshot, path: str, block_id: str, fingerprints: Collection[str]) -> OldBlock | None:
     """The latest state of a block that had one of the fingerprints, or its latest of all if none are given."""
     seen = {""}
-    for moment in _moments(snapshot, path):
+    for moment in _moments(snapshot, path) if is_inside(path) else ():
         if (text := moment(path)) not in seen:
             seen.add(text)
             blocks = parse(path, text).blocks
@@ -56,7 +57,7 @@ def _moments(snapshot: Snapshot, path: str) -> Iterator[Moment]:
     if store.location.git_dir:
         git = Git(store.location)
         for revision in ("HEAD", *(commit + "^" for commit in git.commits_touching(path, _MAX_STATES))):
-            yield partial(_in_scope, snapshot, partial(_at_revision, git, revision))
+            yield partial(_in_scope, snapshot, partial(_at_revision, git, revision, store.scope.max_file_bytes))
     for cut, _ in store.journal.history(store.location.tree, path)[:_MAX_STATES]:
         yield partial(_in_scope, snapshot, partial(_before_cut, snapshot, cut))
 
@@ -68,9 +69,8 @@ def _in_scope(snapshot: Snapshot, read: Callable[[str], bytes], path: str) -> st
     return "" if sniff(path, text) else text
 
 
-def _at_revision(git: Git, revision: str, path: str) -> bytes:
-    is_inside = not path.startswith(("/", "./", "../"))
-    return b"".join(git.blobs([f"{revision}:{path}"]).values()) if is_inside else b""
+def _at_revision(git: Git, revision: str, most: int, path: str) -> bytes:
+    return b"".join(git.blobs([f"{revision}:{path}"], most).values())
 
 
 def _before_cut(snapshot: Snapshot, cut: int, path: str) -> bytes:

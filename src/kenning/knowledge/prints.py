@@ -48,8 +48,8 @@ class Prints:
 
     def prepare(self, targets: Iterable[str]) -> None:
         """Work out many fingerprints, parsing each file once."""
-        missing: defaultdict[str, list[str]] = defaultdict(list)
-        for target in {*targets} - self._found.keys():
+        missing: defaultdict[str, set[str]] = defaultdict(set)
+        for target in (each for each in set(targets) if each not in self._found):
             path = self._path(target)
             if target.endswith("/"):
                 self._found[target] = self._of_folder(target)
@@ -58,11 +58,11 @@ class Prints:
             elif cached := self._cache.get(target, version + build()):
                 self._found[target] = cached
             else:
-                missing[path].append(target)
+                missing[path].add(target)
         if missing:
             self._cache.add({name: made for path in missing for name, made in self._work_out(path, missing[path])})
 
-    def _work_out(self, path: str, targets: list[str]) -> Iterable[tuple[str, tuple[str, str]]]:
+    def _work_out(self, path: str, targets: set[str]) -> Iterable[tuple[str, tuple[str, str]]]:
         snapshot = self._library.snapshot
         blocks = snapshot.blocks_in(path)
         wanted = [block for block in blocks if block.id in targets]

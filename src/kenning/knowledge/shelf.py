@@ -5,28 +5,34 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from kenning.model.errors import BadRequest, BadWorkspace, OutOfScope
+from kenning.model.ids import path_id
+from kenning.model.scope import CONFIG, Omission
 from kenning.parse.decoding import decode
-from kenning.parse.knowledge import Place
+from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out, read_note
-from kenning.parse.knowledge.records import write_record
+from kenning.parse.knowledge.records import read_record, write_record
+from kenning.parse.sniff import sniff
 from kenning.sync.catch_up import Store
 from kenning.sync.files import resolved, write_whole
 
 
 class Shelf:
-    """The work tree's notes and records, for writing. It lists the paths that it has touched."""
+    """The work tree's notes and records, for writing. It writes only what can be read back, and lists its paths."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self.touched: list[str] = []
 
     def create(self, path: str, text: str) -> None:
-        """Write a new note."""
-        _check(path, text)
+        """Write a new note. Its name may not be another's in any letter case, as many disks could not hold both."""
         with self._locked(path) as file:
-            if os.path.lexists(file):
-                raise BadRequest(f"{path} exists already; change it with `kenning note edit`, or pick another name")
+            folder, name = os.path.split(file)
+            for other in map(path_id, os.listdir(folder) if os.path.isdir(folder) else ()):
+                if other.casefold() == path_id(name).casefold():
+                    taken = f"{path.rpartition('/')[0]}/{other}"
+                    raise BadRequest(f"{taken} exists already; change it, or pick another name")
+            self._check(path, text)
             self._put(path, file, text.encode())
 
     def edit(self, path: str, change: Callable[[str], str]) -> None:
@@ -36,8 +42,7 @@ class Shelf:
                 decoded = decode(old := opened.read())
             if decoded is None:
                 raise BadRequest(f"{path} is not text")
-            _check(path, decoded.text)
-            _check(path, text := change(decoded.text))
+            self._check(path, text := change(decoded.text))
             try:
                 new = decoded.encode(text)
             except UnicodeEncodeError:
@@ -45,44 +50,46 @@ class Shelf:
             if new != old:
                 self._put(path, file, new)
 
-    def record(self, place: Place, fields: Mapping[str, str], watched: Mapping[str, str] | None = None) -> str:
-        """Write a record, and return its path."""
+    def record(self, place: Place, fields: Mapping[str, str], watched: Mapping[str, str] | None = None) -> None:
+        """Write a record."""
         path, text = write_record(place, fields, watched)
         with self._locked(path) as file:
+            read_record(place, text)
             self._put(path, file, text.encode())
-        return path
 
     def remove(self, path: str) -> None:
         """Delete a file. The journal keeps its text."""
         with self._locked(path) as file, suppress(FileNotFoundError):
             self._put(path, file, None)
 
+    def _check(self, path: str, text: str) -> None:
+        if "\0" in text:
+            raise Malformed(text.count("\n", 0, text.index("\0")) + 1, "a NUL character")
+        if sniff(path, text) is Omission.SECRET:
+            raise OutOfScope(f"{path} would hold a private key, so it is not written")
+        if len(text.encode()) <= self._store.scope.max_file_bytes:
+            read_note(path, lay_out(text, with_relations=place_of(path) is Place.NOTE))
+
     def _put(self, path: str, file: str, content: bytes | None) -> None:
+        if len(content or b"") > (most := self._store.scope.max_file_bytes):
+            raise BadRequest(f"{path} would have more than {most} bytes; shorten it, or raise max_file_bytes")
         self._store.journal.announce(self._store.location.tree, {path: content})
         if content is None:
             os.unlink(file)
         else:
             write_whole(file, content)
+        if path not in self.touched:
+            self.touched.append(path)
 
     @contextmanager
     def _locked(self, path: str) -> Iterator[str]:
         """The journal's write lock also keeps two processes from changing one note at once."""
         if omission := self._store.scope.omits(path):
-            raise OutOfScope(f"{path} would be out of scope ({omission}); change .knowledge/config.toml")
+            raise OutOfScope(f"{path} would be out of scope ({omission}); change {CONFIG}")
         try:
             with self._store.journal.database.writing():
                 yield resolved(self._store.location.root, path)
         except OSError as error:
             raise BadWorkspace(f"cannot write {path}: {error.strerror}") from error
-        if path not in self.touched:
-            self.touched.append(path)
-
-
-def _check(path: str, text: str) -> None:
-    try:
-        text.encode()
-        read_note(path, lay_out(text))
-    except (Malformed, UnicodeEncodeError) as error:
-        raise BadRequest(f"{path} would not be a readable note: {error}") from error
-    if "\0" in text:
-        raise BadRequest(f"{path} would not be a readable note: the text has a NUL character")
+        except (Malformed, UnicodeEncodeError) as error:
+            raise BadRequest(f"{path} is not written, as it would not be readable: {error}") from error

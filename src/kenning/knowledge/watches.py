@@ -60,9 +60,10 @@ class Watches:
             )
             return [watch for end in ends for watch in self._on(end, (), ())]
         bound = (link.dst for link in self._library.links_from(subject.id, Effect.BINDS))
-        confirmations = self._library.confirmations(subject.id)
+        once = {target for each in self._library.confirmations(subject.id) for target in each.watched}
+        once = {target for target in once if "::" in target and _bare_name(target) in subject.names}
         anchors = (*self._library.anchors(subject), *bound)
-        return list(dict.fromkeys(watch for each in anchors for watch in self._on(each, subject.names, confirmations)))
+        return list(dict.fromkeys(watch for each in anchors for watch in self._on(each, subject.names, once)))
 
     def standing(self, watch: Watch, confirmations: Sequence[Confirmation]) -> tuple[Standing, list[Confirmation]]:
         """How one watch stands, with the confirmations that it matches."""
@@ -84,7 +85,7 @@ class Watches:
         )
         return Standing.CHANGED if is_comparable else Standing.UNKNOWN_SCHEME, []
 
-    def _on(self, anchor: str, names: Sequence[str], confirmations: Iterable[Confirmation]) -> Iterator[Watch]:
+    def _on(self, anchor: str, names: Sequence[str], once: Iterable[str]) -> Iterator[Watch]:
         """A file or folder is watched by its existence, and by the content of what the note names in it."""
         is_file = anchor in self._library.versions
         if not is_file and not anchor.endswith("/"):
@@ -94,8 +95,7 @@ class Watches:
         named = {name: [each for each in self._named(name, _NAMEABLE) if each.startswith(prefix)] for name in names}
         if anchor == ROOT:  # Rules for a whole workspace name things in passing.
             named = {}
-        once = sorted({target for each in confirmations for target in each.watched if target.startswith(prefix)})
-        gone = [target for target in once if "::" in target and named.get(_bare_name(target)) == []]
+        gone = sorted(target for target in once if target.startswith(prefix) and named.get(_bare_name(target)) == [])
         yield Watch(anchor, Depth.SIGNATURES if is_file and not gone and not any(named.values()) else Depth.EXISTENCE)
         yield from (Watch(target, Depth.CONTENT) for targets in named.values() for target in targets)
         yield from (Watch(target, Depth.MEMORY) for target in gone if self._library.exists(anchor))

@@ -68,7 +68,7 @@ class Notes:
 
     def remove(self, id: str) -> Written:
         """Delete a note, its confirmations, and the links to it."""
-        return self._source.write(lambda snapshot: Author(snapshot).remove(id), reason="note remove")
+        return self._source.write(lambda snapshot: identity.remove(Author(snapshot), id), reason="note remove")
 
     def suggest(self, *, limit: int | None = 20) -> Listing[Suggestion]:
         """Anchors that notes seem to lack, and busy code that has no note."""

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
-from kenning.interfaces.text import cut, listed, place, written
+from kenning.interfaces.text import listed, place, written
 
 if TYPE_CHECKING:
     from kenning.knowledge.author import Written
-    from kenning.knowledge.check import Problem, Report
+    from kenning.knowledge.check import Report
     from kenning.knowledge.listing import NoteItem
     from kenning.knowledge.similarity import Duplicate
     from kenning.knowledge.suggest import Suggestion
@@ -36,56 +36,17 @@ def _suggestion(suggestion: Suggestion) -> str:
     return f"{place(suggestion)} {suggestion.why}"
 
 
-class _Annotations(NamedTuple):
-    """A report that is to be printed as GitHub's workflow commands."""
+def _check(workspace: Workspace, format: str = "text", **arguments: Any) -> Report:
+    from kenning.interfaces.report import Annotated
 
-    ok: bool
-    report: Report
-
-
-def _check(workspace: Workspace, format: str = "text", **arguments: Any) -> Report | _Annotations:
     report = workspace.check(**arguments)
-    return _Annotations(report.ok, report) if format == "github" else report
+    return Annotated(**vars(report)) if format == "github" else report
 
 
-def _report(answer: Report | _Annotations) -> Iterator[str]:
-    report, lines = (answer.report, _annotation) if isinstance(answer, _Annotations) else (answer, _problem)
-    yield from (f"fixed {fix.id}: {fix.old} -> {fix.new}" for fix in report.fixed)
-    yield from (line for problem in report.items for line in lines(problem))
-    yield from cut(report.more)
-    notes = ", ".join(f"{count} {freshness}" for freshness, count in report.notes.items() if count)
-    yield f"notes: {notes or 'none'}; errors: {report.errors}; warnings: {report.warnings}"
-    if any(problem.problem == "lost-anchor" and not problem.candidates for problem in report.items):
-        yield "`kenning check --fix` follows what was moved or renamed"
-    if any(problem.problem == "stale" for problem in report.items):
-        yield "reread each stale note, mend it if need be, then `kenning confirm ID`"
+def _report(report: Report) -> Iterator[str]:
+    from kenning.interfaces.report import report_lines
 
-
-def _problem(problem: Problem) -> Iterator[str]:
-    indent = "  " if problem.problem == "inherited" else ""
-    yield f"{indent}{problem.severity} {problem.problem} {problem.id} ({problem.path}:{problem.start}): {problem.why}"
-    yield from (f"    {line}" for line in _details(problem))
-
-
-def _annotation(problem: Problem) -> Iterator[str]:
-    where = {
-        "file": problem.path,
-        "line": problem.start,
-        "endLine": problem.end,
-        "title": f"{problem.problem} {problem.id}",
-    }
-    fields = ",".join(
-        f"{name}={_escaped(str(each)).replace(':', '%3A').replace(',', '%2C')}" for name, each in where.items()
-    )
-    yield f"::{problem.severity} {fields}::{_escaped(chr(10).join([problem.why, *_details(problem)]))}"
-
-
-def _details(problem: Problem) -> list[str]:
-    return [*(problem.diff.split("\n") if problem.diff else ()), *(f"perhaps {each}" for each in problem.candidates)]
-
-
-def _escaped(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return report_lines(report)
 
 
 _BY = value("--by", "WHO", "who confirms: person (the default at a terminal) or model")

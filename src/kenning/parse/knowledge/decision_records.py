@@ -8,9 +8,11 @@ from urllib.parse import unquote
 from kenning.model.notes import Link
 from kenning.parse.knowledge.front_matter import FrontMatter
 
-_INLINE = re.compile(r"[-*+\s]*[*_]*(status|supersedes|superseded by)[*_]*\s*:[*_]*\s*(.*)", re.IGNORECASE)
+_INLINE = re.compile(r"[-*+_\s]*+(status|supersedes|superseded by)[*_]*\s*:[*_]*\s*(.*)", re.IGNORECASE)
 _SUPERSESSION = re.compile(r"super[sc]ed(es|ed[-\s]by)\b(.*)", re.IGNORECASE)
-_OTHER_RECORD = re.compile(r"\[[^\]]*\]\(([^)#\s]+)[^)]*\)|(?<![-\d])(?:ADR[-_ ]?)?(\d{1,5})(?![-\d]\d)", re.IGNORECASE)
+_OTHER_RECORD = re.compile(
+    r"\[[^\[\]]*+\]\(([^()#\s]++)[^()]*+\)|(?<![-\d])(?:ADR[-_ ]?)?(\d{1,5})(?![-\d]\d)", re.IGNORECASE
+)
 
 
 def numbered(path: str, number: str) -> str:
@@ -36,8 +38,8 @@ def read_status(note_id: str, path: str, lines: Sequence[str], front: FrontMatte
 
 def _status_lines(lines: Sequence[str], front: FrontMatter) -> Iterator[tuple[int, str]]:
     for name in ("status", "supersedes", "superseded-by"):
-        for value in front.values.get(name, ()):
-            yield front.lines[name][0], value if name == "status" else f"{name} {value}"
+        for value, _ in front.values(name):
+            yield front.line(name), value if name == "status" else f"{name} {value}"
     in_section = False
     for at, line in enumerate(lines[front.end :], front.end + 1):
         if found := _INLINE.match(line):

@@ -2,21 +2,29 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kenning.model.conflicts import conflict_line
 from kenning.model.edges import EFFECTS
-from kenning.model.ids import normal, typed_id
+from kenning.model.ids import normal
 from kenning.model.notes import TYPES, Link, Note
+from kenning.model.stored import is_stored
 from kenning.parse.knowledge import PASSAGE_BEGIN, PASSAGE_END, Place, place_of
 from kenning.parse.knowledge.decision_records import read_status
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed, read_front_matter
-from kenning.parse.knowledge.relations import HEADINGS, relation_name, relations_in, target_of
-from kenning.parse.languages.markdown import read_page
+from kenning.parse.knowledge.relations import HEADINGS, id_in, relation_name, relations_in, target_of
+from kenning.parse.knowledge.slips import slips
+from kenning.parse.languages.markdown import Page, read_page
 from kenning.parse.lines import split_lines
 from kenning.parse.mentions import code_names
 
 _LONGEST_TITLE = 120
+_LONGEST_ID = 255
+"""That of a file's name, which is the default id."""
+
+Relations = dict[int, list[tuple[str, re.Match[str], bool]]]
+"""What `relations_in` finds, by line."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +35,10 @@ class NoteText:
     front: FrontMatter
     title: str
     title_line: int
-    has_heading: bool
+    heading: range
+    """The lines of the heading that it starts with, if it does."""
     relations_heading: int | None
-    relations: dict[int, list[tuple[str, re.Match[str], bool]]]
-    """By line: see `relations_in`."""
+    relations: Relations
 
     @property
     def prose(self) -> list[int]:
@@ -43,72 +51,116 @@ class NoteText:
 
     @property
     def _passage(self) -> range:
-        if PASSAGE_BEGIN in self.lines and PASSAGE_END in self.lines:
-            return range(self.lines.index(PASSAGE_BEGIN) + 1, self.lines.index(PASSAGE_END) + 2)
+        lines = [line.strip() for line in self.lines]
+        if PASSAGE_BEGIN in lines and PASSAGE_END in lines:
+            return range(lines.index(PASSAGE_BEGIN) + 1, lines.index(PASSAGE_END) + 2)
         return range(0)
 
 
 def lay_out(text: str, with_relations: bool = True) -> NoteText:
     """Find the parts of a note. Raises `Malformed`."""
-    lines = split_lines(text.replace("\xa0", " "))  # Text pasted from a page or a chat has no-break spaces.
-    if conflict := next((at for at, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")), None):
+    if conflict := conflict_line(text):
         raise Malformed(conflict, "merge conflict")
+    lines = split_lines(text.replace("\xa0", " "))  # Text pasted from a page or a chat has no-break spaces.
     front = read_front_matter(lines)
     page = read_page("\n" * front.end + "\n".join(lines[front.end :]))
-    in_code = {at for first, last in page.code_blocks for at in range(first, last + 1)}
-    titles = {first: title for _, title, (first, _) in page.headings}
-    relations, heading, under = {}, None, False
-    for at, line in enumerate(lines[front.end :] if with_relations else (), front.end + 1):
-        label = titles.get(at, line).strip(" \t*_:").lower()
-        if at in titles or label in HEADINGS:
-            under = label in HEADINGS
-            heading = heading or (at if under else None)
-        elif at not in in_code and (found := list(relations_in(line, under))):
-            relations[at] = found
     written = next((at for at in range(front.end + 1, len(lines) + 1) if lines[at - 1].strip()), 1)
-    has_heading = written in titles and written != heading
-    if has_heading or not front.one("title"):
-        title = titles[written] if has_heading else ""
-        return NoteText(lines, front, front.one("title") or title, written, has_heading, heading, relations)
-    return NoteText(lines, front, front.one("title"), front.lines["title"][0], False, heading, relations)
+    title, heading = "", range(0)
+    for level, name, (first, last) in page.headings[:1]:
+        if first == written and (level == 1 or not with_relations or _label(name) not in HEADINGS):
+            title, heading = name, range(first, last + 1)
+    relations_heading, relations = (
+        _relations(lines, page, max(front.end + 1, heading.stop)) if with_relations else (None, {})
+    )
+    stated = " ".join(front.one("title").split())
+    title_line = front.line("title") if stated and not heading else written
+    return NoteText(lines, front, stated or title, title_line, heading, relations_heading, relations)
 
 
 def read_note(path: str, parts: NoteText) -> Note:
     """What a note declares. All that it leaves unsaid comes from its path."""
     place, front, stem = place_of(path), parts.front, posixpath.splitext(path)[0]
     name = stem.rpartition("/")[2]
-    note_id = normal(front.one("id") or name) if place is Place.NOTE else stem
-    if not note_id.isprintable():
-        raise Malformed(front.lines.get("id", (1,))[0], "the id has a control character")
-    anchors = tuple(dict.fromkeys(map(_anchor, front.several("anchors", "anchor"))))
-    status, links = front.one("status"), list(_links(note_id, path, parts))
+    note_id = _id(front, name) if place is Place.NOTE else stem
+    anchors, status, links = _anchors(front), front.one("status"), list(_links(note_id, path, parts))
     kind = relation_name(front.one("type")) or _type_in(name)
     if place is Place.RULES:
         kind, anchors = "constraint", (f"{posixpath.dirname(path) or '.'}/",)
     elif place is Place.DECISION_RECORD:
         kind, (status, links) = "decision", read_status(note_id, path, parts.lines, front)
+    status = "".join(re.findall(r"[a-z]+", status.lower())[:1])
     prose = "\n".join(parts.lines[at - 1] for at in parts.prose)
     return Note(
         note_id,
         path,
         kind,
         normal(parts.title)[:_LONGEST_TITLE] or re.sub("[-_]", " ", name.removeprefix(f"{kind}-")),
-        "".join(re.findall(r"[a-z]+", status.lower())[:1]),
+        status,
         front.one("origin").lower() or "file",
         anchors,
-        front.several("aliases"),
+        tuple(filter(_can_name_a_note, front.several("aliases"))),
         front.several("keywords"),
         front.several("topics"),
-        front.several("source", "sources"),
+        front.several("sources"),
         tuple(links),
         tuple(sorted(code_names(normal(f"{parts.title}\n{prose}")))),
         tuple(parts.prose),
+        tuple(slips(front, status, links)) if place is Place.NOTE else (),
     )
 
 
-def _anchor(typed: str) -> str:
-    anchor = re.sub(r"(:\d+(-\d+)?|#L\d+(-L\d+)?)$", "", typed_id(typed.strip("`")))  # Lines move, so it is the file.
+def relation_fields(front: FrontMatter) -> list[str]:
+    """The fields that are named for a known relation."""
+    return [name for name in front.fields if relation_name(name) in EFFECTS]
+
+
+def anchor_in(item: str) -> str:
+    """The anchor that an item of `anchors` stands for. Lines move, so a file with a line number is the file."""
+    if "::" not in (anchor := id_in(item)):
+        anchor = re.sub(r"(:\d++(-\d++)?|#L\d++(-L\d++)?)$", "", anchor)
     return "./" if anchor == "." else anchor
+
+
+def _relations(lines: list[str], page: Page, start: int) -> tuple[int | None, Relations]:
+    """The first heading over relations, and the relations that are neither in code nor commented out."""
+    in_code = {at for first, last in page.code_blocks for at in range(first, last + 1)}
+    titles = {first: title for _, title, (first, _) in page.headings}
+    relations, heading, under, in_comment = {}, None, False, False
+    for at, line in enumerate(lines[start - 1 :], start):
+        if at in in_code:
+            continue
+        if in_comment or line.lstrip().startswith("<!--"):
+            in_comment = "-->" not in line
+        elif (label := _label(titles.get(at, line))) in HEADINGS or at in titles:
+            under = label in HEADINGS
+            heading = heading or (at if under else None)
+        elif found := list(relations_in(line, under)):
+            relations[at] = found
+    return heading, relations
+
+
+def _label(text: str) -> str:
+    return text.strip(" \t*_:").lower()
+
+
+def _id(front: FrontMatter, name: str) -> str:
+    if not _can_name_a_note(note_id := normal(front.one("id") or name)):
+        rule = f"an id has at most {_LONGEST_ID} printable characters, and is no path or id of another kind; mend it"
+        raise Malformed(front.line("id"), rule)
+    return note_id
+
+
+def _can_name_a_note(name: str) -> bool:
+    """A note that took a block's id would draw every anchor and link on that block to itself."""
+    return (
+        name.isprintable() and len(name) <= _LONGEST_ID and not re.search(r"/|::|\.\w+#", name) and not is_stored(name)
+    )
+
+
+def _anchors(front: FrontMatter) -> tuple[str, ...]:
+    if any(each.is_mapping for each in front.fields.get("anchors", ())):
+        raise Malformed(front.line("anchors"), "anchors must be a list of ids, with no `key: value` in it,")
+    return tuple(filter(None, dict.fromkeys(map(anchor_in, front.several("anchors")))))
 
 
 def _type_in(name: str) -> str:
@@ -118,10 +170,6 @@ def _type_in(name: str) -> str:
 def _links(note_id: str, path: str, parts: NoteText) -> Iterator[Link]:
     for line, found in parts.relations.items():
         yield from (Link(note_id, rel, target_of(target), path, line, tentative) for rel, target, tentative in found)
-    for relation in _relation_fields(parts.front):
-        for target in parts.front.several(relation):
-            yield Link(note_id, relation_name(relation), typed_id(target), path, parts.front.lines[relation][0], True)
-
-
-def _relation_fields(front: FrontMatter) -> Sequence[str]:
-    return [name for name in front.values if relation_name(name) in EFFECTS]
+    for name in relation_fields(parts.front):
+        targets = filter(None, map(id_in, parts.front.several(name)))
+        yield from (Link(note_id, relation_name(name), dst, path, parts.front.line(name), True) for dst in targets)

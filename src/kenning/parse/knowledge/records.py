@@ -6,42 +6,66 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from kenning.model.ids import normal, version_of
+from kenning.model.conflicts import conflict_line
+from kenning.model.ids import normal, typed_id, version_of
 from kenning.parse.knowledge import Place
 from kenning.parse.knowledge.front_matter import Malformed
+from kenning.parse.knowledge.relations import relation_name
 from kenning.parse.lines import split_lines
 
 VERSION = 1
+"""It goes up only when a field changes its meaning. A reader passes over the fields that it does not know."""
 
 _FIELDS = {Place.LINK: ("src", "rel", "dst"), Place.CONFIRMATION: ("subject", "by"), Place.DISTINCTION: ("a", "b")}
+_SPELLINGS = {"src": typed_id, "dst": typed_id, "rel": relation_name, "by": str.lower}
+_STRING_OR_COMMENT = r""""(?:[^"\\]|\\.)*+"?|'[^']*+'?|#.*"""
+_MAX_DOTS = 20
+"""No key of a record has a dot outside quotes, and `tomllib` takes time and memory for the square of their number."""
+_LONGEST_HINT = 60
 
 
 def read_record(place: Place, text: str) -> dict[str, Any]:
     """A record's fields, and its `watched` table. Raises `Malformed`."""
-    try:
-        found = tomllib.loads("\n".join(split_lines(normal(text))))
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        raise Malformed(int(line[1]) if line else 1, "invalid TOML") from error
-    if found.get("version") != VERSION:
-        raise Malformed(1, f"this Kenning reads version {VERSION}, and finds {found.get('version')!r}")
-    fields, watched = {name: found.get(name) for name in _FIELDS[place]}, found.get("watched", {})
-    if not isinstance(watched, dict):
+    found = {name.lower(): value for name, value in _table(text).items()}
+    if type(version := found.get("version")) is int and version > VERSION:
+        raise Malformed(1, f"upgrade Kenning: this one reads version {VERSION}, and a later one is stated")
+    if type(version) is not int or version != VERSION:
+        raise Malformed(1, f"`version = {VERSION}` is missing")
+    if not isinstance(watched := found.get("watched", {}), dict):
         raise Malformed(1, "`watched` is not a table")
-    for name, value in (fields | watched).items():
-        if not isinstance(value, str) or not value.strip() or not (name + value).isprintable():
-            raise Malformed(1, f"`{name}` is missing or is not a line of text")
-    return fields | {"watched": watched}
+    fields = {name: _SPELLINGS.get(name, str)(_line(found.get(name), f"`{name}`")) for name in _FIELDS[place]}
+    prints = {_line(name, "a watched id"): _line(value, "a fingerprint") for name, value in watched.items()}
+    return fields | {"watched": prints}
 
 
 def write_record(place: Place, fields: Mapping[str, str], watched: Mapping[str, str] | None = None) -> tuple[str, str]:
-    """A record's path and text."""
+    """A record's path and text. The name has one dot, since Windows reserves `aux.*`, `con.*` and the like."""
     lines = [f"version = {VERSION}", *(f"{name} = {_quoted(fields[name])}" for name in _FIELDS[place])]
     if watched:
         lines += ["", "[watched]", *(f"{_quoted(name)} = {_quoted(watched[name])}" for name in sorted(watched))]
     text = "\n".join(lines) + "\n"
-    hint = re.sub(r"[^a-z0-9]+", "-", fields[_FIELDS[place][0]].lower())[:60].strip("-")
-    return f"{place.folder}{hint or 'note'}.{version_of(text.encode())[:12]}.toml", text
+    hint = re.sub(r"[^a-z0-9]+", "-", fields[_FIELDS[place][0]].lower())[:_LONGEST_HINT].strip("-")
+    return f"{place.folder}{hint or 'note'}-{version_of(text.encode())[:12]}.toml", text
+
+
+def _table(text: str) -> dict[str, Any]:
+    if conflict := conflict_line(text):
+        raise Malformed(conflict, "merge conflict")
+    lines = split_lines(text)
+    for at, line in enumerate(lines, 1):
+        if line.count(".") > _MAX_DOTS and re.sub(_STRING_OR_COMMENT, "", line).count(".") > _MAX_DOTS:
+            raise Malformed(at, "nested too deeply")
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"line (\d{1,9}), column \d+\)$", str(error))
+        raise Malformed(int(found[1]) if found else 1, "invalid TOML") from error
+
+
+def _line(value: object, what: str) -> str:
+    if not isinstance(value, str) or not value.strip() or re.search(r"[\0-\x1f\x7f-\x9f]", value):
+        raise Malformed(1, f"{what} is missing or is not a line of text")
+    return normal(value.strip())
 
 
 def _quoted(text: str) -> str:

@@ -48,7 +48,7 @@ class NoteLanguage(Markdown):
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         for block, tokens in zip(blocks, super().essence(text, blocks), strict=True):
             if block.kind is Kind.NOTE:  # A new link or anchor does not change what a note says.
-                parts = lay_out(text)
+                parts = lay_out(text, with_relations=place_of(block.path) is Place.NOTE)
                 tokens = [word for at in parts.prose for word in parts.lines[at - 1].split()]
             yield tokens
 

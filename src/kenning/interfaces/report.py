@@ -1,0 +1,51 @@
+"""The answer of `check`, as text or as GitHub's annotations."""
+
+from collections.abc import Iterator
+
+from kenning.interfaces.text import cut
+from kenning.knowledge.check import Problem, Report
+
+
+class Annotated(Report):
+    """A report that is to be printed as GitHub's workflow commands."""
+
+
+def report_lines(report: Report) -> Iterator[str]:
+    """What was fixed, the problems, the counts, and what to do next."""
+    lines = _annotation if isinstance(report, Annotated) else _problem
+    yield from (f"fixed {fix.id}: {fix.old} -> {fix.new}" for fix in report.fixed)
+    yield from (line for problem in report.items for line in lines(problem))
+    yield from cut(report.more)
+    notes = ", ".join(f"{count} {freshness}" for freshness, count in report.notes.items() if count)
+    yield f"notes: {notes or 'none'}; errors: {report.errors}; warnings: {report.warnings}"
+    if any(problem.problem == "lost-anchor" and not problem.candidates for problem in report.items):
+        yield "`kenning check --fix` follows what was moved or renamed"
+    if any(problem.problem == "stale" for problem in report.items):
+        yield "reread each stale note, mend it if need be, then `kenning confirm ID`"
+
+
+def _problem(problem: Problem) -> Iterator[str]:
+    indent = "  " if problem.problem == "inherited" else ""
+    yield f"{indent}{problem.severity} {problem.problem} {problem.id} ({problem.path}:{problem.start}): {problem.why}"
+    yield from (f"    {line}" for line in _details(problem))
+
+
+def _annotation(problem: Problem) -> Iterator[str]:
+    where = {
+        "file": problem.path,
+        "line": problem.start,
+        "endLine": problem.end,
+        "title": f"{problem.problem} {problem.id}",
+    }
+    fields = ",".join(
+        f"{name}={_escaped(str(each)).replace(':', '%3A').replace(',', '%2C')}" for name, each in where.items()
+    )
+    yield f"::{problem.severity} {fields}::{_escaped(chr(10).join([problem.why, *_details(problem)]))}"
+
+
+def _details(problem: Problem) -> list[str]:
+    return [*(problem.diff.split("\n") if problem.diff else ()), *(f"perhaps {each}" for each in problem.candidates)]
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
