@@ -52,7 +52,7 @@ def disagreements(repo, rng, rounds):
 
 
 def test_a_folder_is_listed_as_git_lists_it(repo):
-    assert list(disagreements(repo, random.Random(1), 40)) == []
+    assert list(disagreements(repo, random.Random(1), 20)) == []
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 import pytest
-from repository import Repository, ids
+from repository import Repository
 
 import kenning
 from kenning.model.scope import Omission
 from kenning.sync.config import scope_from
+from kenning.sync.location import locate
+from kenning.sync.walk import walk
 
 CONFIG = 'deny = ["caf\xe9/"]\nmax_file_bytes = 9\n[roles]\ntest = ["it/"]\n'
 FORMS = {
@@ -28,7 +30,8 @@ def test_a_config_means_the_same_however_it_is_saved(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_outside_git_so_does_a_gitignore(tmp_path, form):
     files = {".gitignore": FORMS[form]("caf\xe9/\nbad\\/\\\n!\n*.log\n"), "caf\xe9/a": "", "b.log": "", "c": ""}
-    assert ids(Repository(tmp_path, git=False).write(files).workspace.outline()) == [".gitignore", "c"]
+    Repository(tmp_path, git=False).write(files)
+    assert sorted(walk(locate(str(tmp_path)))) == [".gitignore", "c"]
 
 
 @pytest.mark.parametrize(

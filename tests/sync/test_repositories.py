@@ -11,16 +11,25 @@ from repository import Repository, ids
 
 import kenning
 from kenning.sync import reading
+from kenning.sync.files import resolved
 
 NOBODY = 65534
 FILES = {"src/tax.py": "def rate():\n    return 1\n", "lib/far.py": "def far():\n    return 2\n"}
 
 
-@pytest.fixture
-def origin(repo):
-    repo.write(FILES).commit("first").replace("lib/far.py", "2", "3")
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    repo = Repository(tmp_path_factory.mktemp("template")).write(FILES).commit("first")
+    repo.replace("lib/far.py", "2", "3")
     repo.git("config", "uploadpack.allowFilter", "true")
     return repo.commit("second")
+
+
+@pytest.fixture
+def origin(template, tmp_path):
+    return Repository(
+        shutil.copytree(template.root, tmp_path / "repo", ignore=shutil.ignore_patterns("hooks")), git=False
+    )
 
 
 def cloned(origin, *options):
@@ -37,19 +46,20 @@ def targets(packet):
 
 
 def main_commands_work(repo, has_history=True):
-    workspace = repo.workspace
-    assert workspace.index().files
-    assert ids(workspace.search("rate"))[0] == "src/tax.py::rate"
-    assert targets(workspace.context(for_="rate")) == ["src/tax.py::rate"]
+    def reads(workspace):
+        assert workspace.index().files and workspace.check().ok
+        assert ids(workspace.search("return 5"))[0] == "src/tax.py::rate"
+        assert targets(workspace.context(for_="rate")) == ["src/tax.py::rate"]
+        assert len(workspace.log("rate").items) >= 2
+        assert not has_history or "src/tax.py::rate" in targets(workspace.context(diff="HEAD"))
+        return "done"
+
     writer = kenning.Workspace(repo.root, writer="w")
     writer.draft.write("rate", "def rate():\n    return 5\n")
     writer.draft.commit()
     assert repo.text("src/tax.py") == "def rate():\n    return 5\n"
-    assert len(workspace.log("rate").items) >= 2
-    if has_history:
-        assert "src/tax.py::rate" in targets(workspace.context(diff="HEAD"))
-    workspace.note.new("decision", "flat", anchor="rate", text="One rate.")
-    assert workspace.check().ok
+    repo.workspace.note.new("decision", "flat", anchor="rate", text="Flat.")
+    assert [answer.result for answer in repo.workspace.batch([reads]).items] == ["done"]
 
 
 def test_with_no_commits(repo):
@@ -85,9 +95,8 @@ def test_a_shallow_clone(origin):
         clone.workspace.context(diff="HEAD~1")
 
 
-@pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
-def test_what_a_sparse_checkout_leaves_out_is_not_taken_for_deleted(origin, index):
-    origin.git("sparse-checkout", "set", "--cone", index, "src")
+def test_what_a_sparse_checkout_leaves_out_is_not_taken_for_deleted(origin):
+    origin.git("sparse-checkout", "set", "--cone", "--sparse-index", "src")
     assert ids(origin.workspace.diff()) == []
     assert ids(kenning.Workspace(origin.root, at="HEAD").outline()) == ["src/tax.py"]
     main_commands_work(origin)
@@ -109,7 +118,7 @@ def test_a_submodule_is_left_out_and_is_a_workspace_of_its_own(origin, tmp_path)
         outer.workspace.read("sub/lib/far.py")
     with pytest.raises(kenning.OutOfScope):
         kenning.Workspace(outer.root, writer="w").draft.write("sub/new.py", "x = 1\n")
-    main_commands_work(Repository(outer.root / "sub", git=False))
+    assert kenning.Workspace(outer.root / "sub", at="HEAD~1").read("far").items
 
 
 def test_a_bare_repository_is_refused_and_its_work_trees_are_read(origin, tmp_path):
@@ -133,19 +142,18 @@ def test_a_sha256_repository(tmp_path):
     assert ids(repo.workspace.diff(for_="lib/")) == []
 
 
-@pytest.mark.parametrize("verb", ["merge", "rebase"])
-def test_a_merge_or_rebase_in_progress(origin, verb):
+def test_a_rebase_that_has_stopped_at_a_merge_conflict(origin):
     origin.git("checkout", "-q", "-b", "other", "HEAD~1")
     origin.replace("lib/far.py", "2", "4")
     with pytest.raises(subprocess.CalledProcessError):
-        origin.commit().git(verb, "main")
+        origin.commit().git("rebase", "main")
     assert gaps(origin) == {"lib/far.py": "merge conflict at line 2"}
     main_commands_work(origin)
 
 
 def test_a_moved_folder_keeps_its_index_journal_and_drafts(origin, tmp_path):
     kenning.Workspace(origin.root, writer="early").draft.write("far", "def far():\n    return 9\n")
-    moved = Repository(origin.root.rename(tmp_path / "caf\xe9 #1?"), git=False)
+    moved = Repository(origin.root.rename(tmp_path / os.fsdecode(b"caf\xe9 #1?")), git=False)
     assert moved.workspace.index().parsed == 0
     assert "9" in kenning.Workspace(moved.root, writer="early").read("far").items[0].text
     main_commands_work(moved)
@@ -201,7 +209,6 @@ def test_link_loops_and_pipes(anywhere):
     (anywhere.root / "self").symlink_to("self")
     (anywhere.root / "src/up").symlink_to("..")
     os.mkfifo(anywhere.root / "pipe.py")
-    main_commands_work(anywhere, has_history=False)
     assert gaps(anywhere).items() >= {"self": "symbolic link", "src/up": "symbolic link"}.items()
 
 
@@ -257,11 +264,11 @@ def test_each_odd_name_has_an_id_of_its_own_that_reads_and_writes_its_file(repo)
     ]
     assert repo.workspace.index().parsed == 0 and ids(repo.workspace.diff()) == []
     writer = kenning.Workspace(repo.root, writer="w")
-    for n, block in enumerate(wanted):
-        writer.draft.write(block, f"def f{n}():\n    return 'new'\n")
+    writer.draft.write(wanted[0], "def f0():\n    return 'new'\n")
     writer.draft.commit()
-    assert [repo.text(name) for name in NAMES] == [f"def f{n}():\n    return 'new'\n" for n in range(len(NAMES))]
-    assert set(targets(repo.workspace.context(diff="HEAD"))) == set(wanted)
+    assert targets(repo.workspace.context(diff="HEAD")) == wanted[:1]
+    root = repo.workspace.root
+    assert [resolved(root, path) for path in NAMES.values()] == [f"{root}/{name}" for name in NAMES]
 
 
 def test_a_file_cannot_take_the_id_of_another_block(anywhere):

@@ -77,6 +77,9 @@ def test_a_folder_that_became_a_link_is_not_followed(tax, tmp_path):
     (tax.root / "docs").rename(tmp_path / "outside")
     (tax.root / "docs").symlink_to(tmp_path / "outside")
     assert gaps(tax)["docs/tax.md"] == ("left out", "symbolic link")
+    (tax.root / "docs").unlink()
+    (tmp_path / "outside").rename(tax.root / "docs")
+    assert gaps(tax) == {}
 
 
 def test_odd_files_do_no_harm(tax):

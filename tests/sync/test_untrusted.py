@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from operator import methodcaller
 
 import pytest
 from repository import Repository, ids
@@ -208,8 +209,6 @@ def test_denied_text_is_in_no_store_or_error_in_any_spelling(repo, tmp_path):
     spellings = ["PRIVATE/a.py", "./x/../private//a.py:1", "private\\a.py::f", f"{tmp_path}/link/private/a.py#x"]
     for workspace in (repo.workspace, kenning.Workspace(repo.root, at="HEAD")):
         assert ids(workspace.search("quokka")) == []
-        for name in [*spellings, *files[2:5]]:
-            with pytest.raises(kenning.OutOfScope) as caught:
-                workspace.read(name)
-            assert "quokka" not in str(caught.value)
+        answers = workspace.batch(methodcaller("read", name) for name in [*spellings, *files[2:5]]).items
+        assert {answer.error for answer in answers} == {"out-of-scope"} and "quokka" not in str(answers)
     assert b"quokka" not in repo.store_bytes()

@@ -31,7 +31,10 @@ def path_id(name: str) -> str:
 
 def file_id(name: str) -> str:
     """The id of a file as the system names it. What would break a line, or read as another kind of id, is `\\xNN`."""
-    return path_id(re.sub(_MISLEADING, _escaped, normal(name)))
+    if re.fullmatch(r"[-./\w]*", name, re.ASCII):  # Nearly every name, and a first scan asks about them all.
+        return name
+    path = _bytes(re.sub(_MISLEADING, _escaped, normal(name))).decode("utf-8", "backslashreplace")
+    return path if normal(path) == path else _in_ascii(normal(name))  # An accent would join the end of an escape.
 
 
 def file_ids(names: Iterable[str]) -> dict[str, str]:
@@ -39,7 +42,7 @@ def file_ids(names: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for name in sorted(names, key=lambda name: (normal(name) != name, name)):
         path = file_id(name)
-        found[re.sub(f"{_MISLEADING}|[^ -~]", _escaped, name) if path in found else path] = name
+        found[_in_ascii(name) if path in found else path] = name
     return found
 
 
@@ -133,6 +136,10 @@ def _bytes(text: str) -> bytes:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:  # No file's name has such a surrogate, but JSON from a client can.
         return text.encode("utf-8", "backslashreplace")
+
+
+def _in_ascii(name: str) -> str:
+    return re.sub(f"{_MISLEADING}|[^ -~]", _escaped, name)
 
 
 def _escaped(found: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from contextlib import suppress
 
@@ -23,8 +24,9 @@ def stamp(status: os.stat_result) -> int:
 
 def trusted_stamp(status: os.stat_result) -> int:
     """The stamp, or 0 while the file system's clock could still give a later write the same times."""
-    tick = _TICK_NS if status.st_ctime_ns % 1_000_000_000 else _COARSE_TICK_NS
-    return stamp(status) if abs(time.time_ns() - status.st_ctime_ns) > tick else 0
+    changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns  # There, ctime is of creation.
+    tick = _TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
+    return stamp(status) if abs(time.time_ns() - changed) > tick else 0
 
 
 def read_file(root: str, name: str, limit: int) -> tuple[bytes | Omission, int]:
@@ -35,7 +37,9 @@ def read_file(root: str, name: str, limit: int) -> tuple[bytes | Omission, int]:
     except OSError:
         return Omission.UNREADABLE, 0
     stamped = trusted_stamp(status)
-    if _is_link(status) or _has_link(root, os.path.dirname(path)):
+    if _has_link(root, os.path.dirname(path)):
+        return Omission.LINK, 0  # Its own stamp would not show that the folder has been put back.
+    if _is_link(status):
         return Omission.LINK, stamped
     if stat.S_ISDIR(status.st_mode):
         return why_unentered(path), stamped
