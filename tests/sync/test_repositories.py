@@ -12,6 +12,7 @@ from repository import Repository, ids
 import kenning
 from kenning.sync import reading
 from kenning.sync.files import resolved
+from kenning.workspace.batch import at_once
 
 NOBODY = 65534
 FILES = {"src/tax.py": "def rate():\n    return 1\n", "lib/far.py": "def far():\n    return 2\n"}
@@ -52,14 +53,13 @@ def main_commands_work(repo, has_history=True):
         assert targets(workspace.context(for_="rate")) == ["src/tax.py::rate"]
         assert len(workspace.log("rate").items) >= 2
         assert not has_history or "src/tax.py::rate" in targets(workspace.context(diff="HEAD"))
-        return "done"
 
     writer = kenning.Workspace(repo.root, writer="w")
     writer.draft.write("rate", "def rate():\n    return 5\n")
     writer.draft.commit()
     assert repo.text("src/tax.py") == "def rate():\n    return 5\n"
     repo.workspace.note.new("decision", "flat", anchor="rate", text="Flat.")
-    assert [answer.result for answer in repo.workspace.batch([reads]).items] == ["done"]
+    at_once(repo.workspace, reads)
 
 
 def test_with_no_commits(repo):
@@ -96,6 +96,7 @@ def test_a_shallow_clone(origin):
 
 
 def test_what_a_sparse_checkout_leaves_out_is_not_taken_for_deleted(origin):
+    origin.git("update-index", "--refresh")  # Else git takes the copied files for edited, and leaves them.
     origin.git("sparse-checkout", "set", "--cone", "--sparse-index", "src")
     assert ids(origin.workspace.diff()) == []
     assert ids(kenning.Workspace(origin.root, at="HEAD").outline()) == ["src/tax.py"]

@@ -210,5 +210,5 @@ def test_denied_text_is_in_no_store_or_error_in_any_spelling(repo, tmp_path):
     for workspace in (repo.workspace, kenning.Workspace(repo.root, at="HEAD")):
         assert ids(workspace.search("quokka")) == []
         answers = workspace.batch(methodcaller("read", name) for name in [*spellings, *files[2:5]]).items
-        assert {answer.error for answer in answers} == {"out-of-scope"} and "quokka" not in str(answers)
+        assert {type(answer.error) for answer in answers} == {kenning.OutOfScope} and "quokka" not in str(answers)
     assert b"quokka" not in repo.store_bytes()

@@ -117,6 +117,8 @@ class Git:
             return commit
         if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":
             advice = "this clone is shallow, and `git fetch --unshallow` gets the rest"
+        elif ".." in revision:
+            advice = "name one and not a range, such as the one that `git merge-base` gives"
         else:
             advice = "`git log` lists them" if self.commit("HEAD") else "its branch has no commits yet"
         raise BadRequest(f"{revision[:100]!r} is not a commit of this repository; {advice}")
