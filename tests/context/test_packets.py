@@ -153,3 +153,9 @@ def test_no_refusal_suggests_a_budget_that_would_be_refused(tax, monkeypatch):
 def test_a_target_whose_text_is_left_out_says_why(repo):
     (item,) = repo.write({"logo.png": b"\x89PNG\0\0"}).workspace.context(for_="logo.png").items
     assert (item.level, item.why) == ("reference", "known by path only: binary")
+
+
+def test_an_excluded_memory_entry_has_its_cost(tax):
+    tax.workspace.memory.set("plan", "word " * 300, task="t")
+    (left_out,) = tax.workspace.context(task="t", budget=100).excluded
+    assert (left_out.id, round(left_out.tokens, -2)) == ("memory:plan", 300)

@@ -67,8 +67,8 @@ class Fitting:
         self._fill(optional)
         while (excess := (layout := self._layout()).tokens + _COUNT_TOKENS - self._budget) > 0:
             self._take_back(excess)
-        left_out = (each.block for name, each in self._missed.items() if name not in self._selection.chosen)
-        excluded = (*gone, *(Exclusion(each.id, self._snapshot.item(each).tokens, "over budget") for each in left_out))
+        left_out = (each for name, each in self._missed.items() if name not in self._selection.chosen)
+        excluded = (*gone, *(Exclusion(each.block.id, self._tokens(each), "over budget") for each in left_out))
         return self._finished(layout, excluded)
 
     def _fill(self, optional: Iterable[Candidate]) -> None:
@@ -116,9 +116,12 @@ class Fitting:
 
     def _item(self, choice: Choice, text: str) -> PacketItem:
         candidate, block = choice.candidate, choice.candidate.block
-        tokens = estimate(candidate.text or self._snapshot.text(block))
-        place = (block.id, block.kind, tokens, block.path, block.start, block.end)
+        place = (block.id, block.kind, self._tokens(candidate), block.path, block.start, block.end)
         return PacketItem(*place, candidate.role, choice.level, candidate.freshness, choice.why, text)
+
+    def _tokens(self, candidate: Candidate) -> int:
+        """The cost of reading all of it."""
+        return estimate(candidate.text or self._snapshot.text(candidate.block))
 
 
 def _room(budget: int) -> float:
