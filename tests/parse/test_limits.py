@@ -73,3 +73,29 @@ def test_a_block_too_deep_to_fingerprint_falls_back_on_its_words_alone():
     text = f"fn a() {{}}\nfn b() {{ use {'a::{' * 400}b{'}' * 400}; }}\nfn c() {{}}\n"
     blocks = parse("a.rs", text).blocks[1:]
     assert [each.partition(":")[0] for each in fingerprints(text, blocks)] == ["rs1", "text1", "rs1"]
+
+
+def test_work_that_runs_past_its_time_is_stopped(monkeypatch):
+    def endless(path, text):
+        while text:
+            pass
+
+    monkeypatch.setattr(limits, "SECONDS_FOR_ANY_FILE", -limits.ALWAYS_QUICK)
+    monkeypatch.setattr(language_of("a.go"), "parse", endless)
+    assert kept_as_text("a.go", "a\n" * limits.ALWAYS_QUICK) == "too slow to parse"
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("void f() { EXPECT_THROW(g(), int); }\nstruct NAME(Slot) { int a; };\n", None),
+        ("void f() { EXPECT_THROW(g(), int); }\n\nvoid h() { a = 1 b = 2; }\n", "syntax error at line 3"),
+        ("void f() { CHECK(g());\n", "syntax error at line 1"),
+    ],
+)
+def test_in_c_only_the_errors_that_no_macro_explains_are_reported(text, problem):
+    assert parse("a.cc", text).problem == problem
+
+
+def test_a_name_that_spans_lines_gives_an_id_of_one_line():
+    assert parse("a.rb", "class A::\n  B\nend\n").blocks[1].id == "a.rb::A.B"

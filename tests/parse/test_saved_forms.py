@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from functools import cache
 
 import pytest
 from repository import PROJECT, Repository
@@ -13,7 +14,7 @@ from kenning.parse.languages import language_name, parse
 from kenning.parse.sniff import sniff
 
 FOLDER = PROJECT / "tests/samples"
-# Accents go into names, strings and paths alike. A file's own name keeps none, so its manifest must be read to find it.
+# One common word gets an accent, in names and strings alike.
 SAMPLES = {
     path.relative_to(FOLDER).as_posix(): re.sub(r"\b([Tt])otal\b(?![./])", r"\1otál", path.read_text())
     for path in sorted(FOLDER.rglob("*.*"))
@@ -46,8 +47,9 @@ def in_every_form(path, text):
     return text.replace("\n", " \r\n").encode("utf-16")
 
 
-def facts(path, data):
-    parsed = parse(path, text := text_of(data))
+@cache
+def facts(path, text):
+    parsed = parse(path, text)
     names = [block.id.removeprefix(path) for block in parsed.blocks]
     references = [(each.src.removeprefix(path), each.rel, each.chain.replace(path, "")) for each in parsed.references]
     return names, references, fingerprints(text, parsed.blocks[1:]), parsed.problem
@@ -58,20 +60,16 @@ def graph(root, form):
     return {name: block["kind"] for name, block in blocks.items()}, {key: row["certain"] for key, row in edges.items()}
 
 
-@pytest.fixture(scope="module")
-def plain():
-    return {path: facts(path, text.encode()) for path, text in SAMPLES.items()}
-
-
 @pytest.mark.parametrize("form", FORMS)
-def test_a_saved_form_changes_no_id_reference_or_fingerprint(plain, form):
-    assert [path for path, text in SAMPLES.items() if facts(path, FORMS[form](path, text)) != plain[path]] == []
+def test_a_saved_form_changes_no_id_reference_or_fingerprint(form):
+    for path, text in SAMPLES.items():
+        assert facts(path, text_of(FORMS[form](path, text))) == facts(path, text), path
 
 
-def test_a_suffix_in_capitals_is_the_same_language(plain):
+def test_a_suffix_in_capitals_is_the_same_language():
     for path, text in SAMPLES.items():
         stem, _, suffix = path.rpartition(".")
-        assert facts(f"{stem}.{suffix.upper()}", text.encode())[::2] == plain[path][::2], path
+        assert facts(f"{stem}.{suffix.upper()}", text)[::2] == facts(path, text)[::2], path
 
 
 def test_saved_forms_change_no_edge(tmp_path):

@@ -17,7 +17,7 @@ from kenning.parse.facts import Nature
 from kenning.parse.outline import Entry
 from kenning.parse.preamble import Preambles
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import flatten, line_of, lines_of, nodes_within, source
+from kenning.parse.syntax import flatten, line_of, lines_of, nodes_within
 from kenning.parse.tree_language import TreeLanguage
 from kenning.parse.walking import TreeWalker
 
@@ -46,11 +46,6 @@ def enclosing(scope: Scope) -> list[Scope]:
     return found
 
 
-def field(node: Node, name: str) -> str:
-    """The text of one of a node's fields."""
-    return source(node.child_by_field_name(name))
-
-
 class GlobalWalker(TreeWalker):
     """Adds blocks, and binds and exports their symbols."""
 
@@ -64,13 +59,19 @@ class GlobalWalker(TreeWalker):
         self.preambles = Preambles(text, self.comment_markers)
         self.nodes: dict[Entry, Node] = {}
 
-    def add(self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None) -> Entry:
-        """Add the block that is `node`. Its signature is the text before `body`, or else its first line."""
+    def add(
+        self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None, owners: Iterable[str] = ()
+    ) -> Entry:
+        """Add the block that is `node`. Its signature is the text before `body`, or else its first line.
+
+        `owners` are the names that qualify its own, as in `Cart::total`.
+        """
         first = next((child for child in node.children if child.type not in self.attributes), node)
         head = (node.text or b"")[first.start_byte - node.start_byte :]
         head = head[: body.start_byte - first.start_byte].rstrip() if body else head.partition(b"\n")[0]
-        owner = scope.owner
-        entry = Entry(kind, name, *lines_of(node), owner, f"{owner.qualified}.{name}" if owner.qualified else name)
+        # An id is one line, even where a name in the code is not.
+        names = [" ".join(each.split()) for each in (scope.owner.qualified, *owners, name)]
+        entry = Entry(kind, names[-1], *lines_of(node), scope.owner, ".".join(filter(None, names)))
         entry.signature = head.decode("utf-8", "replace")
         entry.header = line_of(first), line_of(first) + head.count(b"\n")
         self.nodes[entry] = node

@@ -1,41 +1,40 @@
 """Runs tree-sitter within limits, since some texts cost a grammar the square of their length."""
 
-from time import thread_time
+from tree_sitter import Node, Parser, Tree
 
-from tree_sitter import Node, Parser, Point
+from kenning.parse.limits import ALWAYS_QUICK, MAX_OPEN_ANGLES, MAX_TREE_DEPTH, TOO_DEEP, PastLimit, TooSlow, is_late
 
-from kenning.parse.limits import TOO_DEEP, PastLimit
-
-MAX_PARSE_SECONDS = 5
-"""Of processor time. The largest file that is read by default takes a tenth of it."""
-MAX_TREE_DEPTH = 10_000
-"""Each operator of a sum is a level, and finding a node's parent costs its depth."""
-_ALWAYS_QUICK = 30_000
 _PIECE = 1024
+_ALL_BUT_ANGLES_AND_ENDS = bytes(set(range(256)) - set(b"<>;{}"))
 
 
 def guarded_root(parser: Parser, data: bytes) -> Node:
     """The root of the tree of `data`. Raises `PastLimit`."""
-    if len(data) <= _ALWAYS_QUICK:
-        return parser.parse(data).root_node
-    deadline = thread_time() + MAX_PARSE_SECONDS
-
-    def read(at: int, _: Point) -> bytes:
-        return data[at : at + _PIECE] if thread_time() < deadline else b""
-
-    tree = parser.parse(read)
-    if thread_time() >= deadline:
-        raise PastLimit(f"more than {MAX_PARSE_SECONDS} seconds to parse")
-    # The nodes of that tree would call `read` for their text. This parse reuses them all, and gives them the bytes.
-    root = parser.parse(data, tree).root_node
-    _check_depth(root)
-    return root
-
-
-def _check_depth(root: Node) -> None:
-    level = [root]
+    if data.count(b"<") > MAX_OPEN_ANGLES and _has_too_many_open_angles(data):
+        raise PastLimit(TOO_DEEP)
+    # A watched tree would ask Python for each node's text. A second parse reuses its nodes and hands over the bytes.
+    tree = parser.parse(data) if len(data) <= ALWAYS_QUICK else parser.parse(data, _watched_tree(parser, data))
+    level = [root := tree.root_node]
     for room in range(MAX_TREE_DEPTH, -1, -1):
         # A node with few descendants cannot reach the limit, so most of a tree is never visited.
         if not (level := [child for node in level if node.descendant_count > room for child in node.children]):
-            return
+            return root
     raise PastLimit(TOO_DEEP)
+
+
+def _has_too_many_open_angles(data: bytes) -> bool:
+    return b"<" * (MAX_OPEN_ANGLES + 1) in data.replace(b"<<", b"").translate(None, _ALL_BUT_ANGLES_AND_ENDS)
+
+
+def _watched_tree(parser: Parser, data: bytes) -> Tree:
+    """The text ends early if time runs out. A progress callback would be the way, but crashes tree-sitter 0.25."""
+    try:
+        tree = parser.parse(lambda at, _: b"" if is_late() else data[at : at + _PIECE])
+    except SystemError as error:
+        cause: BaseException = error  # It wraps what was raised in the callback, such as an interrupt.
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
+    if is_late():
+        raise TooSlow
+    return tree

@@ -11,7 +11,7 @@ from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.language import Language
-from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks
+from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
 
@@ -74,23 +74,25 @@ def language_of(path: str) -> Language:
 def parse(path: str, text: str) -> Parsed:
     """Parse a file. What its language cannot make sense of is kept as text, with the reason."""
     plain = canonical(text)
-    parsed = _parse(path, plain)
-    if parsed.details is None and is_prose(path):  # A note knows which of its lines are prose.
-        language = language_of(path)
-        shown = language.shown(path, plain) if isinstance(language, Prose) else plain
-        parsed = replace(parsed, references=[*parsed.references, *references_in(shown, parsed.blocks)])
+    try:
+        with time_limit(plain):
+            parsed = language_of(path).parse(path, plain)
+            check_blocks(parsed.blocks, plain)
+            parsed = _completed(parsed, path, plain)
+    except PARSER_FAILURES as failure:
+        parsed = _completed(Parsed([], problem=_reason(failure)), path, plain)
     return replace(parsed, blocks=moved(parsed.blocks, plain, text), problem=_conflict(path, plain) or parsed.problem)
 
 
-def _parse(path: str, text: str) -> Parsed:
-    try:
-        parsed = language_of(path).parse(path, text)
-        check_blocks(parsed.blocks, text)
-    except PARSER_FAILURES as failure:
-        parsed = Parsed([], problem=_reason(failure))
+def _completed(parsed: Parsed, path: str, text: str) -> Parsed:
+    """With chunks if nothing could be read, and with the mentions of prose."""
     if parsed.problem and len(parsed.blocks) < 2:
-        return replace(chunked(path, text), problem=parsed.problem)
-    return parsed
+        parsed = replace(chunked(path, text), problem=parsed.problem)
+    if parsed.details is not None or not is_prose(path):  # A note knows which of its lines are prose.
+        return parsed
+    language = language_of(path)
+    shown = language.shown(path, text) if isinstance(language, Prose) else text
+    return replace(parsed, references=[*parsed.references, *references_in(shown, parsed.blocks)])
 
 
 def _reason(failure: Exception) -> str:

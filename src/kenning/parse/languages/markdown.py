@@ -1,6 +1,5 @@
 """Markdown: a section for each heading, and a `ref` for each link into the repository."""
 
-import posixpath
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +16,7 @@ from kenning.parse import chains
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.lines import LineTable
 from kenning.parse.outline import Outline
+from kenning.parse.paths import beside
 from kenning.parse.prose import Prose, block_at
 
 _OPTIONS = (
@@ -78,8 +78,8 @@ def link_target(address: str, path: str) -> str | None:
         return None
     location, _, fragment = address.partition("#")
     location = normal(unquote(location.partition("?")[0]))
-    target = posixpath.normpath(posixpath.join(posixpath.dirname(path), location)).lstrip("/") if location else path
-    if f"{target}/".startswith("../") or not target.isprintable():
+    target = beside(path, location).lstrip("/") if location else path
+    if not target or f"{target}/".startswith("../") or not target.isprintable():
         return None
     fragment = normal(unquote(fragment)).lower()
     return (

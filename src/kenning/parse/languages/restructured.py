@@ -14,6 +14,7 @@ from kenning.parse.facts import Parsed, Reference
 from kenning.parse.language import Repository
 from kenning.parse.lines import split_lines
 from kenning.parse.outline import Outline
+from kenning.parse.paths import joined
 from kenning.parse.prose import Prose, block_at
 
 _RULE = re.compile(r"^([!-/:-@\[-`{-~])\1*+$", re.MULTILINE)
@@ -74,7 +75,7 @@ class Restructured(Prose):
         folder = posixpath.dirname(path)
         if specifier.startswith("/"):
             folder = next((each for each in folders(path) if repository.exists(each + "conf.py")), "")
-        target = posixpath.normpath(posixpath.join(folder, specifier.lstrip("/")))
+        target = joined(folder, specifier.lstrip("/"))
         found = next(filter(repository.exists, (target, *(target + suffix for suffix in _PAGE_SUFFIXES))), None)
         return chains.block(found) if found else chains.FOREIGN
 

@@ -6,9 +6,11 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed
 from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.cpp import includes, lexing
+from kenning.parse.languages.cpp.damage import damage
 from kenning.parse.languages.cpp.masking import masked
 from kenning.parse.languages.cpp.walker import Walker
 from kenning.parse.syntax import syntax_tree
@@ -38,12 +40,17 @@ class Cpp(GlobalLanguage):
             return first if second.has_error else second
         return first
 
+    def parse(self, path: str, text: str) -> Parsed:
+        root, walker = self.tree(path, text), self.walker(path, text)
+        walker.walk(root)
+        return walker.names.finish(damage(root, text))
+
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return includes.locate(specifier, path, repository)
 
     def tokens(self, text: str, root: Node, block: Block, node: Node | None) -> Iterable[str]:
         # From the text and not the tree, which lacks the directives and macros that were masked.
-        own = text.encode()[node.start_byte : node.end_byte] if node else text[block.begin : block.stop].encode()
+        own = lexing.encoded(text)[node.start_byte : node.end_byte] if node else text[block.begin : block.stop].encode()
         return lexing.tokens(own)
 
 

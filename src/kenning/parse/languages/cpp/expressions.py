@@ -4,7 +4,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker, field
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import NAMES, TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.scopes import Scope
@@ -53,7 +54,9 @@ class Expressions(GlobalWalker):
             self.visit(parts[1:], scope)
             return self.chain(parts[0], scope) + chains.ELEMENT
         if kind == "pointer_expression":
-            return self.chain(parts[0], scope) + (chains.MANY if field(node, "operator") == "&" else chains.ELEMENT)
+            return self.chain(parts[0], scope) + (
+                chains.MANY if field_text(node, "operator") == "&" else chains.ELEMENT
+            )
         if kind == "parenthesized_expression" and len(parts) == 1:
             return self.chain(parts[0], scope)
         self.visit([node], scope)
@@ -129,7 +132,7 @@ class Expressions(GlobalWalker):
         return chain + self.called(arguments)
 
     def _field(self, node: Node, holder: Node, name: Node, scope: Scope) -> Chain:
-        chain = self.chain(holder, scope) + (chains.ELEMENT if field(node, "operator") == "->" else "")
+        chain = self.chain(holder, scope) + (chains.ELEMENT if field_text(node, "operator") == "->" else "")
         if name.type == "qualified_identifier":  # `this->Base::size()` names its class itself.
             self.record(chain, node, scope)
             return named(name)
@@ -163,7 +166,7 @@ class Expressions(GlobalWalker):
         inner = Scope(scope, scope.owner)
         for capture in operands(node.child_by_field_name("captures")):
             if value := capture.child_by_field_name("right"):
-                self.local(inner, field(capture, "left"), chains.UNKNOWN, capture)
+                self.local(inner, field_text(capture, "left"), chains.UNKNOWN, capture)
                 self.visit([value], scope)
         self.bind_parameters(node.child_by_field_name("declarator"), scope, inner)
         self.visit([node.child_by_field_name("body")], inner)

@@ -14,7 +14,8 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import CONSTRUCTOR, enclosing, field, key_of
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import CONSTRUCTOR, enclosing, key_of
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.expressions import THIS, Expressions
@@ -75,7 +76,7 @@ class Functions(Expressions):
         name = word(declared.name)
         symbol = _symbol(name, scope)
         self._mark_virtual(node, declared, scope)
-        if field(node, "default_value") == "0":  # A pure virtual method has no other definition to wait for.
+        if field_text(node, "default_value") == "0":  # A pure virtual method has no other definition to wait for.
             self._define(node, declared, scope)
         elif (node.child_by_field_name("type") or not name.isupper() or symbol != name) and "::" not in name:
             self._prototypes.append(_Function(node, declared, scope, symbol))
@@ -164,8 +165,7 @@ class Functions(Expressions):
         # Only the header knows whether a qualifier is a class or a namespace, so its case has to tell.
         is_method = home.prefix in self.classes or bool(owners and not owners[-1].islower())
         kind = Kind.METHOD if is_method else Kind.FUNCTION
-        entry = self.add(kind, name, outermost(node), scope, initializers or body)
-        entry.qualified = ".".join(filter(None, (scope.owner.qualified, *owners, name)))
+        entry = self.add(kind, name, outermost(node), scope, initializers or body, owners)
         entry.test = self._holds_tests and kind is Kind.FUNCTION and bool(_TEST_FUNCTION.match(name))
         function = _Function(node, declared, home, _symbol(name, home))
         self._definitions.append((function, entry, self._keys(function, scope)))

@@ -5,10 +5,10 @@ No build file is read, so the search path is the usual one: the folders above th
 
 import posixpath
 
-from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.paths import folders_to_root, joined
 
 
 def locate(specifier: str, path: str, repository: Repository) -> Chain:
@@ -19,9 +19,9 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
     # A bare `<time.h>` is the system's, unless the repository publishes a header of that name.
     is_ours = is_quoted or "/" in name
     roots = ("", "include/", "src/") if is_ours else ("include/",)
-    for folder in (*folders(path), ""):
+    for folder in folders_to_root(path):
         for root in roots:
-            if (found := posixpath.normpath(folder + root + name)) in candidates and found != path:
+            if (found := joined(folder + root, name)) in candidates and found != path:
                 return chains.file(found)
     ending = f"/{name}" if is_ours else f"/include/{name}"
     matches = [each for each in candidates if each.endswith(ending) and each != path]

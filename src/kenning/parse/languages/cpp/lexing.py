@@ -6,18 +6,26 @@ from functools import lru_cache
 
 _COMMENT = rb"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
 _NUMBER = rb"\b\d(?:'?\w|\.)*"  # Read before literals, since a quote may separate digits.
-_LITERAL = rb"""R"(?P<fence>[^ ()\\\n]{0,16})\(.*?\)(?P=fence)"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_LITERAL = rb"""R"(?P<fence>[^ ()\\\n]{0,16})\(.*?(?:\)(?P=fence)"|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 # `>>` is left as two tokens, since a formatter may close up `> >`.
 _OPERATOR = rb"->|\+\+|--|&&|\|\||::|<<|[-+*/%&|^<=!]="
 _NOISE = re.compile(rb"%b|(?P<comment>%b)|(?P<literal>%b)" % (_NUMBER, _COMMENT, _LITERAL), re.DOTALL)
-_TOKEN = re.compile(rb"%b|\\\n|(?P<token>%b|%b|\w+|%b|\S)" % (_COMMENT, _NUMBER, _LITERAL, _OPERATOR), re.DOTALL)
+_TOKEN = re.compile(
+    rb"%b|\\\n|(?P<token>%b|%b|[\w\x80-\xff]+|%b|\S)" % (_COMMENT, _NUMBER, _LITERAL, _OPERATOR), re.DOTALL
+)
 _DIRECTIVE = re.compile(rb"^[ \t]*(?P<whole>#[ \t]*(?P<name>\w*)(?P<rest>(?:\\\n|[^\n])*))", re.MULTILINE)
+
+
+@lru_cache(maxsize=1)
+def encoded(text: str) -> bytes:
+    """The text's bytes, which each of its blocks asks for."""
+    return text.encode()
 
 
 @lru_cache(maxsize=1)
 def bare(text: str) -> bytes:
     """The text's bytes at the same offsets, with spaces for its comments and for all inside its literals' quotes."""
-    return _NOISE.sub(_silenced, text.encode())
+    return _NOISE.sub(_silenced, encoded(text))
 
 
 def directives(text: str) -> Iterator[re.Match[bytes]]:
@@ -37,7 +45,7 @@ def tokens(code: bytes) -> list[str]:
             found[-1] = found[-1][:-1] + token[1:]
         else:
             found.append(token)
-    return [token.decode("latin-1") for token in found[1:]]
+    return [token.decode("utf-8", "replace") for token in found[1:]]
 
 
 def _silenced(match: re.Match[bytes]) -> bytes:

@@ -6,7 +6,8 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import enclosing, field, space_of
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import enclosing, space_of
 from kenning.parse.languages.cpp.declarators import NAMES, RECORDS, TYPE, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.directives import read_directives
 from kenning.parse.languages.cpp.expressions import THIS
@@ -93,8 +94,7 @@ class Walker(Functions):
             self._define_inline(node, name, scope)
             return None
         *owners, bare = [each for each in map(word, segments(name)) if each] or ["?"]
-        entry = self.add(Kind.TYPE if is_enum else Kind.CLASS, bare, outermost(whole), scope, body)
-        entry.qualified = ".".join(filter(None, (scope.owner.qualified, *owners, bare)))
+        entry = self.add(Kind.TYPE if is_enum else Kind.CLASS, bare, outermost(whole), scope, body, owners)
         home = self.home(owners, scope)
         # A specialisation is a class of its own, to which no name leads.
         symbol = bare + (f"<{node.start_byte}>" if source(name).endswith(">") else "") + TYPE
@@ -141,7 +141,7 @@ class Walker(Functions):
     def _enumerators(self, node: Node, enum: Entry | None, scopes: list[Scope]) -> None:
         """Bind each constant to its enum's block, or to one of its own if the enum has no name."""
         for constant in operands(node.child_by_field_name("body")):
-            name, entry = field(constant, "name"), enum
+            name, entry = field_text(constant, "name"), enum
             if name and not enum and scopes[0].prefix is not None:
                 entry = self.add(Kind.VARIABLE, name, constant, scopes[0])
             self.visit([constant.child_by_field_name("value")], seen_by(entry, scopes[0]))
@@ -173,7 +173,7 @@ class Walker(Functions):
 
     def _alias(self, node: Node, scope: Scope) -> None:
         type_ = node.child_by_field_name("type")
-        self.visit([type_], self._add_alias(field(node, "name"), node, _type_of(type_), scope))
+        self.visit([type_], self._add_alias(field_text(node, "name"), node, _type_of(type_), scope))
 
     def _add_alias(self, name: str, node: Node, target: Chain, scope: Scope) -> Scope:
         entry = self.add(Kind.TYPE, name, outermost(node), scope) if scope.prefix is not None else None
@@ -193,7 +193,7 @@ class Walker(Functions):
         self.visit([node.child_by_field_name("body")], scope)
 
     def _namespace_alias(self, node: Node, scope: Scope) -> None:
-        scope.bind(field(node, "name") + TYPE, Binding(named(operands(node)[-1], as_type=True), scope))
+        scope.bind(field_text(node, "name") + TYPE, Binding(named(operands(node)[-1], as_type=True), scope))
 
     def _using(self, node: Node, scope: Scope) -> None:
         name = operands(node)[-1]

@@ -4,7 +4,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, field
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.scopes import Binding, Scope
@@ -92,7 +93,7 @@ class Expressions(GlobalWalker):
         inner = Scope(scope, scope.owner)
         for listed in (part for part in node.children if part.type == "type_parameter_list"):
             for parameter in operands(listed):
-                self.local(inner, type_symbol(field(parameter, "name")), chains.UNKNOWN, parameter)
+                self.local(inner, type_symbol(field_text(parameter, "name")), chains.UNKNOWN, parameter)
         return inner
 
     def bind_parameters(self, listed: Node | None, scope: Scope) -> None:

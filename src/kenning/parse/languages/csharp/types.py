@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import field, space_of
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import space_of
 from kenning.parse.syntax import operands, source
 
 FAMILY = "csharp"
@@ -89,7 +90,7 @@ def parameters(listed: Node | None) -> Iterator[Parameter]:
     if listed.type == "implicit_parameter":
         yield Parameter(listed, None, None, False)
     for node in (*(each for each in operands(listed) if each.type == "parameter"), listed):
-        if field(node, "name") and (name := node.child_by_field_name("name")):
+        if field_text(node, "name") and (name := node.child_by_field_name("name")):
             last = operands(node)[-1]
             default = last if node is not listed and last != name else None
             yield Parameter(name, node.child_by_field_name("type"), default, node is listed)

@@ -8,7 +8,8 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.global_names import CONSTRUCTOR, enclosing, field, space_of
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import CONSTRUCTOR, enclosing, space_of
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.expressions import BASE, THIS, Expressions
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
@@ -62,7 +63,7 @@ class Walker(Expressions):
         self.visit((part for part in node.named_children if part != name), inner)
 
     def _using(self, node: Node, scope: Scope) -> None:
-        words, target, alias = {part.type for part in node.children}, operands(node)[-1], field(node, "name")
+        words, target, alias = {part.type for part in node.children}, operands(node)[-1], field_text(node, "name")
         if target.type not in NAMES:
             return
         if alias:
@@ -188,7 +189,7 @@ class Walker(Expressions):
                 self._member(scope, entry.name, entry, Nature.VALUE, chain)
 
     def _enum_member(self, node: Node, scope: Scope) -> None:
-        self.declare(scope, field(node, "name"), None, value=chains.FOREIGN)
+        self.declare(scope, field_text(node, "name"), None, value=chains.FOREIGN)
         self.visit([node.child_by_field_name("value")], scope)
 
     def _member(
@@ -204,7 +205,7 @@ def _name(node: Node) -> str:
     if node.type == "indexer_declaration":
         return "this[]"
     if node.type.endswith("operator_declaration"):
-        return "operator" + (field(node, "operator") or "_" + spelling(node.child_by_field_name("type")))
+        return "operator" + (field_text(node, "operator") or "_" + spelling(node.child_by_field_name("type")))
     interface = next((source(part) for part in node.children if part.type == "explicit_interface_specifier"), "")
     prefix = "~" if node.type == "destructor_declaration" else re.sub(r"<.*>|\s", "", interface)
     return prefix + identifier(node.child_by_field_name("name"))
@@ -229,4 +230,4 @@ def _modifiers(node: Node) -> set[str]:
 
 def _attributes(node: Node) -> list[str]:
     lists = (part for part in node.children if part.type == "attribute_list")
-    return [field(attribute, "name").rpartition(".")[2] for listed in lists for attribute in operands(listed)]
+    return [field_text(attribute, "name").rpartition(".")[2] for listed in lists for attribute in operands(listed)]

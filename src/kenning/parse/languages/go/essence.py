@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from kenning.parse.languages.go.constants import place_and_giver
 from kenning.parse.syntax import operands, source
 
 
@@ -27,10 +28,7 @@ def _is_lone_result(node: Node) -> bool:
 
 
 def _constant(spec: Node) -> list[Node | str]:
-    """A constant without a value repeats the last one above it, and `iota` counts the lines."""
-    group = operands(spec.parent)
-    place = group.index(spec) if spec in group else 0
-    giver = next((each for each in group[place::-1] if each.child_by_field_name("value")), spec)
+    place, giver = place_and_giver(spec)
     given = [part for field in ("type", "value") if (part := giver.child_by_field_name(field))]
     names = [name for name in spec.children_by_field_name("name") if name.is_named]
     return ["<const", *names, *given, *([str(place)] if any(map(_counts, given)) else []), ">"]

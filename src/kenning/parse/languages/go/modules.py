@@ -1,6 +1,5 @@
 """Finds the folder that an import path names, from `go.mod` and `go.work`. Each package is a space."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.paths import folders_to_root, joined_folder
 
 NAME_OF = " "
 """Before an import path, asks for the space whose one member is the package, under the name that it declares."""
@@ -50,11 +50,11 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
 
 def _folder(import_path: str, path: str, repository: Repository) -> str | None:
     if import_path.startswith("."):
-        return _joined(next(folders(path), ""), import_path)
+        return joined_folder(next(folders(path), ""), import_path)
     modules = dict(_modules(path, repository))
     if providers := [module for module in modules if f"{import_path}/".startswith(module + "/")]:
         module = max(providers, key=len)
-        return _joined(modules[module], import_path[len(module) + 1 :])
+        return joined_folder(modules[module], import_path[len(module) + 1 :])
     own = _nearest("go.mod", path, repository)
     vendored = f"{own[0] if own else ''}vendor/{import_path}/"
     return vendored if repository.exists(vendored) else None
@@ -64,8 +64,8 @@ def _modules(path: str, repository: Repository) -> Iterator[tuple[str, str]]:
     """The modules that a file's build takes from this repository, with their folders. Later ones prevail."""
     own, work = _nearest("go.mod", path, repository), _nearest("go.work", path, repository)
     for folder, manifest in filter(None, (own, work)):
-        yield from ((module, _joined(folder, to)) for module, to in manifest.replacements.items())
-    for folder in (_joined(work[0], used) for used in work[1].uses) if work else ():
+        yield from ((module, joined_folder(folder, to)) for module, to in manifest.replacements.items())
+    for folder in (joined_folder(work[0], used) for used in work[1].uses) if work else ():
         if (member := repository.manifest(folder + "go.mod", _read)) and member.module:
             yield member.module, folder
     if own and own[1].module:
@@ -73,12 +73,8 @@ def _modules(path: str, repository: Repository) -> Iterator[tuple[str, str]]:
 
 
 def _nearest(name: str, path: str, repository: Repository) -> tuple[str, Manifest] | None:
-    found = ((folder, repository.manifest(folder + name, _read)) for folder in (*folders(path), ""))
+    found = ((folder, repository.manifest(folder + name, _read)) for folder in folders_to_root(path))
     return next(((folder, manifest) for folder, manifest in found if manifest), None)
-
-
-def _joined(folder: str, relative: str) -> str:
-    return (posixpath.normpath(posixpath.join(folder, relative)) + "/").removeprefix("./")
 
 
 def _read(text: str) -> Manifest:

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
+from kenning.parse.fields import field_text
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, operands, source
 from kenning.parse.walking import TreeWalker, local
@@ -55,7 +56,7 @@ class Types(TreeWalker):
         while node.type in (*_WRAPPERS, "generic_type") and (parts := operands(node)):
             node = parts[0]
         if node.type == "qualified_type":
-            return self.qualified(source(node.child_by_field_name("package")), node.child_by_field_name("name") or node)
+            return self.qualified(field_text(node, "package"), node.child_by_field_name("name") or node)
         name = source(node)
         return name if node.type == "type_identifier" and name and not PREDECLARED.fullmatch(name) else chains.FOREIGN
 
@@ -122,7 +123,7 @@ class Types(TreeWalker):
         self.fields(node, members, scope)
         for method in (each for each in elements(node) if each.type == "method_elem"):
             returning = self.function_type(method, scope) + chains.INSTANCE
-            members.bind(source(method.child_by_field_name("name")), Binding(returning, scope, method.end_byte))
+            members.bind(field_text(method, "name"), Binding(returning, scope, method.end_byte))
         return members.itself
 
 

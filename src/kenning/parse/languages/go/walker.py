@@ -8,7 +8,9 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
+from kenning.parse.fields import field_text
 from kenning.parse.languages.go import modules
+from kenning.parse.languages.go.constants import place_and_giver
 from kenning.parse.languages.go.expressions import Expressions
 from kenning.parse.languages.go.types import PREDECLARED, RECORDS, declared_names, elements, embedded
 from kenning.parse.outline import Entry
@@ -51,7 +53,7 @@ class Walker(Expressions):
         self.outline.file.doc = clause.doc
 
     def _import(self, node: Node, scope: Scope) -> None:
-        path, alias = source(node.child_by_field_name("path")).strip('"`'), source(node.child_by_field_name("name"))
+        path, alias = field_text(node, "path").strip('"`'), field_text(node, "name")
         package = chains.module(path)
         if alias == "_":
             self.names.refer(scope, chains.member(package, "init"), line_of(node), node.start_byte, "imports")
@@ -89,7 +91,7 @@ class Walker(Expressions):
         return self._parts[owner]
 
     def _callable(self, kind: Kind, node: Node, holder: Scope, inner: Scope) -> Entry:
-        name, body = source(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = field_text(node, "name"), node.child_by_field_name("body")
         inner.owner = entry = self.define(kind, name, node, holder, body)
         entry.test = (
             self._holds_tests and bool(body and _TEST.match(name)) and (kind is Kind.FUNCTION or name[0] == "T")
@@ -105,7 +107,7 @@ class Walker(Expressions):
         return entry
 
     def _type(self, spec: Node, scope: Scope) -> None:
-        name, kind = source(spec.child_by_field_name("name")), spec.child_by_field_name("type")
+        name, kind = field_text(spec, "name"), spec.child_by_field_name("type")
         if not kind or scope is not self.names.file:
             return scope.bind(name, Binding(self.type_of(kind, scope), scope, spec.end_byte))
         is_alias = spec.type == "type_alias"
@@ -141,7 +143,8 @@ class Walker(Expressions):
         entries = [self._specified(Kind.VARIABLE, name, spec) for name in names if is_global and name != "_"]
         seen = seen_by(entries[0] if entries else None, scope)
         values = self.values(operands(spec.child_by_field_name("value")), len(names), seen)
-        if kind := _declared_type(spec):
+        giver = place_and_giver(spec)[1] if spec.type == "const_spec" else spec
+        if kind := giver.child_by_field_name("type"):
             values = [self.type_of(kind, seen) + chains.INSTANCE] * len(names)
         for name, value in zip(names, values, strict=True):
             if name != "_":
@@ -184,11 +187,3 @@ class Walker(Expressions):
             case "type_identifier" if not PREDECLARED.fullmatch(source(node)):
                 return [f"{modules.likely_name(self._folder[:-1]) or self._package}.{source(node)}"]
         return [] if node.is_extra else [*node.children] or [source(node)]
-
-
-def _declared_type(spec: Node) -> Node | None:
-    """A constant that has no value has the type of the last one above it that does."""
-    giver: Node | None = spec
-    while giver and spec.type == "const_spec" and not giver.child_by_field_name("value"):
-        giver = giver.prev_named_sibling
-    return giver.child_by_field_name("type") if giver else None

@@ -4,6 +4,7 @@ import textwrap
 
 from tree_sitter import Node
 
+from kenning.parse.fields import field_text
 from kenning.parse.syntax import operands, source
 
 _TEXT_BLOCK = '"""'
@@ -31,7 +32,7 @@ def _string(node: Node) -> str:
 
 
 def _is_sum(node: Node) -> bool:
-    return node.type == "binary_expression" and source(node.child_by_field_name("operator")) == "+"
+    return node.type == "binary_expression" and field_text(node, "operator") == "+"
 
 
 def _sum(node: Node) -> list[Node | str]:

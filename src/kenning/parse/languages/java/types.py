@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
+from kenning.parse.fields import field_text
 from kenning.parse.languages.java import library
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import line_of, operands, source
@@ -110,4 +111,4 @@ def erased(node: Node | None) -> str:
 
 def dimensions_of(declarator: Node) -> int:
     """How many brackets follow a variable's name."""
-    return source(declarator.child_by_field_name("dimensions")).count("[")
+    return field_text(declarator, "dimensions").count("[")

@@ -9,6 +9,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parameters
+from kenning.parse.fields import field_text
 from kenning.parse.languages.java.expressions import Expressions, parameter_parts
 from kenning.parse.languages.java.names import CONSTRUCTOR, method, package_key
 from kenning.parse.languages.java.types import dimensions_of, erased, head
@@ -77,7 +78,7 @@ class Walker(Expressions):
             self.names.refer(scope, chains.member(holder, meaning), line_of(node), 0, "imports")
 
     def _class(self, node: Node, scope: Scope) -> None:
-        name, body = source(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = field_text(node, "name"), node.child_by_field_name("body")
         entry = self._declaration(Kind.CLASS, name, name, node, scope)
         context = local(scope, entry)
         self.type_parameters(node, context)
@@ -140,7 +141,7 @@ class Walker(Expressions):
             self.visit([*annotations, declarator.child_by_field_name("value")], seen)
 
     def _enum_constant(self, node: Node, members: Scope) -> None:
-        name, field = source(node.child_by_field_name("name")), node.child_by_field_name
+        name, field = field_text(node, "name"), node.child_by_field_name
         seen = seen_by(self._declaration(Kind.VARIABLE, name, name, node, members), members)
         members.bind(name, Binding(members.itself + chains.INSTANCE, members))
         construction = chains.member(members.itself, CONSTRUCTOR) + self.call(field("arguments"), seen)
@@ -149,7 +150,7 @@ class Walker(Expressions):
             self.anonymous_class(body, members.itself, seen)
 
     def _method(self, node: Node, members: Scope) -> None:
-        name, field = source(node.child_by_field_name("name")), node.child_by_field_name
+        name, field = field_text(node, "name"), node.child_by_field_name
         symbol = CONSTRUCTOR if node.type in _CONSTRUCTORS else method(name)
         entry = self._declaration(Kind.METHOD, name, symbol, node, members)
         inner = local(members, entry)
@@ -214,7 +215,7 @@ def _bases(node: Node) -> list[Node]:
 def _modifiers(node: Node) -> set[str]:
     """The keywords before a declaration, and the simple names of its annotations."""
     listed = (each for part in node.named_children[:1] if part.type == "modifiers" for each in part.children)
-    return {source(each.child_by_field_name("name")).rpartition(".")[2] or each.type for each in listed}
+    return {field_text(each, "name").rpartition(".")[2] or each.type for each in listed}
 
 
 def _class_around(member: Node) -> Node:

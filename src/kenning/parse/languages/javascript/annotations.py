@@ -8,6 +8,7 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parameters
+from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.nodes import dotted, field, literal, parameters
 from kenning.parse.syntax import operands, source
@@ -52,11 +53,11 @@ def type_name(node: Node) -> Chain | None:
         case "generic_type":
             return type_name(operands(node)[0])
         case "nested_type_identifier":
-            names = [*dotted(field(node, "module")), source(field(node, "name"))]
+            names = [*dotted(field(node, "module")), field_text(node, "name")]
             return chains.MEMBER.join(names) + spelling.TYPE if all(names) else None
-        case "member_expression" if (call := field(node, "object")) and source(field(call, "function")) == "import":
+        case "member_expression" if (call := field(node, "object")) and field_text(call, "function") == "import":
             specifier = literal(next(iter(operands(field(call, "arguments"))), None))
-            return spelling.exported(specifier, source(field(node, "property")) + spelling.TYPE) if specifier else None
+            return spelling.exported(specifier, field_text(node, "property") + spelling.TYPE) if specifier else None
     return None
 
 

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
+from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, annotated, documented
 from kenning.parse.languages.javascript.expressions import Expressions, declaring
@@ -115,7 +116,7 @@ class Bodies(Expressions):
         for parameter in operands(field(node, "type_parameters")):
             self.visit(operands(parameter)[1:], scope)
             for chain in annotated(field(parameter, "constraint")) or [chains.UNKNOWN]:
-                scope.bind(source(field(parameter, "name")) + spelling.TYPE, Binding(chain, scope))
+                scope.bind(field_text(parameter, "name") + spelling.TYPE, Binding(chain, scope))
 
     def annotation(self, node: Node | None, scope: Scope) -> list[Chain]:
         """A type that is written out in place, as in `({ cart }: { cart: Cart })`, is a class without a block."""
@@ -237,7 +238,7 @@ class Bodies(Expressions):
         self.visit(node.named_children, Scope(scope, scope.owner))
 
     def _loop(self, node: Node, scope: Scope) -> None:
-        inner, left, kind = Scope(scope, scope.owner), field(node, "left"), source(field(node, "kind"))
+        inner, left, kind = Scope(scope, scope.owner), field(node, "left"), field_text(node, "kind")
         values = [chain + chains.ELEMENT for chain in self.values(field(node, "right"), scope)]
         if not has(node, "of") or (left and left.type == "array_pattern"):  # A map's entries are not its values.
             values = [chains.UNKNOWN]
@@ -259,9 +260,9 @@ class Bodies(Expressions):
         while branch and branch.type == "if_statement":  # A loop, since `else if` can go on for long.
             inner, test = Scope(scope, scope.owner), next(iter(operands(field(branch, "condition"))), None)
             self.visit([test], scope)
-            while test and source(field(test, "operator")) == "&&":
+            while test and field_text(test, "operator") == "&&":
                 test = field(test, "left")
-            if test and source(field(test, "operator")) == "instanceof":
+            if test and field_text(test, "operator") == "instanceof":
                 subject, cls = dotted(field(test, "left")), dotted(field(test, "right"))
                 if len(subject) == 1 and cls:
                     inner.bind(subject[0], Binding(chains.MEMBER.join(cls) + chains.INSTANCE, scope, test.end_byte))

@@ -5,6 +5,7 @@ import re
 
 from tree_sitter import Node
 
+from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript.nodes import field
 from kenning.parse.syntax import operands, source
 
@@ -88,13 +89,13 @@ def _number(text: str) -> str:
 
 def _is_embedded(template: Node) -> bool:
     call = template.parent
-    return bool(call and call.type == "call_expression" and _EMBEDDED.match(source(field(call, "function"))))
+    return bool(call and call.type == "call_expression" and _EMBEDDED.match(field_text(call, "function")))
 
 
 def _operator(node: Node) -> str | None:
     """The operator of an expression whose grouping makes no difference."""
     if node.type == "binary_expression":
-        return operator if (operator := source(field(node, "operator"))) in _LOGICAL else None
+        return operator if (operator := field_text(node, "operator")) in _LOGICAL else None
     return node.type if node.type in _RUNS else None
 
 

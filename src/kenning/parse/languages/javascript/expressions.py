@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
+from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, COLLECTIONS, annotated, type_name, with_arguments
 from kenning.parse.languages.javascript.nodes import FUNCTIONS, WRAPPERS, arguments, dotted, field, literal
@@ -54,7 +55,7 @@ class Expressions(TreeWalker, ABC):
             if kind == "ternary_expression":
                 self.visit(operands(node)[:1], scope)
                 pending += operands(node)[:0:-1]
-            elif kind == "binary_expression" and (operator := source(field(node, "operator"))) in _CHOICES:
+            elif kind == "binary_expression" and (operator := field_text(node, "operator")) in _CHOICES:
                 self.visit(operands(node)[:1] if operator == "&&" else (), scope)
                 pending += operands(node)[operator == "&&" :][::-1]
             elif kind == "parenthesized_expression":
@@ -116,7 +117,7 @@ class Expressions(TreeWalker, ABC):
     def _step(self, chain: Chain, node: Node, scope: Scope) -> Chain:
         kind = node.type
         if kind == "member_expression":
-            name = source(field(node, "property"))
+            name = field_text(node, "property")
             return chain + chains.INSTANCE if name == "prototype" else chains.member(chain, name)
         if kind in ("call_expression", "new_expression"):
             return self._call(chain, node, scope)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from kenning.parse.languages.json import read_json
+from kenning.parse.manifests import table_in
 
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _TYPES = ("types", "typings")
@@ -40,16 +40,16 @@ class Config:
 
 def read_package(text: str) -> Package:
     """Read a `package.json`."""
-    data = _table(read_json(text))
+    data = table_in(read_json(text))
     exports, workspaces = data.get("exports"), data.get("workspaces")
-    has_subpaths = any(name.startswith(".") for name in _table(exports))
-    versions = {name: version for kind in _DEPENDENCIES for name, version in _table(data.get(kind)).items()}
+    has_subpaths = any(name.startswith(".") for name in table_in(exports))
+    versions = {name: version for kind in _DEPENDENCIES for name, version in table_in(data, kind).items()}
     return Package(
         name=next(_strings(data.get("name")), ""),
         entries=[entry for name in ("source", "main", "module", *_TYPES) for entry in _strings(data.get(name))],
         exports=None if exports is None else _patterns(exports if has_subpaths else {".": exports}),
         imports=_patterns(data.get("imports")),
-        workspaces=list(_strings(_table(workspaces).get("packages") or workspaces)),
+        workspaces=list(_strings(table_in(workspaces).get("packages") or workspaces)),
         links={name: text[5:] for name, text in versions.items() if str(text).startswith(("file:", "link:"))},
     )
 
@@ -59,14 +59,14 @@ def read_pnpm_workspaces(text: str) -> list[str]:
     from kenning.parse.languages.yaml import read_documents
 
     return [
-        pattern for document in read_documents(text) for pattern in _strings(_table(document.value).get("packages"))
+        pattern for document in read_documents(text) for pattern in _strings(table_in(document.value).get("packages"))
     ]
 
 
 def read_config(text: str) -> Config:
     """Read a `tsconfig.json` or `jsconfig.json`."""
-    data = _table(read_json(text))
-    options, references = _table(data.get("compilerOptions")), data.get("references")
+    data = table_in(read_json(text))
+    options, references = table_in(data, "compilerOptions"), data.get("references")
     return Config(
         extends=list(_strings(data.get("extends"))),
         references=list(_strings(references)),
@@ -107,11 +107,7 @@ def _fits(names: list[str], pattern: list[str]) -> bool:
 
 
 def _patterns(value: object) -> Patterns:
-    return {specifier: list(_strings(targets)) for specifier, targets in _table(value).items()}
-
-
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+    return {specifier: list(_strings(targets)) for specifier, targets in table_in(value).items()}
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from kenning.model.ids import folders, normal
+from kenning.model.ids import normal
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.javascript import manifests
 from kenning.parse.languages.javascript.manifests import Package, Patterns, matching
 from kenning.parse.languages.javascript.spelling import is_typed
+from kenning.parse.paths import folders_to_root, joined
 
 _TYPED, _PLAIN = (".ts", ".tsx", ".d.ts"), (".js", ".jsx", ".mjs", ".cjs")
 _SOURCES = {".js": _TYPED, ".jsx": (".tsx",), ".mjs": (".mts", ".d.mts"), ".cjs": (".cts", ".d.cts")}
@@ -52,7 +53,7 @@ class _Finder:
             return self._folder(target) if specifier.endswith(("/", ".")) else self._module(target)
         if specifier.startswith(("node:", "/")):
             return None
-        above = [*folders(path), ""]
+        above = folders_to_root(path)
         return _first(map(self._module, self._mapped(specifier, above))) or self._in_packages(specifier, above)
 
     def _module(self, path: str) -> str | None:
@@ -171,7 +172,7 @@ def _options(path: str, repository: Repository) -> _Options:
 def _extended(specifier: str, path: str, repository: Repository) -> str | None:
     folder: str | None = posixpath.dirname(path)
     if not specifier.startswith("."):
-        folder, specifier = _package_folder(specifier, [*folders(path), ""], repository)
+        folder, specifier = _package_folder(specifier, folders_to_root(path), repository)
     if folder is None:
         return None
     stem = _joined(folder, specifier.lstrip("/"))
@@ -184,9 +185,8 @@ def _rooted(value: str, config: str) -> str:
 
 
 def _joined(folder: str, relative: str) -> str:
-    """A path from the workspace's root, which is empty for the root itself. One that leaves it names no file."""
-    path = posixpath.normpath(posixpath.join(folder, relative)).lstrip("/")
-    return "" if path == "." else path
+    """As `joined`, but `/` is the workspace's root."""
+    return joined(folder, relative).lstrip("/")
 
 
 def _first(paths: Iterable[str | None]) -> str | None:

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from kenning.parse.fields import field_text
 from kenning.parse.syntax import operands, source
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -60,7 +61,7 @@ def dotted(node: Node | None) -> list[str]:
     """The names in `a.b.c`, or none for any other expression."""
     names = []
     while node and node.type in ("member_expression", "nested_identifier"):
-        names.append(source(field(node, "property")))
+        names.append(field_text(node, "property"))
         node = field(node, "object")
     return [source(node), *reversed(names)] if node and node.type in ("identifier", "this") else []
 

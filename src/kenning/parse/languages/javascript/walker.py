@@ -8,6 +8,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
+from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import annotated
 from kenning.parse.languages.javascript.commonjs import CommonJs, is_required
@@ -71,7 +72,7 @@ class Walker(Definitions):
         if scope.prefix != "" or scope.owner is not self.outline.file:
             return False
         callee = bare(operands(call)[0])
-        if source(field(callee, "property")) in ("call", "apply"):
+        if field_text(callee, "property") in ("call", "apply"):
             callee = bare(operands(callee)[0])
         if callee.type not in FUNCTIONS and dotted(callee) != ["define"]:
             return self._commonjs.read_inherits(call, scope)
@@ -87,7 +88,7 @@ class Walker(Definitions):
             self.assignment(node, scope)
 
     def _function(self, node: Node, scope: Scope) -> None:
-        name = source(field(node, "name"))
+        name = field_text(node, "name")
         if scope.prefix is None or not name:
             results = [] if field(node, "type_parameters") else annotated(field(node, "return_type"))
             for result in results or [chains.UNKNOWN]:
@@ -97,7 +98,7 @@ class Walker(Definitions):
             self.define_function(name, node, statement(node), scope, scope)
 
     def _class(self, node: Node, scope: Scope) -> None:
-        name = source(field(node, "name"))
+        name = field_text(node, "name")
         if scope.prefix is None or not name:
             scope.bind(name, Binding(chains.UNKNOWN, scope))
             scope.bind(name + spelling.TYPE, Binding(chains.UNKNOWN, scope))
@@ -113,7 +114,7 @@ class Walker(Definitions):
         self.visit([part for part in operands(node) if part != name and part.type != "type_parameters"], inner)
 
     def _type(self, node: Node, scope: Scope) -> None:
-        name = source(field(node, "name"))
+        name = field_text(node, "name")
         spelt = name + spelling.TYPE
         if scope.prefix is None or not name:
             scope.bind(spelt, Binding(chains.UNKNOWN, scope))
@@ -146,7 +147,7 @@ class Walker(Definitions):
         return [chains.own(f"{scope.prefix}{shape}")]
 
     def _enum(self, node: Node, scope: Scope) -> None:
-        name, body = source(field(node, "name")), field(node, "body")
+        name, body = field_text(node, "name"), field(node, "body")
         entry = self.add(Kind.TYPE, name, statement(node), scope, body) if scope.prefix is not None and name else None
         for spelt in (name, name + spelling.TYPE):
             scope.bind(spelt, Binding(chains.FOREIGN, scope, entry=entry))

@@ -36,16 +36,16 @@ class Php(GlobalLanguage):
 
     def expand(self, node: Node) -> list[Node | str]:
         """Leaves out what PHP-CS-Fixer's style rules change: quotes, `array()`, optional brackets, keywords' case."""
-        kind, parts, parent = node.type, operands(node), node.parent.type if node.parent else ""
+        kind, parts = node.type, operands(node)
         if kind in ("string", "encapsed_string") and all(
             part.type == "string_content" or _is_quote(part) for part in parts
         ):
             return ["<string", _ESCAPED_QUOTE.sub(r"\1", source(node)[1:-1]), ">"]
         if kind in ("array_creation_expression", "list_literal"):
             return ["<" + kind, *parts, ">"]
-        if kind == "compound_statement" and parent in _BRACED and len(parts) == 1:
+        if kind == "compound_statement" and len(parts) == 1 and node.parent and node.parent.type in _BRACED:
             return [*parts]
-        if kind == "arguments" and parent == "object_creation_expression" and not parts:
+        if kind == "arguments" and not parts and node.parent and node.parent.type == "object_creation_expression":
             return []
         if kind in ("heredoc_body", "nowdoc_body"):  # Its indentation follows that of the code.
             return [token for part in parts for token in (source(part).split() if not part.child_count else [part])]

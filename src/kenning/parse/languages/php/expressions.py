@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import GlobalWalker, field
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.php.loading import FILE
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import operands, source
@@ -117,7 +118,7 @@ class Expressions(GlobalWalker):
         """Bind a function's parameters, and the properties that a constructor promotes them to."""
         for parameter in operands(function.child_by_field_name("parameters")):
             name, values = (
-                field(parameter, "name").lstrip("&"),
+                field_text(parameter, "name").lstrip("&"),
                 self.typed(parameter.child_by_field_name("type"), scope),
             )
             self.visit(map(parameter.child_by_field_name, ("default_value", "attributes")), scope)
@@ -156,7 +157,7 @@ class Expressions(GlobalWalker):
         operand: Node | None = node
         while operand and operand.type == "binary_expression":  # A loop, since concatenations run long.
             right = operand.child_by_field_name("right")
-            if right and field(operand, "operator") == "instanceof":
+            if right and field_text(operand, "operator") == "instanceof":
                 self.record(self.class_named(right, scope), right, scope)
             else:
                 self.visit([right], scope)
@@ -181,8 +182,8 @@ class Expressions(GlobalWalker):
                 self._assign(part, chains.UNKNOWN, scope, at, until)
         else:
             self.visit([target], scope)
-            if self.cls and target.type == "member_access_expression" and field(target, "object") == "$this":
-                self.cls.bind("$" + field(target, "name"), Binding(chain, scope, at))
+            if self.cls and target.type == "member_access_expression" and field_text(target, "object") == "$this":
+                self.cls.bind("$" + field_text(target, "name"), Binding(chain, scope, at))
 
     def _foreach(self, node: Node, scope: Scope) -> None:
         collection, target, *body = operands(node)
@@ -194,7 +195,7 @@ class Expressions(GlobalWalker):
 
     def _catch(self, node: Node, scope: Scope) -> None:
         for number, chain in enumerate(self.typed(node.child_by_field_name("type"), scope)):
-            scope.bind(field(node, "name"), Binding(chain, scope, node.start_byte, 0 if number else node.end_byte))
+            scope.bind(field_text(node, "name"), Binding(chain, scope, node.start_byte, 0 if number else node.end_byte))
         self.visit([node.child_by_field_name("body")], scope)
 
     def _closure(self, node: Node, scope: Scope) -> None:

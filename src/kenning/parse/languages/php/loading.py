@@ -4,13 +4,13 @@ A specifier is `./` and a path, or else the full names that a name may stand for
 """
 
 import json
-import posixpath
 from collections.abc import Iterator
 
-from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.manifests import table_in
+from kenning.parse.paths import beside, folders_to_root, joined
 
 FILE = "./"
 
@@ -23,7 +23,7 @@ def key_of(full_name: str) -> str:
 def locate(specifier: str, path: str, repository: Repository) -> Chain:
     """What a name or an `include` in the file `path` leads to."""
     if specifier.startswith(FILE):
-        found = posixpath.normpath(posixpath.join(posixpath.dirname(path), specifier))
+        found = beside(path, specifier)
         return chains.file(found) if repository.exists(found) else chains.FOREIGN
     for name in specifier.split():
         if definitions := dict(repository.exported(key_of(name))):
@@ -35,11 +35,11 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
 
 
 def _autoloaded(name: str, path: str, repository: Repository) -> Iterator[str]:
-    for folder in (*folders(path), ""):
+    for folder in folders_to_root(path):
         for prefix, root, keeps_prefix in repository.manifest(folder + "composer.json", _rules) or ():
             if name.startswith(prefix):
                 relative = (name if keeps_prefix else name[len(prefix) :]).replace("\\", "/")
-                yield posixpath.normpath(posixpath.join(folder, root, relative + ".php"))
+                yield joined(joined(folder, root), relative + ".php")
 
 
 def _rules(text: str) -> list[tuple[str, str, bool]]:
@@ -49,13 +49,8 @@ def _rules(text: str) -> list[tuple[str, str, bool]]:
         (prefix, root, standard == "psr-0")
         for section in ("autoload", "autoload-dev")
         for standard in ("psr-4", "psr-0")
-        for prefix, roots in _table(_table(manifest, section), standard).items()
+        for prefix, roots in table_in(manifest, section, standard).items()
         for root in (roots if isinstance(roots, list) else [roots])
         if isinstance(root, str)
     ]
     return sorted(rules, key=lambda rule: -len(rule[0]))
-
-
-def _table(holder: object, name: str) -> dict[str, object]:
-    found = holder.get(name) if isinstance(holder, dict) else None
-    return found if isinstance(found, dict) else {}

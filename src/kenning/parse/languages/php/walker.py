@@ -8,7 +8,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import field
+from kenning.parse.fields import field_text
 from kenning.parse.languages.php.expressions import CLASS, CONSTANT, FUNCTION, NAMES, Expressions
 from kenning.parse.languages.php.loading import key_of
 from kenning.parse.outline import Entry
@@ -47,7 +47,7 @@ class Walker(Expressions):
         self.visit(root.named_children, Scope(self.names.file, self.outline.file))
 
     def _namespace(self, node: Node, scope: Scope) -> None:
-        name = field(node, "name")
+        name = field_text(node, "name")
         self.namespace_name, self.aliases = name + "\\" * bool(name), {}
         self.visit([node.child_by_field_name("body")], scope)
 
@@ -59,7 +59,7 @@ class Walker(Expressions):
             words = (*node.children, *(clause if group else clauses[0]).children)
             sort = next((_SORTS[word.type] for word in words if word.type in _SORTS), CLASS)
             name = (prefix + source(operands(clause)[0])).lstrip("\\")
-            alias = field(clause, "alias") or name.rpartition("\\")[2]
+            alias = field_text(clause, "alias") or name.rpartition("\\")[2]
             self.aliases[alias.lower() + sort] = name
             self.names.imported(alias, *lines_of(node), line_of(clause))
             self.record(chains.module(name + sort), clause, scope, "imports")
@@ -73,7 +73,7 @@ class Walker(Expressions):
         return entry, symbol
 
     def _class(self, node: Node, scope: Scope) -> None:
-        entry, symbol = self._define(Kind.CLASS, field(node, "name"), CLASS, node, Nature.CLASS)
+        entry, symbol = self._define(Kind.CLASS, field_text(node, "name"), CLASS, node, Nature.CLASS)
         inner = self.members(self.names.file, symbol, entry)
         for base in _bases(node):
             self.names.inherits(entry, Binding(self.full(source(base), CLASS), inner), line_of(base))
@@ -106,13 +106,13 @@ class Walker(Expressions):
         return self.add(kind, name, node, scope, node.child_by_field_name("body"))
 
     def _function(self, node: Node, scope: Scope) -> None:
-        name = field(node, "name")
+        name = field_text(node, "name")
         if node.type == "function_definition":
             entry: Entry | None = self._define(Kind.FUNCTION, name, FUNCTION, node, Nature.FUNCTION)[0]
         elif entry := self._add_member(Kind.METHOD, name, node, scope):
             self.declare(scope, name, entry, Nature.FUNCTION)
             is_named = name.startswith("test") and scope.owner.name.endswith(("Test", "TestCase"))
-            entry.test = is_named or bool(_TEST_MARK.search(self._doc(entry) + field(node, "attributes")))
+            entry.test = is_named or bool(_TEST_MARK.search(self._doc(entry) + field_text(node, "attributes")))
         else:
             self.declare(scope, name, None, value=chains.FOREIGN)
         inner = Scope(self.names.file, entry or scope.owner)
@@ -140,7 +140,7 @@ class Walker(Expressions):
                     scope.bind(source(name), Binding(chain, seen, declared=True))
 
     def _enum_case(self, node: Node, scope: Scope) -> None:
-        self.declare(scope, field(node, "name"), None, value=self.itself() + chains.INSTANCE)
+        self.declare(scope, field_text(node, "name"), None, value=self.itself() + chains.INSTANCE)
 
     def _declared(self, type_: Node | None, entry: Entry | None, tag: str, scope: Scope) -> list[Chain]:
         """The values that a declared type allows or, where it says nothing, the class that the doc comment names."""
@@ -162,7 +162,7 @@ class Walker(Expressions):
         call = node.children[0]
         while call.type == "member_call_expression":
             call = call.children[0]
-        function = field(call, "function") if call.type == "function_call_expression" else ""
+        function = field_text(call, "function") if call.type == "function_call_expression" else ""
         arguments = operands(call.child_by_field_name("arguments")) if function in ("test", "it", "describe") else []
         if len(arguments) == 2 and source(arguments[0])[:1] in "'\"" and self.outline.path[:-4].endswith("Test"):
             kind = Kind.CLASS if function == "describe" else Kind.FUNCTION

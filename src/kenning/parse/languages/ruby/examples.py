@@ -8,7 +8,7 @@ from tree_sitter import Node
 from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.global_names import field
+from kenning.parse.fields import field_text
 from kenning.parse.languages.ruby.expressions import CONSTANTS, Context, Expressions, local_symbol
 from kenning.parse.scopes import Binding, Scope
 from kenning.parse.syntax import operands, source
@@ -32,8 +32,8 @@ class Examples(Expressions):
 
     def example(self, node: Node, scope: Scope) -> bool:
         """Read a call if it defines a group, an example or a helper, and say whether it does."""
-        block, verb = node.child_by_field_name("block"), field(node, "method")
-        if not (self.holds_tests and block) or self.context.method or field(node, "receiver") not in ("", "RSpec"):
+        block, verb = node.child_by_field_name("block"), field_text(node, "method")
+        if not (self.holds_tests and block) or self.context.method or field_text(node, "receiver") not in ("", "RSpec"):
             return False
         arguments = operands(node.child_by_field_name("arguments"))
         if verb in _GROUPS:
@@ -66,7 +66,7 @@ class Examples(Expressions):
         return super().chain(node, scope)
 
     def _group(self, node: Node, block: Node, arguments: list[Node], scope: Scope) -> None:
-        entry = self.add(Kind.CLASS, _title(arguments, field(node, "method")), node, scope, block)
+        entry = self.add(Kind.CLASS, _title(arguments, field_text(node, "method")), node, scope, block)
         inner, outer = Scope(scope, entry), self._described
         self._groups.add(inner)
         self.visit(arguments, inner)
@@ -94,7 +94,7 @@ def _title(arguments: list[Node], verb: str) -> str:
 
 
 def _helper_names(node: Node) -> list[str]:
-    verb = field(node, "method") if node.type == "call" and node.child_by_field_name("block") else ""
+    verb = field_text(node, "method") if node.type == "call" and node.child_by_field_name("block") else ""
     if verb not in _HELPERS:
         return []
     given = [source(each).strip(":'\"") for each in operands(node.child_by_field_name("arguments"))[:1]]

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
+from kenning.parse.fields import field_text
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
@@ -93,7 +94,7 @@ class Expressions(GlobalWalker):
         """The chain of the class, module or value that a constant names."""
         if node.type != "scope_resolution":
             return source(node) or chains.UNKNOWN
-        outer, name = node.child_by_field_name("scope"), source(node.child_by_field_name("name"))
+        outer, name = node.child_by_field_name("scope"), field_text(node, "name")
         if not outer:
             return chains.member(self.space(self.names.file), name)
         holder = self.constant(outer, scope) if outer.type in CONSTANTS else self.chain(outer, scope)
@@ -153,7 +154,7 @@ class Expressions(GlobalWalker):
         if node.type == "assignment":
             self._assign(target, chain, scope, node, reach(node) if _surely_runs(node) else 0)
             return chain or chains.UNKNOWN
-        is_default = source(node.child_by_field_name("operator")) == "||="
+        is_default = field_text(node, "operator") == "||="
         self._assign(target, chain if is_default else chains.UNKNOWN, scope, node, 0)
         return self.chain(target, scope) if target.type in ("identifier", "instance_variable") else chains.UNKNOWN
 
@@ -169,7 +170,7 @@ class Expressions(GlobalWalker):
         elif target.type == "instance_variable" and self.context.home:
             self.context.home.bind(name, Binding(chain, scope, statement.end_byte))
         elif target.type == "call" and (receiver := target.child_by_field_name("receiver")):
-            setter = source(target.child_by_field_name("method")) + "="
+            setter = field_text(target, "method") + "="
             self.record(chains.member(self.chain(receiver, scope), setter) + chains.CALL, target, scope)
         elif target.type.endswith(("assignment", "assignment_list", "destructured_parameter")):
             for part in operands(target):

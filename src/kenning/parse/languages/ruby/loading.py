@@ -5,10 +5,10 @@ A specifier is `require` or `require_relative` and a path, or `constant` and the
 
 import posixpath
 
-from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.paths import beside, folders_to_root
 
 CONSTANT = "constant"
 PARTS, FILLED = "parts of ", "filled parts of "
@@ -25,10 +25,10 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
         return _main_part(key, repository) if key else chains.FOREIGN
     name = name if name.endswith((".rb", ".rake")) else name + ".rb"
     if verb == "require_relative":
-        found = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+        found = beside(path, name)
         return chains.file(found) if repository.exists(found) else chains.FOREIGN
     candidates = repository.named(posixpath.basename(name))
-    near = (folder + root + name for folder in (*folders(path), "") for root in _LOAD_PATH)
+    near = (folder + root + name for folder in folders_to_root(path) for root in _LOAD_PATH)
     gems = [each for each in candidates if f"/{each}".endswith(f"/lib/{name}")]
     required = next((each for each in near if each in candidates), gems[0] if len(gems) == 1 else None)
     return chains.file(required) if required else chains.FOREIGN

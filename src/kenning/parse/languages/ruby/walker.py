@@ -9,7 +9,8 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.global_names import enclosing, field, key_of
+from kenning.parse.fields import field_text
+from kenning.parse.global_names import enclosing, key_of
 from kenning.parse.languages.ruby.examples import Examples
 from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, heredoc_bodies, method_symbol
 from kenning.parse.languages.ruby.loading import CONSTANT, FILLED, PARTS
@@ -60,7 +61,7 @@ class Walker(Examples):
     def call(self, node: Node, scope: Scope) -> Chain:
         if self.example(node, scope):
             return chains.FOREIGN
-        if not node.child_by_field_name("receiver") and (macro := self._macros.get(field(node, "method"))):
+        if not node.child_by_field_name("receiver") and (macro := self._macros.get(field_text(node, "method"))):
             macro(node, operands(node.child_by_field_name("arguments")), scope)
         return super().call(node, scope)
 
@@ -79,11 +80,10 @@ class Walker(Examples):
         return chain
 
     def _class(self, node: Node, scope: Scope) -> None:
-        spelt, body = field(node, "name"), node.child_by_field_name("body")
+        spelt, body = "".join(field_text(node, "name").split()), node.child_by_field_name("body")
         *owners, name = spelt.lstrip(":").split("::")
         outer = self.names.file if spelt.startswith("::") else enclosing(scope)[0]
-        entry = self.add(Kind.CLASS, name, node, scope, _after_head(node))
-        entry.qualified = ".".join(filter(None, (scope.owner.qualified, *owners, name)))
+        entry = self.add(Kind.CLASS, name, node, scope, _after_head(node), owners)
         home = self.members(outer, ".".join(owners), outer.owner) if owners else outer
         self.declare(home, name, entry, Nature.CLASS)
         inner = self.members(home, name, entry)
@@ -113,7 +113,7 @@ class Walker(Examples):
         """Record a class's mixins, last first, and its superclass. Returns the bases of its singleton."""
         itself, singleton = inner.itself, []
         for statement in reversed(operands(node.child_by_field_name("body"))):
-            verb = field(statement, "method") or (source(statement) if statement.type == "identifier" else "")
+            verb = field_text(statement, "method") or (source(statement) if statement.type == "identifier" else "")
             is_mixin = verb in _MIXINS and not statement.child_by_field_name("receiver")
             for argument in operands(statement.child_by_field_name("arguments")) if is_mixin else ():
                 chain = itself if argument.type == "self" else self._base(argument, inner, key)
@@ -141,14 +141,14 @@ class Walker(Examples):
         return chains.module(" ".join((CONSTANT, *(key for key in keys if key != heir))))
 
     def _singleton_class(self, node: Node, scope: Scope) -> None:
-        is_own = self._cls and field(node, "value") == "self" and not self.context.method
+        is_own = self._cls and field_text(node, "value") == "self" and not self.context.method
         with self.within(Context(target=self._cls.singleton if self._cls and is_own else None)):
             self.visit([node.child_by_field_name("body")], Scope(scope, scope.owner))
 
     def _method(self, node: Node, scope: Scope) -> None:
-        name, target = field(node, "name"), self.context.target
+        name, target = field_text(node, "name"), self.context.target
         if node.type == "singleton_method":
-            is_own = self._cls and field(node, "object") in ("self", self._cls.entry.name)
+            is_own = self._cls and field_text(node, "object") in ("self", self._cls.entry.name)
             target = self._cls.singleton if self._cls and is_own and self.context.home else None
         entry = None if self.context.method else self._add_method(name, node, scope, target)
         home = target if entry and target is not self.names.file else None
@@ -178,7 +178,7 @@ class Walker(Examples):
             entry = self.add(Kind.METHOD, name, node, scope)
             variable = chains.member(target.itself, "@" + name)
             self.names.gives(entry, Binding(variable, scope))
-            for suffix in _ACCESSORS[field(node, "method")]:
+            for suffix in _ACCESSORS[field_text(node, "method")]:
                 self.declare(target, name + suffix, entry, Nature.FUNCTION)
                 self.publish(target, name + suffix)
                 if suffix:
@@ -194,7 +194,7 @@ class Walker(Examples):
     def _require(self, node: Node, arguments: list[Node], scope: Scope) -> None:
         parts = operands(arguments[-1]) if arguments and arguments[-1].type == "string" else []
         if len(parts) == 1 and parts[0].type == "string_content":
-            verb = "require_relative" if field(node, "method") == "require_relative" else "require"
+            verb = "require_relative" if field_text(node, "method") == "require_relative" else "require"
             required = chains.module(f"{verb} {' '.join(source(parts[0]).split())}")
             self.record(required, node, scope, "imports")
             self.look_in(self.names.file, required)

@@ -1,14 +1,11 @@
 """Reads `Cargo.toml`: which files are the roots of crates, and which crates of this repository a package can name."""
 
-import posixpath
 import tomllib
 from collections.abc import Iterator
-from typing import Any
 
-from kenning.model.ids import folders
 from kenning.parse.language import Repository
-
-Table = dict[str, Any]
+from kenning.parse.manifests import Table, table_in, text_in
+from kenning.parse.paths import folders_to_root, joined, joined_folder
 
 _MANIFEST = "Cargo.toml"
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -17,7 +14,7 @@ _TARGET_FOLDERS = ("src/bin/", "tests/", "examples/", "benches/")
 
 def package_of(path: str, repository: Repository) -> str | None:
     """The folder of the package that a file is in."""
-    return next((folder for folder in (*folders(path), "") if "package" in _manifest(folder, repository)), None)
+    return next((folder for folder in folders_to_root(path) if "package" in _manifest(folder, repository)), None)
 
 
 def is_target(path: str, repository: Repository) -> bool:
@@ -29,19 +26,19 @@ def is_target(path: str, repository: Repository) -> bool:
     manifest, inside = _manifest(package, repository), path[len(package) :]
     listed = (manifest.get(kind) for kind in ("bin", "test", "example", "bench"))
     targets = [manifest.get("lib"), *(each for kind in listed if isinstance(kind, list) for each in kind)]
-    if any(joined(package, _text(target, "path")) == path for target in targets):
+    if any(joined(package, text_in(target, "path")) == path for target in targets):
         return True
     return inside == "build.rs" or inside.rpartition("/")[0] + "/" in _TARGET_FOLDERS
 
 
 def library_of(package: str, repository: Repository) -> str:
     """The path that the root of a package's library has, if it has one."""
-    return joined(package, _text(_manifest(package, repository).get("lib"), "path") or "src/lib.rs")
+    return joined(package, text_in(_manifest(package, repository).get("lib"), "path") or "src/lib.rs")
 
 
 def has_old_paths(package: str, repository: Repository) -> bool:
     """Whether a package is of the 2015 edition, where a `use` starts at the crate's root."""
-    return _table(_manifest(package, repository), "package").get("edition") in (None, "2015")
+    return table_in(_manifest(package, repository), "package").get("edition") in (None, "2015")
 
 
 def crates(repository: Repository, package: str) -> dict[str, str]:
@@ -49,44 +46,29 @@ def crates(repository: Repository, package: str) -> dict[str, str]:
     found = {}
     for key, folder, is_renamed in (("", package, False), *_local_dependencies(package, repository)):
         manifest = _manifest(folder, repository)
-        name = key if is_renamed else _text(manifest.get("lib"), "name") or _text(manifest.get("package"), "name")
+        name = key if is_renamed else text_in(manifest.get("lib"), "name") or text_in(manifest.get("package"), "name")
         if repository.exists(library := library_of(folder, repository)):
             found[name.replace("-", "_")] = library
     return found
-
-
-def joined(folder: str, relative: str) -> str:
-    """The path that `relative` names from `folder`."""
-    return posixpath.normpath(posixpath.join(folder, relative))
 
 
 def _local_dependencies(package: str, repository: Repository) -> Iterator[tuple[str, str, bool]]:
     """The key and folder of each dependency that has a path, and whether the key renames it."""
     manifest = _manifest(package, repository)
     root = next(
-        (each for each in (package, *folders(package), "") if "workspace" in _manifest(each, repository)), package
+        (each for each in (package, *folders_to_root(package)) if "workspace" in _manifest(each, repository)), package
     )
     workspace = _manifest(root, repository)
-    shared, patches = _table(_table(workspace, "workspace"), "dependencies"), _table(workspace, "patch").values()
-    for holder in (manifest, *_table(manifest, "target").values()):
-        for key, own in (each for kind in _DEPENDENCIES for each in _table(holder, kind).items()):
+    shared, patches = table_in(workspace, "workspace", "dependencies"), table_in(workspace, "patch").values()
+    for holder in (manifest, *table_in(manifest, "target").values()):
+        for key, own in (each for kind in _DEPENDENCIES for each in table_in(holder, kind).items()):
             base, spec = (root, shared.get(key)) if isinstance(own, dict) and own.get("workspace") else (package, own)
-            renamed = _text(spec, "package")
-            places = [(base, spec), *((root, _table(patch, renamed or key)) for patch in patches)]
+            renamed = text_in(spec, "package")
+            places = [(base, spec), *((root, table_in(patch, renamed or key)) for patch in patches)]
             for start, place in places:
-                if path := _text(place, "path"):
-                    yield key, (joined(start, path) + "/").removeprefix("./"), bool(renamed)
+                if path := text_in(place, "path"):
+                    yield key, joined_folder(start, path), bool(renamed)
 
 
 def _manifest(folder: str, repository: Repository) -> Table:
     return repository.manifest(folder + _MANIFEST, tomllib.loads) or {}
-
-
-def _table(table: object, key: str) -> Table:
-    value = table.get(key) if isinstance(table, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def _text(table: object, key: str) -> str:
-    value = table.get(key) if isinstance(table, dict) else None
-    return value if isinstance(value, str) else ""

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from tree_sitter import Node
 
+from kenning.parse.fields import field_text
 from kenning.parse.languages.rust.macros import GRAMMAR
 from kenning.parse.syntax import operands, source, syntax_tree
 
@@ -88,7 +89,7 @@ def _imports(tree: Node) -> list[str]:
     if tree.type == "use_list":
         return [path for each in operands(tree) for path in _imports(each)]
     if tree.type == "scoped_use_list":
-        start = "".join(source(tree.child_by_field_name("path")).split())
+        start = "".join(field_text(tree, "path").split())
         return [f"{start}::{path}".removesuffix("::self") for path in _imports(operands(tree)[-1])]
     return ["".join(source(tree).split())]
 

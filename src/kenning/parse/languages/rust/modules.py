@@ -10,6 +10,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.rust import cargo, library, names
+from kenning.parse.paths import joined
 
 
 def declaration_key(path: str) -> str:
@@ -27,7 +28,7 @@ def candidates(specifier: str, path: str) -> list[str]:
     verb, _, name = specifier.partition(" ")
     folder = next(folders(path), "")
     if verb == "path":
-        return [cargo.joined(folder, name)]
+        return [joined(folder, name)]
     return [f"{start}{name}{end}" for start in (path.removesuffix(".rs") + "/", folder) for end in (".rs", "/mod.rs")]
 
 

@@ -1,16 +1,15 @@
 """Scheme."""
 
-import posixpath
 from collections.abc import Iterable, Sequence
 
 from kenning.model.blocks import Block
-from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, Repository
 from kenning.parse.languages.scheme.reader import tokens
 from kenning.parse.languages.scheme.walker import Walker
+from kenning.parse.paths import folders_to_root, joined
 
 
 class Scheme(Language):
@@ -24,7 +23,7 @@ class Scheme(Language):
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         """The file that `load` or `include` names, from the file's folder or from one above it."""
-        names = (posixpath.normpath(folder + specifier) for folder in (*folders(path), ""))
+        names = (joined(folder, specifier) for folder in folders_to_root(path))
         found = next((each for name in names for each in (name, name + ".scm") if repository.exists(each)), None)
         return chains.file(found) if found else chains.FOREIGN
 

@@ -1,6 +1,5 @@
 """Reads Scheme's libraries, definitions and tests."""
 
-import posixpath
 from dataclasses import dataclass, field
 
 from kenning.model.blocks import Kind
@@ -13,6 +12,7 @@ from kenning.parse.languages.scheme.expressions import CLAUSES, PROCEDURES, Expr
 from kenning.parse.languages.scheme.libraries import Import, file_key, import_set, library_key, symbol_of
 from kenning.parse.languages.scheme.reader import Form, docstring, read
 from kenning.parse.outline import Entry
+from kenning.parse.paths import beside
 from kenning.parse.preamble import Preambles
 from kenning.parse.scopes import Binding, Scope
 
@@ -140,7 +140,7 @@ class Walker(Expressions):
             self.names.refer(scope, chains.module(name), self.outline.lines.line(form.start), form.start, "imports")
             scope.bind(chains.WILDCARD, Binding(chains.module(name), scope))
             if form.head.startswith("include") and not scope.prefix:
-                included = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+                included = beside(path, name)
                 self.names.export(_INCLUDER + included, Binding(chains.file(path), scope))
 
     def _define(self, form: Form, names: list[Form], library: _Library) -> None:
