@@ -1,19 +1,20 @@
 """Each export is read back by a reader that shares no code with the writer."""
 
 import csv
-import html
 import io
 import json
 import re
+import shutil
+import subprocess
 
 import networkx
-import pydot
 import pytest
 
 import kenning
 
 TAX = "src/tax.py::income_tax"
 ODD = 'a "b" <c>&amp; `d`, [e]|%% -->; style x:#1; é\'.py'
+ODD_ID = ODD.replace("#", "\\x23")
 
 
 @pytest.fixture
@@ -43,18 +44,19 @@ def read_graphml(repo, *ids, **options):
 
 
 def read_dot(repo, *ids, **options):
-    (graph,) = pydot.graph_from_dot_data(exported(repo, "dot", *ids, **options))
-    labels = {
-        node.get_name(): html.unescape(json.loads(node.get("label"))) for node in graph.get_nodes() if node.get("label")
-    }
-    return set(labels.values()), {
-        (
-            labels[it.get_source()],
-            json.loads(it.get("label")).rstrip("?"),
-            labels[it.get_destination()],
-            it.get("style") == "solid",
-        )
-        for it in graph.get_edges()
+    """The texts are those that Graphviz would draw."""
+    if not shutil.which("dot"):
+        pytest.skip("Graphviz is not installed")
+    text = exported(repo, "dot", *ids, **options).encode()
+    graph = json.loads(subprocess.run(["dot", "-Tjson"], input=text, capture_output=True, check=True).stdout)
+
+    def drawn(owner):
+        (text,) = [step["text"] for step in owner["_ldraw_"] if step["op"] == "T"]
+        return text
+
+    labels = list(map(drawn, graph["objects"]))
+    return set(labels), {
+        (labels[it["tail"]], drawn(it).rstrip("?"), labels[it["head"]], it["style"] == "solid") for it in graph["edges"]
     }
 
 
@@ -95,16 +97,33 @@ def read_neo4j(repo, *ids, **options):
 def test_every_format_holds_the_same_graph(odd, read):
     nodes, edges = read(odd)
     assert (nodes, edges) == read_jsonl(odd)
-    assert ("pay.py::pay", "calls", f"{ODD}::Cart.checkout_total", False) in edges
+    assert ("pay.py::pay", "calls", f"{ODD_ID}::Cart.checkout_total", False) in edges
     assert read(odd, "pay.py::pay", limit=2) == read_jsonl(odd, "pay.py::pay", limit=2)
 
 
 def test_fields_keep_their_types_and_text(odd):
-    block = odd.graph()[0][method := f"{ODD}::Cart.checkout_total"]
+    block = odd.graph()[0][method := f"{ODD_ID}::Cart.checkout_total"]
     node = networkx.parse_graphml(exported(odd, "graphml")).nodes[method]
     assert {"id": method, **node} == block | {"signature": block["signature"].replace("\x01", "\\x01")}
     row = next(row for row in csv.DictReader(io.StringIO(exported(odd, "neo4j-nodes"))) if row["id:ID"] == method)
     assert (row[":LABEL"], row["signature:string"], row["start:int"]) == ("Block;Method", block["signature"], "2")
+
+
+def test_graphviz_draws_ids_of_any_length_and_with_any_characters(repo):
+    repo.write({"a.md": f"# {'wörd ' * 5000}\n\n# {'wörd ' * 5000}end\n", "b\x01&lt;.md": ""})
+    nodes, edges = read_dot(repo)
+    assert nodes == {"a.md", f"a.md#{'wörd-' * 59}...", "b\\x01&lt;.md"}
+    assert len(edges) == 1
+
+
+def test_no_field_of_a_csv_is_a_formula_and_the_mark_can_be_taken_off(repo):
+    names = {"=1+1.py", "+page.py", "-a.py", "@a.py", " =1.py", "'a.py"}
+    nodes, edges = read_neo4j(repo.write(dict.fromkeys(names, "x = 1\n")))
+    assert {src for src, *_ in edges} == {f"'{name}" for name in names}
+    assert {each.removeprefix("'") for each in nodes} == read_jsonl(repo)[0]
+    for format in ("neo4j-nodes", "neo4j-edges"):
+        fields = (field for row in csv.reader(io.StringIO(exported(repo, format))) for field in row)
+        assert not [each for each in fields if each.lstrip().startswith(tuple("=+-@"))]
 
 
 def test_a_neighbourhood_goes_both_ways_as_far_as_asked(tax):
@@ -122,6 +141,11 @@ def test_a_neighbourhood_says_what_its_limit_cut(tax):
         text = exported(tax, "dot", TAX, limit=3)
     assert text.count("kind=") == 3
     assert "raise --limit" in text
+
+
+def test_a_misspelt_relation_is_pointed_out(tax):
+    with pytest.warns(kenning.KenningWarning, match="did you mean 'calls'"):
+        assert read_jsonl(tax, rel="Call")[1] == set()
 
 
 def test_documents_and_captures_are_exported_with_their_edges(tax):

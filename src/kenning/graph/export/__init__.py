@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kenning.graph.export.formats import FORMATS
 from kenning.graph.export.selection import neighbourhood, whole
+from kenning.graph.refs import warn_of_misspelling
 from kenning.graph.snapshot import Snapshot
+from kenning.model.edges import EFFECTS
 from kenning.model.errors import BadRequest
+from kenning.parse.knowledge.relations import relation_name
 
 
 def export(
@@ -17,10 +20,13 @@ def export(
     limit: int | None,
 ) -> Iterator[str]:
     """The lines of an export. `depth` and `limit` bound a neighbourhood, and nothing bounds the whole graph."""
-    if format not in FORMATS:
+    if (format := format.strip().lower()) not in FORMATS:
         raise BadRequest(f"there is no format {format!r}; use one of {', '.join(FORMATS)}")
     if depth is not None and not names:
         raise BadRequest("--depth is counted from some blocks; give their ids")
+    relations = [relation_name(each) for each in relations]
+    if unknown := set(relations) - EFFECTS.keys():
+        warn_of_misspelling(unknown - {edge.rel for edge in snapshot.index.all_edges()})
     if names:
         return FORMATS[format](neighbourhood(snapshot, names, 1 if depth is None else depth, relations, limit))
     return FORMATS[format](whole(snapshot, relations))

@@ -22,9 +22,15 @@ _NODE_FIELDS = {
 _EDGE_FIELDS = {"rel": "string", "via": "string", "certain": "boolean", "line": "int"}
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_CONTROL = re.compile("[\0-\x1f\x7f\x85\u2028\u2029]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 # Mermaid reads Markdown, HTML and icons inside quotes too, and rewrites a line that has `style` or `classDef` anywhere.
 _NOT_MERMAID = re.compile(r"[^\w./:-]|(?<!:):(?!:)|(?<![^\W_])_|_(?![^\W_])|s(?=tyle)|c(?=lassDef)")
+# A spreadsheet runs a field that starts so. One that starts with the mark gets it too, so that it can be taken off.
+_FORMULA = re.compile(r"\s*[-=+@\uff0d\uff1d\uff0b\uff20]|['\t\r\n]")
+_DOT_PIECE = 2000
+"""In characters. Graphviz refuses a string of over 16,384 bytes, but joins any number of them."""
+_DOT_LABEL = 300
+"""In characters. Graphviz cannot lay out a node that is very much wider."""
 
 
 def _jsonl(selection: Selection) -> Iterator[str]:
@@ -75,12 +81,15 @@ def _dot(selection: Selection) -> Iterator[str]:
 
 
 def _dot_id(text: str) -> str:
-    return '"' + _spelt_out(_CONTROL, text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    pieces = (text[at : at + _DOT_PIECE] for at in range(0, len(text) or 1, _DOT_PIECE))
+    escaped = (_spelt_out(_CONTROL, piece.replace("\\", "\\\\").replace('"', '\\"')) for piece in pieces)
+    return " + ".join(f'"{piece}"' for piece in escaped)
 
 
 def _dot_label(text: str) -> str:
-    """Graphviz expands entities in a label."""
-    return _dot_id(text.replace("&", "&amp;"))
+    """Graphviz expands entities and backslashes in a label."""
+    shown = text if len(text) <= _DOT_LABEL else text[:_DOT_LABEL] + "..."
+    return _dot_id(_spelt_out(_CONTROL, shown).replace("&", "&amp;"))
 
 
 def _mermaid(selection: Selection) -> Iterator[str]:
@@ -117,9 +126,13 @@ def _neo4j_edges(selection: Selection) -> Iterator[str]:
 def _csv(*values: str | int | None) -> str:
     """A record. Every string is quoted, since the importer takes only a bare empty field for a missing value."""
     return ",".join(
-        '"' + each.replace('"', '""') + '"' if isinstance(each, str) else "" if each is None else json.dumps(each)
-        for each in values
+        _quoted(each) if isinstance(each, str) else "" if each is None else json.dumps(each) for each in values
     )
+
+
+def _quoted(text: str) -> str:
+    mark = "'" if _FORMULA.match(text) else ""
+    return '"' + mark + text.replace('"', '""') + '"'
 
 
 def _caption(edge: Edge) -> str:
