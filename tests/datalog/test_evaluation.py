@@ -10,7 +10,7 @@ import pytest
 import kenning
 from kenning.datalog.derivation import derivation
 from kenning.datalog.engine import Engine
-from kenning.datalog.limits import Allowance
+from kenning.datalog.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_PREDICATES, MAX_TOKENS, Allowance
 from kenning.datalog.parser import parse
 from kenning.datalog.plan import validate
 from kenning.datalog.program import Program, Relation
@@ -38,6 +38,10 @@ def run(text, facts=None, allowance=None):
     validate(program, rules, allowance)
     engine = Engine(program, allowance)
     return engine, engine.ask(rules[-1])
+
+
+def chain(levels):
+    return "p0. " + "".join(f"p{n + 1} :- p{n}. " for n in range(levels)) + f"?- p{levels}."
 
 
 def atom(name, terms):
@@ -169,8 +173,39 @@ def test_rows_time_and_depth_are_bounded():
         run(product, Tables(e=CHAIN), Allowance(max_rows=5000))
     with pytest.raises(kenning.QueryTooLarge, match="--timeout"):
         run(product, Tables(e=CHAIN), Allowance(seconds=1e-9))
+    assert run(chain(MAX_DEPTH - 2))[1].answers
     with pytest.raises(kenning.QueryTooLarge, match="levels deep"):
-        run("p0. " + "".join(f"p{n + 1} :- p{n}. " for n in range(400)) + "?- p400.")
+        run(chain(MAX_DEPTH))
+
+
+def test_a_wide_row_counts_as_several():
+    def seen(width):
+        run(f"?- e(A, _), w({', '.join('_' * width)}).", Tables(e=CHAIN, w=[(1,) * width]), spent := Allowance())
+        return spent.rows_seen
+
+    assert seen(200) > 8 * seen(1)
+
+
+def test_a_join_of_stated_facts_costs_their_number_and_not_its_square():
+    facts = "".join(f"e({a}, {b}). " for a, b in CHAIN)
+    _, table = run(f"{facts} ?- e(A, B), e(B, C).", allowance=Allowance(max_rows=30 * len(CHAIN)))
+    assert len(table.answers) == len(CHAIN) - 1
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (" " * MAX_CHARACTERS + "p.", "characters"),
+        (f"p({'1, ' * MAX_TOKENS}1).", "words and signs"),
+        ("?- p" + "(" * 100_000, "words and signs"),
+        (chain(MAX_PREDICATES), "predicates"),
+    ],
+    ids=["characters", "terms", "brackets", "predicates"],
+)
+def test_a_program_past_a_limit_is_refused_before_it_is_planned(text, says):
+    with pytest.raises(kenning.BadProgram, match=says) as raised:
+        run(text)
+    assert raised.value.code == "program-too-large"
 
 
 @pytest.mark.parametrize(
@@ -195,6 +230,11 @@ def test_string_tests_hold_only_for_strings(test, found):
         ('?- p("a).', "syntax-error", (1, 6), "no closing quote"),
         ('?- p("\\q").', "syntax-error", (1, 6), "escapes"),
         ('?- p("\\ud800").', "syntax-error", (1, 6), "Unicode"),
+        ("\ufeff?- p(\u201ca\u201d).", "syntax-error", (1, 6), "straight double quotes"),
+        ("p(1).\n<<<<<<< HEAD\np(2).", "syntax-error", (2, 1), "merge conflict"),
+        ("n(0). n(Y) :- n(X), Y = X + 1.", "syntax-error", (1, 27), "no arithmetic"),
+        ('?- X = a"\udcff".', "syntax-error", (1, 9), 'found `"\\udcff"`'),
+        ("p(1.5).", "syntax-error", (1, 3), "a number is whole"),
         ("p(X)", "syntax-error", (1, 5), "a question starts with"),
         ("?- P(X).", "syntax-error", (1, 4), "small letter"),
         ("colour(1). ?- color(X).", "unknown-predicate", (1, 15), "did you mean colour/1"),

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from forms import saved_forms
 from repository import PROJECT, note, problems
 
 import kenning
@@ -215,6 +216,33 @@ def test_the_command_prints_rows_derivations_and_faults(tax):
         4,
     )
     assert not tax.git("status", "--porcelain")
+
+
+def test_a_word_that_no_fact_can_hold_is_pointed_out(tax):
+    program = (
+        'p(X) :- kind(X, "Function"). p(X) :- freshness(X, stal). p(X) :- edge(X, call, _), kind(X, file). ?- p(X).'
+    )
+    assert tax.workspace.query(program).warnings == (
+        'no Kind is "Function"; did you mean "function"?',
+        'no Freshness is "stal"; did you mean "stale"?',
+        'no Rel is "call"; did you mean "calls"?',
+    )
+
+
+def test_a_check_that_would_never_run_is_reported(tax):
+    rule = '(X, "no") :- calls(X, _).'
+    tax.write({LAYERS: "chek" + rule, LAYERS + ".txt": "check" + rule, "elsewhere.dl": "check" + rule})
+    (tax.root / ".knowledge/rules/linked.dl").symlink_to("../../elsewhere.dl")
+    said = [each.why for each in tax.workspace.check().items]
+    assert len(said) == 3
+    assert all(part in " ".join(said) for part in ("ends in .dl", "symbolic link", "nothing uses chek"))
+
+
+def test_a_file_of_rules_means_the_same_in_every_saved_form(tax):
+    text = f'% Café\ncafé(X) :- calls(X, "{ROUND}").\nwarn(X, "café") :-\n    café(X).\n'
+    tax.write({f".knowledge/rules/{at}.DL": form for at, form in enumerate(saved_forms(text))})
+    found = [(each.id, each.why.partition(" (")[0]) for each in tax.workspace.check().items]
+    assert found == [(TAX, "café")] * len(saved_forms(text))
 
 
 def test_a_check_that_names_a_block_which_is_gone_does_not_pass_unseen(tax):

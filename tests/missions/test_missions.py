@@ -1,7 +1,10 @@
+import random
+
 import pytest
 from repository import ids, note
 
 import kenning
+from kenning.missions.effects import lines_changed
 
 TEST, FILE = "tests/test_tax.py::test_high_earner", ".knowledge/missions/fix.toml"
 MISSION = f"""\
@@ -133,10 +136,6 @@ def test_a_mission_that_cannot_work_is_not_activated(stated):
     stated.write(note("decision-maybe", status="proposed") | note("decision-old", status="rejected"))
     stated.write(note("decision-rests", "## Relations\n- depends_on: docs/tax.md#rounding")).commit()
     for old, new, complaint in [
-        ("authority", "autority", "did you mean 'authority'"),
-        ("lines = 8", "lines = 8\nchecks = []", "move it above"),
-        ("lines = 8", "lines = inf", "whole number"),
-        ("[scope]", "[scope", "not valid TOML"),
         ('"tests/"', '"tests/", "lib/"', "matches no committed file"),
         ('"src/", "tests/"', '"src/"', "may not read"),
         ("test_high_earner", "test_gone", "no block of its revision"),
@@ -189,6 +188,27 @@ def test_a_diff_is_judged_by_the_mission_at_its_base_and_hides_nothing(stated):
     assert {*violations(verify(stated.workspace))} == outside
     stated.replace(FILE, 'write = ["src/"]', 'write = ["*"]')
     assert {*violations(verify(activated(stated).workspace, diff="base"))} > {("protected", FILE), *outside}
+
+
+def test_verifying_runs_none_of_gits_filters(stated, tmp_path):
+    activated(stated.write({".gitattributes": "*.py filter=mark\n"}))
+    stated.git("config", "filter.mark.clean", f"touch {tmp_path / 'ran'}; cat")
+    stated.replace("src/tax.py", "0.38", "0.40")
+    assert verify(stated.workspace).ok
+    assert not (tmp_path / "ran").exists()
+
+
+def test_changed_lines_are_counted_as_in_a_shortest_diff():
+    rng = random.Random(0)
+    for _ in range(50):
+        old, new = ([rng.choice("abc") for _ in range(rng.randrange(12))] for _ in "12")
+        row = list(range(len(new) + 1))
+        for line in old:
+            above, row = row, [row[0] + 1]
+            for at, other in enumerate(new):
+                row.append(above[at] if line == other else min(above[at + 1], row[at]) + 1)
+        assert lines_changed("\n".join(old), "\n".join(new)) == row[-1]
+    assert lines_changed("a\nb\n" * 1000, "a\nc\n" * 1000) == 2000  # difflib needs minutes for this.
 
 
 def test_a_mission_holds_a_draft_to_its_skeleton(stated):

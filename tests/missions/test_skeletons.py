@@ -1,4 +1,5 @@
 import pytest
+from forms import saved_forms
 from repository import note
 
 import kenning
@@ -96,6 +97,34 @@ def test_a_skeleton_can_prescribe_what_is_not_written_yet(repo):
     stated = 'covers = "*.py"\nopen = "a.py"\n[fixed]\n"a.py::refund" = ["signature def refund(paid)"]\n'
     assert not repo.write({".knowledge/skeletons/a.toml": stated}).workspace.skeleton.check("a").ok
     assert repo.write({"a.py": "def refund(paid):\n    return 0\n"}).workspace.skeleton.check("a").ok
+
+
+def test_a_skeleton_holds_however_it_and_its_files_are_saved(repo):
+    source = 'def greet(name="café"):\n    return "olé"\n'
+    path = repo.write({"a.py": source}).workspace.skeleton.adopt("a").path
+    stated = repo.text(path).replace('"signature def', '"Signature  def')
+    for skeleton, code in zip(saved_forms(stated), saved_forms(source), strict=True):
+        same_indent = code.replace(b"\t", b"    ")
+        assert repo.write({path: skeleton, "a.py": same_indent}).workspace.skeleton.check("a").items == ()
+
+
+def test_a_skeleton_does_not_quote_a_file_that_is_now_denied(repo):
+    repo.write({"a.py": "def hidden(): pass\n"}).workspace.skeleton.adopt("a")
+    repo.write({".knowledge/config.toml": 'deny = ["a.py"]'})
+    assert repo.workspace.skeleton.check("a").items == (
+        kenning.Breach("a.py", "is now out of scope; adopt the skeleton again"),
+    )
+
+
+def test_a_skeleton_is_not_written_through_a_link_or_too_large_to_read(repo, tmp_path):
+    repo.write({"a.py": "x = 1\n" + "import os\n" * 90, ".knowledge/config.toml": "max_file_bytes = 1000"})
+    with pytest.raises(kenning.BadRequest, match="could not be read"):
+        repo.workspace.skeleton.adopt("a")
+    (outside := tmp_path / "outside").mkdir()
+    (repo.root / ".knowledge/skeletons").symlink_to(outside)
+    with pytest.raises(kenning.BadRequest, match="symbolic link"):
+        repo.write({"a.py": ""}).workspace.skeleton.adopt("a")
+    assert not list(outside.iterdir())
 
 
 @pytest.mark.parametrize(

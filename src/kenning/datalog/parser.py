@@ -152,7 +152,8 @@ class _Parser:
 
     def _unexpected(self, wanted: str) -> BadProgram:
         token = self._peek()
-        return _error(token.at, f"expected {wanted}, but found {f'`{token.text[:40]}`' if token.text else 'the end'}")
+        shown = token.text[:40].encode(errors="backslashreplace").decode()  # A command line can hold any bytes.
+        return _error(token.at, f"expected {wanted}, but found {f'`{shown}`' if shown else 'the end'}")
 
 
 def _string(token: _Token) -> str:

@@ -9,8 +9,12 @@ from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import with_files
 from kenning.missions.effects import Bound, Effects, Violation
 from kenning.missions.mission import Mission, Overlap, Part
-from kenning.missions.work_tree import changed_paths
 from kenning.model.errors import BadRequest
+from kenning.parse.lines import split_lines
+from kenning.sync.git import Git
+
+_LFS_POINTER = "version https://git-lfs.github.com/spec/"
+"""Starts what a commit has in place of a large file, which so differs from the work tree's without any change."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,11 @@ class Attempt:
 
 
 def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
-    """All that has changed since a revision."""
-    effects = Effects(base, present, changed_paths(present, base))
+    """Git sees modes, links and the files that Kenning may not read, and Kenning those that git is told to overlook."""
+    git, now, then = Git(present.store.location), present.index.versions(), base.index.versions()
+    texts = (path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path))
+    paths = {path for path in texts if not base.file_text(path).startswith(_LFS_POINTER)}
+    effects = Effects(base, present, paths | git.changed_since(base.revision or "") | git.untracked())
     return Attempt(effects, {part: effects})
 
 
@@ -55,3 +62,8 @@ def _clashes(draft: Draft, earlier: Mapping[str, bytes | None], overlap: Overlap
             shared = [path] if overlap is Overlap.NONE else [clash.id for clash in file.clashes(earlier[path])]
             why = f"is changed by {draft.writer} and by an earlier part"
             yield from (Violation(name, Bound.OVERLAP, why) for name in shared if name not in stale)
+
+
+def differs(one: Snapshot, other: Snapshot, path: str) -> bool:
+    """Whether a file has other lines in two snapshots. A checkout may have changed their ends."""
+    return split_lines(one.file_text(path)) != split_lines(other.file_text(path))

@@ -57,7 +57,7 @@ class Effects:
     def __init__(self, base: Snapshot, candidate: Snapshot, paths: Iterable[str]) -> None:
         self.base, self.candidate, self.paths = base, candidate, sorted(paths)
         self._touched = [each for path in self.paths for each in self._touched_in(path)]
-        self.lines = sum(_lines_changed(base.file_text(path), candidate.file_text(path)) for path in self.paths)
+        self.lines = sum(lines_changed(base.file_text(path), candidate.file_text(path)) for path in self.paths)
 
     def changes(self) -> Changes:
         """The blocks that were written and removed."""
@@ -110,7 +110,7 @@ class Effects:
         return list(found.values())
 
 
-def _lines_changed(old: str, new: str) -> int:
+def lines_changed(old: str, new: str) -> int:
     """Those removed and those added, as a diff counts them."""
     before, after = split_lines(old), split_lines(new)
     for _ in range(2):  # Drop the lines that they share at one end, and turn them round for the other.

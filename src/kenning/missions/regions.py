@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from kenning.missions.tables import BadMission
-from kenning.model.ids import normal, split_id, typed_id
+from kenning.model.ids import normal, slashed, split_id, typed_id
 from kenning.model.scope import compiled, matches
 
 _OUTSIDE = re.compile(r"^!?(?:[A-Za-z]:/|~/|//)|(?:^!?|/)\.\.(?:/|$)")
@@ -22,19 +22,19 @@ class Region:
     @staticmethod
     def of(entries: Iterable[str], where: str) -> "Region":
         """An entry with `::` or `#` is an id."""
-        slashed = [normal(each).strip().replace("\\", "/") for each in entries]
-        for each in slashed:  # Either of these would match nothing, and so deny nothing.
+        typed = [slashed(normal(each).strip()) for each in entries]
+        for each in typed:  # Either of these would match nothing, and so deny nothing.
             if _CONTROL.search(each):
                 raise BadMission(f"{where} has {each!r}, in which a backslash began an escape; write a path with /")
             if _OUTSIDE.search(split_id(each)[0]):
                 raise BadMission(f"{where} has {each!r}; give it from the workspace's root, which it cannot leave")
-        anchored = ("**" if each in (".", "./") else each[1:] if each.startswith("./") else each for each in slashed)
+        anchored = ("**" if each in (".", "./") else each[1:] if each.startswith("./") else each for each in typed)
         patterns = tuple(each for each in anchored if not split_id(each)[1])
         try:
             compiled(patterns)
         except ValueError as error:
             raise BadMission(f"{where} has a pattern that git would not take: {error}") from error
-        return Region(patterns, tuple(typed_id(each) for each in slashed if split_id(each)[1]))
+        return Region(patterns, tuple(typed_id(each) for each in typed if split_id(each)[1]))
 
     @property
     def entries(self) -> tuple[str, ...]:
@@ -52,4 +52,4 @@ class Region:
 
     def denies(self, path: str) -> bool:
         """Whether it has a file in any case of its letters, since some file systems take one for another."""
-        return matches(tuple(map(str.lower, self.patterns)), path.lower())
+        return matches(tuple(map(str.casefold, self.patterns)), path.casefold())

@@ -102,7 +102,7 @@ class Table:
         is_valid = isinstance(listed, list) and all(isinstance(each, str) and each.strip() for each in listed)
         if not is_valid or (required and not listed) or "\0" in "".join(listed):
             self.fail(f'needs {name} to be a list of {"one or more " * required}strings, such as {name} = ["..."]')
-        return tuple(dict.fromkeys(each.strip() for each in listed))
+        return tuple(dict.fromkeys(normal(each).strip() for each in listed))
 
     def number(self, name: str, least: int, most: int) -> int:
         """A whole number, which must be there."""

@@ -10,14 +10,13 @@ from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at
 from kenning.missions.bindings import Active, BindingFailed
-from kenning.missions.candidates import Attempt, of_drafts, of_work_tree
+from kenning.missions.candidates import Attempt, differs, of_drafts, of_work_tree
 from kenning.missions.effects import Bound, Violation
 from kenning.missions.mission import Mission, Part, activation_of
 from kenning.missions.skeleton.folding import MISSION
 from kenning.missions.skeleton.prescribed import breaches, read_skeleton
 from kenning.missions.slicing import blocks_named
 from kenning.missions.tables import MISSIONS, path_in
-from kenning.missions.work_tree import differs
 from kenning.model.errors import BadRequest
 from kenning.model.results import Listing, bounded
 from kenning.sync.git import Git
