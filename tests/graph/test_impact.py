@@ -231,7 +231,18 @@ def test_a_diff_selects_for_edits_removals_new_tests_and_data(repo):
     ],
 )
 def test_a_runner_gets_its_own_arguments(repo, runner, files, words):
-    assert repo.write(files).run("impact", "target", "--runner", runner).stdout.split() == words
+    assert list(repo.write(files).workspace.impact("target", runner=runner).arguments) == words
+
+
+def test_printed_arguments_reach_a_runner_as_the_files_are_named(repo):
+    folders = ["$(touch made); it's *", "-p", "cafe\u0301"]
+    test = "from lib import target\ndef test_it(): target()\n"
+    repo.write({"lib.py": "def target(): pass\n"} | {f"{folder}/test_a.py": test for folder in folders})
+    printed = repo.run("impact", "target", "--runner", "pytest").stdout
+    expected = [f"{folder}/test_a.py::test_it" for folder in (folders[0], "./-p", folders[2])]
+    for line in (f"printf '%s\\n' {printed}", "xargs printf '%s\\n'"):
+        done = subprocess.run(line, shell=True, cwd=repo.root, input=printed, capture_output=True, encoding="utf-8")
+        assert done.stdout.splitlines() == expected
 
 
 def test_a_bad_request_says_what_to_give(tax):

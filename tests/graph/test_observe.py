@@ -1,4 +1,5 @@
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -124,19 +125,53 @@ def test_other_runners_names_are_matched(repo):
 
 
 def test_a_report_is_read_as_tools_save_it(repo):
-    text = '<?xml version="1.0" encoding="utf-16"?>\r\n'
-    text += junit('<testcase classname="test_lib" name="test_hidden"><error>\x1b[31mé</error></testcase>')
-    repo.write(PROJECT).write({"report.xml": text.encode("utf-16")}).workspace.observe("report.xml")
-    assert standing(repo)[0].text == "test_hidden\né"
+    repo.write({"a/test_café.py": "def test_é(): pass\n", "b/test_tea.py": "def test_é(): pass\n"})
+    case = '<testcase classname="test_café" name="test_é"><error>\x1b[31mé&#x1b;[0m\nb&#27;[0m</error></testcase>'
+    text = f'<?xml version="1.0" encoding="utf-16"?>\n<!DOCTYPE testsuite>\n{junit(case)}\n'
+    forms = [text.encode(codec) for codec in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")]
+    forms += [
+        each.encode()
+        for each in (
+            "\n\t\n" + text.replace("\n", "\r\n"),
+            text.replace("<testsuite>", '<testsuite xmlns="urn:junit">'),
+            text.replace('é"', 'e\u0301"'),
+        )
+    ]
+    for form in forms:
+        assert ids(repo.write({"report.xml": form}).workspace.observe("report.xml")) == ["a/test_café.py::test_é"]
+        assert standing(repo)[0].text.endswith("\né\nb")
 
 
-def test_a_traceback_through_a_denied_file_is_not_kept(repo):
-    repo.write(PROJECT | {".knowledge/config.toml": 'deny = ["private/"]', "private/keys.py": "KEY = 'hunter2'\n"})
-    fault = "<failure>KEY = 'hunter2'\nprivate/keys.py:1: Error</failure>"
-    repo.workspace.observe(junit(f'<testcase classname="test_lib" name="test_hidden">{fault}</testcase>'))
-    assert "hunter2" not in standing(repo)[0].text
+def failing(repo, text):
+    repo.workspace.observe(junit(f'<testcase classname="test_lib" name="test_hidden"><error>{text}</error></testcase>'))
+    return standing(repo)[0]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "my lib/{}:2: Error",
+        'File "/ci/my lib/{}", line 2, in f',
+        "C:\\ci\\my lib\\{}:2: in f",
+        "    at f (/ci/my lib/{}:2:7)",
+        "    at file:///C:/ci/my%20lib/{}:2:7",
+    ],
+)
+def test_a_frame_is_found_in_any_form_and_one_in_a_denied_file_keeps_the_text_out(repo, frame):
+    repo.write(PROJECT | {".knowledge/config.toml": 'deny = ["my lib/keys.py"]', "my lib/a.py": "def f():\n    1\n"})
+    assert [block.id for block in failing(repo, frame.format("a.py")).frames] == ["my lib/a.py::f"]
+    assert "hunter" not in failing(repo, f"KEY = 'hunter'\n{frame.format('keys.py')}").text
+
+
+def test_a_secret_in_a_failure_is_masked_and_a_denied_report_is_not_read(repo):
+    assert "hunter2" not in failing(repo.write(PROJECT), "cannot reach postgres://me:hunter2@db").text
     with pytest.raises(kenning.OutOfScope):
-        repo.workspace.observe("private/keys.py")
+        repo.write({"a.env": junit()}).workspace.observe("a.env")
+
+
+def test_a_test_that_did_not_run_has_not_passed(repo):
+    report = junit('<testcase classname="test_lib" name="test_hidden" status="notrun"/>')
+    assert repo.write(PROJECT).workspace.observe(report).results == {"skipped": 1}
 
 
 @pytest.mark.parametrize(
@@ -147,6 +182,8 @@ def test_a_traceback_through_a_denied_file_is_not_kept(repo):
         ("<testsuite><testcase", "XML is broken"),
         ("<coverage/>", "which test ran"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><testsuite/>', "entities"),
+        ('<!DOC\x01TYPE a SYSTEM ">" [<!ENTITY b "c">]><testsuite/>', "entities"),
+        ("<testsuite>\n<<<<<<< HEAD\n</testsuite>", "merge-conflict"),
         ('{"files": [1]}', "not coverage.py's"),
         ('{"files": {"lib.py": {"executed_lines": [1]}}}', "--show-contexts"),
         (b"SQLite format 3\0 cut short", "cannot read"),
@@ -157,10 +194,36 @@ def test_what_is_no_report_is_refused_with_the_reason(repo, content, reason):
         repo.write({"report": content}).workspace.observe("report")
 
 
-def test_another_database_and_a_missing_file_are_refused(repo):
+COVERAGE = """
+    CREATE TABLE coverage_schema AS SELECT 7 AS version; CREATE TABLE arc (file_id, context_id, fromno, tono);
+    CREATE TABLE file AS SELECT 1 AS id, 'lib.py' AS path; CREATE TABLE context AS SELECT 1 AS id, 'test_hidden' AS context;
+"""
+ENDLESS = (
+    "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT x file_id, x context_id, x numbits FROM n"
+)
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ("", "not coverage.py's"),
+        (f"CREATE VIEW line_bits AS {ENDLESS}", "not coverage.py's"),
+        ("CREATE TABLE line_bits (file_id, context_id, numbits AS (zeroblob(1e9)))", "not coverage.py's"),
+        ("CREATE TABLE line_bits AS SELECT 1 file_id, 1 context_id, 'text' numbits", "its rows"),
+        ("CREATE TABLE line_bits AS SELECT 2 file_id, 1 context_id, x'04' numbits", "its rows"),
+    ],
+)
+def test_a_database_that_coverage_did_not_write_is_refused_and_none_of_it_runs(repo, script, reason):
     with closing(sqlite3.connect(repo.root / "other.db")) as database:
-        database.execute("CREATE TABLE file (path)")
-    for name, reason in (("other.db", "not coverage.py's"), ("nowhere.xml", "No such file")):
+        database.executescript(COVERAGE + script)
+    with pytest.raises(kenning.BadRequest, match=reason):
+        repo.workspace.observe("other.db")
+
+
+def test_a_missing_file_a_pipe_and_a_huge_file_are_refused(repo, monkeypatch):
+    monkeypatch.setattr("kenning.graph.observe.reports.MAX_REPORT_BYTES", 10)
+    os.mkfifo(repo.write({"huge.xml": junit()}).root / "pipe.xml")
+    for name, reason in (("pipe.xml", "not a regular file"), ("nowhere.xml", "No such file"), ("huge.xml", "in parts")):
         with pytest.raises(kenning.BadRequest, match=reason):
             repo.workspace.observe(name)
 

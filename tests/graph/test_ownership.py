@@ -53,6 +53,14 @@ def test_the_last_matching_line_of_codeowners_holds_unless_the_config_speaks(rep
     assert {item.path: item.owners for item in repo.workspace.read(*expected).items} == expected
 
 
+def test_codeowners_is_read_as_people_save_it(repo):
+    text = "* @all\n/café/ @a @b\n"
+    forms = [text.encode(codec) for codec in ("utf-8-sig", "utf-16", "cp1252")]
+    changes = ("\n", "\r\n"), ("\n", "\r"), (" ", "\t"), ("\n", " \n\n  "), ("é", "e\u0301"), ("b\n", "b")
+    for form in (*forms, *(text.replace(*change).encode() for change in changes)):
+        assert read(repo.write({"CODEOWNERS": form, "café/a.py": "x\n"}), "café/a.py").owners == ("@a", "@b")
+
+
 def test_each_section_of_a_gitlab_codeowners_has_its_say(repo):
     repo.write({"CODEOWNERS": "[Code] @devs\n*.py\n^[Audit][2]\n/a.py @audit\n", "a.py": "x\n"})
     assert read(repo, "a.py").owners == ("@devs", "@audit")

@@ -1,36 +1,37 @@
 """Checks a change, in any snapshot: the project's own checks, and the tests that the change reaches."""
 
+import os
+import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from kenning.drafts.sandbox import Outcome, Sandbox
 from kenning.graph.changes import Changes
+from kenning.graph.closure import closure
 from kenning.graph.impact.doubts import doubts
 from kenning.graph.impact.reach import Reach
-from kenning.graph.impact.runners import arguments, runner_named
+from kenning.graph.impact.runners import RUNNERS, Runner, arguments, runner_named
 from kenning.graph.impact.structure import Structure
 from kenning.graph.impact.walk import Selection
+from kenning.graph.observe.frames import fit_to_keep
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Check, Result, record
 from kenning.model.blocks import Block
 from kenning.model.errors import BadConfig, BadRequest
+from kenning.model.ids import path_id
 from kenning.model.scope import CONFIG
 from kenning.sync.config import read_settings
 from kenning.sync.scan import read_config
 
-_RUNNERS = {
-    "pytest": "python3 -m pytest -q",
-    "go": "go test",
-    "cargo": "cargo test --offline",
-    "jest": "jest",
-    "vitest": "vitest run",
-}
 _NEEDS = ("calls", "uses", "inherits")
 _MAX_NEEDED = 2000
 """How many more blocks a result is held to cover, nearest first. In a large project a test may reach them all."""
-_MAX_ARGUMENTS = 1000
+_MAX_ARGUMENTS, _MAX_ARGUMENT_BYTES = 1000, 100_000
+"""Past these, more tests run than need to. Bubblewrap takes 9,000 words in all, and Linux 128 KiB in one."""
 _KEPT_OUTPUT = 4000
+"""Characters, from the end, where runners sum up."""
 
 
 @dataclass(frozen=True)
@@ -78,21 +79,17 @@ def plan(snapshot: Snapshot, changes: Changes) -> Plan:
         ours = [test for test in left if test.path.endswith(runner.suffixes)]
         left = [test for test in left if not test.path.endswith(runner.suffixes)]
         if command and (words := arguments(runner, structure, ours)):
-            if name == "pytest" and len(words) > _MAX_ARGUMENTS:
-                words = tuple(dict.fromkeys(word.partition("::")[0] for word in words))
-            steps.append(Step(command, words, tuple(test.id for test in ours)))
+            steps.append(Step(command, _few_enough(runner, words), tuple(test.id for test in ours)))
     unrun = len(tests) - sum(len(step.tests) for step in steps)
     reasons = [*doubts(reach, selection), *([f"no runner is known for {unrun} of the tests"] if unrun else [])]
-    return Plan(tuple(steps), tuple(_with_needs(snapshot, [*changed, *tests])), tuple(reasons))
+    return Plan(tuple(steps), _with_needs(snapshot, [*changed, *tests]), tuple(reasons))
 
 
 def run_plan(snapshot: Snapshot, plan: Plan, sandbox: Sandbox, subject: str, writer: str | None) -> list[Checked]:
     """Run every step, and record each as a verification. `subject` says what was checked, and starts their names."""
     done = [_run(step, sandbox) for step in plan.steps]
     checks = [
-        Check(
-            name_of(subject, step), Result.PASSED if each.ok else Result.FAILED, plan.covered, each.stdout + each.stderr
-        )
+        Check(name_of(subject, step), Result.PASSED if each.ok else Result.FAILED, plan.covered, _kept(snapshot, each))
         for step, each in zip(plan.steps, done, strict=True)
     ]
     if checks:
@@ -102,7 +99,14 @@ def run_plan(snapshot: Snapshot, plan: Plan, sandbox: Sandbox, subject: str, wri
 
 def name_of(subject: str, step: Step) -> str:
     """The name of a step's verification."""
-    return f"{subject} {step.command} {shlex.join(step.arguments)}".rstrip()
+    return path_id(f"{subject} {step.command} {shlex.join(step.arguments)}".rstrip())
+
+
+def _few_enough(runner: Runner, words: tuple[str, ...]) -> tuple[str, ...]:
+    """The words for some tests, or else for the whole files that hold them, or else for all."""
+    files = tuple(dict.fromkeys(re.sub(r"(?<=\.py)::.*", "", word) for word in words))
+    short = (each for each in (words, files) if len(os.fsencode("".join(each))) <= _MAX_ARGUMENT_BYTES)
+    return next((each for each in short if len(each) <= _MAX_ARGUMENTS), runner.everything)
 
 
 def _run(step: Step, sandbox: Sandbox) -> Checked:
@@ -112,18 +116,22 @@ def _run(step: Step, sandbox: Sandbox) -> Checked:
     return Checked(**vars(shortened), **vars(step))
 
 
+def _kept(snapshot: Snapshot, checked: Checked) -> str:
+    """Without the sandbox, or with `--env`, a command can print what the journal must not hold."""
+    return fit_to_keep(snapshot, checked.stdout + checked.stderr)
+
+
 def _end_of(output: str) -> str:
     cut = len(output) - _KEPT_OUTPUT
     return f"[{cut} characters cut; `kenning run` shows them]\n{output[cut:]}" if cut > 0 else output
 
 
-def _with_needs(snapshot: Snapshot, starts: Sequence[Block]) -> Iterable[Block]:
-    found, queue = {block.id: block for block in starts}, list(starts)
-    for block in queue:
-        for edge in snapshot.edges_from(block) if len(found) < len(starts) + _MAX_NEEDED else ():
-            if edge.rel in _NEEDS and edge.dst not in found:
-                queue.append(found.setdefault(edge.dst, snapshot.known(edge.dst)))
-    return found.values()
+def _with_needs(snapshot: Snapshot, starts: Sequence[Block]) -> tuple[Block, ...]:
+    def needs(block_id: str) -> Iterator[str]:
+        return (edge.dst for edge in snapshot.index.edges_from(block_id) if edge.rel in _NEEDS)
+
+    nearest = islice(closure((block.id for block in starts), needs), len(starts) + _MAX_NEEDED)
+    return tuple(map(snapshot.known, nearest))
 
 
 def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
@@ -140,7 +148,7 @@ def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
     except BadRequest as error:
         raise BadConfig(f"{CONFIG}: under tests, {error}") from error
     unused = "jest" if "vitest" in snapshot.file_text("package.json") else "vitest"
-    defaults = {name: command for name, command in _RUNNERS.items() if name not in (*chosen, unused)}
+    defaults = {name: runner.command for name, runner in RUNNERS.items() if name not in (*chosen, unused)}
     return [each.strip() for each in checks], chosen | defaults
 
 

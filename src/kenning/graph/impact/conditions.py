@@ -25,12 +25,12 @@ class Narrower:
         self._spelling = spelling
         self._only_declared = cache(self._declared_names)
         self._if_instance = cache(self._instance_condition)
+        self._if_member = cache(self._member_condition)
         self.makers = cache(lambda cls: list(self._makers(structure.block(cls))))
 
     def if_made(self, member: Block) -> Conditions:
         """That a test makes an instance of the class of a member."""
-        owner = self._structure.owner(member)
-        return self._if_instance(owner.id) if owner else ()
+        return self._if_member(member.id)
 
     def if_class_made(self, name: str) -> Conditions:
         """That a test makes an instance of the one class that has this name."""
@@ -42,8 +42,12 @@ class Narrower:
         text = self._structure.lines(table, table.start, table.end)
         keys = [key for key, name in _ENTRY.findall(text) if name == function.name]
         is_only_keyed = bool(keys) and function.name not in _WORD.findall(_ENTRY.sub("", text))
-        is_spelt = is_only_keyed and any(map(self._spelling.in_tests, keys))
+        is_spelt = is_only_keyed and any(map(self._spelling.is_in_tests, keys))
         return (Node(Aspect.SPELLS, " ".join(keys)),) if is_spelt else ()
+
+    def _member_condition(self, member: str) -> Conditions:
+        owner = self._structure.owner(self._structure.block(member))
+        return self._if_instance(owner.id) if owner else ()
 
     def _instance_condition(self, cls: str) -> Conditions:
         makers = [self._structure.block(link.far.subject) for link in self.makers(cls)]

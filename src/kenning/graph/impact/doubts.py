@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from kenning.graph.closure import closure
 from kenning.graph.impact.links import Aspect
 from kenning.graph.impact.reach import Reach
-from kenning.graph.impact.walk import Selection, nearest
+from kenning.graph.impact.walk import Selection
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.languages import is_prose, language_of
@@ -27,7 +28,8 @@ def doubts(reach: Reach, selection: Selection | None) -> Iterator[str]:
 
 
 def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
-    structure, reached = reach.structure, nearest(reach.starts, reach.towards_tests)
+    structure = reach.structure
+    reached = list(closure(reach.starts, lambda node: [link.far for link in reach.towards_tests(node)]))
     tests = sum(map(reach.is_test, reached))
     if reach.starts and not selection.size:
         yield "no test was found, but one may still run the change in a way that the code does not show"
@@ -39,9 +41,8 @@ def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
     yield from _reason([block.id for block in ends if block.kind in CALLABLES], "has no known caller")
     makers = [block.id for block in ends if block.kind in (Kind.CLASS, Kind.FILE) and structure.is_testing(block)]
     yield from _reason(makers, "holds no test that can be seen, and may make some as it runs")
-    yield from _reason(
-        [block.id for node, block in code if block.kind is Kind.FILE and reached[node]], "runs it on import"
-    )
+    importing = [block.id for node, block in code if block.kind is Kind.FILE and node not in reach.starts]
+    yield from _reason(importing, "runs it on import")
 
 
 def _reflecting(reach: Reach, families: set[str]) -> list[str]:

@@ -32,6 +32,7 @@ class Rules:
         self._structure = structure
         self._spelling = spelling
         self._narrower = Narrower(structure, spelling)
+        self._reflective = cache(lambda family: {caller.parent for caller in structure.unsettled("*", family)})
         self.links = cache(self._links)
 
     def _links(self, node: Node) -> list[Link]:
@@ -115,12 +116,12 @@ class Rules:
     def _is_callback(self, member: Block, owner: Block) -> bool:
         """Whether an orphan is likely run by a library, through a decorator, or by a name that its class computes."""
         structure = self._structure
-        if member.kind is Kind.VARIABLE or _is_constructor(member) or structure.has_foreign_base(owner):
+        if member.kind is Kind.VARIABLE or _is_constructor(member) or structure.has_foreign_base(owner.id):
             return True
-        above, reflectors = self._above(member), structure.unsettled("*", language_of(member.path).family)
+        above, reflective = self._above(member), self._reflective(language_of(member.path).family)
         is_decorated = above.lstrip().startswith("@") and not _BUILT_IN.search(above)
-        is_reflective = any(reflector.parent in structure.ancestry(owner.id) for reflector in reflectors)
-        return (is_decorated or is_reflective) and not self._spelling.in_tests(member.name)
+        is_reflective = not reflective.isdisjoint(structure.ancestry(owner.id))
+        return (is_decorated or is_reflective) and not self._spelling.is_in_tests(member.name)
 
     def _registry_users(self, function: Block) -> Iterator[Link]:
         """`@app.route` puts a function in `app`, so what uses `app` may run it, unless it only registers another."""

@@ -1,5 +1,6 @@
-"""The arguments that make a test runner run some tests. No pattern has a space or a quote, for shells' sake."""
+"""The test runners, and the arguments that make each run some tests."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,6 +10,7 @@ from kenning.graph.impact.structure import Structure
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.ids import qualified_name
+from kenning.sync.files import resolved
 
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 
@@ -16,15 +18,19 @@ _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 class Runner(NamedTuple):
     """A test runner."""
 
+    command: str
+    """What starts it, unless the config says otherwise."""
     suffixes: tuple[str, ...]
     words: Callable[[Structure, Sequence[Block]], Iterable[str]]
+    everything: tuple[str, ...] = ()
+    """The arguments that make it run every test."""
 
 
 def runner_named(name: str) -> Runner:
     """The runner that a person means."""
-    if runner := _RUNNERS.get(name.strip().lower()):
+    if runner := RUNNERS.get(name.strip().lower()):
         return runner
-    raise BadRequest(f"there is no runner {name!r}; use one of {', '.join(_RUNNERS)}")
+    raise BadRequest(f"there is no runner {name!r}; use one of {', '.join(RUNNERS)}")
 
 
 def arguments(runner: Runner, structure: Structure, tests: Iterable[Block]) -> tuple[str, ...]:
@@ -40,11 +46,11 @@ def _pytest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
         for path, name in _collected(structure, test):
             wanted[path].add(name)
     for path, names in sorted(wanted.items()):
-        own = {qualified_name(block) for block in structure.snapshot.blocks_in(path) if block.test}
+        own = {qualified_name(block) for block in structure.blocks_in(path) if block.test}
         if len(own) > 1 and own <= names:
-            yield _path(path)
+            yield _path(structure, path)
         else:
-            yield from (f"{_path(path)}::{name.replace('.', '::')}" for name in sorted(names))
+            yield from (f"{_path(structure, path)}::{name.replace('.', '::')}" for name in sorted(names))
 
 
 def _collected(structure: Structure, test: Block) -> Iterator[tuple[str, str]]:
@@ -53,7 +59,7 @@ def _collected(structure: Structure, test: Block) -> Iterator[tuple[str, str]]:
         yield test.path, qualified_name(test)
     for cls in structure.descendants(owner) if owner else ():
         names = [structure.block(each).name for each in structure.ancestry(cls.id)]
-        is_case = structure.has_foreign_base(cls) or any(name.endswith("TestCase") for name in names)
+        is_case = structure.has_foreign_base(cls.id) or any(name.endswith("TestCase") for name in names)
         if cls.name.startswith("Test") or is_case:
             yield cls.path, f"{qualified_name(cls)}.{test.name}"
 
@@ -62,7 +68,7 @@ def _go(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
     """A suite's methods run under another function's name, so with one of those the packages run whole."""
     if all(test.kind is Kind.FUNCTION for test in tests):
         yield f"-run=^({_any_of(test.name for test in tests)})$"
-    yield from (f"./{test.path}".rpartition("/")[0] for test in tests)
+    yield from (f"./{_on_disk(structure, test.path)}".rpartition("/")[0] for test in tests)
 
 
 def _cargo(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
@@ -77,7 +83,7 @@ def _jest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
 
 
 def _vitest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
-    yield from (_path(test.path) for test in tests)
+    yield from (_path(structure, test.path) for test in tests)
     yield f"--testNamePattern=({_any_of(_title(test.name) for test in tests)})$"
 
 
@@ -90,15 +96,21 @@ def _any_of(patterns: Iterable[str]) -> str:
     return "|".join(sorted(set(patterns)))
 
 
-def _path(path: str) -> str:
+def _path(structure: Structure, path: str) -> str:
     """A path that no runner takes for a flag or a file of arguments."""
-    return "./" + path if path.startswith(("-", "@")) else path
+    return "./" * path.startswith(("-", "@")) + _on_disk(structure, path)
 
 
-_RUNNERS = {
-    "pytest": Runner((".py",), _pytest),
-    "go": Runner((".go",), _go),
-    "cargo": Runner((".rs",), _cargo),
-    "jest": Runner(_SCRIPTS, _jest),
-    "vitest": Runner(_SCRIPTS, _vitest),
+def _on_disk(structure: Structure, path: str) -> str:
+    """An id's accents are composed, and a file's may not be."""
+    root = structure.snapshot.store.location.root
+    return path if path.isascii() else os.path.relpath(resolved(root, path), root).replace(os.sep, "/")
+
+
+RUNNERS = {
+    "pytest": Runner("python3 -m pytest -q", (".py",), _pytest),
+    "go": Runner("go test", (".go",), _go, ("./...",)),
+    "cargo": Runner("cargo test --offline", (".rs",), _cargo, ("--workspace",)),
+    "jest": Runner("jest", _SCRIPTS, _jest),
+    "vitest": Runner("vitest run", _SCRIPTS, _vitest),
 }

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import is_test_path
@@ -23,22 +24,23 @@ class Structure:
         self.snapshot = snapshot
         self._blocks: dict[str, Block] = {}
         self._children: dict[str | None, list[Block]] = {}
+        self._with_tests: set[str] = set()
         self._symbols = cache(snapshot.index.symbols)
         self._lines = cache(lambda path: split_lines(self.text(path)))
         self._is_testing = cache(self._is_testing_file)
         self._edges_from = cache(snapshot.index.edges_from)
+        self.blocks_in = cache(snapshot.index.blocks_in)
         self.text = cache(snapshot.texts.of_file)
         self.unsettled = cache(self._unsettled)
         self.edges_to = cache(snapshot.index.edges_to)
         self._mixed_with = cache(self._members_mixed_with)
         self.ancestry = cache(self._ancestry)
+        self.has_foreign_base = cache(self._has_foreign_base)
 
     def block(self, block_id: str) -> Block:
         """A block that an edge names. Its whole file is read, since its neighbours are asked for next."""
         if block_id not in self._blocks:
-            for each in self.snapshot.blocks_in(self.snapshot.known(block_id).path):
-                self._blocks[each.id] = each
-                self._children.setdefault(each.parent, []).append(each)
+            self._read(self.snapshot.known(block_id).path)
         return self._blocks[block_id]
 
     def children(self, block_id: str) -> list[Block]:
@@ -47,7 +49,7 @@ class Structure:
 
     def has_tests(self, block: Block) -> bool:
         """Whether a block is a test or holds one."""
-        return block.test or any(map(self.has_tests, self.children(block.id)))
+        return self.block(block.id).id in self._with_tests
 
     def owner(self, block: Block) -> Block | None:
         """The type of which a block is a member. Go's and Rust's methods lie outside it."""
@@ -70,28 +72,35 @@ class Structure:
 
     def descendants(self, cls: Block) -> list[Block]:
         """A class and all that derive from it."""
-        found = [cls.id]
-        for each in found:
-            found += (edge.src for edge in self.edges_to(each) if edge.rel == "inherits" and edge.src not in found)
-        return list(map(self.block, found))
+        heirs = closure([cls.id], lambda each: (edge.src for edge in self.edges_to(each) if edge.rel == "inherits"))
+        return list(map(self.block, heirs))
 
     def hidden_by(self, method: Block) -> list[Block]:
         """The methods that a mixin's may override, in a class that derives from it and from theirs."""
         owner = self.owner(method)
         return self._mixed_with(owner.id).get(method.name, []) if owner else []
 
-    def has_foreign_base(self, cls: Block) -> bool:
+    def lines(self, block: Block, first: int, last: int) -> str:
+        """Some lines of a block's file."""
+        return "\n".join(self._lines(block.path)[first - 1 : last])
+
+    def _read(self, path: str) -> None:
+        blocks = self.blocks_in(path)
+        for each in blocks:
+            self._blocks[each.id] = each
+            self._children.setdefault(each.parent, []).append(each)
+        for each in reversed(blocks):  # A parent comes before its children.
+            if each.test or each.id in self._with_tests:
+                self._with_tests.update((each.id, each.parent or each.id))
+
+    def _has_foreign_base(self, cls: str) -> bool:
         """Whether a class derives from a library's, whose code may call its methods."""
-        for each in map(self.block, self.ancestry(cls.id)):
+        for each in map(self.block, self.ancestry(cls)):
             symbol = self._symbols(each.path).get(qualified_name(each))
             bases = [base for base in (symbol.bases if symbol else ()) if not _INERT_BASE.search(base)]
             if len(bases) > len(self.outgoing(each, "inherits")):
                 return True
         return False
-
-    def lines(self, block: Block, first: int, last: int) -> str:
-        """Some lines of a block's file."""
-        return "\n".join(self._lines(block.path)[first - 1 : last])
 
     def _members_mixed_with(self, cls: str) -> dict[str, list[Block]]:
         members: dict[str, list[Block]] = {}
@@ -112,7 +121,4 @@ class Structure:
 
     def _ancestry(self, cls: str) -> list[str]:
         """A class and all its bases."""
-        found = [cls]
-        for each in found:
-            found += (edge.dst for edge in self.outgoing(self.block(each), "inherits") if edge.dst not in found)
-        return found
+        return list(closure([cls], lambda each: (edge.dst for edge in self.outgoing(self.block(each), "inherits"))))

@@ -54,10 +54,11 @@ class Selection:
     def _settle(self, order: Sequence[Node]) -> None:
         """Pass over the nodes until no set grows. Only a cycle of calls takes more than one pass."""
         doers, watchers = self._doers, defaultdict(list)
-        pending = {node: list(self._links(node)) for node in order}
+        pending = {node: list(links) for node in order if (links := self._links(node))}
         for node, links in pending.items():
             for link in links:
-                for other in (link.far, *link.conditions):
+                # Most links lead to a test that nothing calls, whose set never grows.
+                for other in (link.far, *link.conditions) if link.far in pending else link.conditions:
                     watchers[other].append((node, link))
         while pending:
             for node in (node for node in order if node in pending):
@@ -85,7 +86,7 @@ class Selection:
             near, level = level, []
             for node, tests, route in near:
                 for link in filter(allows, self._links(node)) if (tests := tests & sought) else ():
-                    if new := tests & self._passing(link) & ~passed.get(link.far, 0):
+                    if (new := tests & self._passing(link)) and (new := new & ~passed.get(link.far, 0)):
                         passed[link.far] = passed.get(link.far, 0) | new
                         level.append((link.far, new, extended(route, link.edge, link.is_certain)))
 

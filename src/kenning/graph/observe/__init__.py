@@ -3,14 +3,16 @@
 import os
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
+from kenning.graph.closure import closure
 from kenning.graph.observe.failures import TEST
-from kenning.graph.observe.frames import frames, withheld
+from kenning.graph.observe.frames import fit_to_keep, frames
 from kenning.graph.observe.matching import Matcher
-from kenning.graph.observe.reports import Case, Report, read_report
+from kenning.graph.observe.reports import MAX_REPORT_BYTES, Case, Report, read_report
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.tested import COVERAGE, Tested
 from kenning.graph.verification import Check, Result, record
@@ -19,10 +21,12 @@ from kenning.model.errors import BadRequest, KenningWarning, OutOfScope
 from kenning.model.ids import path_id
 from kenning.model.results import Item, bounded
 from kenning.model.scope import Omission
+from kenning.store.coverage_file import LinesRun
 
 _MAX_REACHED = 300
 """How many of the blocks that a test reaches its result is held to cover. In a large project it may reach them all."""
 _MAX_OUTPUT = 20_000
+"""Characters of a failure's text, half from each end."""
 _ORDER = (Result.FAILED, Result.PASSED, Result.SKIPPED, Result.RAN)
 _SHOWN_NAMES = 10
 
@@ -92,16 +96,16 @@ class _Reading:
                 self.unmatched.add(f"{case.place} {case.name}".strip())
         return {test: self._result(test, its_cases) for test, its_cases in by_test.items()}
 
-    def coverage(self, lines: dict[tuple[str, str], set[int]]) -> dict[Block, Check]:
+    def coverage(self, lines: Sequence[LinesRun]) -> dict[Block, Check]:
         """A test covers the innermost block of each line that it ran."""
-        if not any(context for context, _ in lines):
+        if not any(each.context for each in lines):
             raise BadRequest(
                 "the coverage data does not say which test ran each line; measure with `pytest --cov-context=test`"
                 " or `dynamic_context = test_function`, and write JSON with `coverage json --show-contexts`"
             )
         covered: dict[Block, dict[str, Block]] = {}
         test_of = cache(self._test_of_context)
-        for (context, named), numbers in lines.items():
+        for context, named, numbers in lines:
             if context and (test := test_of(context)):
                 owners = self._owners(self._matcher.file(named))
                 ran = (owners[number] for number in numbers if number in owners)
@@ -117,10 +121,12 @@ class _Reading:
 
     def _result(self, test: Block, cases: Sequence[Case]) -> Check:
         result = min((case.result for case in cases), key=_ORDER.index)
-        output = withheld(self._snapshot, "\n\n".join(f"{case.name}\n{case.output}" for case in cases if case.output))
+        said = "\n\n".join(f"{case.name}\n{case.output}" for case in cases if case.output)
+        output = fit_to_keep(self._snapshot, said)
         seen = (self._known(edge.dst) for edge in self._tested.observed_from(test.id))
         named = frames(self._snapshot, self._matcher, output)
-        covered = {block.id: block for block in (*map(self._known, _nearest(test.id, self._needs)), *named, *seen)}
+        nearest = map(self._known, islice(closure([test.id], self._needs), _MAX_REACHED))
+        covered = {block.id: block for block in (*nearest, *named, *seen)}
         return Check(TEST + test.id, result, [*covered.values()], _shortened(output))
 
     def _needed(self, block_id: str) -> list[str]:
@@ -141,30 +147,19 @@ class _Reading:
         }
 
 
-def _nearest(start: str, neighbours: Callable[[str], list[str]]) -> list[str]:
-    found, seen = [start], {start}
-    for each in found:
-        if len(found) >= _MAX_REACHED:
-            break
-        new = [far for far in neighbours(each) if far not in seen]
-        found += dict.fromkeys(new)
-        seen.update(new)
-    return found
-
-
 def _shortened(output: str) -> str:
     half, cut = _MAX_OUTPUT // 2, len(output) - _MAX_OUTPUT
     return f"{output[:half]}\n[{cut} characters cut]\n{output[-half:]}" if cut > 0 else output
 
 
 def _read(snapshot: Snapshot, report: str) -> Report:
-    is_text = report.lstrip().startswith(("<", "{"))
+    is_text = report.removeprefix("\ufeff").lstrip().startswith(("<", "{"))
     try:
         return read_report(report.encode(errors="replace") if is_text else _content(snapshot, report))
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise BadRequest(
-            f"cannot read {'the report' if is_text else repr(report)}: {reason};"
+            f"cannot read {'the report' if is_text else repr(report[:200])}: {reason};"
             " give a JUnit XML file, a .coverage file, or the output of `coverage json --show-contexts`"
         ) from error
 
@@ -176,8 +171,10 @@ def _content(snapshot: Snapshot, report: str) -> bytes:
     path = path_id(real.removeprefix(root).replace(os.sep, "/"))
     if real.startswith(root) and (omission := snapshot.store.scope.omits(path)) in (Omission.DENIED, Omission.SECRET):
         raise OutOfScope(f"{path} is out of scope ({omission}); write the report somewhere else")
+    if real.startswith(root) and os.path.exists(real) and not os.path.isfile(real):
+        raise ValueError("it is not a regular file")  # A pipe would make this wait. One from the user's shell may.
     with open(report, "rb") as file:
-        return file.read()
+        return file.read(MAX_REPORT_BYTES + 1)
 
 
 def _warn_if_older(snapshot: Snapshot, report: str, paths: Iterable[str]) -> None:

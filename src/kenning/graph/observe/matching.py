@@ -10,11 +10,13 @@ from typing import TypeVar
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
-from kenning.model.ids import path_id, typed_path
+from kenning.model.ids import normal, path_id, typed_path
 
 T = TypeVar("T")
 
 _CASE = re.compile(r"\[.*\]$|\(.*\)(\[\d+\])?$", re.DOTALL)
+_MAX_NAME = 1000
+"""Past this there are only a test's parameters, of which the closing bracket is enough."""
 _BREAK = re.compile(r"::|\.")
 
 
@@ -28,6 +30,7 @@ class Matcher:
 
     def test(self, name: str, place: str) -> Block | None:
         """The one test of this name whose id best fits all that the report says."""
+        name = name if len(name) <= _MAX_NAME else name[: _MAX_NAME - 1] + name[-1]
         named = ([block for block in self._named(path_id(bare)) if block.test] for bare in _bare_names(name))
         said = _words(f"{place} {name.partition('[')[0]}")
         tests = [test for test in next(filter(None, named), []) if not self._is_elsewhere(test, said)]
@@ -73,7 +76,7 @@ def _bare_names(name: str) -> Iterator[str]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
+    return re.findall(r"\w+", normal(text).lower())
 
 
 def _fit(test: Block, said: list[str]) -> tuple[int, ...]:

@@ -3,15 +3,22 @@
 import json
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers.expat import ExpatError, ParserCreate
 
 from kenning.graph.verification import Result
 from kenning.parse.decoding import text_of
-from kenning.store.coverage_file import MAGIC, lines_run
+from kenning.store.coverage_file import MAGIC, LinesRun, lines_run
 
 # Runners copy terminal colours and other control characters into their reports, where XML allows none.
-_CONTROL = re.compile(r"(?:\x1b|#x1B)\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL = re.compile(r"(?:\x1b|&#27;|&#x1[bB];|#x1B)(?:\[[\d;]*m)?|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+MAX_REPORT_BYTES = 256 * 2**20
+"""JUnit XML takes about 200 bytes a test, and a `.coverage` file about 10 kB a test in a large project."""
+_MAX_ELEMENTS = 2_000_000
+"""Enough for a million tests. Each takes some hundreds of bytes of memory, however few it takes in the file."""
 
 
 @dataclass(frozen=True)
@@ -29,13 +36,14 @@ class Report:
     """What a report holds."""
 
     format: str
-    cases: list[Case] = field(default_factory=list)
-    lines: dict[tuple[str, str], set[int]] = field(default_factory=dict)
-    """The lines that ran, by context and path."""
+    cases: Sequence[Case] = ()
+    lines: Sequence[LinesRun] = ()
 
 
 def read_report(content: bytes) -> Report:
     """Tell the format by the content. Raises `ValueError`, with the reason, for what is no report."""
+    if len(content) > MAX_REPORT_BYTES:
+        raise ValueError(f"it is over {MAX_REPORT_BYTES >> 20} MB, so observe the suite in parts")
     if content.startswith(MAGIC):
         return Report("coverage", lines=lines_run(content))
     text = text_of(content).strip()
@@ -47,32 +55,48 @@ def read_report(content: bytes) -> Report:
 
 
 def _cases(text: str) -> list[Case]:
-    if re.match(r"(?:<\?.*?\?>|<!--.*?-->|\s)*+<!DOCTYPE[^>]*\[", text, re.DOTALL):
-        raise ValueError("it declares XML entities")
-    try:
-        root = fromstring(_CONTROL.sub("", text))
-    except ParseError as error:
-        raise ValueError(f"its XML is broken: {error}") from error
+    root = _tree(_CONTROL.sub("", text))
     if root.tag == "coverage":
         raise ValueError("coverage's XML does not say which test ran a line")
     if root.tag not in ("testsuites", "testsuite"):
-        raise ValueError(f"its root is <{root.tag}>, not <testsuites>")
+        raise ValueError(f"its root is <{root.tag[:100]}>, not <testsuites>")
     return [_case(case, suite) for suite in root.iter() for case in suite.findall("testcase")]
+
+
+def _tree(text: str) -> Element:
+    """Entities can make a small file huge, or name another file, so a document may declare nothing."""
+
+    def doctype(name: str, system: str | None, public: str | None, has_declarations: bool) -> None:
+        if has_declarations:
+            raise ValueError("it declares XML entities")
+
+    if text.count("<") - text.count("</") > _MAX_ELEMENTS:
+        raise ValueError(f"it has over {_MAX_ELEMENTS:,} elements, so observe the suite in parts")
+    builder, parser = TreeBuilder(), ParserCreate()
+    parser.StartDoctypeDeclHandler, parser.CharacterDataHandler = doctype, builder.data
+    parser.StartElementHandler, parser.EndElementHandler, parser.buffer_text = builder.start, builder.end, True
+    try:
+        parser.Parse(text, True)
+    except ExpatError as error:
+        cause = "it has merge-conflict markers" if "\n<<<<<<< " in "\n" + text else f"its XML is broken: {error}"
+        raise ValueError(cause) from error
+    return builder.close()
 
 
 def _case(case: Element, suite: Element) -> Case:
     faults = [child for child in case if child.tag in ("failure", "error")]
-    result = Result.FAILED if faults else Result.PASSED if case.find("skipped") is None else Result.SKIPPED
+    is_skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
+    result = Result.FAILED if faults else Result.SKIPPED if is_skipped else Result.PASSED
     place = (case.get("file") or suite.get("file"), case.get("classname") or suite.get("name"))
     return Case(case.get("name", ""), " ".join(filter(None, place)), result, "\n".join(map(_fault, faults)))
 
 
 def _fault(fault: Element) -> str:
-    message, text = fault.get("message", "").strip(), (fault.text or "").strip()
+    message, text = (each.replace("\r\n", "\n").strip() for each in (fault.get("message", ""), fault.text or ""))
     return text if message.partition("\n")[0] in text else f"{message}\n{text}".strip()
 
 
-def _lines(text: str) -> dict[tuple[str, str], set[int]]:
+def _lines(text: str) -> list[LinesRun]:
     lines: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
     try:
         for path, file in json.loads(text)["files"].items():
@@ -81,4 +105,4 @@ def _lines(text: str) -> dict[tuple[str, str], set[int]]:
                     lines[str(context), path].add(int(line))
     except (AttributeError, KeyError, TypeError, RecursionError) as error:
         raise ValueError("it is JSON, but not coverage.py's") from error
-    return lines
+    return [LinesRun(*where, sorted(numbers)) for where, numbers in lines.items()]

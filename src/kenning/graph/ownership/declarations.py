@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kenning.graph.roles import FileRole
+from kenning.model.ids import normal
 from kenning.model.scope import matches
 from kenning.parse.lines import split_lines
 
@@ -15,7 +16,7 @@ _ATTRIBUTE = re.compile(r"([-!]?)linguist-(generated|vendored)(?:=(\w+))?")
 def fits(pattern: str, path: str) -> bool:
     """Whether one pattern matches a path or a folder above it. A pattern that git would not take matches nothing."""
     try:
-        return matches((pattern,), path)
+        return matches((normal(pattern),), path)
     except ValueError:
         return False
 

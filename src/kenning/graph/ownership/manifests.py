@@ -51,7 +51,7 @@ def _go_mod(text: str) -> Manifest:
 
 
 def _pom(text: str) -> Manifest:
-    own = re.sub(r"<!--.*?-->|<parent>.*?</parent>", "", text, flags=re.DOTALL)
+    own = re.sub(r"<!--.*?(-->|\Z)|<parent>.*?(</parent>|\Z)", "", text, flags=re.DOTALL)
     tests = re.findall(r"<testSourceDirectory>(?:\$\{[\w.]+\}/)?([^<]+)<", own)
     return _manifest(re.findall(r"<artifactId>([^<]+)<", own), {FileRole.TEST: tests})
 

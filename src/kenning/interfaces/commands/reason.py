@@ -22,7 +22,9 @@ _BACKWARDS = {"calls": "called by", "contains": "in", "overrides": "overridden b
 def _impact(impact: Impact) -> Iterator[str]:
     reasons = [f"incomplete: {doubt}" for doubt in impact.doubts]
     if impact.arguments is not None:  # Standard output is for the runner alone.
-        yield from impact.arguments
+        from shlex import join
+
+        yield from [join(impact.arguments)] if impact.arguments else ()
         for reason in reasons:
             warnings.warn(reason, KenningWarning, 1)
         return
@@ -77,7 +79,7 @@ COMMANDS = (
             positional("ids", "an id, path:line or name", nargs="*"),
             value("--diff", "REV", "take the blocks changed since this git revision"),
             flag("--tests", "list only the tests"),
-            value("--runner", "NAME", "print the tests as arguments for pytest, go, cargo, jest or vitest"),
+            value("--runner", "NAME", "print the tests as quoted arguments for pytest, go, cargo, jest or vitest"),
         ),
         _impact,
     ),
