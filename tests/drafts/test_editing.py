@@ -1,4 +1,7 @@
 import codecs
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from repository import ids, note
@@ -102,6 +105,64 @@ def test_every_other_byte_stays(repo, save):
     assert (repo.root / "cart.py").read_bytes() == save(expected)
 
 
+@pytest.mark.parametrize("name", ["-x.sh", "cafe\u0301/cafe\u0301.sh", "a b.sh"])
+def test_a_file_keeps_its_name_and_its_mode(repo, name):
+    (file := repo.write({name: "old\n"}).root / name).chmod(0o750)
+    draft = drafting(repo).draft
+    draft.write(name, "\ufeffnew")
+    assert [each.stat().st_mode & 0o777 for each in Path(draft.path().path).rglob("*.sh")] == [0o750]
+    draft.commit()
+    assert (list(repo.root.glob("[!.]*/*.sh")) or list(repo.root.glob("*.sh"))) == [file]
+    assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"new\n", 0o750)
+
+
+def test_a_block_on_the_same_line_is_not_lost_unasked(repo):
+    draft = drafting(repo.write({"a.js": "class A { m() {} }\nconst a = 1, b = 2;\n"})).draft
+    for edit in (lambda: draft.remove("A.m"), lambda: draft.write("a.js::a", "const a = 5;")):
+        with pytest.raises(kenning.BadRequest, match="shares a line"):
+            edit()
+    assert ids(draft.write("a.js::a", "const a = 5, b = 2;"))
+    assert ("remove", "a.js::A") in actions(draft.remove("A.m", force=True))
+
+
+def test_a_note_keeps_its_front_matter_however_it_was_saved(repo):
+    front = b"\r\n---\r\nid: gotcha-a\r\ntype: gotcha\r\n...\r\n"
+    draft = drafting(repo.write({(path := ".knowledge/entities/gotcha-a.md"): front + b"Old.\r\n"})).draft
+    draft.write("gotcha-a", "New.")
+    draft.insert("gotcha-a", "# Title", before=True)
+    draft.commit()
+    assert (repo.root / path).read_bytes() == front + b"# Title\r\n\r\nNew.\r\n"
+
+
+def test_a_draft_holds_no_capture_no_key_no_huge_file_and_no_broken_text(repo, monkeypatch):
+    monkeypatch.setattr("kenning.drafts.draftable.MAX_BYTES", 200)
+    key = "-----BEGIN RSA PRIVATE KEY-----\n" + "hush" * 20
+    repo.write({".knowledge/config.toml": "max_file_bytes = 50", "deploy.txt": key, "huge.txt": "x" * 201})
+    draft, capture = drafting(repo).draft, repo.workspace.capture("Seen.").id
+    for name, reason in ((capture, "never changes"), ("deploy.txt", "private key"), ("huge.txt", "the most")):
+        with pytest.raises(kenning.KenningError, match=reason):
+            draft.remove(name)
+    for text, reason in ((key, "private key"), ("x" * 201, "the most"), ("\udcff", "not Unicode")):
+        with pytest.raises(kenning.KenningError, match=reason):
+            draft.write("new.txt", text)
+
+
+def test_drafts_need_nothing_that_windows_lacks(tax):
+    script = """if True:
+        import os, signal, sys
+        sys.modules.update(dict.fromkeys(["fcntl", "grp", "pty", "pwd", "resource", "termios"]))
+        for name in "O_NONBLOCK fork getgid getuid killpg mkfifo mknod statvfs sysconf".split():
+            delattr(os, name)
+        del signal.SIGKILL
+        sys.platform = "other"
+        from kenning import *
+        draft = Workspace(".", writer="w").draft
+        draft.remove("take_home"), draft.path(), draft.diff(), draft.commit()
+    """
+    subprocess.run([sys.executable, "-c", script], cwd=tax.root, check=True)
+    assert "take_home" not in tax.text("src/tax.py")
+
+
 def test_a_character_that_the_encoding_lacks_is_refused(repo):
     repo.write({"a.py": "x = 'é'\n".encode("cp1252")})
     with pytest.raises(kenning.BadRequest, match="cp1252"):
@@ -115,7 +176,8 @@ def test_text_that_does_not_parse_is_refused_unless_forced(repo, text):
         draft.write("empty", text)
     assert not draft.list().items
     assert draft.write("empty", text, force=True).problem
-    draft.commit()
+    with pytest.warns(kenning.KenningWarning, match="does not parse"):
+        draft.commit()
     assert text in repo.text("cart.py")
 
 
@@ -185,6 +247,11 @@ def test_a_new_path_is_never_taken_for_the_end_of_another_and_a_misspelt_name_ma
         "../out.py",
         "/tmp/out.py",
         ".git/hooks/x.py",
+        ".hg/hgrc.py",
+        "a/.Kenning/x.py",
+        "a\nb.py",
+        "a\udcff.py",
+        pytest.param("a/" * 600 + "x.py", id="long"),
         "out/x.py",
         "./.env",
         "private/x.py",
@@ -233,12 +300,15 @@ def test_a_batch_can_list_a_draft_and_cannot_change_or_run_it(tax):
 
 
 def test_the_patch_is_one_that_git_applies(tax):
-    tax.write({"open.py": b"x = 1"}).commit()
+    odd = {'a "b".py': b"\xef\xbb\xbfz = 1\r\n", "long.txt": "".join(f"{n}\n-\n" for n in range(400)).encode()}
+    tax.write({"open.py": b"x = 1"} | odd).commit()
     draft = drafting(tax).draft
+    draft.write("z", "z = 2")
+    draft.write("long.txt", tax.text("long.txt").replace("77", "x").replace("\n5\n-", "").replace("399", "y\nz"))
     draft.write("x", "x = 2")
     draft.write("new.py", "y = 1")
     draft.remove("docs/tax.md")
-    (patch := tax.root.parent / "draft.patch").write_text(draft.diff().patch)
+    (patch := tax.root.parent / "draft.patch").write_bytes(draft.diff().patch.encode())
     tax.git("apply", str(patch))
     assert (tax.text("open.py"), tax.text("new.py")) == ("x = 2", "y = 1\n")
     assert not draft.list().items

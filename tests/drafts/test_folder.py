@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -79,9 +80,36 @@ def test_the_folder_has_no_denied_file_and_no_link_to_the_work_tree(tax, draft, 
     assert not draft.list().items
 
 
+def test_nothing_is_read_or_written_through_a_link_in_the_folder(tax, draft, tmp_path):
+    folder, outside = folder_of(draft), Repository(tmp_path / "outside", git=False).write({"real.py": "x = 1\n"})
+    (outside.root / "tax.py").symlink_to("real.py")
+    shutil.rmtree(folder.root / "src")
+    (folder.root / "src").symlink_to(outside.root)
+    with pytest.raises(kenning.BadWorkspace, match="symbolic link"):
+        draft.remove("take_home")
+    shutil.rmtree(folder.root)
+    assert (ids(draft.list()), outside.text("tax.py")) == (["src/tax.py::take_home"], "x = 1\n")
+
+
+def test_each_writer_has_a_folder_of_its_own_in_the_store_even_where_case_is_ignored(repo):
+    names = ["w", "W", "..", "../w", "/w", "w.json", "con", "é" * 32]
+    paths = [Path(kenning.Workspace(repo.root, writer=name).draft.path().path) for name in names]
+    assert {path.parent for path in paths} == {repo.root / ".git/kenning/drafts/main"}
+    assert len({path.name.lower() for path in paths}) == len(names)
+
+
+def test_a_save_that_a_draft_may_not_hold_is_reported(draft, monkeypatch):
+    folder = folder_of(draft)
+    monkeypatch.setattr("kenning.drafts.draftable.MAX_BYTES", 1000)
+    folder.write({"huge.bin": b"\0" * 1001})
+    with pytest.warns(kenning.KenningWarning, match="has not joined the draft: huge.bin"):
+        assert not draft.list().items
+
+
 def test_a_save_that_does_not_parse_is_kept_and_commits_only_by_force(tax, draft):
     folder_of(draft).replace("src/tax.py", "def take_home(income)", "def take_home(income")
     with pytest.raises(kenning.DoesNotParse):
         draft.commit()
-    draft.commit(force=True)
+    with pytest.warns(kenning.KenningWarning, match="does not parse"):
+        draft.commit(force=True)
     assert "def take_home(income:" in tax.text("src/tax.py")

@@ -2,6 +2,7 @@
 
 import os
 import py_compile
+import shutil
 import signal
 import socket
 import subprocess
@@ -48,7 +49,7 @@ def test_a_run_sees_the_draft_the_past_or_the_present_and_changes_nothing(repo, 
     assert kenning.Workspace(repo.root, at=cut).run(show).stdout == "x = 'old'\n./old/gone.txt\n"
     ran = kenning.Workspace(repo.root, at="HEAD").run("cat a.py a.lock")
     assert (ran.stdout, ran.cut) == ("x = 'old'\n1\n", repo.git("rev-parse", "HEAD").strip())
-    assert (ran.isolation, "0.11" in (ran.note or "")) == (isolation, isolation == "copy")
+    assert (ran.isolation, "0.11" in (ran.fallback or "")) == (isolation, isolation == "copy")
     assert (repo.git("status", "--porcelain"), repo.text("a.py")) == (status, "x = 'now'\n")
 
 
@@ -115,7 +116,7 @@ def test_there_is_no_network(repo, sandbox):
 @pytest.mark.parametrize(
     ("limit", "options", "command"),
     [
-        ("time", {"timeout": 0.3}, "sleep 20"),
+        ("timeout", {"timeout": 0.3}, "sleep 20"),
         ("memory", {"memory": 30}, python("import time; held = b'x' * 60_000_000; time.sleep(20)")),
         ("memory", {"memory": 15}, "head -c 20000000 /dev/zero > /tmp/file; sleep 20"),
         ("processes", {"processes": 4}, "for n in 1 2 3 4 5 6; do sleep 20 & done; wait"),
@@ -162,6 +163,28 @@ def test_without_a_sandbox_only_the_flag_runs_anything(repo, programs, tmp_path)
     assert not (tmp_path / "ran").exists()
     ran = drafted.run("cat a.py; rm a.py", unconfined=True)
     assert (ran.stdout, ran.isolation, repo.text("a.py")) == ("x = 2\n", "none", "x = 1\n")
+
+
+def test_the_repository_cannot_supply_bubblewrap_and_no_variable_reaches_it(repo, sandbox, programs, monkeypatch):
+    seen = repo.root.parent / "seen"
+    programs("bwrap", f'#!/bin/sh\n(set; echo "$@") > {seen}\nexec {shutil.which("bwrap")} "$@"\n')
+    (repo.write({"bin/bwrap": "#!/bin/sh\nexit 9\n"}).root / "bin/bwrap").chmod(0o755)
+    monkeypatch.chdir(repo.root)
+    monkeypatch.setenv("PATH", f"bin:{repo.root}/bin", prepend=os.pathsep)
+    assert repo.workspace.run("echo $TOKEN", env="TOKEN=HUSH").stdout == "HUSH\n"
+    assert "HUSH" not in seen.read_text()
+
+
+def test_a_run_has_no_terminal_and_works_with_temporary_files_in_the_workspace(repo, isolation, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(repo.write({"tmp/a.txt": "a"}).root / "tmp"))
+    ran = repo.workspace.run("ls tmp; cut -d' ' -f6,7 /proc/self/stat")  # Its session's leader, and its terminal.
+    assert (ran.stdout, ran.isolation) == ("a.txt\n1 0\n", isolation)
+
+
+@pytest.mark.parametrize("command", [["echo", "x" * 3_000_000], ["echo"] * 9000, ["echo", "\ud800"]], ids=len)
+def test_a_command_that_cannot_be_passed_on_is_refused(repo, sandbox, command):
+    with pytest.raises(kenning.BadRequest, match="the command"):
+        repo.workspace.run(command)
 
 
 @pytest.mark.parametrize("place", ["repo/.venv", "elsewhere"])

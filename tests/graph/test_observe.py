@@ -43,7 +43,9 @@ BY = "test_lib.py::TestDivide.test_by"
 
 
 def python(repo, *words):
-    subprocess.run([sys.executable, "-m", *words], cwd=repo.root, capture_output=True)
+    """Loading every installed plugin would take most of the time."""
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    subprocess.run([sys.executable, "-m", *words], cwd=repo.root, env=environment, capture_output=True)
 
 
 def standing(repo):
@@ -75,7 +77,15 @@ def test_a_failure_stands_until_its_code_changes(repo):
 def test_coverage_gives_the_edges_that_the_code_does_not_show(repo, form):
     repo.write(PROJECT | {".coveragerc": "[run]\ndynamic_context = test_function\n"})
     if form == "arcs":
-        python(repo, "pytest", "--cov=.", "--cov-branch", "--cov-context=test", "--cov-config=/dev/null")
+        python(
+            repo,
+            "pytest",
+            "-ppytest_cov.plugin",
+            "--cov=.",
+            "--cov-branch",
+            "--cov-context=test",
+            "--cov-config=/dev/null",
+        )
     else:
         python(repo, "coverage", "run", "-m", "pytest")
     if form == "json":

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from difflib import unified_diff
 from enum import StrEnum
 
 from kenning.drafts.draft import Draft
 from kenning.drafts.drafted import Drafted
+from kenning.drafts.patch import patch
 from kenning.drafts.shape import Node
 from kenning.model.blocks import Kind
-from kenning.model.merging import lines_with_ends
 from kenning.model.results import Item, Listing, bounded
 from kenning.model.tokens import estimate
 
@@ -46,7 +45,7 @@ class DraftDiff(Listing[DraftChange]):
 def diff(draft: Draft, limit: int | None) -> DraftDiff:
     """The limit bounds both the changes and the lines of the patch."""
     shown = bounded(changes(draft), limit, lambda change: change)
-    lines = bounded([line for path in draft.files for line in _patch(draft.carried(path))], limit, str)
+    lines = bounded([line for path in draft.files for line in patch(draft.carried(path))], limit, str)
     return DraftDiff(shown.items, shown.more, "".join(lines.items), lines.more)
 
 
@@ -62,21 +61,10 @@ def changes_in(file: Drafted, present: bytes | None) -> list[DraftChange]:
     is_text = file.old.decoded and file.new.decoded
     found = list(_differing(file.old.root, file.new.root, file.claims)) if is_text else []
     chunks = [each for each in sorted(file.claims) if (block := file.old.blocks.get(each)) and block.kind is Kind.CHUNK]
-    stale = [clash.id for clash in file.clashes(present)]
+    stale = dict.fromkeys(clash.id for clash in file.clashes(present))
     ids = dict.fromkeys([*(chunks or found or [file.path]), *stale])
     known = (each for each in ids if each in file.new.blocks or each in file.old.blocks)
     return sorted((_change(file, each, each in stale) for each in known), key=lambda each: (each.start, -each.end))
-
-
-def _patch(file: Drafted) -> Iterator[str]:
-    """The lines of a unified diff, each with its end."""
-    old = "/dev/null" if file.base is None else f"a/{file.path}"
-    new = "/dev/null" if file.content is None else f"b/{file.path}"
-    if any(side.content is not None and not side.decoded for side in (file.old, file.new)):
-        yield f"Binary files {old} and {new} differ\n"
-        return
-    for line in unified_diff(lines_with_ends(file.old.text), lines_with_ends(file.new.text), old, new):
-        yield line if line.endswith(("\n", "\r")) else line + "\n\\ No newline at end of file\n"
 
 
 def _differing(old: Node, new: Node, claims: Collection[str]) -> Iterator[str]:

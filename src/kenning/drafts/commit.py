@@ -1,5 +1,6 @@
 """`draft commit` and `draft rebase`."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -13,7 +14,7 @@ from kenning.drafts.merge import Clash, Side
 from kenning.drafts.shape import shape
 from kenning.drafts.verifying import Unverified, Verifier
 from kenning.model.blocks import Block
-from kenning.model.errors import BadRequest, OutOfScope, Refused
+from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
 from kenning.model.results import Listing, bounded
 from kenning.model.scope import Omission
 from kenning.sync.landing import Write, exclusively, land, on_disk
@@ -103,9 +104,10 @@ def _commit(draft: Draft, reason: str | None, force: bool) -> Committed:
     present = {path: _on_disk(draft, path) for path in draft.files}
     _refuse_stale(draft, present, {path: file.clashes(present[path]) for path, file in draft.files.items()})
     files = [file.carried(present[path], draft.base_cut) for path, file in draft.files.items()]
+    problems = {file.path: problem for file in files if (problem := problem_in(file.new))}
     for file in files:
-        if not force and not file.forced and (problem := problem_in(file.new)) and not problem_in(file.old):
-            raise DoesNotParse(file.path, problem)
+        if file.path in problems and not (force or file.forced or problem_in(file.old)):
+            raise DoesNotParse(file.path, problems[file.path])
     shown = bounded([each for file in files for each in changes_in(file, file.base)], _SHOWN_CHANGES, lambda each: each)
     writes = [Write(file.path, file.base, file.content) for file in files if file.base != file.content]
     tombstones = draft.tombstones(draft.files)
@@ -113,6 +115,8 @@ def _commit(draft: Draft, reason: str | None, force: bool) -> Committed:
         return Committed((), 0, f"@{draft.store.record(tombstones, draft.writer, reason)}")
     if (cut := land(draft.store, writes, tombstones, draft.writer, reason)) is None:
         raise Refused("a file was saved during the commit, so nothing is committed; commit again")
+    for path, problem in problems.items():
+        warnings.warn(f"{path} is committed, and does not parse: {problem}", KenningWarning, 2)
     return Committed(shown.items, shown.more, f"@{cut}")
 
 

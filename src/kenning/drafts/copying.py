@@ -4,15 +4,27 @@ import os
 import shutil
 from contextlib import suppress
 
+from kenning.drafts.draftable import is_in
+from kenning.model.errors import BadRequest
+from kenning.sync.files import resolved
 
-def put(file: str, content: bytes, like: str) -> None:
+
+def original(root: str, path: str) -> str | None:
+    """The work tree's file at a path, if it has one that is reached through no link."""
+    try:
+        return file if os.path.isfile(file := resolved(root, path)) else None
+    except BadRequest:
+        return None
+
+
+def put(file: str, content: bytes, like: str | None) -> None:
     """Write a file afresh, with the mode of the file `like` if there is one."""
     os.makedirs(os.path.dirname(file), exist_ok=True)
     with suppress(FileNotFoundError):
         os.unlink(file)
     with open(file, "xb") as opened:
         opened.write(content)
-    if os.path.isfile(like) and not os.path.islink(like):
+    if like:
         shutil.copymode(like, file)
 
 
@@ -20,7 +32,7 @@ def copy_link(root: str, name: str, copy: str) -> bool:
     """Copy a symbolic link that stays in the workspace, so that it stays in the copy. Says whether it did."""
     link = os.path.join(root, name)
     target = os.path.realpath(link)
-    if not (target + os.sep).startswith(os.path.join(root, "")):
+    if not is_in(target, root):
         return False
     os.makedirs(os.path.dirname(made := os.path.join(copy, name)), exist_ok=True)
     os.symlink(os.path.relpath(target, os.path.dirname(link)), made)

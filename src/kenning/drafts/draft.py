@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 from kenning.drafts.drafted import Drafted
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
+from kenning.model.ids import normal
 from kenning.model.scope import PATH_ONLY
 from kenning.store.drafts import KIND, Stored, latest_drafted
 from kenning.store.journal import Record
@@ -15,6 +16,7 @@ from kenning.sync.catch_up import Store
 from kenning.sync.landing import on_disk
 
 _LONGEST_WRITER = 64
+"""Bytes: room for a name and a UUID."""
 
 
 class Draft:
@@ -83,7 +85,10 @@ class Draft:
     def _read(self, path: str, stored: Stored) -> Drafted | None:
         details, journal = json.loads(stored.details or ""), self.store.journal
         versions = details["base"], stored.version
-        if self.store.scope.omits(path) or any(map(journal.erased, filter(None, versions))):
+        # A journal can be loaded from elsewhere, so its paths are not trusted.
+        if ".." in path.split("/") or path.startswith("/") or self.store.scope.omits(path):
+            return None
+        if any(map(journal.erased, filter(None, versions))):
             return None
         base, content = (journal.content(version) if version else None for version in versions)
         claims = frozenset(details["claims"])
@@ -107,7 +112,7 @@ def writers(store: Store) -> list[str]:
 
 
 def spelt(writer: str) -> str:
-    """A writer's name in a form that is safe as a folder's."""
+    """A writer's name as the journal's subjects have it, with no slash."""
     if not writer.strip() or not writer.isprintable() or len(writer.encode()) > _LONGEST_WRITER:
         raise BadRequest(f"{writer[:100]!r} cannot name a writer; use up to {_LONGEST_WRITER} letters, such as agent-1")
-    return quote(writer, safe="").replace(".", "%2E")
+    return quote(normal(writer), safe="").replace(".", "%2E")

@@ -9,6 +9,7 @@ from functools import cached_property
 from kenning.drafts import fitting
 from kenning.drafts.changes import DraftChange, changes, changes_in
 from kenning.drafts.draft import Draft
+from kenning.drafts.draftable import check_content, check_path
 from kenning.drafts.drafted import Drafted
 from kenning.drafts.fitting import Where, problem_in
 from kenning.drafts.merge import Side, merge
@@ -17,16 +18,14 @@ from kenning.graph.lookup import candidates, look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import with_files
 from kenning.model.blocks import Block, Kind
-from kenning.model.errors import BadRequest, OutOfScope, Refused
+from kenning.model.errors import BadRequest, Refused
 from kenning.model.ids import folders, path_id, typed_path
 from kenning.model.results import Listing, bounded
-from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.languages import is_prose, language_name
-from kenning.parse.sniff import sniff
-from kenning.sync.files import resolved
-from kenning.sync.location import LOCAL_STORE, TEMPORARY
 
 _SHOWN = 50
+_UNTYPED = r"[\x00-\x1f\ud800-\udfff]"
+"""In a new file's name, such a character is a slip, as when the text is given in place of the id."""
 
 
 class DoesNotParse(Refused):
@@ -56,6 +55,7 @@ class Editor:
 
     def write(self, name: str, text: str, force: bool) -> Edited:
         """Replace a block's text, or start a new file."""
+        text = _taken(text)
         if path := self._new_path(name):
             return self._create(path, text, force)
         block = look_up(self._view, name)
@@ -63,6 +63,7 @@ class Editor:
 
     def insert(self, name: str, text: str, where: Where, force: bool) -> Edited:
         """Add text beside or in a block, or start a new file."""
+        text = _taken(text)
         if path := self._new_path(name):
             return self._create(path, text, force)
         block = look_up(self._view, name)
@@ -92,6 +93,8 @@ class Editor:
 
     def _new_path(self, name: str) -> str | None:
         """The path that `name` is, if there is no such file. It is taken exactly, never as the end of a longer one."""
+        if re.search(_UNTYPED, name.strip()):
+            return None
         path = typed_path(path_id(name)).removeprefix(self._draft.store.location.root.replace(os.sep, "/") + "/")
         is_path = "/" in name.replace("\\", "/") or language_name(path) != "text" or is_prose(path)
         if not is_path or re.search(r"::|#|:\d+:?$", name) or self._view.block(name) or self._view.block(path):
@@ -100,20 +103,26 @@ class Editor:
         return None if is_definition else path
 
     def _create(self, path: str, text: str, force: bool) -> Edited:
-        check_draftable(self._draft, path)
+        check_path(self._draft.snapshot, path)
         if self._view.index.paths(path + "/", limit=1) or any(self._view.block(each[:-1]) for each in folders(path)):
             raise BadRequest(f"{path} cannot be a file: it is a folder, or lies in a file")
         file = self._draft.carried(path, self._settled(path, {path}))
         return self._save(file, fitting.created(path, text), force)
 
     def _edit(self, block: Block, edit: Callable[[Shape], bytes | None], force: bool, claim: bool) -> Edited:
+        if block.path not in self._draft.files:
+            check_path(self._draft.snapshot, block.path)
         inside = {each.id for each in self._view.within(block)}
         if block.kind in (Kind.FILE, Kind.NOTE) and block.path in self._draft.files:
             inside |= {*self._draft.files[block.path].shown}
         file = self._draft.carried(block.path, self._settled(block.path, inside) if claim else ())
         if block.id not in file.new.blocks:
             raise BadRequest(f"{block.id} cannot be drafted by itself; write its file, {block.path}")
-        return self._save(replace(file, claims=file.claims | {block.id}) if claim else file, edit(file.new), force)
+        check_content(file.path, file.base)
+        content = edit(file.new)
+        if claim and not force and block.kind not in (Kind.FILE, Kind.NOTE):
+            _check_neighbours(block, inside, file.new, shape(file.path, content))
+        return self._save(replace(file, claims=file.claims | {block.id}) if claim else file, content, force)
 
     def _settled(self, path: str, ids: set[str]) -> list[str]:
         """Writing a block again, after a refusal has shown its present version, bases the change on that version."""
@@ -122,9 +131,8 @@ class Editor:
         return [each for each, version in shown if each in ids and version == present.version_of(each)]
 
     def _save(self, file: Drafted, content: bytes | None, force: bool) -> Edited:
+        check_content(file.path, content)
         new = replace(file, content=content)
-        if sniff(file.path, new.new.text) is Omission.SECRET:
-            raise OutOfScope(f"{file.path} would hold a private key, which Kenning never stores")
         problem = problem_in(new.new)
         if problem and not force and not problem_in(file.new):
             raise DoesNotParse(file.path, problem)
@@ -157,16 +165,18 @@ class Editor:
         return replace(file, content=content, claims=file.claims - inside)
 
 
-def check_draftable(draft: Draft, path: str) -> None:
-    """Raise unless a draft may hold this path: one in scope, which is a file of the graph or nothing yet."""
-    location = draft.store.location
-    file, known = resolved(location.root, path), draft.snapshot.index.file(path)
-    if path.endswith(TEMPORARY) or LOCAL_STORE in path.split("/") or f"{file}/".startswith(location.store + "/"):
-        raise BadRequest(f"{path} belongs to Kenning's store; pick another path")
-    above = (each.omission for each in map(draft.snapshot.index.file, folders(path)) if each)
-    omission = draft.store.scope.omits(path) or (known.omission if known else next(above, None))
-    if omission and omission not in PATH_ONLY:
-        raise OutOfScope(f"{path} is out of scope ({omission}); `kenning status` lists what is left out")
-    if not known and os.path.lexists(file):
-        state = "a folder" if os.path.isdir(file) else "ignored by git"
-        raise BadRequest(f"{path} is {state}, so it cannot be drafted; pick another path")
+def _taken(text: str) -> str:
+    """A writer's text, less the mark that it has if it was read from a file saved on Windows."""
+    if found := re.search(r"[\ud800-\udfff]", text):
+        raise BadRequest(f"the text is not Unicode, at {found[0]!a}; give it in UTF-8, or as `-` on standard input")
+    return text.removeprefix("\ufeff")
+
+
+def _check_neighbours(block: Block, inside: set[str], file: Shape, edited: Shape) -> None:
+    """Text is replaced by whole lines, which must not take with them a block that the writer did not name."""
+    for other in file.parsed.blocks:
+        is_beside = block.start <= other.start <= block.end and other.kind not in (Kind.FILE, Kind.CHUNK, Kind.NOTE)
+        if is_beside and other.id not in inside and other.id not in edited.blocks:
+            raise BadRequest(
+                f"{other.id} shares a line with {block.id}, and would be lost; write the whole line, or add --force"
+            )

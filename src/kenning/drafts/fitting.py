@@ -9,6 +9,7 @@ from enum import StrEnum
 from kenning.drafts.shape import Shape, line_end
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.errors import BadRequest
+from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_name, language_of
 from kenning.parse.lines import split_lines
 from kenning.parse.syntax import lines_of
@@ -18,7 +19,6 @@ _INDENTED = DEFINITIONS | {Kind.KEY}
 _SET_APART = CALLABLES | {Kind.CLASS, Kind.SECTION, Kind.CHUNK}
 _LITERALS = ("string", "heredoc", "nowdoc", "text_block")
 _CLOSER = r"\s*([})\]]+[;,]?|end)\s*"
-_FRONT_MATTER = r"(?s)---[ \t]*\r?\n.*?\n---[ \t]*\r?\n"
 
 
 class Where(StrEnum):
@@ -38,10 +38,9 @@ def created(path: str, text: str) -> bytes:
 
 def replaced(file: Shape, block: Block, text: str) -> bytes:
     """A file with new text for one of its blocks. A note keeps its front matter unless the text has its own."""
-    if block.kind is Kind.NOTE and not text.startswith("---") and (front := re.match(_FRONT_MATTER, file.text)):
-        text = front[0] + text
     if block.kind in (Kind.FILE, Kind.NOTE):
-        return _spliced(file, 0, len(file.lines), split_lines(text))
+        keeps_front = block.kind is Kind.NOTE and not text.lstrip().startswith("---")
+        return _spliced(file, _front_matter_lines(file) if keeps_front else 0, len(file.lines), split_lines(text))
     return _spliced(file, block.start - 1, file.last_filled(block), _fitted(file, block, text, _indent_of(file, block)))
 
 
@@ -80,12 +79,20 @@ def problem_in(file: Shape) -> str | None:
     return None
 
 
+def _front_matter_lines(file: Shape) -> int:
+    try:
+        return read_front_matter(split_lines(file.text)).end
+    except Malformed as error:
+        raise BadRequest(f"{file.path} cannot be read ({error}); give the text with its front matter") from error
+
+
 def _inserted_in(file: Shape, block: Block, text: str, where: Where) -> bytes:
     children = [each for each in file.parsed.blocks if each.parent == block.id and each.kind in _INDENTED]
     at = file.last_filled(block) if file.text.strip() else 0
     is_code, is_closed = block.kind in _INDENTED, at > block.start and re.fullmatch(_CLOSER, file.lines[at - 1])
     if where is Where.BEFORE:
-        return _spliced(file, 0, 0, [*_filled(text), *[""] * bool(at)])
+        top = _front_matter_lines(file) if block.kind is Kind.NOTE else 0
+        return _spliced(file, top, top, [*_filled(text), *[""] * bool(at)])
     if children and block.kind not in CALLABLES and (is_code or children[-1].kind is Kind.KEY):
         return inserted(file, children[-1], text, Where.AFTER)
     if not is_code:
@@ -180,7 +187,7 @@ def _spliced(file: Shape, begin: int, stop: int, new: list[str]) -> bytes:
 def _mend_comma(lines: list[str], seam: int) -> None:
     """JSON wants a comma between two members, and none after the last."""
     at, following = seam - 1 - _blanks(lines[:seam][::-1]), "".join(lines[seam:]).lstrip()
-    if at < 0 or not following or "//" in re.sub(r'"(\\.|[^"\\])*"', "", lines[at]):
+    if at < 0 or not following or "//" in re.sub(r'"(\\.|[^"\\])*+"?', "", lines[at]):
         return
     body = lines[at].rstrip()
     if not body.endswith(("{", "[", ":", "*/")) and not following.startswith((",", "/")):

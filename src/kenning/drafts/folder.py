@@ -6,21 +6,21 @@ draft has it, so a save of it is simply its new content. Any other file is based
 
 import json
 import os
+import re
 import shutil
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kenning.drafts.copying import copy_link, put
+from kenning.drafts.copying import copy_link, original, put
 from kenning.drafts.draft import Draft, spelt
+from kenning.drafts.draftable import MAX_BYTES, check_content, check_path, check_size, size_of
 from kenning.drafts.drafted import Drafted
-from kenning.drafts.editing import check_draftable
-from kenning.model.errors import BadRequest, BadWorkspace, Refused, StoreError
+from kenning.model.errors import BadRequest, BadWorkspace, KenningWarning, Refused, StoreError
 from kenning.model.ids import version_of
 from kenning.model.scope import PATH_ONLY, Omission, matches
-from kenning.parse.decoding import text_of
-from kenning.parse.sniff import sniff
 from kenning.sync.files import resolved, write_whole
 from kenning.sync.landing import on_disk
 from kenning.sync.location import Location
@@ -28,6 +28,7 @@ from kenning.sync.scan import scan, trusted_stamp
 
 _DROPPINGS = ("*~", ".*.sw?", ".#*", "\\#*#", "4913", ".DS_Store", "*.pyc", ".idea/", ".coverage")
 """What editors and tools leave behind."""
+_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Copy:
 
     def __init__(self, location: Location, writer: str) -> None:
         self._root = location.root
-        self.path = os.path.join(location.store, "drafts", location.tree, spelt(writer))
+        self.path = os.path.join(location.store, "drafts", location.tree, _folder_name(writer))
         self._manifest = self.path + ".json"
         self._put: dict[str, _Put] = {}
 
@@ -77,13 +78,19 @@ class Copy:
 
     def follow(self, draft: Draft, paths: Iterable[str]) -> None:
         """Make some files, and all of the draft's, what the draft has or else the work tree."""
-        wanted = {path: file.content for path, file in draft.files.items()}
-        wanted |= {path: self._in_tree(draft, path) for path in paths if path not in wanted}
+        before = dict(self._put)
         try:
-            if [path for path, content in sorted(wanted.items()) if self._place(draft, path, content)]:
-                self._write_manifest()
+            for path in sorted({*draft.files, *paths}):
+                self._place(
+                    draft, path, draft.files[path].content if path in draft.files else self._in_tree(draft, path)
+                )
         except OSError as error:
             raise BadWorkspace(f"cannot write {error.filename}: {error.strerror}; delete {self.path}") from error
+        except BadRequest as error:
+            raise BadWorkspace(f"the draft is kept, but its folder lags: {error}; delete {self.path}") from error
+        finally:
+            if self._put != before:  # Else what has been put would be taken for a save.
+                self._write_manifest()
 
     def refresh(self, draft: Draft) -> DraftFolder:
         """Make the folder, or bring all of it up to the present."""
@@ -114,12 +121,17 @@ class Copy:
         known = draft.snapshot.index.file(path)
         try:
             if not (known and known.version):
-                check_draftable(draft, path)
+                check_path(draft.snapshot, path)
         except (BadRequest, Refused):
             return Omission.EXCLUDED
-        content = on_disk(self.path, path)
-        is_secret = isinstance(content, bytes) and sniff(path, text_of(content)) is Omission.SECRET
-        return Omission.SECRET if is_secret else content
+        try:
+            check_size(path, size_of(os.path.join(self.path, path)))
+            if isinstance(content := on_disk(self.path, path), bytes) and not self._holds(path, content):
+                check_content(path, content)
+        except Refused as error:
+            warnings.warn(f"a save in {self.path} has not joined the draft: {error}", KenningWarning, 2)
+            return Omission.EXCLUDED
+        return content
 
     def _drafted(self, draft: Draft, path: str) -> Drafted:
         if path in draft.files:
@@ -140,20 +152,21 @@ class Copy:
         known = draft.snapshot.index.file(path)
         if known.omission not in (None, *PATH_ONLY) if known else draft.store.scope.omits(path):
             return None
-        return content if isinstance(content := on_disk(self._root, path), bytes) else None
+        content = None if size_of(os.path.join(self._root, path)) > MAX_BYTES else on_disk(self._root, path)
+        return content if isinstance(content, bytes) else None
 
-    def _place(self, draft: Draft, path: str, content: bytes | None) -> bool:
+    def _place(self, draft: Draft, path: str, content: bytes | None) -> None:
         if self._holds(path, content):
-            return False
-        if os.path.islink(link := os.path.join(self.path, path)):
+            return
+        above, _, name = path.rpartition("/")
+        if os.path.islink(link := os.path.join(resolved(self.path, above) if above else self.path, name)):
             os.unlink(link)
         file = resolved(self.path, path)
         if content is not None:
-            put(file, content, os.path.join(self._root, path))
+            put(file, content, original(self._root, path))
         elif os.path.lexists(file):
             os.unlink(file)
         self._note(path, content, 0, draft.base_cut)
-        return True
 
     def _holds(self, path: str, content: bytes | None) -> bool:
         if content is None:
@@ -175,9 +188,18 @@ class Copy:
     def _read_manifest(self) -> dict[str, _Put]:
         try:
             with open(self._manifest, "rb") as opened:
-                return {path: _Put(*each) for path, each in json.load(opened).items()}
-        except (OSError, ValueError, TypeError, AttributeError) as error:
+                manifest = json.load(opened)
+            if manifest["format"] != _FORMAT:
+                raise ValueError(manifest["format"])
+            return {path: _Put(*each) for path, each in manifest["files"].items()}
+        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise StoreError(f"{self._manifest} cannot be read; save your edits elsewhere and delete it") from error
 
     def _write_manifest(self) -> None:
-        write_whole(self._manifest, json.dumps(self._put).encode())
+        write_whole(self._manifest, json.dumps({"format": _FORMAT, "files": self._put}).encode())
+
+
+def _folder_name(writer: str) -> str:
+    """The hash keeps `A` from `a` where the disk ignores case, and `con` from being a device on Windows."""
+    name = spelt(writer)
+    return f"{re.sub(r'%..|[^A-Za-z0-9-]', '_', name)}-{version_of(name.encode())[:8]}"

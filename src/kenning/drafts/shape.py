@@ -13,6 +13,9 @@ from kenning.parse.facts import Parsed
 from kenning.parse.languages import parse
 from kenning.parse.outline import Outline
 
+_MAX_PARSED = 10_000_000
+"""Characters: five times what is indexed by default. A longer text is one block, as its tree could fill memory."""
+
 
 class Part(NamedTuple):
     """One of a block's own lines or one of its children, after the blank lines that lead up to it."""
@@ -57,9 +60,9 @@ class Shape:
     @cached_property
     def parsed(self) -> Parsed:
         """What the file's language makes of it."""
-        if self.decoded:
+        if self.decoded and len(self.text) <= _MAX_PARSED:
             return parse(self.path, self.text)
-        return Parsed([] if self.content is None else Outline(self.path, "").finish())
+        return Parsed([] if self.content is None else Outline(self.path, self.text).finish())
 
     @cached_property
     def blocks(self) -> dict[str, Block]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
+
+from kenning.model.differences import differences
 
 
 class Region(NamedTuple):
@@ -65,17 +66,8 @@ def lines_with_ends(text: str) -> list[str]:
 
 
 def _hunks(old: Sequence[Hashable], new: Sequence[Hashable], side: int) -> Iterator[_Hunk]:
-    # The matcher is quadratic, and most edits leave a long head and tail alone.
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
-    matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], autojunk=False)
-    for tag, begin, stop, new_begin, new_stop in matcher.get_opcodes():
-        if tag != "equal":
-            yield _Hunk(head + begin, head + stop, side, (new_stop - new_begin) - (stop - begin))
-
-
-def _shared(a: Sequence[Hashable], b: Sequence[Hashable]) -> int:
-    return next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    for begin, stop, new_begin, new_stop in differences(old, new):
+        yield _Hunk(begin, stop, side, (new_stop - new_begin) - (stop - begin))
 
 
 def _grouped(hunks: list[_Hunk], join_touching: bool) -> list[list[_Hunk]]:

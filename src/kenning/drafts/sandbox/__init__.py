@@ -3,26 +3,29 @@
 The state is mounted at the workspace's own path, so an editable install and a virtual environment see it unchanged.
 """
 
+import errno
 import os
-import shutil
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from kenning.drafts.draftable import is_in
+from kenning.drafts.sandbox import bubblewrap
+from kenning.drafts.sandbox.bubblewrap import NoSandbox as NoSandbox
 from kenning.drafts.sandbox.host import Host
 from kenning.drafts.sandbox.limits import Limit, Limits
 from kenning.drafts.sandbox.supervise import Launch, Pipe, supervise
 from kenning.drafts.sandbox.tree import Tree
-from kenning.model.errors import BadRequest, BadWorkspace, Refused
+from kenning.model.errors import BadRequest, BadWorkspace
 
 ANSWER = "KENNING_ANSWER"
 """The variable that names a file to which a command can write something apart from its output."""
 
-_WALLS = ("--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session", "--as-pid-1")
-# As the first process, the shell reaps orphans, and its exit ends them all. It also reports a missing program.
-_SHELL = ("/bin/sh", "-c", '(exec "$@"); exit $?', "kenning")
+_SCRATCH = ("/tmp", "/var/tmp")
+_MAX_WORDS = 8000
+"""Bubblewrap takes 9,000, which count its own."""
 
 
 class Isolation(StrEnum):
@@ -32,18 +35,6 @@ class Isolation(StrEnum):
     COPY = "copy"
     """In the sandbox, on a copy of the tree."""
     NONE = "none"
-
-
-class NoSandbox(Refused):
-    """Bubblewrap is missing, or cannot work here."""
-
-    code = "no-sandbox"
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            f"there is no sandbox: {cause}. Install bubblewrap (`apt install bubblewrap`, or from conda-forge) on a"
-            " Linux that allows user namespaces, or add --unconfined to run with all of your own access"
-        )
 
 
 @dataclass(frozen=True)
@@ -69,7 +60,7 @@ class Outcome:
     stdout: str
     stderr: str
     isolation: Isolation
-    note: str | None
+    fallback: str | None
     """Why the tree was copied."""
 
 
@@ -89,6 +80,8 @@ class Sandbox:
         """Run a command, and also return what it wrote to the file that `ANSWER` names."""
         if not command or not command[0] or any("\0" in word for word in command):
             raise BadRequest("give a command after --, such as `kenning run -- pytest -q`")
+        if len(command) > _MAX_WORDS:
+            raise BadRequest(f"the command has over {_MAX_WORDS} words; put its arguments in a file")
         host = Host(self._tree.location, command[0], self._policy.allow, self._policy.env)
         try:
             if self._policy.unconfined:
@@ -96,29 +89,32 @@ class Sandbox:
             try:
                 return self._attempt(Isolation.OVERLAY, host, command)
             except _NotStarted as failure:
-                note = f"the tree was copied, as overlays need bubblewrap 0.11 and Linux 5.11 ({failure})"
-                return self._attempt(Isolation.COPY, host, command, note)
+                fallback = f"the tree was copied, as overlays need bubblewrap 0.11 and Linux 5.11 ({failure})"
+                return self._attempt(Isolation.COPY, host, command, fallback)
         except _NotStarted as failure:
             raise NoSandbox(str(failure)) from failure
+        except UnicodeError as error:
+            raise BadRequest("the command or --env has a character that the system cannot pass on") from error
         except OSError as error:
+            if error.errno == errno.E2BIG:
+                raise BadRequest("the command is too long for the system; put its text in a file") from error
             raise BadWorkspace(f"cannot prepare the run: {error.strerror}: {error.filename}") from error
 
     def _attempt(
-        self, isolation: Isolation, host: Host, command: Sequence[str], note: str | None = None
+        self, isolation: Isolation, host: Host, command: Sequence[str], fallback: str | None = None
     ) -> tuple[Outcome, str]:
         is_confined = isolation is not Isolation.NONE
-        if not (bubblewrap := shutil.which("bwrap")) and is_confined:
-            raise NoSandbox("bwrap is not on the PATH")
         with ExitStack() as stack:
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="kenning-", ignore_cleanup_errors=True))
-            files = os.path.join(os.path.realpath(scratch), "tree")
+            files = os.path.join(stack.enter_context(self._scratch()), "tree")
             stdout, stderr, answer, status = Pipe(stack), Pipe(stack), Pipe(stack), Pipe(stack, is_output=False)
             environment = host.environment | {ANSWER: f"/dev/fd/{answer.writer.fileno()}"}
-            if bubblewrap and is_confined:
-                reporting = "--json-status-fd", str(status.writer.fileno())
+            if is_confined:
+                program, reporting = bubblewrap.program(self._root), ("--json-status-fd", str(status.writer.fileno()))
                 mounts = *host.mounts(), "--proc", "/proc", "--dev", "/dev", *self._workspace(isolation, files)
-                words = [bubblewrap, *_WALLS, *reporting, *mounts, "--chdir", self._root, *_SHELL, *command]
-                launch = Launch(words, "/", environment, (stdout, stderr, answer, status), is_confined)
+                variables = stack.enter_context(bubblewrap.unlisted(bubblewrap.variables(environment))).fileno()
+                options = *bubblewrap.WALLS, *reporting, *mounts, "--args", str(variables), "--chdir", self._root
+                words = [program, *options, *bubblewrap.SHELL, *command]
+                launch = Launch(words, "/", {}, (stdout, stderr, answer, status), is_confined, [variables])
             else:
                 environment = self._unconfined(host, files) | environment
                 words = ["/bin/sh", "-c", 'exec "$@"', "kenning", *command]
@@ -128,7 +124,14 @@ class Sandbox:
         # Bubblewrap reports an exit only for a command that it has started.
         if is_confined and limit in (None, Limit.OUTPUT) and "exit-code" not in status.text:
             raise _NotStarted(stderr.text.strip().partition("\n")[0] or f"bwrap exited with {exit_code}")
-        return Outcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, note), answer.text
+        return Outcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, fallback), answer.text
+
+    def _scratch(self) -> "tempfile.TemporaryDirectory[str]":
+        """It lies outside the workspace: no layer of an overlay may hold another, and a copy would copy itself."""
+        places = map(os.path.realpath, (tempfile.gettempdir(), *_SCRATCH))
+        if not (place := next((each for each in places if not is_in(each, self._root)), None)):
+            raise BadWorkspace("a run needs a temporary folder outside the workspace; set TMPDIR to one")
+        return tempfile.TemporaryDirectory(prefix="kenning-", dir=place, ignore_cleanup_errors=True)
 
     def _workspace(self, isolation: Isolation, files: str) -> list[str]:
         """Make the files of the state, and return the words that mount them."""

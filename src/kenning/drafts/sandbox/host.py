@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from glob import escape, glob
 
+from kenning.drafts.draftable import is_in
 from kenning.model.errors import BadRequest
 from kenning.sync.location import Location
 
@@ -51,14 +52,14 @@ class Host:
         settings = (path for name in _SETTINGS.split() for path in sorted(glob("/etc/" + name)))
         wanted = [*_SYSTEM, *settings, *filter(self._is_narrow, self._tools()), *self._allowed]
         real = {path: os.path.realpath(path) for path in wanted if os.path.exists(path)}
-        bound = [path for path in _outermost(real.values()) if not _is_in(path, self._location.root)]
+        bound = [path for path in _outermost(real.values()) if not is_in(path, self._location.root)]
         yield from ("--dir", "/tmp", "--dir", "/var/tmp", "--dir", self._home)
         yield from (word for path in bound for word in ("--ro-bind", path, path))
         for alias in _outermost(path for path in real if real[path] != path):
-            if not any(_is_in(alias, each) for each in (*bound, self._location.root)) and not _is_in(self._home, alias):
+            if not any(is_in(alias, each) for each in (*bound, self._location.root)) and not is_in(self._home, alias):
                 yield from ("--symlink", real[alias], alias)
         for private in _outermost(self._private()):
-            if any(_is_in(private, each) for each in bound) and not _is_in(private, self._location.root):
+            if any(is_in(private, each) for each in bound) and not is_in(private, self._location.root):
                 yield from ("--tmpfs", private, "--remount-ro", private)
 
     def editable(self) -> list[str]:
@@ -74,8 +75,8 @@ class Host:
     def _tools(self) -> Iterator[str]:
         bins = list(dict.fromkeys(self._bins))
         for folder in bins:
-            is_ours = _is_in(os.path.realpath(folder), self._location.root)
-            if not any(_is_in(folder, system) for system in _SYSTEM):
+            is_ours = is_in(os.path.realpath(folder), self._location.root)
+            if not any(is_in(folder, system) for system in _SYSTEM):
                 bins += [each for each in dict.fromkeys(_linked_from(folder, only_python=is_ours)) if each not in bins]
             yield folder
             prefix = os.path.dirname(folder)
@@ -90,13 +91,13 @@ class Host:
     def _is_of_this_repository(self, path: str) -> bool:
         """Another work tree has the same denied files, and not the draft's code."""
         trees = (os.path.dirname(each) for each in self._private() if os.path.basename(each) == ".git")
-        return any(_is_in(os.path.realpath(path), tree) for tree in trees)
+        return any(is_in(os.path.realpath(path), tree) for tree in trees)
 
     def _is_narrow(self, path: str) -> bool:
         """A PATH may name the home folder, or one that holds every project."""
         real = os.path.realpath(path)
         wide = self._home, tempfile.gettempdir(), self._location.root, "/etc", "/run", "/var", "/proc", "/dev"
-        return not any(_is_in(os.path.realpath(each), real) for each in wide)
+        return not any(is_in(os.path.realpath(each), real) for each in wide)
 
 
 def search_path(root: str) -> list[str]:
@@ -157,10 +158,6 @@ def _at_once(path: str, flags: int) -> int:
 def _outermost(paths: Iterable[str]) -> list[str]:
     kept: list[str] = []
     for path in sorted(set(paths)):
-        if not any(_is_in(path, each) for each in kept):
+        if not any(is_in(path, each) for each in kept):
             kept.append(path)
     return kept
-
-
-def _is_in(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))

@@ -13,9 +13,9 @@ _MEGABYTE = 2**20
 
 
 class Limit(StrEnum):
-    """What stopped a run."""
+    """What stopped a run, named as the flag that raises it."""
 
-    TIME = "time"
+    TIMEOUT = "timeout"
     MEMORY = "memory"
     PROCESSES = "processes"
     OUTPUT = "output"

@@ -43,6 +43,8 @@ class Launch:
     pipes: Sequence[Pipe]
     """Standard output, standard error, and others that it inherits."""
     is_confined: bool
+    inputs: Sequence[int] = ()
+    """The descriptors of files that it reads."""
 
 
 def supervise(launch: Launch, limits: Limits) -> int | Limit:
@@ -55,7 +57,7 @@ def supervise(launch: Launch, limits: Limits) -> int | Limit:
         stdin=subprocess.DEVNULL,
         stdout=stdout,
         stderr=stderr,
-        pass_fds=others,
+        pass_fds=[*others, *launch.inputs],
         start_new_session=True,
     )
     meter = Meter(process.pid, launch.is_confined)
@@ -85,7 +87,7 @@ def _watch(
         if limit := _collect(selector, list(_ready(selector, wait)), pipes, limits):
             return limit
         if (now := time.monotonic()) - started > limits.timeout:
-            return Limit.TIME
+            return Limit.TIMEOUT
         if now - sampled >= _SAMPLE_SECONDS:
             if limit := meter.exceeded(limits):
                 return limit
@@ -103,11 +105,8 @@ def _collect(
     for pipe in ready:
         if not (data := os.read(pipe.reader.fileno(), _READ)):
             selector.unregister(pipe.reader)
-        room = (
-            int(min(limits.output, 2**62)) - sum(len(each.data) for each in pipes if each.is_output)
-            if pipe.is_output
-            else _READ
-        )
+        used = sum(len(each.data) for each in pipes if each.is_output)
+        room = int(min(limits.output - used, _READ)) if pipe.is_output else _READ
         pipe.data += data[:room]
         if len(data) > room:
             return Limit.OUTPUT

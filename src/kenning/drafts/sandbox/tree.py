@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from kenning.drafts.copying import copy_link, put
+from kenning.drafts.copying import copy_link, original, put
+from kenning.drafts.draftable import HISTORIES
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import Refused
 from kenning.model.ids import folders, path_id
@@ -16,10 +17,7 @@ from kenning.model.scope import Omission, Scope
 from kenning.store.reader import Reader
 from kenning.sync.files import resolved
 from kenning.sync.git import Git
-from kenning.sync.location import LOCAL_STORE, Location
-
-_HISTORIES = (".git", ".hg", ".svn", ".jj", LOCAL_STORE)
-"""They hold old texts, and so those of denied files."""
+from kenning.sync.location import Location
 
 
 @dataclass(frozen=True)
@@ -65,12 +63,12 @@ class Tree:
             name = self._on_disk(path)
             if content is None or not self.hidden.isdisjoint([name, *(each[:-1] for each in folders(name))]):
                 continue
-            file, original = resolved(top, name), os.path.join(self.location.root, name)
+            file, replaced = resolved(top, name), original(self.location.root, path)
             if os.path.isdir(file):
                 shutil.rmtree(file)
-            put(file, content, original)
+            put(file, content, replaced)
             # Python trusts cached bytecode whose source has the same size and the same whole second.
-            later = max(time.time(), os.lstat(original).st_mtime + 1 if os.path.lexists(original) else 0)
+            later = max(time.time(), os.lstat(replaced).st_mtime + 1 if replaced else 0)
             os.utime(file, (later, later))
 
     def _copy_folder(self, folder: str, copy: str, skipped: set[str]) -> None:
@@ -146,7 +144,7 @@ class _Survey:
             is_dependency = True
         withheld = False
         for name, entry in entries.items():
-            if name in _HISTORIES or entry.path == self._location.store:
+            if name in HISTORIES or entry.path in (self._location.store, self._location.git_dir):
                 yield folder + name
             elif entry.is_dir(follow_symlinks=False):
                 if name != "__pycache__" or self._scope.deny:

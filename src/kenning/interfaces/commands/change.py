@@ -46,7 +46,7 @@ def checked(checks: Sequence[Checked]) -> Iterator[str]:
         tests = f" (tests: {len(check.tests)})" if check.tests else ""
         yield f"passed: {check.command}{tests}" if check.ok else f"failed, {_ending(check)}: {check.command}{tests}"
         yield from (f"    {line}" for line in (check.stdout + check.stderr).splitlines() if not check.ok)
-    yield from dict.fromkeys(f"note: {check.note}" for check in checks if check.note)
+    yield from dict.fromkeys(f"note: {check.fallback}" for check in checks if check.fallback)
 
 
 def _checks(diff: CheckedDiff) -> Iterator[str]:
@@ -57,11 +57,7 @@ def _checks(diff: CheckedDiff) -> Iterator[str]:
 
 
 def _ending(outcome: Outcome) -> str:
-    if not outcome.limit:
-        return f"exit {outcome.exit_code}"
-    return (
-        f"stopped by the limit on {outcome.limit} (raise --{'timeout' if outcome.limit == 'time' else outcome.limit})"
-    )
+    return f"stopped by a limit (raise --{outcome.limit})" if outcome.limit else f"exit {outcome.exit_code}"
 
 
 def _ran(ran: Ran, *value: str) -> Iterator[str]:
@@ -70,8 +66,8 @@ def _ran(ran: Ran, *value: str) -> Iterator[str]:
     if ran.stderr:
         yield "stderr:\n" + ran.stderr.removesuffix("\n")
     yield from value
-    if ran.note:
-        yield f"note: {ran.note}"
+    if ran.fallback:
+        yield f"note: {ran.fallback}"
     yield f"{_ending(ran)} at {ran.cut}{', unconfined' if ran.isolation == 'none' else ''}"
 
 
@@ -87,7 +83,7 @@ def _committed(committed: Committed) -> Iterator[str]:
 _ID = positional("id", "a block, as the draft has it")
 _TARGET = positional("id", "a block, as the draft has it, or the path of a new file")
 _TEXT = positional("text", "the text, at any indentation")
-_FORCE = flag("--force", "go on even if a file would not parse")
+_FORCE = flag("--force", "go on even if a file would not parse, or a block on the same line is lost")
 SANDBOX = (
     value("--timeout", "SECONDS", "stop after this long (120)", type=float),
     value("--memory", "MB", "stop when its processes and files take more (2048)", type=int),
@@ -102,7 +98,7 @@ SANDBOX = (
 COMMANDS = (
     Command(
         "draft write",
-        "Replace a block's text in a writer's draft, or start a new file there.",
+        "replace a block's text in a writer's draft, or start a new file there",
         "kenning draft write round_cents - --writer w1 < new.py",
         (_TARGET, _TEXT, _FORCE),
         _edited,
@@ -110,7 +106,7 @@ COMMANDS = (
     ),
     Command(
         "draft insert",
-        "Add text after a block in a writer's draft.",
+        "add text after a block in a writer's draft",
         "kenning draft insert src/tax.py::take_home 'LIMIT = 3' --writer w1",
         (
             _TARGET,
@@ -124,23 +120,23 @@ COMMANDS = (
     ),
     Command(
         "draft remove",
-        "Take a block or a file out, in a writer's draft.",
+        "take a block or a file out, in a writer's draft",
         "kenning draft remove take_home --writer w1",
         (_ID, _FORCE),
         _edited,
         bounded=False,
     ),
-    Command("draft list", "List the blocks that a draft changes.", "kenning draft list --writer w1", (), _changes),
+    Command("draft list", "list the blocks that a draft changes", "kenning draft list --writer w1", (), _changes),
     Command(
         "draft diff",
-        "Show a draft as a patch, and check it if asked.",
+        "show a draft as a patch, and check it if asked",
         "kenning draft diff --check --writer w1",
         (flag("--check", "run the project's checks, and the tests that the draft reaches"), *SANDBOX),
         _diff,
     ),
     Command(
         "draft path",
-        "Give a folder with a draft applied. What is saved there joins the draft.",
+        "give a folder with a draft applied, whose saves join the draft",
         'code "$(kenning draft path --writer w1)"',
         (),
         lambda folder: [folder.path],
@@ -148,7 +144,7 @@ COMMANDS = (
     ),
     Command(
         "draft discard",
-        "Drop a draft, or its change to one block or file.",
+        "drop a draft, or its change to one block or file",
         "kenning draft discard --writer w1",
         (positional("id", "the block or file; without it, the whole draft", nargs="?"),),
         listed(lambda change: f"discarded {change.id}", "nothing to discard"),
@@ -156,7 +152,7 @@ COMMANDS = (
     ),
     Command(
         "draft rebase",
-        "Base a draft on the present, merging the blocks that have changed under it.",
+        "base a draft on the present, merging the blocks that have changed under it",
         "kenning draft rebase --keep mine --writer w1",
         (value("--keep", "SIDE", "for each stale block, keep `mine` or `theirs` instead of merging"),),
         _changes,
@@ -164,7 +160,7 @@ COMMANDS = (
     ),
     Command(
         "draft commit",
-        "Write all of a draft to the work tree, or none of it.",
+        "write all of a draft to the work tree, or none of it",
         "kenning draft commit --writer w1 --reason 'Round half up'",
         (
             value("--reason", "TEXT", "why, for the journal"),
@@ -176,7 +172,7 @@ COMMANDS = (
     ),
     Command(
         "run",
-        "Run a command in a sandbox, on the present, the past or a draft.",
+        "run a command in a sandbox, on the present, the past or a draft",
         "kenning run --writer w1 -- pytest -q",
         (positional("command", "the program and its arguments, after --", nargs="+"), *SANDBOX),
         _ran,
@@ -184,7 +180,7 @@ COMMANDS = (
     ),
     Command(
         "eval",
-        "Evaluate an expression among a module's definitions, in a sandbox.",
+        "evaluate an expression among a module's definitions, in a sandbox",
         "kenning eval 'income_tax(50_000)' --in src/tax.py --at HEAD~1",
         (
             positional("expression", "Python, JavaScript or Scheme"),
