@@ -105,7 +105,7 @@ def test_every_other_byte_stays(repo, save):
     assert (repo.root / "cart.py").read_bytes() == save(expected)
 
 
-@pytest.mark.parametrize("name", ["-x.sh", "cafe\u0301/cafe\u0301.sh", "a b.sh"])
+@pytest.mark.parametrize("name", ["-x.sh", "cafe\u0301/cafe\u0301.sh", "a b.sh", "C#/a.sh"])
 def test_a_file_keeps_its_name_and_its_mode(repo, name):
     (file := repo.write({name: "old\n"}).root / name).chmod(0o750)
     draft = drafting(repo).draft

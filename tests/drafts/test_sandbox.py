@@ -53,6 +53,16 @@ def test_a_run_sees_the_draft_the_past_or_the_present_and_changes_nothing(repo, 
     assert (repo.git("status", "--porcelain"), repo.text("a.py")) == (status, "x = 'now'\n")
 
 
+def test_a_run_sees_the_draft_of_a_file_with_any_name(repo, isolation):
+    repo.write({"cafe\u0301.py": "x = 1\n", "-a#b,c:d.py": "y = 1\n", "gone#e\u0301.py": "z = 1\n"})
+    drafted = kenning.Workspace(repo.root, writer="w")
+    drafted.draft.write("x", "x = 2")
+    drafted.draft.write("y", "y = 2")
+    drafted.draft.remove(drafted.read("z").items[0].path)
+    assert sorted(drafted.run("cat ./*").stdout.splitlines()) == ["x = 2", "y = 2"]
+    assert drafted.eval("x", in_="x").value == "2"
+
+
 def test_a_run_can_add_files_to_folders_of_another_owner(repo, isolation):
     if os.getuid():
         pytest.skip("only root can give a folder away")

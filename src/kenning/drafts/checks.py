@@ -23,7 +23,7 @@ from kenning.model.errors import BadConfig, BadRequest
 from kenning.model.ids import path_id
 from kenning.model.scope import CONFIG
 from kenning.sync.config import read_settings
-from kenning.sync.scan import read_config
+from kenning.sync.reading import read_config
 
 _NEEDS = ("calls", "uses", "inherits")
 _MAX_NEEDED = 2000

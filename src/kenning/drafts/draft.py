@@ -7,14 +7,15 @@ from urllib.parse import quote, unquote
 from kenning.drafts.drafted import Drafted
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
-from kenning.model.ids import normal
+from kenning.model.ids import is_inside, normal
 from kenning.model.scope import PATH_ONLY
-from kenning.store.drafts import KIND, Stored, latest_drafted
 from kenning.store.journal import Record
 from kenning.store.pieces import pack
 from kenning.sync.catch_up import Store
 from kenning.sync.landing import on_disk
 
+_KIND = "draft"
+"""Of the record of one file. Its subject is `tree/writer/path`, and without details the file has left the draft."""
 _LONGEST_WRITER = 64
 """Bytes: room for a name and a UUID."""
 
@@ -27,9 +28,9 @@ class Draft:
         self.store = store = snapshot.store
         self.writer = writer
         self._prefix = f"{store.location.tree}/{spelt(writer)}/"
-        stored = latest_drafted(store.journal, self._prefix, snapshot.cut)
-        self.last_cut = max((each.cut for each in stored), default=0)
-        live = {each.subject.removeprefix(self._prefix): each for each in stored if each.details}
+        stored = list(store.journal.latest(_KIND, self._prefix, snapshot.cut))
+        self.last_cut = max((cut for cut, _ in stored), default=0)
+        live = {each.subject.removeprefix(self._prefix): each for _, each in stored if each.details}
         self.files = {path: file for path, each in live.items() if (file := self._read(path, each))}
         self.denied = [path for path in live if path not in self.files]
         """The paths that have left the scope since they were drafted, or whose text has been erased."""
@@ -68,13 +69,13 @@ class Draft:
 
     def tombstones(self, paths: Iterable[str]) -> list[Record]:
         """The records that take some files out of the draft."""
-        return [Record(KIND, self._prefix + path) for path in sorted(paths)]
+        return [Record(_KIND, self._prefix + path) for path in sorted(paths)]
 
     def _kept(self, file: Drafted) -> Record:
         base, version = self._keep(file.base), self._keep(file.content)
         details = {"base": base, "since": file.since, "claims": sorted(file.claims), "shown": file.shown}
-        details |= {"forced": file.forced, "versions": [base] if base else []}
-        return Record(KIND, self._prefix + file.path, version, json.dumps(details))
+        details |= {"path": file.path, "forced": file.forced, "versions": [base] if base else []}
+        return Record(_KIND, self._prefix + file.path, version, json.dumps(details))
 
     def _keep(self, content: bytes | None) -> str | None:
         if content is None:
@@ -82,11 +83,11 @@ class Draft:
         self.store.journal.keep([packed := pack(content)])
         return packed.version
 
-    def _read(self, path: str, stored: Stored) -> Drafted | None:
+    def _read(self, path: str, stored: Record) -> Drafted | None:
         details, journal = json.loads(stored.details or ""), self.store.journal
         versions = details["base"], stored.version
         # A journal can be loaded from elsewhere, so its paths are not trusted.
-        if ".." in path.split("/") or path.startswith("/") or self.store.scope.omits(path):
+        if not is_inside(path) or self.store.scope.omits(path):
             return None
         if any(map(journal.erased, filter(None, versions))):
             return None
@@ -107,7 +108,7 @@ def content_in(snapshot: Snapshot, path: str) -> bytes | None:
 def writers(store: Store) -> list[str]:
     """Those who have a draft in this work tree."""
     prefix = store.location.tree + "/"
-    live = (each.subject for each in latest_drafted(store.journal, prefix) if each.details)
+    live = (each.subject for _, each in store.journal.latest(_KIND, prefix) if each.details)
     return sorted({unquote(subject.removeprefix(prefix).partition("/")[0]) for subject in live})
 
 

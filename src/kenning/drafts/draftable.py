@@ -38,7 +38,7 @@ def check_path(snapshot: Snapshot, path: str) -> None:
     if not known and os.path.lexists(file):
         state = "a folder" if os.path.isdir(file) else "ignored by git"
         raise BadRequest(f"{path} is {state}, so it cannot be drafted; pick another path")
-    check_size(path, size_of(file))
+    check_size(path, size_of(location.root, path))
 
 
 def check_content(path: str, content: bytes | None) -> None:
@@ -48,11 +48,11 @@ def check_content(path: str, content: bytes | None) -> None:
         raise OutOfScope(f"{path} would put a private key in the draft, and Kenning never stores one")
 
 
-def size_of(file: str) -> int:
-    """Its bytes, which are none if it is not there."""
+def size_of(root: str, path: str) -> int:
+    """A file's bytes, which are none if it is not there."""
     try:
-        return os.lstat(file).st_size
-    except OSError:
+        return os.lstat(resolved(root, path)).st_size
+    except (OSError, BadRequest):
         return 0
 
 

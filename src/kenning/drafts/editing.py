@@ -19,7 +19,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import with_files
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest, Refused
-from kenning.model.ids import folders, path_id, typed_path
+from kenning.model.ids import file_id, folders, name_of, path_id, split_id, typed_path
 from kenning.model.results import Listing, bounded
 from kenning.parse.languages import is_prose, language_name
 
@@ -97,10 +97,16 @@ class Editor:
             return None
         path = typed_path(path_id(name)).removeprefix(self._draft.store.location.root.replace(os.sep, "/") + "/")
         is_path = "/" in name.replace("\\", "/") or language_name(path) != "text" or is_prose(path)
-        if not is_path or re.search(r"::|#|:\d+:?$", name) or self._view.block(name) or self._view.block(path):
+        if (
+            not is_path
+            or split_id(name)[1]
+            or re.search(r":\d+:?$", name)
+            or self._view.block(name)
+            or self._view.block(path)
+        ):
             return None
         is_definition = "/" not in name and any(each.kind is not Kind.FILE for each in candidates(self._view, name))
-        return None if is_definition else path
+        return None if is_definition else file_id(name_of(path))
 
     def _create(self, path: str, text: str, force: bool) -> Edited:
         check_path(self._draft.snapshot, path)

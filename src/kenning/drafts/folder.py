@@ -19,12 +19,13 @@ from kenning.drafts.draft import Draft, spelt
 from kenning.drafts.draftable import MAX_BYTES, check_content, check_path, check_size, size_of
 from kenning.drafts.drafted import Drafted
 from kenning.model.errors import BadRequest, BadWorkspace, KenningWarning, Refused, StoreError
-from kenning.model.ids import version_of
+from kenning.model.ids import is_inside, name_of, version_of
 from kenning.model.scope import PATH_ONLY, Omission, matches
 from kenning.sync.files import resolved, write_whole
 from kenning.sync.landing import on_disk
 from kenning.sync.location import Location
-from kenning.sync.scan import scan, trusted_stamp
+from kenning.sync.reading import read_file, trusted_stamp
+from kenning.sync.scan import scan
 
 _DROPPINGS = ("*~", ".*.sw?", ".#*", "\\#*#", "4913", ".DS_Store", "*.pyc", ".idea/", ".coverage")
 """What editors and tools leave behind."""
@@ -104,7 +105,7 @@ class Copy:
         for path in (path for path, file in files.items() if file.omission is Omission.LINK):
             with suppress(OSError, BadRequest):  # It is there already.
                 resolved(self.path, path)
-                copy_link(self._root, path, self.path)
+                copy_link(self._root, name_of(path), self.path)
         self._write_manifest()
         return DraftFolder(self.path)
 
@@ -125,7 +126,7 @@ class Copy:
         except (BadRequest, Refused):
             return Omission.EXCLUDED
         try:
-            check_size(path, size_of(os.path.join(self.path, path)))
+            check_size(path, size_of(self.path, path))
             if isinstance(content := on_disk(self.path, path), bytes) and not self._holds(path, content):
                 check_content(path, content)
         except Refused as error:
@@ -152,14 +153,14 @@ class Copy:
         known = draft.snapshot.index.file(path)
         if known.omission not in (None, *PATH_ONLY) if known else draft.store.scope.omits(path):
             return None
-        content = None if size_of(os.path.join(self._root, path)) > MAX_BYTES else on_disk(self._root, path)
+        content = None if size_of(self._root, path) > MAX_BYTES else on_disk(self._root, path)
         return content if isinstance(content, bytes) else None
 
     def _place(self, draft: Draft, path: str, content: bytes | None) -> None:
         if self._holds(path, content):
             return
         above, _, name = path.rpartition("/")
-        if os.path.islink(link := os.path.join(resolved(self.path, above) if above else self.path, name)):
+        if os.path.islink(link := os.path.join(resolved(self.path, above) if above else self.path, name_of(name))):
             os.unlink(link)
         file = resolved(self.path, path)
         if content is not None:
@@ -175,8 +176,8 @@ class Copy:
 
     def _stamp(self, path: str) -> int:
         try:
-            return trusted_stamp(os.lstat(os.path.join(self.path, path)))
-        except OSError:
+            return trusted_stamp(os.lstat(resolved(self.path, path)))
+        except (OSError, BadRequest):
             return 0
 
     def _note(self, path: str, content: bytes | None, stamp: int, cut: int) -> None:
@@ -187,11 +188,10 @@ class Copy:
 
     def _read_manifest(self) -> dict[str, _Put]:
         try:
-            with open(self._manifest, "rb") as opened:
-                manifest = json.load(opened)
+            manifest = json.loads(read_file(*os.path.split(self._manifest), MAX_BYTES * 10)[0])
             if manifest["format"] != _FORMAT:
                 raise ValueError(manifest["format"])
-            return {path: _Put(*each) for path, each in manifest["files"].items()}
+            return {path: _Put(*each) for path, each in manifest["files"].items() if is_inside(path)}
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise StoreError(f"{self._manifest} cannot be read; save your edits elsewhere and delete it") from error
 

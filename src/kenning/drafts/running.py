@@ -15,6 +15,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import with_files
 from kenning.model.errors import BadRequest, Refused
 from kenning.parse.decoding import text_of
+from kenning.sync.names import name_on_disk
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 _SCHEME = (".scm", ".ss", ".sls", ".sps", ".sld")
@@ -72,11 +73,11 @@ def prepare_eval(base: Snapshot, writer: str | None, expression: str, name: str,
         raise BadRequest("the expression is empty")
     overlay, cut = _state(base, writer)
     view = with_files(base, overlay)
-    path = look_up(view, name).path
+    root, path = base.store.location.root, look_up(view, name).path
     text = text_of(content_in(view, path) or b"")
     if path.lower().endswith(_SCRIPTS):
         overlay = {**overlay, path: (text + _HOOK).encode()}
-    command = [*_interpreter(base.store.location.root, path, text), "./" + path, expression]
+    command = [*_interpreter(root, path, text), "./" + name_on_disk(root, path), expression]
     if _CHEZ_DRIVER in command[:-2]:
         overlay = {**overlay, _CHEZ_DRIVER: _driver("chez.ss").encode()}
     return Prepared(Sandbox(tree_of(base, overlay), policy), command, cut)

@@ -12,12 +12,13 @@ from kenning.drafts.copying import copy_link, original, put
 from kenning.drafts.draftable import HISTORIES
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import Refused
-from kenning.model.ids import folders, path_id
+from kenning.model.ids import file_id, folders
 from kenning.model.scope import Omission, Scope
 from kenning.store.reader import Reader
 from kenning.sync.files import resolved
 from kenning.sync.git import Git
 from kenning.sync.location import Location
+from kenning.sync.names import name_on_disk
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,14 @@ class Tree:
         return {*self.hidden, *(self._on_disk(path) for path, content in self.files.items() if content is None)}
 
     def _on_disk(self, path: str) -> str:
-        return path if path.isascii() else os.path.relpath(resolved(self.location.root, path), self.location.root)
+        return name_on_disk(self.location.root, path)
 
     def _write(self, top: str) -> None:
         for path, content in self.files.items():
             name = self._on_disk(path)
             if content is None or not self.hidden.isdisjoint([name, *(each[:-1] for each in folders(name))]):
                 continue
-            file, replaced = resolved(top, name), original(self.location.root, path)
+            file, replaced = resolved(top, file_id(name)), original(self.location.root, path)
             if os.path.isdir(file):
                 shutil.rmtree(file)
             put(file, content, replaced)
@@ -111,9 +112,16 @@ def _differences(snapshot: Snapshot) -> dict[str, bytes | None]:
     files: dict[str, bytes | None] = {path: None for path, file in now.items() if file.entry and path not in then}
     differing = [file for path, file in then.items() if path not in now or now[path].git_blob != file.git_blob]
     files |= {file.path: snapshot.texts.content(file.version) for file in differing if file.version}
-    unread = {file.path: file.git_blob for file in differing if file.entry and not file.version and file.git_blob}
-    blobs = Git(snapshot.store.location).blobs(unread.values()) if unread and snapshot.revision else {}
-    return files | {path: blobs[blob] for path, blob in unread.items() if blob in blobs}
+    if (
+        snapshot.revision
+        and snapshot.cut is None
+        and (unread := [file.path for file in differing if file.entry and not file.version])
+    ):
+        git = Git(snapshot.store.location)
+        names = git.tree(snapshot.revision)
+        blobs = git.blobs(names[path] for path in unread if path in names)
+        files |= {path: blobs[names[path]] for path in unread if names.get(path) in blobs}
+    return files
 
 
 class _Survey:
@@ -149,7 +157,7 @@ class _Survey:
             elif entry.is_dir(follow_symlinks=False):
                 if name != "__pycache__" or self._scope.deny:
                     yield from self.hidden_in(f"{folder}{name}/", is_dependency)
-            elif self._is_withheld(path_id(folder + name), is_dependency):
+            elif self._is_withheld(file_id(folder + name), is_dependency):
                 withheld = withheld or name.endswith(".py")
                 yield folder + name
         if withheld and "__pycache__" in entries:  # Bytecode holds a source's strings.

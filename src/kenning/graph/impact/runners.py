@@ -1,6 +1,5 @@
 """The test runners, and the arguments that make each run some tests."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +9,7 @@ from kenning.graph.impact.structure import Structure
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.ids import qualified_name
-from kenning.sync.files import resolved
+from kenning.sync.names import name_on_disk
 
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 
@@ -102,9 +101,7 @@ def _path(structure: Structure, path: str) -> str:
 
 
 def _on_disk(structure: Structure, path: str) -> str:
-    """An id's accents are composed, and a file's may not be."""
-    root = structure.snapshot.store.location.root
-    return path if path.isascii() else os.path.relpath(resolved(root, path), root).replace(os.sep, "/")
+    return name_on_disk(structure.snapshot.store.location.root, path)
 
 
 RUNNERS = {

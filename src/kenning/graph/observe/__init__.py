@@ -18,7 +18,7 @@ from kenning.graph.tested import COVERAGE, Tested
 from kenning.graph.verification import Check, Result, record
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest, KenningWarning, OutOfScope
-from kenning.model.ids import path_id
+from kenning.model.ids import file_id
 from kenning.model.results import Item, bounded
 from kenning.model.scope import Omission
 from kenning.store.coverage_file import LinesRun
@@ -168,7 +168,7 @@ def _content(snapshot: Snapshot, report: str) -> bytes:
     root, real = os.path.join(snapshot.store.location.root, ""), os.path.realpath(report)
     if os.path.abspath(report).startswith(root) and not real.startswith(root):
         raise OutOfScope(f"{report} is a link out of the workspace; give the file's own path")
-    path = path_id(real.removeprefix(root).replace(os.sep, "/"))
+    path = file_id(real.removeprefix(root).replace(os.sep, "/"))
     if real.startswith(root) and (omission := snapshot.store.scope.omits(path)) in (Omission.DENIED, Omission.SECRET):
         raise OutOfScope(f"{path} is out of scope ({omission}); write the report somewhere else")
     if real.startswith(root) and os.path.exists(real) and not os.path.isfile(real):

@@ -5,10 +5,9 @@ import re
 from urllib.parse import unquote
 
 from kenning.graph.lookup import block_at
-from kenning.graph.observe.matching import Matcher
+from kenning.graph.observe.matching import Matcher, path_of
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.model.ids import path_id, typed_path
 from kenning.model.scope import Omission
 from kenning.parse.secrets import masked
 
@@ -34,7 +33,7 @@ def fit_to_keep(snapshot: Snapshot, text: str) -> str:
     """A tool's output with its secrets masked, unless a frame is in a denied file: a traceback quotes each frame."""
     root, scope = snapshot.store.location.root.replace(os.sep, "/") + "/", snapshot.store.scope
     for named in {named for named, _ in _places(text)}:
-        parts = typed_path(path_id(named)).removeprefix(root).strip("/").split("/")[-_MAX_DEPTH:]
+        parts = path_of(named).removeprefix(root).strip("/").split("/")[-_MAX_DEPTH:]
         if any(scope.omits("/".join(parts[at:])) in (Omission.DENIED, Omission.SECRET) for at in range(len(parts))):
             return _WITHHELD
     return masked(text)

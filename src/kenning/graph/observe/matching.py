@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
-from kenning.model.ids import normal, path_id, typed_path
+from kenning.model.ids import file_id, normal, path_id, typed_path
 
 T = TypeVar("T")
 
@@ -49,7 +49,7 @@ class Matcher:
 
     def _file(self, named: str) -> str | None:
         root = self._snapshot.store.location.root.replace(os.sep, "/") + "/"
-        path = typed_path(path_id(named))
+        path = path_of(named)
         if self._snapshot.block(inside := path.removeprefix(root)):
             return inside
         if self._snapshot.index.file(inside):
@@ -64,6 +64,11 @@ class Matcher:
             return (parts, is_whole) if is_whole or (parts > 1 and is_installed) else None
 
         return _best(files, shared)
+
+
+def path_of(named: str) -> str:
+    """A path from any system, spelt as an id is."""
+    return file_id(typed_path(named))
 
 
 def _bare_names(name: str) -> Iterator[str]:
