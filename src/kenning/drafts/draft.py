@@ -28,7 +28,7 @@ class Draft:
         self.store = store = snapshot.store
         self.writer = writer
         self._prefix = f"{store.location.tree}/{spelt(writer)}/"
-        stored = list(store.journal.latest(_KIND, self._prefix, snapshot.cut))
+        stored = store.journal.latest(_KIND, self._prefix, snapshot.cut)
         self.last_cut = max((cut for cut, _ in stored), default=0)
         live = {each.subject.removeprefix(self._prefix): each for _, each in stored if each.details}
         self.files = {path: file for path, each in live.items() if (file := self._read(path, each))}

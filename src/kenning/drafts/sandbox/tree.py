@@ -64,7 +64,8 @@ class Tree:
             name = self._on_disk(path)
             if content is None or not self.hidden.isdisjoint([name, *(each[:-1] for each in folders(name))]):
                 continue
-            file, replaced = resolved(top, file_id(name)), original(self.location.root, path)
+            resolved(top, path)  # It raises if a copied link is on the way.
+            file, replaced = os.path.join(top, name), original(self.location.root, path)
             if os.path.isdir(file):
                 shutil.rmtree(file)
             put(file, content, replaced)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kenning.graph.observe.frames import fit_to_keep, frames
+from kenning.graph.observe.frames import frames, withheld
 from kenning.graph.observe.matching import Matcher
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Result, verifications
@@ -28,7 +28,7 @@ def failures(snapshot: Snapshot) -> list[Failure]:
     matcher, found = Matcher(snapshot), []
     for each in verifications(snapshot, TEST):
         if each.result is Result.FAILED and not each.expired:
-            test, text = snapshot.known(each.name.removeprefix(TEST)), fit_to_keep(snapshot, each.output())
+            test, text = snapshot.known(each.name.removeprefix(TEST)), withheld(snapshot, each.output())
             found.append(
                 Failure(test, tuple(block for block in frames(snapshot, matcher, text) if block != test), text)
             )

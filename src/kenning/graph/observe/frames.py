@@ -30,13 +30,18 @@ def frames(snapshot: Snapshot, matcher: Matcher, text: str) -> list[Block]:
 
 
 def fit_to_keep(snapshot: Snapshot, text: str) -> str:
-    """A tool's output with its secrets masked, unless a frame is in a denied file: a traceback quotes each frame."""
+    """A tool's output, as the journal may hold it."""
+    return masked(withheld(snapshot, text))
+
+
+def withheld(snapshot: Snapshot, text: str) -> str:
+    """A failure's text, unless a frame is in a denied file: a traceback quotes the code around each frame."""
     root, scope = snapshot.store.location.root.replace(os.sep, "/") + "/", snapshot.store.scope
     for named in {named for named, _ in _places(text)}:
         parts = path_of(named).removeprefix(root).strip("/").split("/")[-_MAX_DEPTH:]
         if any(scope.omits("/".join(parts[at:])) in (Omission.DENIED, Omission.SECRET) for at in range(len(parts))):
             return _WITHHELD
-    return masked(text)
+    return text
 
 
 def _places(text: str) -> list[tuple[str, int]]:
