@@ -54,7 +54,7 @@ class Language(ABC):
 
     @abstractmethod
     def parse(self, path: str, text: str) -> Parsed:
-        """Find the blocks, symbols and references. Lines in `text` end with a line feed or CRLF."""
+        """Find the blocks, symbols and references. `text` is in the form that `parse.canonical` gives."""
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         """What an import in the file `path` names."""

@@ -18,6 +18,8 @@ _WORD = re.compile(r"[\w$](?:[\w$]|[-./#](?=[\w$])|::(?=\w))*+")
 _SPAN = re.compile(r"`[~.@]?([\w$./][^`\s(]*)(?:\([^`\n]*\))?`")
 _CODE_LIKE = re.compile(r"\w_|_\w|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w\w\.[^\W\d]|/.*\.|::")
 _LONGEST_NAME = 200
+_LONGEST_TOKEN = 2000
+"""A longer run without a space is data, and would be searched once for each of its words."""
 
 
 def without_code(text: str) -> str:
@@ -34,7 +36,7 @@ def names_in(prose: str) -> dict[str, int]:
     """The offset at which each name first occurs. A word of ordinary language counts only in backticks."""
     found = {span[1].removeprefix("./"): span.start() for span in reversed(list(_SPAN.finditer(prose)))}
     for token in dict.fromkeys(prose.split()):
-        if not token.isalpha() or not token[1:].islower():
+        if (not token.isalpha() or not token[1:].islower()) and len(token) <= _LONGEST_TOKEN:
             for word in _WORD.findall(token):
                 if word not in found and (_CODE_LIKE.search(word) or word + "()" in token):
                     found[word] = prose.find(token)

@@ -1,5 +1,6 @@
 """What the languages that tree-sitter parses have in common."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
@@ -8,6 +9,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from kenning.model.blocks import Block, Lines
+from kenning.parse.guarded import guarded_root
 
 
 @cache
@@ -17,7 +19,7 @@ def _grammar(package: str, function: str) -> tree_sitter.Language:
 
 def syntax_tree(text: str, package: str, function: str = "language") -> Node:
     """The root of `text`'s tree. The grammar is loaded from its wheel on first use."""
-    return tree_sitter.Parser(_grammar(package, function)).parse(text.encode()).root_node
+    return guarded_root(tree_sitter.Parser(_grammar(package, function)), text.encode())
 
 
 def syntax_tree_of_parts(data: bytes, package: str, parts: list[tree_sitter.Range]) -> Node:
@@ -58,13 +60,13 @@ def syntax_problem(root: Node) -> str | None:
 
 def nodes_within(root: Node, block: Block) -> list[Node]:
     """The outermost nodes that lie wholly on a block's lines."""
-    found, pending = [], root.children[::-1]
+    found, pending = [], _children_on(root, block)[::-1]
     while pending:
         first, last = lines_of(node := pending.pop())
         if block.start <= first and last <= block.end:
             found.append(node)
-        elif first <= block.end and block.start <= last:
-            pending += node.children[::-1]
+        else:
+            pending += _children_on(node, block)[::-1]
     return found
 
 
@@ -72,10 +74,15 @@ def nodes_around(root: Node, block: Block) -> Iterator[Node]:
     """The named nodes that share a line with a block, each before those inside it."""
     pending = [root]
     while pending:
-        first, last = lines_of(node := pending.pop())
-        if first <= block.end and block.start <= last:
-            yield node
-            pending += node.named_children[::-1]
+        yield (node := pending.pop())
+        pending += (child for child in reversed(_children_on(node, block)) if child.is_named)
+
+
+def _children_on(node: Node, block: Block) -> list[Node]:
+    """The children that share a line with a block."""
+    children = node.children
+    first = bisect_left(children, block.start, key=lambda child: lines_of(child)[1])
+    return children[first : bisect_right(children, block.end, key=line_of)]
 
 
 def flatten(nodes: list[Node], expand: Callable[[Node], list[Node | str]]) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """Questions to the index. No answer's order depends on the order in which files were written."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Set
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,8 @@ from kenning.store.database import Database, key
 from kenning.store.postings import POSITION_BITS, Postings
 from kenning.store.rows import File, Row
 
+_FEW_PROBES = 12
+"""SQLite searches a list for so many in the time that Python takes to read it."""
 _BLOCKS = f"""
 SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.signature,
        b.head, b.head_end, b.doc, b.doc_end, b.test
@@ -182,9 +185,13 @@ class Reader:
         """The keys and chains that a file exports."""
         return self.database.rows("SELECT key, chain FROM exports WHERE file = ?", number)
 
-    def probes(self) -> Iterator[tuple[str, bytes]]:
-        """Each linked file, with the packed hashes of the questions that linking it asked."""
-        return self.database.stream("SELECT path, list FROM probes JOIN files ON number = file")
+    def asking(self, probes: Set[int]) -> list[str]:
+        """The files whose linking asked any of one or more questions, and by chance a few others."""
+        sql = "SELECT path, list FROM probes CROSS JOIN files ON number = file"
+        if len(probes) > _FEW_PROBES:
+            return [path for path, asked in self.database.stream(sql) if not probes.isdisjoint(array("I", asked))]
+        wanted = [array("I", [probe]).tobytes() for probe in probes]
+        return self.database.column(f"{sql} WHERE {' OR '.join('instr(list, ?)' for _ in wanted)}", *wanted)
 
     def _facts(self, column: str, path: str) -> bytes | None:
         packed: bytes | None = self.database.value(

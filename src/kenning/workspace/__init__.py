@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from kenning.graph.outline import Outline
     from kenning.graph.path import Chain
     from kenning.graph.refs import Ref
+    from kenning.graph.snapshot import Snapshot
     from kenning.graph.status import Indexed, Status
     from kenning.knowledge.author import Written
     from kenning.knowledge.check import Report
@@ -96,7 +97,7 @@ class Workspace:
         from kenning.graph.status import status, verified
 
         found = self._source.read(lambda snapshot: status(snapshot, limit))
-        return verified(found, self._source.home.journal) if verify else found
+        return verified(found, self._source.location.journal) if verify else found
 
     def outline(self, id: str | None = None, *, depth: int | None = None, limit: int | None = 200) -> Outline:
         """What the workspace, a folder, a file or a block holds."""
@@ -182,10 +183,14 @@ class Workspace:
         from kenning.model.results import Listing
         from kenning.workspace.batch import answer
 
-        with self._source.viewed() as snapshot:
+        asked = list(requests)
+
+        def answers(snapshot: Snapshot) -> Listing[Answer]:
             held = copy.copy(self)
             held._source = Pinned(snapshot)
-            return Listing(tuple(answer(partial(request, held)) for request in requests))
+            return Listing(tuple(answer(partial(request, held)) for request in asked))
+
+        return self._source.read(answers)
 
     def context(
         self,

@@ -1,7 +1,6 @@
 """Draws edges. A file is relinked when it changes, or when an answer that its edges rest on changes."""
 
 import os
-from array import array
 from collections.abc import Iterable, Iterator
 
 from kenning.model.blocks import Kind
@@ -88,6 +87,4 @@ class Relinking:
             return
         yield from self._mentioning_titles()
         changed = {probe for path, before in self._before.items() for probe, _ in before ^ answers(self._reader, path)}
-        for path, asked in self._reader.probes() if changed else ():
-            if not changed.isdisjoint(array("I", asked)):
-                yield path
+        yield from self._reader.asking(changed) if changed else ()

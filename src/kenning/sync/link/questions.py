@@ -11,7 +11,9 @@ from typing import TypeVar
 
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import folders
+from kenning.parse.canonical import canonical
 from kenning.parse.facts import Symbol
+from kenning.parse.limits import PastLimit, time_limit
 from kenning.store.reader import Reader
 from kenning.sync.link.memory import Memory, remembered
 from kenning.sync.texts import Texts
@@ -93,6 +95,7 @@ class Questions:
         """`read` of a file's text, if there is one that it can read."""
         self.memory.asked.add(probe("text", path))
         try:
-            return read(text) if (text := self._texts.of_file(path)) else None
-        except (ValueError, RecursionError):
+            with time_limit(text := self._texts.of_file(path)):
+                return read(canonical(text)) if text else None
+        except (ValueError, RecursionError, PastLimit):
             return None

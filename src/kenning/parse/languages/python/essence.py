@@ -130,7 +130,7 @@ def _string(node: Node) -> list[Node | str]:
             if part.type == "interpolation":
                 parts += (part, "'")
                 continue
-            text = source(part).replace("\r\n", "\n")
+            text = source(part)
             text = text.replace("\\", "\\\\") if "r" in prefix else _ESCAPE.sub(_unescaped, text)
             is_template = "f" in prefix or "t" in prefix
             parts[-1] = f"{parts[-1]}{text.replace('{{', '{').replace('}}', '}') if is_template else text}"
