@@ -8,9 +8,12 @@ import pytest
 from repository import Repository, ids
 
 import kenning
+from kenning.graph.source import Source
 from kenning.store import journal_file
 from kenning.store.database import Database
 from kenning.store.journal import Journal
+from kenning.sync.location import locate
+from kenning.sync.progress import silent
 
 PAGE = 4096
 
@@ -80,6 +83,12 @@ def test_a_stream_that_meets_damage_goes_on_where_it_was(plain):
     before = list(plain.workspace.export())
     index(plain).write_bytes(with_page(index(plain).read_bytes(), root_page(index(plain), "edges"), b"x" * PAGE))
     assert list(plain.workspace.export()) == before
+
+
+def test_an_error_that_is_not_damage_leaves_the_index_alone(plain):
+    with pytest.raises(ValueError, match="invalid literal"):
+        Source(locate(str(plain.root)), silent).read(lambda snapshot: int("x"))
+    assert plain.workspace.index().parsed == 0
 
 
 def test_a_write_that_meets_a_damaged_index_works_when_it_is_run_again(plain):

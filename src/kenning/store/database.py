@@ -139,6 +139,16 @@ class Database:
         if _checksumming_vfs():
             self._connection.reserve_bytes("main", _CHECKSUM_BYTES)
 
+    def is_intact(self) -> bool:
+        """Whether every page has its checksum. A page of zeros has it by chance, so that counts as damage."""
+        if self.value("PRAGMA checksum_verification") != "1":
+            return False
+        with suppress(apsw.Error):
+            content, size = self._connection.serialize("main"), self.value("PRAGMA page_size")
+            zeros = bytes(size)
+            return bool(content) and not any(content.startswith(zeros, at) for at in range(0, len(content), size))
+        return False
+
     def use_write_ahead_log(self) -> None:
         """Let readers go on while another process writes."""
         with self._translating():

@@ -2,15 +2,16 @@
 
 import os
 import zlib
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from kenning.store.database import Damaged, Unusable, remove
+from kenning.store.index import Index
 from kenning.sync.catch_up import Store, damage_advice, damage_mark, in_cache, usable
 from kenning.sync.location import Location
 from kenning.sync.progress import Progress
 
 SETBACKS = (Damaged, Unusable, zlib.error, LookupError, ValueError, TypeError, AssertionError)
-"""The last five are what comes of a garbled value that no checksum caught. They are raised if they come again."""
+"""The last five are what comes of a garbled value that no checksum caught, if the store proves to have one."""
 
 
 class Opening:
@@ -37,9 +38,8 @@ class Opening:
                 raise error
             self._location = in_cache(location, str(error))
             return
-        is_index = isinstance(error, Damaged) and error.path != location.journal
-        culprit = location.journal if not is_index and _is_damaged(location.journal) else location.index
-        if culprit in self._given_up:
+        culprit = _culprit(location, error)
+        if culprit is None or culprit in self._given_up:
             raise error
         self._given_up.add(culprit)
         if culprit == self._home.journal:
@@ -65,7 +65,16 @@ class Opening:
         return store
 
 
-def _is_damaged(journal: str) -> bool:
+def _culprit(location: Location, error: Exception) -> str | None:
+    """The file to blame. A garbled index can make a sound journal seem to lack a text, so the journal is checked."""
     from kenning.store.upkeep.verify import faults
 
-    return any(faults(journal))
+    if isinstance(error, Damaged) and error.path != location.journal:
+        return location.index
+    if any(faults(location.journal)):
+        return location.journal
+    with suppress(Damaged), closing(Index(location.index)) as index:
+        index.state()
+        if not isinstance(error, Damaged) and index.database.is_intact():
+            return None
+    return location.index

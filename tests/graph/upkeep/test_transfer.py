@@ -29,6 +29,11 @@ def states(repo):
     return [list(kenning.Workspace(repo.root, at=cut).export()) for cut in cuts]
 
 
+def unhashed(dump):
+    """A dump that has been edited on purpose."""
+    return [*dump[:-1], json.dumps(json.loads(dump[-1]) | {"hash": None})]
+
+
 def journal(repo):
     return repo.root / ".git/kenning/journal.db"
 
@@ -79,7 +84,7 @@ def test_a_bad_dump_loads_nothing(used, tmp_path):
 
     def changed(kind, **fields):
         at = next(at for at, line in enumerate(dump) if json.loads(line)["type"] == kind)
-        return [*dump[:at], json.dumps(json.loads(dump[at]) | fields), *dump[at + 1 :]]
+        return unhashed([*dump[:at], json.dumps(json.loads(dump[at]) | fields), *dump[at + 1 :]])
 
     for bad in (
         *(
@@ -97,7 +102,8 @@ def test_a_bad_dump_loads_nothing(used, tmp_path):
         *(changed("piece", data="AAAA"), changed("text", pieces=[]), changed("packet", details="[]")),
         *(changed("cut", git_commit="--all"), changed("cut", time="nan"), changed("cut", writer="\ud800")),
         *(changed("cut", records=[file | {"subject": path}]) for path in ("../x", "/x", ".git/config", "a\0")),
-        [dump[0], *dump[2:-1], dump[1], dump[-1]],
+        unhashed([dump[0], *dump[2:-1], dump[1], dump[-1]]),
+        [line.replace("src/tax.py", "src/tux.py") for line in dump],
     ):
         with pytest.raises(kenning.BadRequest):
             target.journal.load(bad)
@@ -130,7 +136,7 @@ def test_a_packet_that_drew_on_a_denied_file_stays_out_of_a_dump(tax, tmp_path):
 def test_a_loaded_capture_cannot_pass_for_a_file(used, tmp_path):
     dump = [re.sub(r"capture:\w{16}", "README.md", line) for line in used.workspace.journal.dump()]
     target = Repository(tmp_path / "target", git=False).write({"README.md": "Mine.\n"}).workspace
-    target.journal.load(dump)
+    target.journal.load(unhashed(dump))
     assert target.read("README.md").items[0].text == "Mine.\n"
 
 

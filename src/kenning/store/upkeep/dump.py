@@ -1,6 +1,7 @@
 """Writes a journal, or what is left of a damaged one, as JSON lines. docs/formats.md gives the format."""
 
 import base64
+import hashlib
 import json
 import warnings
 from collections import defaultdict
@@ -12,7 +13,7 @@ from kenning.model.ids import version_of
 from kenning.store.database import Database
 from kenning.store.journal import Cut, Record
 from kenning.store.journal_file import FORMAT, inspected, pieces_of, unpacked, unsealed
-from kenning.store.upkeep.lines import is_loadable
+from kenning.store.upkeep.lines import canonical, is_loadable
 from kenning.store.upkeep.needs import Denial, Denies, listed_versions, needed_by
 from kenning.store.upkeep.salvage import salvaged
 from kenning.store.upkeep.verify import faults
@@ -22,14 +23,15 @@ _Fields = dict[str, Any]
 
 def dump(path: str, tree: str, denies: Denies) -> Iterator[str]:
     """The lines of one state of the journal at `path`, less the texts that are denied."""
-    is_damaged, count = any(faults(path)), 0
+    is_damaged, count, digest = any(faults(path)), 0, hashlib.sha256()
     with salvaged(path) if is_damaged else inspected(path) as database:
         dumping = _Dumping(database, tree)
         for line in dumping.lines(denies):
             count += 1
+            digest.update(canonical(line))
             yield json.dumps(line)
     is_damaged |= dumping.has_dropped
-    yield json.dumps({"type": "end", "lines": count, "damaged": is_damaged})
+    yield json.dumps({"type": "end", "lines": count, "hash": digest.hexdigest(), "damaged": is_damaged})
     if is_damaged:
         warnings.warn(f"{path} is damaged; the dump has all that could be read of it", KenningWarning, 2)
     if dumping.denied:

@@ -1,6 +1,7 @@
 """Reads the lines of a dump, which may come from anywhere, and checks each."""
 
 import base64
+import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -73,7 +74,7 @@ def not_a_dump(reason: str) -> BadRequest:
 
 def read_lines(lines: Iterable[str]) -> Iterator[Line]:
     """The header, then the rest. A dump that is cut short raises its error only at the end."""
-    count, stage, is_whole = 0, 0, False
+    count, stage, is_whole, digest = 0, 0, False, hashlib.sha256()
     for number, text in enumerate(lines, 1):
         if not text.strip():
             continue
@@ -84,8 +85,10 @@ def read_lines(lines: Iterable[str]) -> Iterator[Line]:
                 raise ValueError("it is out of place")
             if fields["type"] == "end":
                 is_whole = _require(fields["lines"] == count, "lines before it are missing")
+                _require(fields.get("hash") in (None, digest.hexdigest()), "lines before it have been changed")
                 continue
             line = _line(fields)
+            digest.update(canonical(fields))
         except _MALFORMED as error:
             detail = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise not_a_dump(f"line {number} is not part of a dump ({detail})") from error
@@ -93,6 +96,11 @@ def read_lines(lines: Iterable[str]) -> Iterator[Line]:
         yield line
     if not is_whole:
         raise not_a_dump("the dump is cut short" if count else "the dump is empty")
+
+
+def canonical(fields: dict[str, Any]) -> bytes:
+    """A line as the dump's hash takes it in, however it is spaced or ordered."""
+    return json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
 
 
 def is_loadable(fields: dict[str, Any]) -> bool:
