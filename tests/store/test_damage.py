@@ -11,7 +11,8 @@ import kenning
 from kenning.graph.source import Source
 from kenning.store import journal_file
 from kenning.store.database import Database
-from kenning.store.journal import Journal
+from kenning.store.journal import Journal, Record
+from kenning.store.pieces import pack
 from kenning.sync.location import locate
 from kenning.sync.progress import silent
 
@@ -203,6 +204,16 @@ def test_no_link_in_a_store_is_followed(plain, tmp_path, name):
         assert victim.workspace.status(verify=True).journal.cuts == 1
         assert "capture" not in "".join(victim.workspace.journal.dump())
     assert {file: file.read_bytes() for file in plain.root.rglob("*") if file.is_file()} == before
+
+
+def test_a_path_in_a_journal_that_leads_outside_is_neither_read_nor_restored(plain):
+    with closing(Journal(str(journal(plain)))) as opened:
+        opened.keep([text := pack(b"OUT = 1\n")])
+        cut = opened.append("main", None, [Record("file", "../out.py", text.version)], None, None)
+    assert kenning.Workspace(plain.root, at=f"@{cut}").outline() == plain.workspace.outline()
+    with pytest.raises(kenning.BadRequest):
+        plain.workspace.restore("../out.py", f"@{cut}")
+    assert not (plain.root.parent / "out.py").exists()
 
 
 def test_a_rollback_journal_that_names_another_file_is_not_played(plain):
