@@ -264,6 +264,8 @@ def test_each_odd_name_has_an_id_of_its_own_that_reads_and_writes_its_file(repo)
         wanted[2],
     ]
     assert repo.workspace.index().parsed == 0 and ids(repo.workspace.diff()) == []
+    repo.workspace.note.new("decision", "names", anchor=wanted, text="Odd.")
+    assert repo.commit().workspace.check(strict=True).ok
     writer = kenning.Workspace(repo.root, writer="w")
     writer.draft.write(wanted[0], "def f0():\n    return 'new'\n")
     writer.draft.commit()

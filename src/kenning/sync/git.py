@@ -86,6 +86,8 @@ class Git:
             with suppress(EOFError, BrokenPipeError), self.started("cat-file", "--batch") as process:
                 while pending:
                     name, spelt = pending.popleft()
+                    if "\n" in spelt and "\0" not in spelt:  # A request is a line.
+                        spelt = self._answer("rev-parse", "--verify", "--end-of-options", spelt).strip()
                     if name not in found and (content := _blob(process, spelt, limit)) is not None:
                         found[name] = content
         return found

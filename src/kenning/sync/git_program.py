@@ -6,7 +6,8 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import TypeAlias
 
 from kenning.model.errors import BadWorkspace
@@ -123,15 +124,22 @@ class _Watchdog(threading.Thread):
 
     def _pipe(self) -> str | None:
         git_dir, root = self._folders
-        files = [os.path.join(git_dir, name) for name in ("config", "index", "packed-refs", "info/exclude")]
-        for folder, _, names in os.walk(root):
-            files += (os.path.join(folder, name) for name in names if name in (".gitignore", ".gitattributes"))
-            while files:
-                if _is_pipe(file := files.pop()):
-                    return file
-            if self._done.is_set() or self._process.poll() is not None:
+        own = (os.path.join(git_dir, name) for name in ("config", "index", "packed-refs", "info/exclude"))
+        for file in chain(own, _rule_files(root)):
+            if self._done.is_set():
                 break
+            if _is_pipe(file):
+                return file
         return None
+
+
+def _rule_files(root: str) -> Iterator[str]:
+    """Where git would look for rules, nearest first. `os.walk` would recurse, and folders can be nested deeper."""
+    folders = [root]
+    for folder in folders:
+        yield from (os.path.join(folder, name) for name in (".gitignore", ".gitattributes"))
+        with suppress(OSError), os.scandir(folder) as entries:
+            folders += (entry.path for entry in entries if entry.is_dir(follow_symlinks=False))
 
 
 def _is_pipe(file: str) -> bool:

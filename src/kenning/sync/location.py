@@ -1,7 +1,6 @@
 """Where a workspace and its store are."""
 
 import os
-import re
 import sys
 import warnings
 from contextlib import suppress
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 
 from kenning.model.errors import BadWorkspace, KenningWarning
 from kenning.model.ids import path_id, version_of
+from kenning.sync.git_folder import common_dir, git_dir_of, is_repository, mismatch
 from kenning.sync.git_program import is_safe_directory
 
 LOCAL_STORE = ".kenning"
@@ -16,8 +16,6 @@ TEMPORARY = ".kenning-tmp"
 """Ends the name of a work tree's file while it is being written. Scans pass over it."""
 
 _STORE_FILES = ("/.gitignore", "/drafts/", "/index/", "/journal.db*", "/landing-*")
-_GIT_FILE_BYTES = 100_000
-"""What is read of git's own files. The keys that matter open a config, and the other files have one line."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def locate(start: str) -> Location:
     for root in above:
         if location := _in_git(root):
             return _owned(location, above[0])
-    if bare := next(filter(_is_repository, above), None):
+    if bare := next(filter(is_repository, above), None):
         raise BadWorkspace(f"{bare} is a bare repository, with no files to read; `git worktree add` checks them out")
     marked = (root for root in above for mark in (".knowledge", LOCAL_STORE) if os.path.isdir(os.path.join(root, mark)))
     return _owned(_outside_git(next(marked, above[0])), above[0])
@@ -102,53 +100,17 @@ def in_private_cache(location: Location) -> Location:
     return Location(location.root, location.git_dir, store, "main")
 
 
-def common_dir(git_dir: str) -> str:
-    """The folder that git shares among a repository's work trees."""
-    return _pointer(os.path.join(git_dir, "commondir")) or git_dir
-
-
 def _in_git(root: str) -> Location | None:
     """The workspace at `root`, if git has marked it. One whose `.git` cannot be believed is a plain folder."""
-    marker = os.path.join(root, ".git")
-    git_dir = _pointer(marker, "gitdir:") or os.path.realpath(marker)
-    if git_dir == marker and not os.path.isfile(os.path.join(git_dir, "HEAD")):
+    if (git_dir := git_dir_of(root)) is None:
         return None
-    if problem := _mismatch(root, git_dir):
-        message = f"{marker} {problem}, so its folder is read without git; `git worktree repair` mends a moved one"
+    if problem := mismatch(root, git_dir):
+        message = f"{root}/.git {problem}, so its folder is read without git; `git worktree repair` mends a moved one"
         warnings.warn(message, KenningWarning, 2)
         return _outside_git(root)
     common = common_dir(git_dir)
     tree = "main" if common == git_dir else f"linked-{path_id(os.path.basename(git_dir))}"
     return _with_store(root, git_dir, os.path.join(common, "kenning"), tree)
-
-
-def _mismatch(root: str, git_dir: str) -> str | None:
-    """Why a git folder is not this work tree's. Using it would show another's history, and write to its store."""
-    common = common_dir(git_dir)
-    if not os.path.isfile(os.path.join(git_dir, "HEAD")):
-        return f"points at {git_dir}, where there is no repository"
-    if common != git_dir and os.path.dirname(git_dir) != os.path.join(common, "worktrees"):
-        return f"is no work tree of {common}, which its commondir names"
-    if git_dir.startswith(os.path.join(root, "")):
-        return None
-    owner = _work_tree_of(git_dir)
-    return f"points at the repository of {owner}" if owner and os.path.isdir(owner) and owner != root else None
-
-
-def _work_tree_of(git_dir: str) -> str | None:
-    """The folder that a git folder says it serves. One that `--separate-git-dir` made does not say."""
-    if marker := _pointer(os.path.join(git_dir, "gitdir")):
-        return os.path.dirname(marker)
-    config = _text(os.path.join(git_dir, "config"))
-    if named := re.search(r'(?im)^[ \t]*worktree[ \t]*=[ \t]*"?([^"\r\n\0]+)', config):
-        return os.path.realpath(os.path.join(git_dir, named[1]))
-    if re.search(r"(?im)^[ \t]*bare[ \t]*=[ \t]*true", config):
-        return git_dir
-    return os.path.dirname(git_dir) if os.path.basename(git_dir) == ".git" else None
-
-
-def _is_repository(folder: str) -> bool:
-    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
 
 
 def _owned(location: Location, start: str) -> Location:
@@ -217,16 +179,3 @@ def _upwards(folder: str) -> list[str]:
     while (parent := os.path.dirname(above[-1])) != above[-1]:
         above.append(parent)
     return above
-
-
-def _pointer(file: str, label: str = "") -> str | None:
-    """The path that one of git's one-line files points at."""
-    target = _text(file).partition("\n")[0].removeprefix(label).strip()
-    return os.path.realpath(os.path.join(os.path.dirname(file), target)) if target and "\0" not in target else None
-
-
-def _text(file: str) -> str:
-    if os.path.isfile(file):
-        with suppress(OSError), open(file, "rb") as opened:
-            return os.fsdecode(opened.read(_GIT_FILE_BYTES))
-    return ""

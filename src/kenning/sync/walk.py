@@ -11,7 +11,8 @@ from kenning.model.patterns import Patterns, is_valid
 from kenning.model.scope import Omission
 from kenning.parse.decoding import text_of
 from kenning.parse.lines import split_lines
-from kenning.sync.location import LOCAL_STORE, Location, common_dir
+from kenning.sync.git_folder import common_dir
+from kenning.sync.location import LOCAL_STORE, Location
 from kenning.sync.reading import MAX_RULES_BYTES, is_link, read_file
 
 _UNLISTED = frozenset((".git", ".hg", ".svn", LOCAL_STORE, "__pycache__", "node_modules"))
