@@ -12,9 +12,7 @@ from kenning.model.scope import Omission
 from kenning.sync.git import Git
 from kenning.sync.location import TEMPORARY, Location
 from kenning.sync.pipes import widen
-from kenning.sync.reading import read_config, read_file, stamp, trusted_stamp, why_unentered
-
-__all__ = ["Scan", "read_config", "read_file", "scan", "stamp", "trusted_stamp"]
+from kenning.sync.reading import stamp, why_unentered
 
 _ENVIRONMENT_MARKS = ("/pyvenv.cfg", "/conda-meta/history")
 
