@@ -6,8 +6,8 @@ from typing import Any
 from kenning.model.blocks import Kind
 from kenning.model.stored import DOCUMENT, Provenance
 from kenning.parse import chains
+from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed, Reference
-from kenning.parse.languages.text import chunked
 from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import NAMED, references_in
 from kenning.parse.titles import SOURCE

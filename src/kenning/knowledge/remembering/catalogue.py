@@ -10,9 +10,9 @@ from kenning.model.errors import StoreError
 from kenning.model.ids import version_of
 from kenning.model.notes import Freshness
 from kenning.model.stored import Provenance, Trust, is_stored
+from kenning.parse.chunks import chunk_spans
 from kenning.parse.knowledge import STORED
 from kenning.parse.knowledge.relations import relation_name
-from kenning.parse.languages.text import chunk_spans
 from kenning.parse.lines import with_line_feeds
 from kenning.store.database import Damaged
 from kenning.store.records import intact
