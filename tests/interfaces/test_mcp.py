@@ -7,6 +7,7 @@ import anyio
 import pytest
 import toktok
 from mcp import Client, MCPError, StdioServerParameters
+from mcp.client.stdio import stdio_client
 from repository import KENNING, Repository
 
 from kenning.interfaces.mcp.calls import MAX_ANSWER_CHARACTERS, MAX_REQUEST_CHARACTERS, answer
@@ -22,7 +23,7 @@ def drive(repo, session, *flags, mode="auto"):
     async def main():
         server = StdioServerParameters(command=KENNING, args=["mcp", *flags], cwd=repo.root, env=dict(os.environ))
         with anyio.fail_after(120):
-            async with Client(server, mode=mode) as client:
+            async with Client(stdio_client(server), mode=mode) as client:
                 await session(client)
 
     anyio.run(main)

@@ -58,5 +58,6 @@ def test_a_workspace_that_is_opened_through_a_link_is_answered_through_it(tmp_pa
     addresses = Addresses(str(root), str(link))
     assert addresses.uri("a b.py") == (link / "a b.py").as_uri()
     assert addresses.path(addresses.uri("a b.py")) == "a b.py"
+    assert addresses.path(f"{link.as_uri()}/%C3%A9%FF%2520.py") == "é\\xff%20.py"
     assert addresses.path("file://[") is addresses.path("file:///%00") is addresses.path("file:///\ud800") is None
     assert addresses.path("untitled:1") is addresses.path((tmp_path / "other.py").as_uri()) is None

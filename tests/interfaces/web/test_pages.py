@@ -133,7 +133,7 @@ def test_repository_text_stays_text(repo, site):
 
 
 def test_every_link_leads_to_a_page_whatever_the_workspace_holds(repo, site):
-    repo.write({"a.py": "def old():\n    return 1 + 2 + 3\n", "empty.py": "", "logo.png": b"\x89PNG\0"})
+    repo.write({"a.py": "def old():\n    return 1 + 2 + 3\n", "empty.py": "", "end ": "x", "logo.png": b"\x89PNG\0"})
     repo.write({"d/é.txt": "née\r\n".encode("utf-16"), ".knowledge/entities/broken.md": "---\nid: [\n"}).commit()
     repo.workspace.note.new("decision", "x", anchor=["old", "d/"], text="Why.")
     repo.replace("a.py", "old", "new")

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from lsprotocol.types import Position, Range
 from pygls.uris import to_fs_path
@@ -127,8 +128,11 @@ class Addresses:
 
 
 def file_of(uri: str) -> str | None:
-    """The file that a URI names, if it names one. pygls takes `localhost` for another machine."""
+    """The file that a URI names, if it names one."""
+    # pygls takes `localhost` for another machine, and loses the bytes of a name that is not UTF-8.
+    uri = re.sub(r"(?i)\Afile://localhost/", "file:///", uri)
+    uri = re.sub(r"(?i)(%[89a-f][0-9a-f])+", lambda found: unquote(found[0], errors="surrogateescape"), uri)
     with suppress(ValueError):
-        file = to_fs_path(re.sub(r"(?i)\Afile://localhost/", "file:///", uri))
+        file = to_fs_path(uri)
         return file if file and b"\0" not in os.fsencode(file) else None
     return None

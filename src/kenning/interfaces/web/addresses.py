@@ -31,8 +31,9 @@ class Request:
         return cls(page, dict(parse_qsl(query)))
 
     def text(self, name: str) -> str:
-        """A field, which is empty if it is left out."""
-        return self.fields.get(name, "").strip()
+        """A field, which is empty if it is left out. A space at either end of an id may be part of a file's name."""
+        given = self.fields.get(name, "")
+        return given if name in ("id", "for") and given.strip() else given.strip()
 
     def number(self, name: str, default: int) -> int:
         """A field that counts something."""
