@@ -1,8 +1,10 @@
-"""Compares the `calls` and `uses` edges of a Go, Java or Rust checkout with what the language's own tools say.
+"""Compares the edges of a Go, Java, Rust or TypeScript checkout with what the language's own tools say.
 
-    python benchmarks/compilers/compare.py go|java|rust CHECKOUT [--show wrong|missed]
+    python benchmarks/compilers/compare.py go|java|rust|typescript CHECKOUT [--show wrong|missed] [--tools FOLDER]
 
-It needs `go`, `java` or `cargo`. An edge is right if some name on its source's lines refers to a definition
+It needs `go`, `java`, `cargo` or `node`. TypeScript has its own rules, in typescript.py.
+
+In the others, a `calls` or `uses` edge is right if some name on its source's lines refers to a definition
 whose innermost block is its target. Sources in which the tool resolved nothing, such as those that a build condition
 leaves out, are not judged. Recall is over the pairs of a block and a function that it names. For Rust only the
 edges to functions are judged, in the library of one package, and recall leaves out the methods of traits.
@@ -16,6 +18,8 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+
+import typescript
 
 import kenning
 
@@ -61,10 +65,13 @@ ORACLES = {
 }
 
 
-def graph_of(checkout):
+def exported(checkout):
     with tempfile.TemporaryDirectory() as store:
         os.environ["KENNING_DIR"] = store
-        rows = [json.loads(line) for line in kenning.Workspace(checkout).export()]
+        return [json.loads(line) for line in kenning.Workspace(checkout).export()]
+
+
+def graph_of(rows):
     parents = {row["dst"]: row["src"] for row in rows if row.get("rel") == "contains"}
     blocks = [row | {"parent": parents.get(row["id"])} for row in rows if "id" in row]
     return blocks, [row for row in rows if row.get("rel") in ("calls", "uses")]
@@ -90,26 +97,35 @@ def share(part, whole):
     return f"{100 * len(part) / max(len(whole), 1):.1f}% of {len(whole):,}"
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("language", choices=ORACLES)
-    parser.add_argument("checkout", type=os.path.realpath)
-    parser.add_argument("--show", choices=("wrong", "missed"))
-    request = parser.parse_args()
-    blocks, edges = graph_of(request.checkout)
-    pairs, to_functions = truth(ORACLES[request.language](request.checkout, blocks), blocks)
-    if request.language == "rust":
+def report(rows, language, checkout, show):
+    blocks, edges = graph_of(rows)
+    pairs, to_functions = truth(ORACLES[language](checkout, blocks), blocks)
+    if language == "rust":
         functions = {block["id"] for block in blocks if re.search(r"\bfn ", block["signature"])}
         edges = [edge for edge in edges if edge["dst"] in functions and edge["src"] in functions]
     judged = {src for src, _ in pairs}
     certain = {(edge["src"], edge["dst"]) for edge in edges if edge["certain"] and edge["src"] in judged}
     guessed = {(edge["src"], edge["dst"]) for edge in edges if edge["src"] in judged} - certain
-    for pair in sorted({"wrong": certain - pairs, "missed": to_functions - certain}.get(request.show, ())):
+    for pair in sorted({"wrong": certain - pairs, "missed": to_functions - certain}.get(show, ())):
         print(*pair, "(uncertain)" * (pair in guessed))
     print("certain edges that are right:", share(certain & pairs, certain))
     print("other edges that are right:", share(guessed & pairs, guessed))
     print("functions named that have a certain edge:", share(to_functions & certain, to_functions))
     print("functions named that have any edge:", share(to_functions & (certain | guessed), to_functions))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("language", choices=(*ORACLES, "typescript"))
+    parser.add_argument("checkout", type=os.path.realpath)
+    parser.add_argument("--show", choices=("wrong", "missed"))
+    parser.add_argument("--tools", default=".", help="the folder whose node_modules has typescript 5")
+    request = parser.parse_args()
+    rows = exported(request.checkout)
+    if request.language == "typescript":
+        typescript.report(rows, request.checkout, request.tools, request.show)
+    else:
+        report(rows, request.language, request.checkout, request.show)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import pytest
 
 from kenning.model.blocks import Kind
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.keys import MAX_DEPTH, MAX_KEYS
+from kenning.parse.keys import MAX_DEPTH, MAX_KEYS, MAX_NESTING
 from kenning.parse.languages import parse
 
 
@@ -98,8 +98,9 @@ def test_a_level_that_does_not_fit_is_left_out_whole():
 
 
 @pytest.mark.parametrize("path", ["a.json", "a.yaml", "a.toml"])
-def test_deep_nesting_is_reported(path):
-    text = "a = " * path.endswith("toml") + "[\n" * 20_000 + "]\n" * 20_000
+@pytest.mark.parametrize("depth", [MAX_NESTING + 2, 20_000])
+def test_deep_nesting_is_reported(path, depth):
+    text = "a = " * path.endswith("toml") + "[\n" * depth + "]\n" * depth
     assert parse(path, text).problem == "nested too deeply"
 
 

@@ -69,10 +69,41 @@ def test_a_fault_in_a_parser_costs_only_that_file(monkeypatch):
     assert kept_as_text("a.go", "package p\n") == "a fault in Kenning's parser (IndexError)"
 
 
-def test_a_block_too_deep_to_fingerprint_falls_back_on_its_words_alone():
-    text = f"fn a() {{}}\nfn b() {{ use {'a::{' * 400}b{'}' * 400}; }}\nfn c() {{}}\n"
-    blocks = parse("a.rs", text).blocks[1:]
-    assert [each.partition(":")[0] for each in fingerprints(text, blocks)] == ["rs1", "text1", "rs1"]
+def test_a_fingerprint_does_not_depend_on_pythons_stack():
+    text = f"fn b() {{ use {'a::{' * 600}b{'}' * 600}; }}\n"
+    flat = f"fn b() {{ use {'a::' * 600}b; }}\n"
+    blocks = parse("a.rs", "fn b() {}\n").blocks[1:]
+    assert fingerprints(text, blocks) == fingerprints(flat, blocks)
+
+
+def test_a_block_on_which_its_language_fails_falls_back_on_its_words_alone(monkeypatch):
+    text, go = "package p\nfunc a() {}\nfunc b() { 1 }\nfunc c() {}\n", language_of("a.go")
+    expand = go.expand
+    monkeypatch.setattr(go, "expand", lambda node: [][0] if node.type == "int_literal" else expand(node))
+    schemes = [each.partition(":")[0] for each in fingerprints(text, parse("a.go", text).blocks[1:])]
+    assert schemes == ["go1", "text1", "go1"]
+
+
+@pytest.mark.parametrize(
+    "expression", ["a + " * limits.MAX_TREE_DEPTH, "a<" * (limits.MAX_OPEN_ANGLES + 1)], ids=["a sum", "open angles"]
+)
+def test_what_would_exhaust_the_grammars_stack_or_memory_is_reported(expression):
+    assert kept_as_text("a.cs", AROUND_AN_EXPRESSION["a.cs"] % expression) == "nested too deeply"
+
+
+def test_a_grammar_that_runs_past_its_time_is_stopped(monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS_FOR_ANY_FILE", -limits.ALWAYS_QUICK)
+    assert kept_as_text("a.py", "# c\n" * limits.ALWAYS_QUICK) == "too slow to parse"
+
+
+def test_a_manifest_that_names_no_possible_file_is_passed_over(repo):
+    files = {
+        "package.json": r'{"dependencies": {"b": "file:\ud800", "c": "link:../c"}}',
+        "a.js": "import 'b'; import 'c'",
+    }
+    (repo.root.parent / "c").mkdir()
+    (repo.root.parent / "c/index.js").write_text("")
+    assert {rel for _, rel, _ in repo.write(files).graph()[1]} == {"contains"}
 
 
 def test_work_that_runs_past_its_time_is_stopped(monkeypatch):

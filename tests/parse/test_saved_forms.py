@@ -19,7 +19,7 @@ SAMPLES = {
     path.relative_to(FOLDER).as_posix(): re.sub(r"\b([Tt])otal\b(?![./])", r"\1otál", path.read_text())
     for path in sorted(FOLDER.rglob("*.*"))
     if "__pycache__" not in path.parts
-} | {"long.log": "A café line.\n" * 150 + "\n" + "Another.\n" * 300}
+} | {"long.log": "A café line.\n" * 153 + "123456789\n" + "Another.\n" * 300}
 
 
 def with_tabs(path, text):
@@ -44,7 +44,7 @@ FORMS = {
 
 def in_every_form(path, text):
     text = unicodedata.normalize("NFD", "\n\n" + with_tabs(path, text)).rstrip("\n")
-    return text.replace("\n", " \r\n").encode("utf-16")
+    return text.replace("\n", " \r").encode("utf-16")
 
 
 @cache

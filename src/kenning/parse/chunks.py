@@ -12,13 +12,13 @@ _PREVIEW = 80
 
 def chunk_spans(text: str) -> Iterator[tuple[int, int]]:
     """Each chunk ends at the last paragraph's end in its window, else the last line's end, else the window's edge."""
-    begin = 0
+    begin, window = 0, len(text) - len(text.lstrip("\n"))  # Blank lines on top must not move the cuts.
     while begin < len(text):
-        stop = min(begin + CHUNK_SIZE, len(text))
+        stop = min(window + CHUNK_SIZE, len(text))
         if stop < len(text):
-            stop = _after(text, begin, stop, "\n\n", "\n\r\n") or _after(text, begin, stop, "\n") or stop
+            stop = _after(text, window, stop, "\n\n", "\n\r\n") or _after(text, window, stop, "\n") or stop
         yield begin, stop
-        begin = stop
+        begin = window = stop
 
 
 def _after(text: str, begin: int, stop: int, *endings: str) -> int:

@@ -9,12 +9,15 @@ from kenning.model.blocks import Block, Kind
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
+from kenning.parse.limits import TOO_DEEP
 from kenning.parse.outline import Entry, Outline
 
 # Settings, schemas and routes stay within these. What does not is bulk data, which chunks serve better.
 MAX_DEPTH = 6
 MAX_KEYS = 1000
 MAX_CHARACTERS = 500_000
+MAX_NESTING = 100
+"""Of lists and tables. Every version of Python reads this much, so all give the same verdict."""
 _LONGEST_LINES = 1000
 """The mean length of a line. A block is whole lines, so each key of a minified file would be all of it."""
 _LARGEST_VALUE = 20_000
@@ -96,6 +99,16 @@ class DataLanguage(Language):
         return Entry(
             Kind.KEY, names[-1], start, lines.line(key.stop - 1), parent, qualified, signature, (first, first), doc
         )
+
+
+def check_nesting(value: object) -> None:
+    """Raise `ValueError` if plain data is nested too deeply."""
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [item for holder in holders for item in holder]):
+            return
+    raise ValueError(TOO_DEEP)
 
 
 def spelt(value: object) -> str:

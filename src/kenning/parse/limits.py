@@ -21,8 +21,8 @@ MAX_OPEN_ANGLES = 1000
 """Each `<` may start type arguments. Undoing a run takes memory by its square, in a step that nothing can stop."""
 TOO_DEEP = "nested too deeply"
 SECONDS_FOR_ANY_FILE = 5
-CHARACTERS_A_SECOND = 50_000
-"""A file may take the first, and its length over the second, in processor time. Dense code needs a fifth of it."""
+CHARACTERS_A_SECOND = 20_000
+"""A file may take the first, and its length over the second, in processor time. Dense code needs about a tenth."""
 ALWAYS_QUICK = 20_000
 """No text this short was found to take more than ten seconds, so it is not worth watching."""
 _GRACE = 1

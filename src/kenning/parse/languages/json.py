@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from kenning.parse.keys import MAX_DEPTH, MAX_KEYS, DataLanguage, Key
+from kenning.parse.keys import MAX_DEPTH, MAX_KEYS, DataLanguage, Key, check_nesting
 
 # Strings are matched only to step over them. Nothing here fails after a long way, so that bad input stays cheap.
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -61,6 +61,7 @@ class Json(DataLanguage):
 
     def documents(self, text: str) -> list[Key]:
         value, strict = _read(text)
+        check_nesting(value)
         return [Key((), 0, len(text), value, _members(strict, strict.index("{"), 1) if isinstance(value, dict) else [])]
 
 

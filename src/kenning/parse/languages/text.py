@@ -5,13 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
-from kenning.parse.chunks import chunk_spans, chunked
+from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Repository
 from kenning.parse.languages.restructured import LANGUAGE as RESTRUCTURED
 from kenning.parse.prose import Prose
-
-__all__ = ["LANGUAGE", "chunk_spans", "chunked"]
 
 _UNDERLINE = re.compile(r"\n([-=~^*#])\1{2,}+\n")
 _RESTRUCTURED_MARKUP = re.compile(r"\n\.\. (?:[\w:-]+::|_\S)|\w:`\S|\s``[^\s`][^`\n]*``|>`_|\w::\n\n ")

@@ -7,7 +7,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from kenning.parse.keys import DataLanguage, Key
+from kenning.parse.keys import DataLanguage, Key, check_nesting
 from kenning.parse.lines import LineTable
 from kenning.parse.syntax import source, syntax_tree
 
@@ -85,6 +85,7 @@ class Toml(DataLanguage):
         except tomllib.TOMLDecodeError as error:
             line = found[1] if (found := re.search(r"\(at line (\d+)", str(error))) else LineTable(text).count
             raise ValueError(f"syntax error at line {line}") from None
+        check_nesting(data)
         root = syntax_tree(text, "tree_sitter_toml")
         return [Key((), 0, len(text), data, [] if root.has_error else _Reader(text, data).keys(root))]
 

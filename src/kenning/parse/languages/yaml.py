@@ -7,10 +7,10 @@ from typing import Any
 import yaml
 
 from kenning.model.ids import version_of
-from kenning.parse.keys import DataLanguage, Key, spelt
+from kenning.parse.keys import MAX_NESTING, DataLanguage, Key, spelt
+from kenning.parse.limits import TOO_DEEP
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_MAX_NESTING = 100
 # What YAML 1.1 or 1.2 may take for more than a string, where quotes make a difference.
 _TYPED = re.compile(r"[-+.]?\d[-+.:\w]*|[-+]?\.(inf|nan)|true|false|yes|no|on|off", re.IGNORECASE)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
@@ -36,8 +36,8 @@ class _Reader:
 
     def node(self, event: Any, depth: int) -> Key:
         """The value that starts at an event, as a key without a name."""
-        if depth > _MAX_NESTING:
-            raise ValueError("nested too deeply")
+        if depth > MAX_NESTING:
+            raise ValueError(TOO_DEEP)
         found = Key((), event.start_mark.index, event.end_mark.index, None)
         if isinstance(event, yaml.AliasEvent):
             found.value = {"*": self._anchors.get(event.anchor or "")}  # So a key changes with what it refers to.

@@ -8,6 +8,7 @@ from kenning.parse.languages.json import read_json
 from kenning.parse.manifests import table_in
 
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_LINKS = ("file:", "link:")
 _TYPES = ("types", "typings")
 
 Patterns = dict[str, list[str]]
@@ -50,7 +51,7 @@ def read_package(text: str) -> Package:
         exports=None if exports is None else _patterns(exports if has_subpaths else {".": exports}),
         imports=_patterns(data.get("imports")),
         workspaces=list(_strings(table_in(workspaces).get("packages") or workspaces)),
-        links={name: text[5:] for name, text in versions.items() if str(text).startswith(("file:", "link:"))},
+        links={name: text[5:] for name, spec in versions.items() for text in _strings(spec) if text.startswith(_LINKS)},
     )
 
 

@@ -86,12 +86,17 @@ def _only_expression(block: Node) -> Node | None:
 
 
 def _imports(tree: Node) -> list[str]:
-    if tree.type == "use_list":
-        return [path for each in operands(tree) for path in _imports(each)]
-    if tree.type == "scoped_use_list":
-        start = "".join(field_text(tree, "path").split())
-        return [f"{start}::{path}".removesuffix("::self") for path in _imports(operands(tree)[-1])]
-    return ["".join(source(tree).split())]
+    """The whole paths in a `use`, in no order."""
+    paths, pending = [], [("", tree)]
+    while pending:
+        start, node = pending.pop()
+        if node.type == "use_list":
+            pending += ((start, each) for each in operands(node))
+        elif node.type == "scoped_use_list":
+            pending.append((f"{start}{''.join(field_text(node, 'path').split())}::", operands(node)[-1]))
+        else:
+            paths.append((start + "".join(source(node).split())).removesuffix("::self" if start else ""))
+    return paths
 
 
 def _derived(attribute: Node) -> list[str]:

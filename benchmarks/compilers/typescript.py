@@ -1,19 +1,14 @@
 """Compares Kenning's certain edges in a TypeScript project with what the TypeScript compiler says.
 
-    python benchmarks/typescript/compare.py PROJECT [--tools FOLDER] [--wrong]
-
 An edge is right if the compiler resolves some name in the source block to a declaration that is the target block, in
 the same role: a call for `calls`, a heritage clause for `inherits`, the base's member for `overrides`.
 """
 
-import argparse
 import json
 import subprocess
 from collections import Counter, defaultdict
 from itertools import product
 from pathlib import Path
-
-import kenning
 
 SUFFIXES = (".ts", ".tsx", ".mts", ".cts")
 ROLES = {"calls": "calls", "imports": "names", "inherits": "inherits", "overrides": "overrides", "uses": "names"}
@@ -60,17 +55,11 @@ def is_judged(edge, blocks):
     return edge["certain"] and edge["rel"] in ROLES and not is_hook
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("project")
-    parser.add_argument("--tools", default=".", help="the folder whose node_modules has typescript 5")
-    parser.add_argument("--wrong", action="store_true", help="list the unconfirmed edges and the missed calls")
-    options = parser.parse_args()
-
-    rows = [json.loads(line) for line in kenning.Workspace(options.project).export()]
+def report(rows, project, tools, show):
+    """Judge the exported `rows` of a project. `tools` is the folder whose node_modules has the compiler."""
     blocks = {row["id"]: row for row in rows if "id" in row and row.get("path", "").endswith(SUFFIXES)}
     edges = [row for row in rows if "rel" in row and row["src"] in blocks and row["dst"] in blocks]
-    answers = compiler_answers(options.project, options.tools, blocks)
+    answers = compiler_answers(project, tools, blocks)
     truth = {(src, role, dst) for role, pairs in answers for src, dst in pairs}
 
     drawn, right = Counter(), Counter()
@@ -78,7 +67,7 @@ def main():
         is_right = (edge["src"], ROLES[edge["rel"]], edge["dst"]) in truth
         drawn.update((edge["rel"], "all"))
         right.update((edge["rel"], "all") if is_right else ())
-        if options.wrong and not is_right:
+        if show == "wrong" and not is_right:
             print("wrong:", edge["src"], edge["rel"], edge["dst"], edge["via"], edge.get("line"))
     for rel in (*ROLES, "all"):
         if drawn[rel]:
@@ -89,10 +78,6 @@ def main():
         pairs for role, pairs in answers if role == "calls" and any(blocks[dst]["kind"] in RUNNABLE for _, dst in pairs)
     ]
     missed = [pairs for pairs in calls if not pairs & found]
-    for pairs in missed if options.wrong else ():
+    for pairs in missed if show == "missed" else ():
         print("missed:", *max(pairs))
     print(f"{len(calls) - len(missed)} of the compiler's {len(calls)} calls have a certain edge")
-
-
-if __name__ == "__main__":
-    main()
