@@ -116,6 +116,18 @@ def test_a_file_keeps_its_name_and_its_mode(repo, name):
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"new\n", 0o750)
 
 
+def test_lines_that_stay_keep_their_own_ends_and_indentation(repo):
+    files = {"a.js": b"class A {\r\n  m() {\n\tf();\r\n\treturn 1;\n  }\r\n}\n", "b.txt": b"\n\nOne 1.\r\nTwo.\n"}
+    workspace = drafting(repo.write(files))
+    for name in ("A.m", "b.txt#1"):
+        workspace.draft.write(name, workspace.read(name).items[0].text.replace("1", "2"))
+    workspace.draft.commit()
+    assert {path: repo.text(path).encode() for path in files} == {
+        "a.js": files["a.js"].replace(b"1", b"2"),
+        "b.txt": b"\n\nOne 2.\r\nTwo.\n",
+    }
+
+
 def test_a_block_on_the_same_line_is_not_lost_unasked(repo):
     draft = drafting(repo.write({"a.js": "class A { m() {} }\nconst a = 1, b = 2;\n"})).draft
     for edit in (lambda: draft.remove("A.m"), lambda: draft.write("a.js::a", "const a = 5;")):

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from kenning.drafts.shape import Shape, line_end
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
+from kenning.model.differences import differences
 from kenning.model.errors import BadRequest
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_name, language_of
@@ -41,7 +42,8 @@ def replaced(file: Shape, block: Block, text: str) -> bytes:
     if block.kind in (Kind.FILE, Kind.NOTE):
         keeps_front = block.kind is Kind.NOTE and not text.lstrip().startswith("---")
         return _spliced(file, _front_matter_lines(file) if keeps_front else 0, len(file.lines), split_lines(text))
-    return _spliced(file, block.start - 1, file.last_filled(block), _fitted(file, block, text, _indent_of(file, block)))
+    begin = block.start - 1 + _blanks(file.lines[block.start - 1 : file.last_filled(block) - 1])
+    return _spliced(file, begin, file.last_filled(block), _fitted(file, block, text, _indent_of(file, block)))
 
 
 def inserted(file: Shape, block: Block, text: str, where: Where) -> bytes:
@@ -114,7 +116,8 @@ def _fitted(file: Shape, block: Block, text: str, indent: str) -> list[str]:
     given, literal = _indent(lines[0]), _in_literals(file.path, lines)
     bare = {at: line.removeprefix(given) for at, line in enumerate(lines) if line.strip() and at not in literal}
     theirs, ours = _unit(list(bare.values())), _unit(file.lines)
-    if theirs and ours and (theirs == "\t") != (ours == "\t"):
+    is_in_place = bool(indent) and given == indent
+    if theirs and ours and (theirs == "\t") != (ours == "\t") and not is_in_place:
         bare = {at: re.sub(f"^({theirs})+", lambda found: ours * found[0].count(theirs), bare[at]) for at in bare}
     elif given == indent:
         return lines
@@ -176,7 +179,10 @@ def _unit(lines: Sequence[str]) -> str:
 
 def _spliced(file: Shape, begin: int, stop: int, new: list[str]) -> bytes:
     end = line_end("".join(file.lines[begin : begin + 1])) or file.line_end
-    lines = [*file.lines[:begin], *(line + end for line in new), *file.lines[stop:]]
+    lines = list(file.lines)
+    # A line that stays keeps its own end, in a file that has several kinds.
+    for a, b, c, d in reversed(list(differences(split_lines("".join(lines[begin:stop])), new))):
+        lines[begin + a : begin + b] = (line + end for line in new[c:d])
     if language_name(file.path) == "json" and (begin or stop < len(file.lines)):
         for seam in (begin, begin + len(new)):
             _mend_comma(lines, seam)
