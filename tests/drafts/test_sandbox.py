@@ -217,6 +217,17 @@ def test_the_projects_environment_works_and_an_editable_install_sees_the_draft(
     assert drafted.run(command, unconfined=True).stdout.startswith("2 ")
 
 
+def test_a_program_is_found_through_a_link_that_goes_up_a_folder(repo, sandbox, tmp_path, monkeypatch):
+    for folder in ("env/bin", "passed", "real/bin"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "env/pyvenv.cfg").write_text(f"home = {tmp_path}/passed/../real/bin\n")
+    (tmp_path / "real/bin/python3").write_text("#!/bin/sh\necho found\n")
+    (tmp_path / "real/bin/python3").chmod(0o755)
+    (tmp_path / "env/bin/python3").symlink_to(tmp_path / "passed/../real/bin/python3")
+    monkeypatch.setenv("PATH", str(tmp_path / "env/bin"), prepend=os.pathsep)
+    assert repo.workspace.run(["python3"]).stdout == "found\n"
+
+
 def test_ten_writers_run_at_once_and_each_sees_only_its_own_version(repo, sandbox):
     repo.write({"a.py": "x = -1\n"})
 

@@ -50,10 +50,14 @@ class Host:
     def mounts(self) -> Iterator[str]:
         """Bubblewrap's words. Each folder is bound at its real path, so that what is masked there has no other."""
         settings = (path for name in _SETTINGS.split() for path in sorted(glob("/etc/" + name)))
-        wanted = [*_SYSTEM, *settings, *filter(self._is_narrow, self._tools()), *self._allowed]
+        tools = list(self._tools())
+        wanted = [*_SYSTEM, *settings, *filter(self._is_narrow, map(os.path.normpath, tools)), *self._allowed]
         real = {path: os.path.realpath(path) for path in wanted if os.path.exists(path)}
         bound = [path for path in _outermost(real.values()) if not is_in(path, self._location.root)]
-        yield from ("--dir", "/tmp", "--dir", "/var/tmp", "--dir", self._home)
+        # A link through `a/../b` leads nowhere unless `a` is there, though it may be empty.
+        passed = {path.partition("/../")[0] for path in tools if "/../" in path}
+        empty = ["/tmp", "/var/tmp", self._home, *sorted(each for each in passed if os.path.realpath(each) == each)]
+        yield from (word for path in empty for word in ("--dir", path))
         yield from (word for path in bound for word in ("--ro-bind", path, path))
         for alias in _outermost(path for path in real if real[path] != path):
             if not any(is_in(alias, each) for each in (*bound, self._location.root)) and not is_in(self._home, alias):
@@ -127,12 +131,13 @@ def _linked_from(folder: str, only_python: bool) -> Iterator[str]:
         for entry in sorted(os.scandir(folder), key=lambda each: each.name):
             if not (entry.is_symlink() and os.path.isfile(entry.path) and os.access(entry.path, os.X_OK)):
                 continue
-            step, end = os.path.join(folder, os.readlink(entry.path)), os.path.realpath(entry.path)
+            target, end = os.readlink(entry.path), os.path.realpath(entry.path)
+            step = target if os.path.isabs(target) else os.path.normpath(os.path.join(folder, target))
             if not only_python:
-                yield from (os.path.dirname(os.path.normpath(each)) for each in (step, end))
+                yield from map(os.path.dirname, (step, end))
             elif re.fullmatch(_PYTHON, os.path.basename(end)):
                 yield os.path.dirname(end)
-                if os.path.realpath(spelt := os.path.dirname(os.path.normpath(step))) == os.path.dirname(end):
+                if os.path.realpath(spelt := os.path.dirname(step)) == os.path.dirname(end):
                     yield spelt
     with (
         suppress(OSError, ValueError),
