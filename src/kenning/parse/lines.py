@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 
 from kenning.model.blocks import Block
 
@@ -23,7 +24,7 @@ class LineTable:
 
     def __init__(self, text: str | bytes) -> None:
         lines = with_line_feeds(text).split("\n") if isinstance(text, str) else text.split(b"\n")
-        self._starts = [0, *accumulate(map((1).__add__, map(len, lines)))]
+        self._starts = [0, *map(add, accumulate(map(len, lines)), count(1))]
         self._starts[-1] = len(text)
         self.count = max(1, len(lines) - (not lines[-1]))
 

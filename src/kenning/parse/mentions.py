@@ -63,4 +63,4 @@ def references_in(text: str, blocks: Sequence[Block]) -> Iterator[Reference]:
 
 
 def _blank(found: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", found[0])
+    return "\n".join(" " * len(line) for line in found[0].split("\n"))

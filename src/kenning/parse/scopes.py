@@ -143,14 +143,17 @@ class Names:
             for name, bindings in scope.bindings.items():
                 bound.setdefault(f"{scope.prefix}{name}", []).extend(bindings)
         symbols = {name: self._symbol(name, bindings) for name, bindings in bound.items()}
+        references = self._references()
+        exports = [(key, chain) for key, binding in self._exports for chain in self._values([binding])]
+        return Parsed(blocks, symbols, references, exports, self._imports, problem)
+
+    def _references(self) -> list[Reference]:
         lines: dict[tuple[str, str, Chain], int] = {}
         for scope, src, rel, chain, line, at in self._uses:
             for settled in self._settle(chain, scope, at):
                 if settled[0] != chains.FOREIGN and settled != chains.UNKNOWN:
                     lines.setdefault((src.id, rel, settled), line)
-        references = [Reference(*key, line) for key, line in lines.items()]
-        exports = [(key, chain) for key, binding in self._exports for chain in self._values([binding])]
-        return Parsed(blocks, symbols, references, exports, self._imports, problem)
+        return [Reference(src, rel, chain, line) for (src, rel, chain), line in lines.items()]
 
     def _symbol(self, name: str, bindings: list[Binding]) -> Symbol:
         defined = [each for each in bindings if each.entry and each.nature is not Nature.VALUE]

@@ -35,10 +35,11 @@ class TreeWalker:
 
     def visit(self, nodes: Iterable[Node | None], scope: Scope) -> None:
         """Read `nodes` in order. A loop and not recursion, since operators can nest thousands deep."""
-        pending = [node for node in nodes if node][::-1]
+        pending, visitor_of = list(filter(None, nodes)), self.visitors.get
+        pending.reverse()
         while pending:
             node = pending.pop()
-            if visitor := self.visitors.get(node.type):
+            if visitor := visitor_of(node.type):
                 visitor(node, scope)
             else:
                 pending += node.named_children[::-1]
