@@ -1,41 +1,116 @@
-"""Prints docs/commands.md, from the commands' own definitions. A test fails when that page is out of date."""
+"""Writes docs/commands.md and docs/api.md from the code. A test fails when either is out of date."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from pathlib import Path
 
-from kenning.interfaces.command import Argument, Command
+import surface
+
+import kenning
+from kenning.interfaces.command import Argument
 from kenning.interfaces.commands import COMMANDS
 
-_INTRODUCTION = """# Commands
+_COMMANDS = """# Commands
 
-`python scripts/reference.py > docs/commands.md` writes this page.
+`scripts/reference.py` writes this page. [Concepts](concepts.md#answers) has the output forms and exit codes.
 
-These flags work before or after any command. [Concepts](concepts.md#answers) has the output forms and exit codes.
+These flags work before or after the command.
 
 | Flag | Effect |
 |---|---|
 | `-C DIR` | use the workspace that holds this folder |
-| `--json` | print one JSON object |
+| `--json` | print one JSON object, whose fields are those of the [Python result](api.md#results) |
 | `--limit N`, `--all` | change or lift the limit of a list |
 | `--at CUT\\|REV` | read the state at a cut or a git revision |
 | `--writer W` | work on this writer's draft, or read through it |"""
 
+_API = f"""# Python API
 
-def spelling(argument: Argument) -> str:
-    """An argument as it is typed."""
+`scripts/reference.py` writes this page. Only the names in `kenning.__all__` are public.
+
+An operation has its [command](commands.md)'s name and arguments: `note new --anchor ID` is `.note.new(anchor=ID)`, and
+a name that Python reserves ends in `_`. `Several` is one string or any number of them. `**options` are the sandbox's
+flags.
+
+## Workspace
+
+`Workspace{surface.signature(kenning.Workspace.__init__).removesuffix(" -> None")}`
+
+{inspect.getdoc(kenning.Workspace)}"""
+
+
+def commands() -> Iterator[str]:
+    """The lines of the command reference."""
+    yield _COMMANDS
+    for command in COMMANDS.values():
+        yield f"\n## {command.name}\n\n{command.summary[0].upper()}{command.summary[1:]}: `{command.example}`"
+        if command.arguments:
+            yield from _table(("Argument", "Meaning"), ((f"`{_typed(each)}`", each.help) for each in command.arguments))
+
+
+def api() -> Iterator[str]:
+    """The lines of the API reference."""
+    yield _API
+    yield from _table(("Operation", "What it does"), (_method(*each) for each in surface.operations()))
+    yield "\n## Watch\n\n" + _doc(kenning.Watch)
+    yield from _table(("Operation", "What it does"), (_method(*each) for each in surface.members(kenning.Watch)))
+    classes = [cls for cls in surface.classes() if cls is not kenning.Watch]
+    errors = [cls for cls in classes if issubclass(cls, Exception)]
+    choices = [cls for cls in classes if issubclass(cls, Enum)]
+    yield "\n## Results\n\nThese are frozen dataclasses. Each has the fields of the class after its colon too."
+    yield from _table(("Class", "Fields", "Meaning"), (_result(cls) for cls in classes if cls not in errors + choices))
+    yield "\n## Choices\n\nThese are enums of strings, which compare equal to their values."
+    rows = ((f"`{cls.__name__}`", ", ".join(f"`{each}`" for each in cls), _doc(cls)) for cls in choices)
+    yield from _table(("Enum", "Values", "Meaning"), rows)
+    yield "\n## Errors\n\nWith `--json`, an error is its code as `error`, its `message`, and its fields."
+    yield from _table(("Class", "Code", "Exit", "Fields", "Meaning"), map(_error, errors))
+
+
+PAGES = {"commands.md": commands, "api.md": api}
+
+
+def page(name: str) -> str:
+    """The text of one page."""
+    return "".join(line + "\n" for line in PAGES[name]())
+
+
+def _typed(argument: Argument) -> str:
     metavar, count = argument.options.get("metavar", ""), argument.options.get("nargs")
     if argument.name.startswith("-"):
         return f"{argument.name} {metavar}".strip()
     return {"?": f"[{metavar}]", "*": f"[{metavar}...]", "+": f"{metavar}..."}.get(count, metavar)
 
 
-def section(command: Command) -> Iterator[str]:
-    """One command's lines."""
-    yield f"\n## {command.name}\n\n{command.summary[0].upper()}{command.summary[1:]}.\n\n```sh\n{command.example}\n```"
-    if command.arguments:
-        yield "\n| Argument | Meaning |\n|---|---|"
-    for argument in command.arguments:
-        yield "| " + " | ".join(each.replace("|", "\\|") for each in (f"`{spelling(argument)}`", argument.help)) + " |"
+def _method(name: str, member: object) -> tuple[str, str]:
+    return f"`{name}{'' if isinstance(member, property) else surface.signature(member)}`", _doc(member)
+
+
+def _result(cls: type) -> tuple[str, ...]:
+    fields = surface.fields(cls)
+    notes = (f"`{field.name}`: {field.doc}" for field in fields if field.doc)
+    return _named(cls), ", ".join(f"`{each.name}: {each.type}`" for each in fields), " ".join((_doc(cls), *notes))
+
+
+def _error(cls: type) -> tuple[str, ...]:
+    codes = (f"`{cls.code}`", str(cls.exit_code)) if issubclass(cls, kenning.KenningError) else ("", "")
+    return _named(cls), *codes, ", ".join(f"`{field.name}`" for field in surface.fields(cls)), _doc(cls)
+
+
+def _named(cls: type) -> str:
+    bases = surface.bases(cls)
+    return f"`{cls.__name__}`: `{surface.spelling_of_base(cls)}`" if bases else f"`{cls.__name__}`"
+
+
+def _doc(documented: object) -> str:
+    return " ".join((documented.__doc__ or "").split())
+
+
+def _table(head: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    yield f"\n| {' | '.join(head)} |\n{'|---' * len(head)}|"
+    yield from ("| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows)
 
 
 if __name__ == "__main__":
-    print(_INTRODUCTION, *(line for command in COMMANDS.values() for line in section(command)), sep="\n")
+    for name in PAGES:
+        (Path(__file__).parent.parent / "docs" / name).write_text(page(name), encoding="utf-8", newline="\n")

@@ -3,9 +3,9 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
+import reference
 from repository import KENNING, PROJECT
 
 PAGES = sorted([PROJECT / "README.md", *(PROJECT / "docs").rglob("*.md")])
@@ -53,9 +53,9 @@ def test_a_pages_python_sessions_are_real(page, tax, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
 
 
-def test_the_command_reference_is_up_to_date():
-    written = subprocess.run([sys.executable, PROJECT / "scripts/reference.py"], capture_output=True, text=True).stdout
-    assert (PROJECT / "docs/commands.md").read_text() == written
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_the_reference_is_up_to_date(name):
+    assert (PROJECT / "docs" / name).read_text() == reference.page(name), "run scripts/reference.py"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
