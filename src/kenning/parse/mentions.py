@@ -11,7 +11,7 @@ from kenning.parse.lines import LineTable, pieces
 NAMED = "%"
 """The root of a chain that is only a name, which the linker looks for in the whole repository."""
 
-_FENCE = re.compile(r"^ {0,3}(```+|~~~+)[^\n`]*\n.*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"^ {0,3}(```++|~~~++)[^\n`]*+\n.*?(?:^ {0,3}\1|\Z)", re.DOTALL | re.MULTILINE)
 _WIKILINK = re.compile(r"`[^`\n]*`|\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]")
 _ADDRESS = re.compile(r"\]\([^()\s]*\)|://\S+")
 _WORD = re.compile(r"[\w$](?:[\w$]|[-./#](?=[\w$])|::(?=\w))*+")
