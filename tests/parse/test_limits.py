@@ -130,3 +130,8 @@ def test_in_c_only_the_errors_that_no_macro_explains_are_reported(text, problem)
 
 def test_a_name_that_spans_lines_gives_an_id_of_one_line():
     assert parse("a.rb", "class A::\n  B\nend\n").blocks[1].id == "a.rb::A.B"
+
+
+def test_a_number_of_any_length_has_a_fingerprint():
+    text = f"const big = 1{'0' * 9000}n;\n"
+    assert fingerprints(text, parse("a.js", text).blocks[1:])[0].startswith("js1:")

@@ -30,7 +30,7 @@ _DECLARED = chains.tagged("", "declared")
 """Ends the symbol and key of a prototype in a namespace. Calls pass it by, so its definition uses it instead."""
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".inl")
 _MACRO_HEAD = re.compile(r"([A-Z][A-Z0-9_]{2,}|Test)\s*\((.*)\)\s*", re.DOTALL)
-_MACRO_ARGUMENT = re.compile(r'"((?:\\.|[^"\\])*)"|(\w+)')
+_MACRO_ARGUMENT = re.compile(r'(?<!\\)"((?:\\.|[^"\\])*)"|(\w+)')
 _TEST_MACRO = re.compile(r"(^|_)TEST(_|$)|^SCENARIO|^Test$")
 _TEST_FILE = re.compile(r"(^|/)(tests?/|test[^/]*$|[^/]*_tests?\.\w+$)")
 _TEST_FUNCTION = re.compile(r"test(_|[A-Z])")

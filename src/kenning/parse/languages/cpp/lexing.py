@@ -6,7 +6,9 @@ from functools import lru_cache
 
 _COMMENT = rb"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)"
 _NUMBER = rb"\b\d(?:'?\w|\.)*"  # Read before literals, since a quote may separate digits.
-_LITERAL = rb"""R"(?P<fence>[^ ()\\\n]{0,16})\(.*?(?:\)(?P=fence)"|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_RAW = rb'R"(?P<fence>[^ ()\\\n]{0,16})\(.*?(?:\)(?P=fence)"|\Z)'
+# An escaped quote opens nothing. If it could, each one in an unclosed literal would be read to the line's end.
+_LITERAL = _RAW + rb"""|(?<!\\)(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 # `>>` is left as two tokens, since a formatter may close up `> >`.
 _OPERATOR = rb"->|\+\+|--|&&|\|\||::|<<|[-+*/%&|^<=!]="
 _NOISE = re.compile(rb"%b|(?P<comment>%b)|(?P<literal>%b)" % (_NUMBER, _COMMENT, _LITERAL), re.DOTALL)

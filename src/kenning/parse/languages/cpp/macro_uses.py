@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 _MACRO = re.compile(rb"[A-Z_][A-Z0-9_]{2,}|__\w+|Test")
-_TOKEN = re.compile(rb"operator\b\s*(?:\(\s*\))?[^(;]*|~?\w+|::\s*~?|\[\[.*?\]\]|\S")
+_TOKEN = re.compile(rb"operator\b\s*(?:\(\s*\))?[^(;]*|~?\w+|::\s*~?|\[\[.{0,500}?\]\]|\S")
 _PAIRS = {b"(": re.compile(rb"[()]"), b"{": re.compile(rb"[{}]"), b"<": re.compile(rb"[<>;{]")}
 _RECORDS = {b"class", b"struct", b"union"}
 _ACCESS = {b"public", b"protected", b"private"}

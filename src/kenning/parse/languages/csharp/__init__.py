@@ -12,7 +12,7 @@ from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.walker import DERIVED, PARTS, Walker
 from kenning.parse.syntax import operands, source
 
-_TOKEN = re.compile(r'//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
+_TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|((?<!\\)"(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
 _BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statement", "using_statement", "lock_statement"}
 
 

@@ -19,7 +19,7 @@ _EMBEDDED = re.compile(r"(css|keyframes|createGlobalStyle|styled|gql|graphql|htm
 """The tags of the templates whose text Prettier lays out."""
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "\n": ""}
-_DECIMAL = re.compile(r"([\d_]*)\.?([\d_]*?)0*(?:e\+?(-?)0*(\d*))?")
+_DECIMAL = re.compile(r"([\d_]*+)\.?([\d_]*+)(?:e\+?(-?)0*+(\d*+))?")
 _JSX_SPACE = " \t\n"
 
 
@@ -84,6 +84,7 @@ def _number(text: str) -> str:
     if not found:
         return text.lower()
     whole, fraction, sign, exponent = found.groups("")
+    fraction = fraction.rstrip("0")
     return (whole or "0") + (f".{fraction}" if fraction else "") + (f"e{sign}{exponent}" if exponent else "")
 
 
