@@ -113,6 +113,15 @@ def test_staleness_is_inherited_under_its_cause_and_clears_with_it(noted):
     assert set(freshness(noted).values()) == {"valid"}
 
 
+def test_the_cause_of_inherited_staleness_is_the_nearest_stale_premise(tax):
+    needs = {"a": "flow-b, flow-c", "b": "flow-a, flow-d", "c": "flow-y", "d": "flow-x", "e": "flow-b"}
+    tax.write(note("flow-x", anchors="gone.py") | note("flow-y", anchors="gone.py"))
+    for name, premises in needs.items():
+        tax.write(note(f"flow-{name}", f"- depends_on: {premises}"))
+    causes = [item.why.removeprefix("rests on flow-")[0] for item in tax.workspace.note.list().items[:5]]
+    assert causes == ["y", "x", "y", "x", "x"]
+
+
 @pytest.mark.parametrize("relation", ["supersedes", "refutes", "invalidates", "rejected"])
 @pytest.mark.parametrize(
     ("status", "expected"), [("accepted", "invalid"), ("proposed", "valid"), ("Deprecated", "valid")]

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.ids import file_id
-from kenning.model.scope import KNOWLEDGE
+from kenning.model.ids import file_id, name_of
 from kenning.parse.decoding import text_of
 from kenning.parse.knowledge import Place
 from kenning.parse.lines import split_lines
 from kenning.sync.git import Git
 
+_SAMPLED = 20
+"""Enough files to notice a rule by, and few enough for a command line."""
+
 
 def ignored(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
-    """Those of some files that git ignores."""
+    """Those of the first of some files that git ignores."""
     if not paths or not snapshot.store.location.git_dir:
         return []
-    listed = Git(snapshot.store.location).run(
-        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", KNOWLEDGE
-    )
-    return sorted(set(paths).intersection(map(file_id, os.fsdecode(listed).split("\0"))))
+    words = "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *map(name_of, paths[:_SAMPLED])
+    return [file_id(name) for name in os.fsdecode(Git(snapshot.store.location).run(*words)).split("\0") if name]
 
 
 class Committed:

@@ -1,13 +1,13 @@
 """Finds where a lost symbol, file or folder went."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from os.path import splitext
 
 from kenning.graph.lookup import candidates
 from kenning.knowledge.freshness import Verdicts
 from kenning.knowledge.past import OldBlock, old_block
-from kenning.knowledge.prints import prints_in
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import all_folders, split_id
 from kenning.parse.languages import language_of
@@ -39,7 +39,7 @@ class Follower:
         path, separator, _ = split_id(lost)
         old = old_block(self._snapshot, path, lost, ())
         wanted = {*confirmed, *([old.fingerprint] if old else [])}
-        same = list(self._matching(path, bool(separator), wanted, old)) if wanted else []
+        same = self._matching(path, bool(separator), wanted, old) if wanted else []
         new = [block.id for block in same if not (old and old.stood_beside(block))]
         namesakes = self._namesakes(lost)
         kept_name = [each for each in new if each in namesakes]
@@ -47,21 +47,17 @@ class Follower:
             return Trail(only[0])
         return Trail(candidates=tuple(dict.fromkeys([*new, *namesakes, *(each.id for each in same)]))[:_MAX_CANDIDATES])
 
-    def _matching(self, path: str, inner: bool, wanted: set[str], old: OldBlock | None) -> Iterator[Block]:
-        for other in self._files_to_search(path, old if inner else None):
-            blocks = self._snapshot.blocks_in(other)
-            compared = [
-                each for each in blocks if (each.kind is not Kind.FILE) == inner and each.kind is not Kind.CHUNK
-            ]
-            found = prints_in(self._snapshot.file_text(other), blocks, compared)
-            yield from (block for block, fingerprint in zip(compared, found, strict=True) if fingerprint in wanted)
+    def _matching(self, path: str, inner: bool, wanted: set[str], old: OldBlock | None) -> list[Block]:
+        ids = self._files_to_search(path, old if inner else None)
+        if inner:
+            blocks = (block for other in ids for block in self._snapshot.blocks_in(other))
+            ids = [block.id for block in blocks if block.kind not in (Kind.FILE, Kind.CHUNK)]
+        self._prints.prepare(ids)
+        return [self._snapshot.known(each) for each in ids if self._prints.of(each) in wanted]
 
     def _files_to_search(self, path: str, old: OldBlock | None) -> list[str]:
         """The files of the same type. With the old text, only those that have all the words of its code."""
-        index = self._snapshot.index
-        paths = [
-            each for each in index.paths() if splitext(each)[1] == splitext(path)[1] and self._library.versions[each]
-        ]
+        paths = self._by_suffix.get(splitext(path)[1], [])
         if old is None:
             return paths
         (tokens,) = language_of(path).essence(old.moment(path), [old.block])
@@ -69,9 +65,20 @@ class Follower:
         words = {term for token in tokens if token.isidentifier() for term in Vocabulary().terms(token)} & present
         if not words:
             return paths
-        by_number = index.paths_by_number()
-        having = {by_number[number] for number in index.postings.files_with(WHOLE_FILE + word for word in words)}
+        numbers = self._snapshot.index.postings.files_with(WHOLE_FILE + word for word in words)
+        having = {self._by_number[number] for number in numbers}
         return [each for each in paths if each in having]
+
+    @cached_property
+    def _by_suffix(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in filter(self._library.versions.get, self._snapshot.index.paths()):
+            found.setdefault(splitext(path)[1], []).append(path)
+        return found
+
+    @cached_property
+    def _by_number(self) -> dict[int, str]:
+        return self._snapshot.index.paths_by_number()
 
     def _namesakes(self, lost: str) -> list[str]:
         path, separator, rest = split_id(lost)

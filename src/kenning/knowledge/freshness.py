@@ -1,8 +1,10 @@
 """Freshness: whether a note or link still holds, and why. It is computed on every read and never stored."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heappop, heappush
 
 from kenning.knowledge.library import Library
 from kenning.knowledge.watches import Standing, Watch, Watches
@@ -44,8 +46,8 @@ class Verdicts:
     def __init__(self, library: Library) -> None:
         self.library = library
         self._own: dict[str, Verdict] = {}
-        self._sound: set[str] = set()
-        """The notes that are known to be neither stale nor resting on a stale one, so that no walk enters them."""
+        self._causes: dict[str, tuple[int, str] | None] = {}
+        """For each note, how many links away the nearest stale note is, and its id. A stale one is its own."""
 
     @cached_property
     def watches(self) -> Watches:
@@ -66,15 +68,15 @@ class Verdicts:
     def of(self, subject: Note | Link) -> Verdict:
         """The verdict on a note or link, with what it inherits from its premises."""
         own = self.own(subject)
-        if isinstance(subject, Note) and own.freshness in (Freshness.VALID, Freshness.UNVERIFIED):
-            walked = [subject.id]
-            for premise in self.premises(subject, self._sound):
-                if (cause := self.own(premise)).freshness is Freshness.STALE:
-                    why = f"rests on {premise.id}, where {cause.why}"
-                    return Verdict(Freshness.STALE, why, cause=premise.id, findings=own.findings)
-                walked.append(premise.id)
-            self._sound.update(walked)
-        return own
+        if not isinstance(subject, Note) or own.freshness in (Freshness.STALE, Freshness.INVALID):
+            return own
+        if subject.id not in self._causes:
+            self._trace(subject.id)
+        if not (nearest := self._causes[subject.id]):
+            return own
+        premise = self.library.notes[nearest[1]]
+        why = f"rests on {premise.id}, where {self.own(premise).why}"
+        return Verdict(Freshness.STALE, why, cause=premise.id, findings=own.findings)
 
     def own(self, subject: Note | Link) -> Verdict:
         """The verdict by its own status and watches alone."""
@@ -83,15 +85,37 @@ class Verdicts:
             self._own[name] = Verdict(Freshness.INVALID, withdrawn) if withdrawn else self._by_watches(subject)
         return self._own[name]
 
-    def premises(self, note: Note, skipped: Container[str] = ()) -> Iterator[Note]:
+    def premises(self, note: Note) -> Iterator[Note]:
         """The notes that it needs, at any remove, nearest first."""
         seen, pending = {note.id}, [note]
         for each in pending:
             for link in self.library.links_from(each.id, Effect.REQUIRES):
-                if link.dst not in seen and link.dst not in skipped and (premise := self.library.notes.get(link.dst)):
+                if link.dst not in seen and (premise := self.library.notes.get(link.dst)):
                     seen.add(premise.id)
                     pending.append(premise)
                     yield premise
+
+    def _trace(self, start: str) -> None:
+        """Settle the causes of a note and all its premises at once, so that a long chain is walked only once."""
+        heirs, reached = defaultdict[str, list[str]](list, {start: []}), [start]
+        pending: list[tuple[int, str, str]] = []
+        for name in reached:
+            if name not in self._causes and self.own(self.library.notes[name]).freshness is Freshness.STALE:
+                self._causes[name] = 0, name
+            if nearest := self._causes.get(name):
+                heappush(pending, (*nearest, name))
+            for link in () if name in self._causes else self.library.links_from(name, Effect.REQUIRES):
+                if link.dst in self.library.notes:
+                    reached += [] if link.dst in heirs else [link.dst]
+                    heirs[link.dst].append(name)
+        found: dict[str, tuple[int, str]] = {}
+        while pending:
+            distance, cause, name = heappop(pending)
+            if name not in found:
+                found[name] = distance, cause
+                for heir in heirs[name]:
+                    heappush(pending, (distance + 1, cause, heir))
+        self._causes |= {name: found.get(name) for name in reached}
 
     def _withdrawal(self, note: Note) -> str | None:
         for link in self.library.links_to(note.id, Effect.WITHDRAWS):
