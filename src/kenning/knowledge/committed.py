@@ -17,10 +17,11 @@ _SAMPLED = 20
 
 def ignored(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
     """Those of the first of some files that git ignores."""
-    if not paths or not snapshot.store.location.git_dir:
+    location = snapshot.store.location
+    if not paths or not location.git_dir or not (git := Git(location)).is_installed:
         return []
     words = "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *map(name_of, paths[:_SAMPLED])
-    return [file_id(name) for name in os.fsdecode(Git(snapshot.store.location).run(*words)).split("\0") if name]
+    return [file_id(name) for name in os.fsdecode(git.run(*words)).split("\0") if name]
 
 
 class Committed:
