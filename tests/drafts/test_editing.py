@@ -7,6 +7,7 @@ import pytest
 from repository import ids, note
 
 import kenning
+from kenning.store.journal import Record
 
 CART = '''\
 import os
@@ -283,9 +284,20 @@ def test_a_file_that_has_since_been_denied_is_neither_shown_nor_committed(tax):
     draft = drafting(tax).draft
     draft.write("take_home", "def take_home(income):\n    return 'hush'")
     tax.write({".knowledge/config.toml": 'deny = ["src/"]\n'})
-    assert "hush" not in draft.diff().patch
+    with pytest.warns(kenning.KenningWarning, match="has left the scope"):
+        assert "hush" not in draft.diff().patch
     with pytest.raises(kenning.OutOfScope):
         draft.commit()
+
+
+def test_a_record_from_elsewhere_with_a_bad_path_or_details_can_only_be_discarded(repo):
+    details = '{"base": null, "since": 0, "claims": [], "shown": {}}'
+    records = [Record("draft", "main/w/../out.py", None, details), Record("draft", "main/w/a.py", None, "[]")]
+    repo.workspace._source.write(lambda now: now.store.record(records, "w", None))
+    with pytest.raises(kenning.OutOfScope, match=r"\.\./out\.py"):
+        drafting(repo).draft.commit()
+    drafting(repo).draft.discard()
+    assert not drafting(repo).draft.writers()
 
 
 def test_discard_drops_one_change_of_any_kind_or_all(repo):

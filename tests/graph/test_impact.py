@@ -101,7 +101,8 @@ def test_finding_no_test_is_not_called_complete(repo):
     assert (done.returncode, done.stdout[:29]) == (0, "incomplete: no test was found")
 
 
-def test_fixtures_and_set_up_code_reach_their_tests(repo):
+def test_fixtures_and_set_up_code_reach_their_tests(repo, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     repo.write(
         {
             "lib.py": "def asked(): pass\ndef always(): pass\ndef prepare(): pass\n",

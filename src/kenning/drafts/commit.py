@@ -97,8 +97,8 @@ def rebase(draft: Draft, keep: Side | None) -> Listing[DraftChange]:
 
 
 def _commit(draft: Draft, reason: str | None, force: bool) -> Committed:
-    if draft.denied:
-        raise OutOfScope(f"{draft.denied[0]} has left the scope, or its text is erased; `kenning draft discard` it")
+    if draft.problem:
+        raise OutOfScope(draft.problem)
     if not draft.files:
         raise BadRequest(f"{draft.writer} has no draft to commit; `kenning draft write` starts one")
     present = {path: _on_disk(draft, path) for path in draft.files}

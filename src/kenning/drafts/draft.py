@@ -33,12 +33,18 @@ class Draft:
         live = {each.subject.removeprefix(self._prefix): each for _, each in stored if each.details}
         self.files = {path: file for path, each in live.items() if (file := self._read(path, each))}
         self.denied = [path for path in live if path not in self.files]
-        """The paths that have left the scope since they were drafted, or whose text has been erased."""
+        """The paths that have left the scope since they were drafted, or whose record is erased or cannot be read."""
 
     @property
     def base_cut(self) -> int:
         """The cut at which the index matched the work tree."""
         return self.store.index.state().cut
+
+    @property
+    def problem(self) -> str | None:
+        """Why a part of the draft is neither shown nor committed, if one is not."""
+        what = "has left the scope, or its text is erased; `kenning draft discard` it"
+        return f"the draft's {self.denied[0]} {what}" if self.denied else None
 
     def present(self, path: str) -> bytes | None:
         """What a path holds under the draft."""
@@ -84,16 +90,20 @@ class Draft:
         return packed.version
 
     def _read(self, path: str, stored: Record) -> Drafted | None:
-        details, journal = json.loads(stored.details or ""), self.store.journal
-        versions = details["base"], stored.version
-        # A journal can be loaded from elsewhere, so its paths are not trusted.
+        """A journal can be loaded from elsewhere, so neither the path nor the details are trusted."""
         if not is_inside(path) or self.store.scope.omits(path):
+            return None
+        journal = self.store.journal
+        try:
+            details = json.loads(stored.details or "")
+            versions = details["base"] and str(details["base"]), stored.version
+            since, claims, shown = int(details["since"]), frozenset(map(str, details["claims"])), dict(details["shown"])
+        except (ValueError, TypeError, KeyError):
             return None
         if any(map(journal.erased, filter(None, versions))):
             return None
         base, content = (journal.content(version) if version else None for version in versions)
-        claims = frozenset(details["claims"])
-        return Drafted(path, base, content, details["since"], claims, details["shown"], details["forced"])
+        return Drafted(path, base, content, since, claims, shown, bool(details.get("forced")))
 
 
 def content_in(snapshot: Snapshot, path: str) -> bytes | None:

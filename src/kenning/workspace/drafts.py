@@ -1,5 +1,6 @@
 """The `draft` commands, as `Workspace.draft`."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Unpack
@@ -15,7 +16,7 @@ from kenning.drafts.merge import Side
 from kenning.drafts.verifying import Verifier
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Pinned, Source
-from kenning.model.errors import BadRequest
+from kenning.model.errors import BadRequest, KenningWarning
 from kenning.model.results import Listing, bounded
 from kenning.workspace.running import SandboxOptions, policy_of
 
@@ -59,7 +60,7 @@ class Drafts:
         if options and not check:
             raise BadRequest(f"--{next(iter(options))} goes with --check")
         with self._present(only_reads=not check) as (present, writer):
-            found = diff(draft := read_draft(present, writer), limit)
+            found = diff(draft := _shown(present, writer), limit)
             return Verifier(draft).check(found, policy_of(**options)) if check else found
 
     def path(self) -> DraftFolder:
@@ -82,7 +83,7 @@ class Drafts:
     def list(self, *, limit: int | None = 50) -> Listing[DraftChange]:
         """The blocks that the draft changes."""
         with self._present(only_reads=True) as (present, writer):
-            return bounded(changes(read_draft(present, writer)), limit, lambda change: change)
+            return bounded(changes(_shown(present, writer)), limit, lambda change: change)
 
     def writers(self) -> tuple[str, ...]:
         """Those who have a draft in this work tree."""
@@ -105,3 +106,9 @@ class Drafts:
                 known = ", ".join(writers(present.store)[:20])
                 raise BadRequest("say whose draft with --writer W" + (f"; these have one: {known}" if known else ""))
             yield present, self._writer
+
+
+def _shown(present: Snapshot, writer: str) -> Draft:
+    if (draft := read_draft(present, writer)).problem:
+        warnings.warn(draft.problem, KenningWarning, 3)
+    return draft

@@ -20,6 +20,9 @@ from kenning.sync.git import Git
 from kenning.sync.location import Location
 from kenning.sync.names import name_on_disk
 
+_MAX_DEPTH = 200
+"""Deeper folders are hidden from a run. No project has them, and walking them would exhaust Python's stack."""
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -141,6 +144,9 @@ class _Survey:
             status = os.stat(path := os.path.join(self._location.root, folder))
             entries = {each.name: each for each in os.scandir(path)}
         except OSError:
+            yield folder[:-1]
+            return
+        if folder.count("/") > _MAX_DEPTH:
             yield folder[:-1]
             return
         if folder and (status.st_uid, status.st_gid) != self._owner:
