@@ -87,6 +87,7 @@ def test_every_statement_of_a_mission_is_bound(bound):
         (FILE, "src/private/", r"src\new", "backslash began an escape"),
         (FILE, "src/private/", "../private/", "cannot leave"),
         (FILE, "src/café.py", "C:/shop/café.py", "cannot leave"),
+        (FILE, '"src/"', ",".join(f'"{at}"' for at in range(1001)), "over 1000 patterns"),
         (FILE, "goal", "version = 2\ngoal", "upgrade Kenning"),
         (FILE, "goal", "version = true\ngoal", "write version = 1"),
         (FILE, "goal", "a." * 50_000 + "goal", "dotted parts"),

@@ -198,6 +198,15 @@ def test_verifying_runs_none_of_gits_filters(stated, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_large_file_that_git_keeps_as_a_pointer_is_no_change(stated):
+    activated(stated.write({"logo.png": "version https://git-lfs.github.com/spec/v1\n"}))
+    stated.git("update-index", "--assume-unchanged", "logo.png", "docs/tax.md")
+    stated.write({"logo.png": b"\0PNG", "docs/tax.md": "# Other\n"})
+    assert {name.partition("#")[0] for bound, name in violations(verify(stated.workspace)) if bound == "write"} == {
+        "docs/tax.md"
+    }
+
+
 def test_changed_lines_are_counted_as_in_a_shortest_diff():
     rng = random.Random(0)
     for _ in range(50):

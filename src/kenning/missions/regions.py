@@ -10,6 +10,8 @@ from kenning.model.scope import compiled, matches
 
 _OUTSIDE = re.compile(r"^!?(?:[A-Za-z]:/|~/|//)|(?:^!?|/)\.\.(?:/|$)")
 _CONTROL = re.compile(r"[\0-\x1f]")
+MAX_PATTERNS = 1000
+"""Of one region. Each is held against every path by itself, to find those that match nothing."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Region:
                 raise BadMission(f"{where} has {each!r}; give it from the workspace's root, which it cannot leave")
         anchored = ("**" if each in (".", "./") else each[1:] if each.startswith("./") else each for each in typed)
         patterns = tuple(each for each in anchored if not split_id(each)[1])
+        if len(patterns) > MAX_PATTERNS:
+            raise BadMission(f"{where} has over {MAX_PATTERNS} patterns; name folders instead of their files")
         try:
             compiled(patterns)
         except ValueError as error:

@@ -4,19 +4,24 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
+from typing import NamedTuple
 
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.library import Library
 from kenning.missions.activation import at_head, contracts
 from kenning.missions.mission import Part
 from kenning.missions.slicing import MissionTooLarge, Slicer
-from kenning.missions.tables import assignments
+from kenning.missions.tables import BadMission, assignments
 from kenning.model.blocks import Block, Kind
-from kenning.model.edges import Edge
 from kenning.model.results import Listing, bounded
 
 _EMPTY = Part("", ())
 """It requires only what every part does: the mission's authority."""
+_PARTS_TRIED = 3
+"""For each unit. A try compiles a packet, and in one file every part has some tie."""
+_MOST_UNITS = 1000
+"""Each is held against every part. A mission with so many blocks is no longer one task."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,9 @@ def split(present: Snapshot, name: str, limit: int | None) -> Split:
     if needed <= budget:
         return Split((), 0, needed, budget)
     splitter = _Splitter(slicer)
-    units = [each for block in slicer.blocks(slicer.mission.anchor) for each in splitter.units(block, ())]
+    found = (each for block in slicer.blocks(slicer.mission.anchor) for each in splitter.units(block, ()))
+    if len(units := list(islice(found, _MOST_UNITS + 1))) > _MOST_UNITS:
+        raise BadMission(f"{slicer.mission.path} falls into over {_MOST_UNITS} blocks; make several missions of it")
     largest = max(units, key=slicer.needed)
     if (least := slicer.needed(largest)) > budget:
         raise MissionTooLarge(f"{largest.anchor[0]} alone", budget, least, "no split can help, so raise its tokens")
@@ -59,12 +66,19 @@ def split(present: Snapshot, name: str, limit: int | None) -> Split:
     return Split(listed.items, listed.more, needed, budget, crossing)
 
 
+class _Extent(NamedTuple):
+    """The blocks in a part's anchors, their files, and where their certain edges lead."""
+
+    ids: set[str]
+    paths: set[str]
+    targets: list[str]
+
+
 class _Splitter:
     def __init__(self, slicer: Slicer) -> None:
         self._slicer, self._budget = slicer, slicer.mission.budget.tokens
         self._required = cache(lambda part: slicer.required(part, slicer.readable))
-        self._inside = cache(lambda name: slicer.readable.within(slicer.readable.known(name)))
-        self._edges = cache(slicer.readable.edges_from)
+        self._extent = cache(self._extent_of)
         self._names: set[str] = set()
 
     def units(self, block: Block, inherited: Sequence[str]) -> Iterator[Part]:
@@ -84,11 +98,11 @@ class _Splitter:
             yield from self.units(member, [*kept, *orphaned] if member is members[0] else kept)
 
     def grouped(self, units: Iterable[Part]) -> list[Part]:
-        """Each unit joins the part to which it is most closely tied, if there is one that it fits in."""
+        """Each unit joins the part to which it is most closely tied, if it fits. Of equals, the last has most room."""
         parts: list[Part] = []
         for unit in units:
             ties = {at: tie for at, part in enumerate(parts) if any(tie := self._tie(part, unit))}
-            for at in sorted(ties, key=ties.__getitem__, reverse=True):
+            for at in sorted(ties, key=lambda at: (ties[at], at), reverse=True)[:_PARTS_TRIED]:
                 if self._slicer.needed(joined := _joined(parts[at], unit)) <= self._budget:
                     parts[at] = joined
                     break
@@ -98,20 +112,19 @@ class _Splitter:
 
     def edges_between(self, one: Part, other: Part) -> int:
         """How many certain edges join two parts' anchors, either way."""
-        return len(self._leading(one, other)) + len(self._leading(other, one))
-
-    def _leading(self, one: Part, other: Part) -> list[Edge]:
-        ends = {block.id for block in self._blocks(other)}
-        return [edge for block in self._blocks(one) for edge in self._edges(block) if edge.certain and edge.dst in ends]
+        ours, theirs = self._extent(one), self._extent(other)
+        return sum(dst in theirs.ids for dst in ours.targets) + sum(dst in ours.ids for dst in theirs.targets)
 
     def _tie(self, one: Part, other: Part) -> tuple[int, int, int]:
         """Edges count first, then what both require beside the mission's authority, then a shared file."""
         shared = (self._required(one).keys() & self._required(other).keys()) - self._required(_EMPTY).keys()
-        files = {block.path for block in self._blocks(one)} & {block.path for block in self._blocks(other)}
-        return self.edges_between(one, other), len(shared), len(files)
+        return self.edges_between(one, other), len(shared), len(self._extent(one).paths & self._extent(other).paths)
 
-    def _blocks(self, part: Part) -> list[Block]:
-        return [block for name in part.anchor for block in self._inside(name)]
+    def _extent_of(self, part: Part) -> _Extent:
+        readable = self._slicer.readable
+        blocks = [block for name in part.anchor for block in readable.within(readable.known(name))]
+        targets = [edge.dst for block in blocks for edge in readable.edges_from(block) if edge.certain]
+        return _Extent({block.id for block in blocks}, {block.path for block in blocks}, targets)
 
     def _name(self, block: Block) -> str:
         name = stem = re.sub(r"\W+", "-", block.name).strip("-")[:40] or "part"
