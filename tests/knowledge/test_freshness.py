@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from repository import freshness, note, problems
 
 import kenning
+from kenning.interfaces import cli
 
 RATES = "decision-rates"
 
@@ -60,7 +63,7 @@ def test_an_unknown_scheme_is_unverified(noted):
 def test_unverified_notes_fail_only_a_strict_check(tax):
     tax.write(note("gotcha-cents", anchors="[src/tax.py]"))
     assert problems(tax) == [("gotcha-cents", "unverified")]
-    assert (tax.run("check").returncode, tax.run("check", "--strict").returncode) == (0, 1)
+    assert [cli.run(["check", *flags, "-C", str(tax.root)]) for flags in ([], ["--strict"])] == [0, 1]
 
 
 def test_a_file_is_watched_by_the_definitions_that_the_note_names(tax):
@@ -122,13 +125,14 @@ def test_the_cause_of_inherited_staleness_is_the_nearest_stale_premise(tax):
     assert causes == ["y", "x", "y", "x", "x"]
 
 
-@pytest.mark.parametrize("relation", ["supersedes", "refutes", "invalidates", "rejected"])
-@pytest.mark.parametrize(
-    ("status", "expected"), [("accepted", "invalid"), ("proposed", "valid"), ("Deprecated", "valid")]
-)
-def test_only_an_accepted_note_withdraws_another(noted, relation, status, expected):
-    noted.write(note("decision-new", f"- {relation}: {RATES}", status=status))
-    assert freshness(noted)[RATES] == expected
+def test_only_an_accepted_note_withdraws_another(tax):
+    expected = {}
+    for relation in ("supersedes", "refutes", "invalidates", "rejected"):
+        for status, verdict in (("accepted", "invalid"), ("proposed", "valid"), ("Deprecated", "valid")):
+            expected[old := f"decision-{relation}-{status}"] = verdict
+            tax.write(note(old) | note(f"{old}-new", f"- {relation}: {old}", status=status))
+    tax.workspace.confirm(*expected)
+    assert {name: verdict for name, verdict in freshness(tax).items() if name in expected} == expected
 
 
 def test_a_withdrawn_note_may_lose_its_anchors(tax):
@@ -206,11 +210,11 @@ def test_a_document_is_no_anchor_even_where_the_store_has_it(tax):
     assert ("flow-a", "dangling") in problems(tax)
 
 
-def test_github_annotations_keep_text_as_text(noted):
+def test_github_annotations_keep_text_as_text(noted, capsys):
     noted.replace("src/tax.py", "Decimal(0)", "Decimal(0) % 2")
-    done = noted.run("check", "--format", "github")
-    first = done.stdout.splitlines()[0]
-    assert done.returncode == 1
+    assert cli.run(["check", "--format", "github", "-C", str(noted.root)]) == 1
+    first = capsys.readouterr().out.splitlines()[0]
     assert first.startswith(f"::error file=.knowledge/entities/{RATES}.md,line=1,endLine=7,title=stale {RATES}::")
-    assert noted.json("check", "--format", "github")["errors"] == 1
+    assert cli.run(["check", "--format", "github", "--json", "-C", str(noted.root)]) == 1
+    assert json.loads(capsys.readouterr().out)["errors"] == 1
     assert "%0A+    tax = Decimal(0) %25 2" in first

@@ -4,6 +4,7 @@ import pytest
 from repository import Repository, freshness, ids, note, problems
 
 import kenning
+from kenning.parse.decoding import decode
 
 PATH = ".knowledge/entities/gotcha-cents.md"
 CLEAN = """---
@@ -45,23 +46,29 @@ def served(tax):
     return tax.write(note("service-tax") | note("service-pay"))
 
 
-def declared(repo):
-    return sorted(
-        (ref.rel, ref.id) for ref in repo.workspace.refs("gotcha-cents", out=True).items if ref.via == "declared"
-    )
+def declared(repo, name):
+    return sorted((ref.rel, ref.id) for ref in repo.workspace.refs(name, out=True).items if ref.via == "declared")
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_form_means_the_same_and_survives_an_edit_and_its_undoing(served, form):
-    workspace = served.write({PATH: FORMS[form]}).workspace
-    (item,) = workspace.note.list(type="gotcha").items
-    assert (item.id, item.title, item.anchors) == ("gotcha-cents", "Cents round to even", ("src/tax.py", "docs/"))
-    assert declared(served) == [("depends_on", "service-tax"), ("depends_on_code_state", "src/tax.py")]
+def renamed(content, name):
+    decoded = decode(content)
+    return decoded.encode(decoded.text.replace("gotcha-cents", name))
+
+
+def test_every_form_means_the_same_and_survives_an_edit_and_its_undoing(served):
+    names = {form: f"gotcha-form{number:02}" for number, form in enumerate(FORMS)}
+    files = {form: (f".knowledge/entities/{name}.md", renamed(FORMS[form], name)) for form, name in names.items()}
+    workspace = served.write(dict(files.values())).workspace
     assert workspace.check().ok
-    workspace.note.edit("gotcha-cents", status="proposed")
-    assert [each.status for each in workspace.note.list(type="gotcha").items] == ["proposed"]
-    workspace.note.edit("gotcha-cents", status="")
-    assert (served.root / PATH).read_bytes() == FORMS[form]
+    for form, name in names.items():
+        assert declared(served, name) == [("depends_on", "service-tax"), ("depends_on_code_state", "src/tax.py")], form
+        workspace.note.edit(name, status="proposed")
+    assert [(each.id, each.title, each.anchors, each.status) for each in workspace.note.list(type="gotcha").items] == [
+        (name, "Cents round to even", ("src/tax.py", "docs/"), "proposed") for name in names.values()
+    ]
+    for form, (path, content) in files.items():
+        workspace.note.edit(names[form], status="")
+        assert (served.root / path).read_bytes() == content, form
 
 
 def test_a_note_needs_no_front_matter(served):
@@ -100,18 +107,17 @@ def test_edit_changes_only_what_it_is_asked_to(served):
     assert served.text(PATH).endswith("## Relations\r\n- depends_on: service-tax\r\n")
 
 
-@pytest.mark.parametrize("title", ["a: b", "# [x] 'y' \"z\"", "---", "naïve ☕", "back\\slash"])
-def test_any_title_and_keyword_stay_text(tax, title):
-    tax.workspace.note.new("Gotcha", "odd", title=f"x {title} y", keyword=title)
-    assert problems(tax) == [("gotcha-odd", "unverified")]
+def test_any_title_and_keyword_stay_text(tax):
+    titles = ["a: b", "# [x] 'y' \"z\"", "---", "naïve ☕", "back\\slash", "last\\"]
+    for number, title in enumerate(titles):
+        tax.workspace.note.new("Gotcha", f"odd{number}", title=f"x {title} y", keyword=title)
+    assert problems(tax) == [(f"gotcha-odd{number}", "unverified") for number in range(len(titles))]
 
 
-@pytest.mark.parametrize(
-    ("kind", "name"), [("../x", "a"), ("gotcha", "../.."), ("gotcha", "x" * 300), ("service", "tax")]
-)
-def test_a_bad_or_taken_name_is_refused(served, kind, name):
-    with pytest.raises(kenning.BadRequest):
-        served.workspace.note.new(kind, name)
+def test_a_bad_or_taken_name_is_refused(served):
+    for kind, name in (("../x", "a"), ("gotcha", "../.."), ("gotcha", "x" * 300), ("service", "tax")):
+        with pytest.raises(kenning.BadRequest):
+            served.workspace.note.new(kind, name)
 
 
 def test_nothing_is_written_through_a_link(tax, tmp_path):
