@@ -72,6 +72,7 @@ def test_an_index_gives_the_same_answers_whatever_is_done_to_its_bytes(plain):
     for damage in (
         lambda content: content.replace(b"income_tax", b"income_tux"),  # SQLite finds no fault with this.
         lambda content: content[: len(content) // 2 + 7],
+        lambda content: content[:-2000],
         lambda content: bytes(len(content)),
         lambda content: with_page(content, root_page(index(plain), "edges"), chance.randbytes(PAGE)),
         lambda content: bytes(byte ^ (chance.random() < 0.0003) for byte in content),

@@ -24,7 +24,7 @@ class Source:
     """Gives snapshots of one workspace. It keeps nothing open between them, so threads can share it."""
 
     def __init__(self, location: Location, progress: Progress, views: Sequence[View] = ()) -> None:
-        self.location = self.home = location
+        self.location = location
         self._progress = progress
         self._views = views
 
@@ -111,7 +111,7 @@ class Pinned(Source):
     """Gives one snapshot to every read."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.location = self.home = snapshot.store.location
+        self.location = snapshot.store.location
         self._snapshot = snapshot
 
     @contextmanager

@@ -138,6 +138,9 @@ class Database:
         """If the file is still empty, have each page checked whenever it is read. SQLite alone misses most damage."""
         if _checksumming_vfs():
             self._connection.reserve_bytes("main", _CHECKSUM_BYTES)
+        with suppress(OSError):  # SQLite fills a short page with zeros, and does not check it.
+            if os.path.getsize(self.path) % self.value("PRAGMA page_size"):
+                raise Damaged(self.path, "it ends in the middle of a page")
 
     def is_intact(self) -> bool:
         """Whether every page has its checksum. A page of zeros has it by chance, so that counts as damage."""

@@ -31,9 +31,9 @@ class Index:
 
     def __init__(self, path: str) -> None:
         self.database = Database(path)
-        self.database.use_page_checksums()
-        # It can be derived again, so a commit need not wait for the disk.
         try:
+            self.database.use_page_checksums()
+            # It can be derived again, so a commit need not wait for the disk.
             self.database.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -48000; PRAGMA temp_store = MEMORY")
             self.database.use_write_ahead_log()
         except StoreError:
