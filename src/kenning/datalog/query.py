@@ -15,7 +15,7 @@ from kenning.datalog.plan import validate
 from kenning.datalog.program import Program
 from kenning.datalog.rulebook import Rulebook
 from kenning.datalog.slips import slips
-from kenning.datalog.syntax import QUESTION, Layer, Position, Row, Rule, Value
+from kenning.datalog.syntax import QUESTION, Layer, Position, Row, Rule
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.results import bounded
@@ -29,7 +29,7 @@ _WARNINGS_SHOWN = 20
 class Solution:
     """Values of the question's variables for which it holds."""
 
-    values: dict[str, Value]
+    values: dict[str, str | int]
     tokens: int
     """The cost of reading the blocks among them."""
     why: tuple[Premise, ...]

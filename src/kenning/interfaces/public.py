@@ -65,8 +65,9 @@ from kenning.model.errors import (
     UnknownId,
 )
 from kenning.model.notes import Freshness
+from kenning.model.provenance import Provenance, Watched
 from kenning.model.results import Item, Listing
-from kenning.model.stored import Provenance, Trust
+from kenning.model.stored import Trust
 from kenning.store.journal import Erased
 from kenning.store.upkeep.collect import Collected
 from kenning.store.upkeep.load import Loaded
@@ -196,6 +197,7 @@ __all__ = [
     "Version",
     "Violation",
     "Watch",
+    "Watched",
     "Workspace",
     "Written",
 ]

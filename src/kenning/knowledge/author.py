@@ -19,7 +19,7 @@ from kenning.model.errors import BadRequest, UnknownId
 from kenning.model.ids import path_id, typed_id
 from kenning.model.notes import Confirmer, Freshness, Link, Note
 from kenning.model.results import Listing
-from kenning.model.stored import is_stored
+from kenning.model.stored import is_stored, origin_named
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.note import anchor_in, lay_out, read_note
 from kenning.parse.knowledge.relations import relation_name
@@ -70,6 +70,7 @@ class Author:
         title = line(wording.title or "") or spelt[0].upper() + spelt[1:]
         anchors, keywords = self._anchors(wording), list(map(line, wording.keywords))
         fields = {"id": note_id, "type": kind, "status": line(wording.status or "").lower()}
+        origin = origin_named(origin)
         front = {**fields, "origin": "" if origin == "user" else origin, "anchors": anchors, "keywords": keywords}
         path, text = f"{Place.NOTE.folder}{note_id}.md", editing.new_note(front, title, wording.text or "")
         self.shelf.create(path, text)

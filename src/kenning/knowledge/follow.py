@@ -12,7 +12,6 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.ids import all_folders, split_id
 from kenning.parse.languages import language_of
 from kenning.parse.words import Vocabulary
-from kenning.sync.impacts import WHOLE_FILE
 
 _MAX_CANDIDATES = 8
 
@@ -65,7 +64,7 @@ class Follower:
         words = {term for token in tokens if token.isidentifier() for term in Vocabulary().terms(token)} & present
         if not words:
             return paths
-        numbers = self._snapshot.index.postings.files_with(WHOLE_FILE + word for word in words)
+        numbers = self._snapshot.index.postings.files_with(words)
         having = {self._by_number[number] for number in numbers}
         return [each for each in paths if each in having]
 

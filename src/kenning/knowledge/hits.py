@@ -1,17 +1,22 @@
 """`search`, with what knowledge adds to a hit: its freshness, its trust, and the blocks that its prose mentions."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from kenning.graph import search
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
-from kenning.model.notes import Freshness
 from kenning.model.results import Listing
 from kenning.model.stored import Trust
 from kenning.parse.knowledge import place_of
 from kenning.parse.languages import is_prose
+
+if TYPE_CHECKING:
+    from kenning.model.notes import Freshness
 
 _MAX_NEIGHBOURS = 5
 

@@ -12,9 +12,10 @@ from kenning.knowledge.library import Library
 from kenning.knowledge.remembering.catalogue import Catalogue
 from kenning.model.blocks import Block, Kind
 from kenning.model.notes import Freshness
+from kenning.model.provenance import Provenance
 from kenning.model.results import Listing
 from kenning.model.scope import matches
-from kenning.model.stored import Provenance, Trust, is_stored
+from kenning.model.stored import Trust, is_stored
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.knowledge.relations import relation_name
 from kenning.parse.languages import is_prose

@@ -13,7 +13,6 @@ from kenning.parse.languages import is_prose
 from kenning.parse.lines import LineTable, with_line_feeds
 from kenning.parse.mentions import names_in, without_code
 from kenning.parse.words import Vocabulary
-from kenning.sync.impacts import WHOLE_FILE
 
 _HISTORY = re.compile(r"(^|/)(change(s|log)|history|news|releases?([-_]notes)?)([./]|$)", re.IGNORECASE)
 """Pages whose job is to name what is gone."""
@@ -37,11 +36,7 @@ def leftovers(snapshot: Snapshot, changes: Changes) -> Iterator[Leftover]:
         if block.kind in DEFINITIONS:
             removed.setdefault(block.name, []).append(block)
     index, vocabulary = snapshot.index, Vocabulary()
-    numbers = {
-        each
-        for name in removed
-        for each in index.postings.files_with(WHOLE_FILE + term for term in vocabulary.terms(name))
-    }
+    numbers = {each for name in removed for each in index.postings.files_with(vocabulary.terms(name))}
     for path in sorted(path for number, path in index.paths_by_number().items() if number in numbers):
         if is_prose(path) and not _HISTORY.search(path):
             yield from _in_file(snapshot, path, removed)

@@ -1,9 +1,8 @@
 """Scope: which files Kenning may read."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from kenning.model.ids import name_of, normal
 
@@ -44,8 +43,7 @@ PATH_ONLY = frozenset({Omission.BINARY, Omission.MINIFIED, Omission.GENERATED, O
 """Files left out for these reasons still have a block, with no text."""
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """The rules that judge a file by its path alone. Patterns are spelt as in `.gitignore`."""
 
     include: tuple[str, ...] = ()
@@ -61,7 +59,7 @@ class Scope:
     def omits(self, path: str) -> Omission | None:
         """Why `path` must not be opened, if it must not."""
         folded = _folded(path)
-        if matches(self._denied, folded):
+        if matches(_all_folded(self.deny), folded):
             return Omission.DENIED
         if matches(_SECRETS, folded):
             return Omission.SECRET
@@ -69,10 +67,6 @@ class Scope:
             return Omission.ENVIRONMENT
         included = not self.include or path.startswith(KNOWLEDGE) or matches(self.include, path)
         return None if included and not matches(self.exclude, path) else Omission.EXCLUDED
-
-    @cached_property
-    def _denied(self) -> tuple[str, ...]:
-        return tuple(map(_folded, self.deny))
 
 
 def matches(patterns: tuple[str, ...], path: str) -> bool:
@@ -90,6 +84,11 @@ def compiled(patterns: tuple[str, ...]) -> "Patterns":
 
 def _plain(path: str) -> str:
     return normal(name_of(path))
+
+
+@lru_cache(maxsize=16)
+def _all_folded(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(map(_folded, patterns))
 
 
 def _folded(path: str) -> str:

@@ -4,9 +4,7 @@ The index holds each as if it were a file whose path is its id.
 """
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
 
 from kenning.model.errors import BadRequest
 
@@ -53,43 +51,12 @@ class Trust(StrEnum):
         return list(Trust).index(self)
 
 
-class Watched(NamedTuple):
-    """A block that a capture is about or was made from, with its fingerprint at that time."""
-
-    id: str
-    fingerprint: str
+TRUST_BY_ORIGIN = {"user": Trust.WORKSPACE, "tool": Trust.TOOL, "derivation": Trust.TOOL, "llm": Trust.MODEL}
+"""The most that each origin can be trusted, which is also its default."""
 
 
-@dataclass(frozen=True)
-class Provenance:
-    """Where a document or capture came from, and how it is to be taken."""
-
-    name: str
-    origin: str
-    """`user`, `file`, `llm`, `tool` or `derivation`."""
-    trust: Trust
-    storage: str = "inline"
-    """`inline`, `external` (known by path and hash only) or `summarized`."""
-    path: str | None = None
-    """The file that it was read from: relative if in the workspace, and else absolute."""
-    source_hash: str | None = None
-    address: str | None = None
-    author: str | None = None
-    task: str | None = None
-    run: str | None = None
-    commit: str | None = None
-    """The git commit that was checked out."""
-    with_model: bool = False
-    """Whether a model had a hand in it."""
-    views: tuple[str, ...] = ()
-    anchors: tuple[Watched, ...] = ()
-    sources: tuple[Watched, ...] = ()
-
-    @staticmethod
-    def from_json(fields: dict[str, Any]) -> "Provenance":
-        """The inverse of `vars`."""
-        typed: dict[str, Any] = {
-            name: tuple(Watched(*each) for each in fields[name]) for name in ("anchors", "sources")
-        }
-        typed |= {"trust": Trust(fields["trust"]), "views": tuple(fields["views"])}
-        return Provenance(**fields | typed)
+def origin_named(name: str) -> str:
+    """The origin that a user typed."""
+    if (typed := name.strip().lower()) not in TRUST_BY_ORIGIN:
+        raise BadRequest(f"an origin is one of {', '.join(TRUST_BY_ORIGIN)}, not {name!r}")
+    return typed

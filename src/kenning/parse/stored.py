@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from kenning.model.blocks import Kind
-from kenning.model.stored import DOCUMENT, Provenance
+from kenning.model.provenance import Provenance
+from kenning.model.stored import DOCUMENT
 from kenning.parse import chains
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed, Reference

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kenning.model.ids import version_of
 
@@ -11,8 +11,7 @@ _SMALLEST, _LARGEST = 3000, 16000
 _ONE_LINE_IN = 64
 
 
-@dataclass(frozen=True, slots=True)
-class Packed:
+class Packed(NamedTuple):
     """A content that is ready for the journal."""
 
     version: str

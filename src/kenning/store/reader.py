@@ -1,19 +1,23 @@
 """Questions to the index. No answer's order depends on the order in which files were written."""
 
+from __future__ import annotations
+
 import json
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Set
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kenning.model.blocks import Block, Kind
 from kenning.model.edges import ANCHOR, Edge
 from kenning.model.scope import Omission
-from kenning.parse.facts import Reference, Symbol
 from kenning.store import rows
 from kenning.store.database import Database, key
 from kenning.store.postings import POSITION_BITS, Postings
 from kenning.store.rows import File, Row
+
+if TYPE_CHECKING:
+    from kenning.parse.facts import Reference, Symbol
 
 _FEW_PROBES = 12
 """SQLite searches a list for so many in the time that Python takes to read it."""
@@ -131,15 +135,21 @@ class Reader:
 
     def symbols(self, path: str) -> dict[str, Symbol]:
         """What a file's names mean."""
-        return rows.symbols_from(self._facts("symbols", path))
+        from kenning.store.layout import symbols_from
+
+        return symbols_from(self._facts("symbols", path))
 
     def references(self, path: str) -> list[Reference]:
         """A file's expressions."""
-        return rows.references_from(self._facts("refs", path))
+        from kenning.store.layout import references_from
+
+        return references_from(self._facts("refs", path))
 
     def imports(self, path: str) -> dict[str, list[int]]:
         """The lines of a file's imports, by the name that each binds."""
-        return rows.imports_from(self._facts("imports", path))
+        from kenning.store.layout import imports_from
+
+        return imports_from(self._facts("imports", path))
 
     def exported(self, export: str) -> list[tuple[str, str]]:
         """Each file that exports something under a key, with its chain."""

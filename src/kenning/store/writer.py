@@ -5,8 +5,9 @@ from collections import Counter
 from kenning.model.stored import is_stored
 from kenning.store import rows
 from kenning.store.database import Database
+from kenning.store.layout import FileRows, Links
 from kenning.store.postings import PostingsWriter
-from kenning.store.rows import File, FileRows, Links
+from kenning.store.rows import File
 
 
 class Writer:

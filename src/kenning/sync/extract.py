@@ -1,7 +1,7 @@
 """Turns a batch of files into all that the store keeps of them. This is the work that runs on every core."""
 
 import gc
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,9 +15,10 @@ from kenning.parse.outline import Outline
 from kenning.parse.sniff import sniff
 from kenning.parse.stored import parse_stored
 from kenning.parse.words import Vocabulary
+from kenning.store.layout import FileRows, file_rows
 from kenning.store.pieces import Packed, pack
 from kenning.store.postings import Lists
-from kenning.store.rows import MAX_BLOCKS, File, FileRows, file_rows
+from kenning.store.rows import MAX_BLOCKS, File
 from kenning.sync.git import blob_id
 from kenning.sync.impacts import Inverter
 from kenning.sync.reading import read_file
@@ -88,8 +89,8 @@ def _load(job: Job, root: str, limit: int) -> tuple[File, bytes]:
             return File(file.number, file.path, stamp, omission=found), b""
         return File(file.number, file.path, stamp, version_of(found), blob_id(found)), found
     if len(content) > limit and job.details is None:
-        return replace(file, omission=Omission.OVERSIZED), b""
-    return replace(file, version=version_of(content), git_blob=blob_id(content)), content
+        return file._replace(omission=Omission.OVERSIZED), b""
+    return file._replace(version=version_of(content), git_blob=blob_id(content)), content
 
 
 def _parse_stored(file: File, content: bytes, details: dict[str, Any]) -> tuple[File, str, Parsed]:
@@ -102,6 +103,6 @@ def _parse(file: File, content: bytes) -> tuple[File, str, Parsed | None]:
     if decoded and not omission:
         parsed = parse(file.path, decoded.text)
         if len(parsed.blocks) < MAX_BLOCKS:
-            return replace(file, problem=parsed.problem) if parsed.problem else file, decoded.text, parsed
-    file = replace(file, version=None, omission=omission or Omission.OVERSIZED)
+            return file._replace(problem=parsed.problem) if parsed.problem else file, decoded.text, parsed
+    file = file._replace(version=None, omission=omission or Omission.OVERSIZED)
     return file, "", Parsed(Outline(file.path, "").finish()) if file.omission in PATH_ONLY else None

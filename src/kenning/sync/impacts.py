@@ -16,8 +16,6 @@ from kenning.parse.words import Vocabulary
 from kenning.store.postings import FULL_IMPACT, IMPACT_BITS, Lists, term_key
 from kenning.store.rows import slot
 
-WHOLE_FILE = ""
-
 _BLOCK_SATURATION, _FILE_SATURATION = 2.4, 1.2
 """A block that repeats a term is about it, while any long file repeats many."""
 _LENGTH_WEIGHT = 0.75

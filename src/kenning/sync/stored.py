@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 
+from kenning.model.provenance import Provenance
 from kenning.model.scope import Omission, Scope
-from kenning.model.stored import Provenance, is_stored
+from kenning.model.stored import is_stored
 from kenning.parse.knowledge import STORED
 from kenning.store.journal import Journal
 from kenning.store.reader import Reader

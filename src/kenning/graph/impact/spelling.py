@@ -11,7 +11,6 @@ from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.parse.languages import language_of
 from kenning.parse.lines import pieces
 from kenning.parse.words import Vocabulary
-from kenning.sync.impacts import WHOLE_FILE
 
 _QUOTED = re.compile(r"""["'](\w+)(?=["'])""")
 
@@ -72,7 +71,7 @@ class Spelling:
 
     def _files_with(self, word: str) -> list[str]:
         terms = self._vocabulary.terms(word)[-1:]  # Of a compound word, the last term is the whole.
-        numbers = self._structure.snapshot.index.postings.files_with(WHOLE_FILE + term for term in terms)
+        numbers = self._structure.snapshot.index.postings.files_with(terms)
         return [path for path in sorted(map(self._paths.__getitem__, numbers)) if self._family(path)]
 
     @cached_property

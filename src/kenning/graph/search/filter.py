@@ -1,7 +1,7 @@
 """Which blocks a search may return."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest
@@ -9,8 +9,7 @@ from kenning.model.ids import typed_path
 from kenning.model.scope import matches
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(NamedTuple):
     """Which blocks may match."""
 
     globs: tuple[str, ...] = ()

@@ -1,13 +1,12 @@
 """What a short question wants besides matching words: an area of the repository, or the far ends of some edges."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kenning.graph.search.areas import Area
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(NamedTuple):
     """The edges that answer a question about a name."""
 
     label: str
@@ -17,8 +16,7 @@ class Relation:
     only_tests: bool = False
 
 
-@dataclass(frozen=True)
-class Intent:
+class Intent(NamedTuple):
     """A question, understood."""
 
     subject: str

@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from kenning.graph.search.common_words import COMMON_WORDS, telling
 from kenning.graph.search.intent import Intent, read_intent
@@ -22,8 +22,7 @@ _LETTERS_BETWEEN_WORDS = 14
 """In prose, a lower-case word follows another word at least this often."""
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     """A text, taken apart."""
 
     text: str

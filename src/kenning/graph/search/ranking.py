@@ -1,8 +1,7 @@
 """Orders the blocks that match a query by a weighted sum of named signals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import overload
+from typing import NamedTuple, overload
 
 from kenning.graph.search.filter import Filter
 from kenning.graph.search.lexical import Column
@@ -27,8 +26,7 @@ _JUDGED, _LEAST_COVERAGE = 5, 0.4
 """A text matches well if one of so many first blocks holds such a share of its topic."""
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     """A ranked block."""
 
     block: Block

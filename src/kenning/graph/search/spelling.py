@@ -1,7 +1,7 @@
 """What a text spells as code: identifiers, dotted names, paths, and the frames of a stack trace in any language."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 WORD = re.compile(r"\w+")
 
@@ -11,8 +11,7 @@ _LOCATION = r"""(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w{0,5})\b(?:(?:", line |:lin
 _MAX_NAMES, _MAX_LOCATIONS, _LONGEST_LINE = 150, 80, 1000
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     """A path in a text, perhaps from another machine, and perhaps one frame of a stack trace."""
 
     path: str

@@ -74,6 +74,7 @@ COMMANDS = (
             positional("name", "a few words"),
             *_WORDING,
             _BY,
+            value("--origin", "O", "who wrote its words: user (the default), llm, tool or derivation"),
         ),
         written,
         bounded=False,

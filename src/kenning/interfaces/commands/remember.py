@@ -84,6 +84,7 @@ COMMANDS = (
             positional("name", "a few words for the note's id"),
             value("--type", "TYPE", "the note's type (the capture's one view)"),
             value("--title", "TITLE", "the note's title"),
+            value("--origin", "O", "who wrote its words (as the capture says)"),
         ),
         written,
         bounded=False,

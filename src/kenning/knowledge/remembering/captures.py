@@ -16,12 +16,9 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.ids import version_of
 from kenning.model.notes import PROPOSED
-from kenning.model.stored import CAPTURE, DIGITS, Provenance, Trust, Watched, is_stored
+from kenning.model.provenance import Provenance, Watched
+from kenning.model.stored import CAPTURE, DIGITS, TRUST_BY_ORIGIN, Trust, is_stored, origin_named
 from kenning.parse.decoding import decode
-
-_TRUST_BY_ORIGIN = {"user": Trust.WORKSPACE, "tool": Trust.TOOL, "derivation": Trust.TOOL, "llm": Trust.MODEL}
-"""The most that each origin can be trusted, which is also its default."""
-_STORE_ID = rf"\b(doc|capture):[0-9a-f]{{{DIGITS}}}(/\d+)?"
 
 
 @dataclass(frozen=True)
@@ -95,13 +92,12 @@ def _capture(snapshot: Snapshot, name: str) -> Block:
 
 
 def _provenance(catalogue: Catalogue, snapshot: Snapshot, said: Circumstances) -> Provenance:
-    if (origin := said.origin.lower()) not in _TRUST_BY_ORIGIN:
-        raise BadRequest(f"a capture's origin is one of {', '.join(_TRUST_BY_ORIGIN)}, not {said.origin!r}")
+    origin = origin_named(said.origin)
     storage = (said.storage or ("summarized" if said.summary_of else "inline")).lower()
     if storage not in ("inline", "external", "summarized") or (storage == "summarized") != bool(said.summary_of):
         raise BadRequest("storage is inline, external with --file, or summarized with --summary-of")
     anchors, sources = ([look_up(snapshot, name) for name in names] for names in (said.anchors, said.summary_of))
-    trust = intake.lowered(said.trust, _TRUST_BY_ORIGIN[origin], _TRUST_BY_ORIGIN[origin])
+    trust = intake.lowered(said.trust, TRUST_BY_ORIGIN[origin], TRUST_BY_ORIGIN[origin])
     return Provenance(
         intake.label(said.name) or "",
         origin,

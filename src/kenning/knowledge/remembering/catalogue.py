@@ -9,7 +9,8 @@ from kenning.model.blocks import Block
 from kenning.model.errors import StoreError
 from kenning.model.ids import version_of
 from kenning.model.notes import Freshness
-from kenning.model.stored import Provenance, Trust, is_stored
+from kenning.model.provenance import Provenance
+from kenning.model.stored import Trust, is_stored
 from kenning.parse.chunks import chunk_spans
 from kenning.parse.knowledge import STORED
 from kenning.parse.knowledge.relations import relation_name

@@ -12,9 +12,10 @@ from kenning.knowledge.remembering.intake import Stored
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest, OutOfScope
 from kenning.model.ids import path_id, version_of
+from kenning.model.provenance import Provenance
 from kenning.model.results import Listing, bounded
 from kenning.model.scope import Omission
-from kenning.model.stored import DIGITS, DOCUMENT, Provenance, Trust
+from kenning.model.stored import DIGITS, DOCUMENT, Trust
 from kenning.parse.knowledge import Place
 from kenning.parse.sniff import sniff
 

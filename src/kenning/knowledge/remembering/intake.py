@@ -14,7 +14,8 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest, OutOfScope
 from kenning.model.ids import file_id, normal, path_id
-from kenning.model.stored import DOCUMENT, Provenance, Trust
+from kenning.model.provenance import Provenance
+from kenning.model.stored import DOCUMENT, Trust
 from kenning.model.tokens import estimate
 from kenning.parse.secrets import masked
 from kenning.store.journal import Record
@@ -114,7 +115,7 @@ def store(snapshot: Snapshot, stored_id: str, text: str, about: Provenance, reas
         is_known = before == (content.version, about)
         if not is_known or not snapshot.block(stored_id):
             snapshot.store.record(
-                [Record(kind, stored_id, content.version, json.dumps(vars(about)))], about.author, reason
+                [Record(kind, stored_id, content.version, json.dumps(about.to_json()))], about.author, reason
             )
     state = "unchanged" if is_known else "updated" if before else "new"
     return Stored(stored_id, kind, estimate(text), about.name, about.trust, state)

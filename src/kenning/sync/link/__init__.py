@@ -8,8 +8,8 @@ from kenning.parse.knowledge import place_of
 from kenning.parse.languages import is_prose
 from kenning.parse.titles import TITLE
 from kenning.store.index import copy_for_linking
+from kenning.store.layout import Links
 from kenning.store.reader import Reader
-from kenning.store.rows import Links
 from kenning.store.writer import Writer
 from kenning.sync.link.linker import Linker, WorkersLinker
 from kenning.sync.link.questions import answers

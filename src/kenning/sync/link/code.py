@@ -6,7 +6,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Reference
 from kenning.parse.languages import language_of
-from kenning.store.rows import EdgeRow
+from kenning.store.layout import EdgeRow
 from kenning.sync.link.guesses import Guesser
 from kenning.sync.link.memory import Circular, remembered
 from kenning.sync.link.overriding import inheritance_edges

@@ -10,8 +10,8 @@ from kenning.parse.languages import is_prose
 from kenning.parse.mentions import NAMED
 from kenning.store.database import Database, key
 from kenning.store.journal import Journal
+from kenning.store.layout import EdgeRow, Links, links_of
 from kenning.store.reader import Reader
-from kenning.store.rows import EdgeRow, Links, links_of
 from kenning.sync.link.code import CodeLinker
 from kenning.sync.link.prose import ProseLinker
 from kenning.sync.link.questions import Questions

@@ -6,7 +6,7 @@ from itertools import product
 
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Symbol
-from kenning.store.rows import EdgeRow
+from kenning.store.layout import EdgeRow
 from kenning.sync.link.memory import Circular
 from kenning.sync.link.overloads import Overload, overloads_in, overrides
 from kenning.sync.link.resolver import Resolver

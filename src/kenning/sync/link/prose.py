@@ -15,8 +15,8 @@ from kenning.parse.lines import LineTable, pieces
 from kenning.parse.mentions import without_code, without_wikilinks
 from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.parse.words import Vocabulary
+from kenning.store.layout import EdgeRow
 from kenning.store.reader import Reader
-from kenning.store.rows import EdgeRow
 from kenning.sync.link.memory import remembered
 from kenning.sync.link.questions import Questions
 from kenning.sync.link.values import Target
