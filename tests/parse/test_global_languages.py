@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.languages import language_name, parse
+from kenning.parse.languages import parse
 from kenning.parse.lines import pieces
+from kenning.parse.suffixes import language_name
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 LANGUAGES = ("c", "cpp", "csharp", "php", "ruby", "scheme")

@@ -10,8 +10,9 @@ from repository import PROJECT, Repository
 
 from kenning.parse.decoding import text_of
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.languages import language_name, parse
+from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
+from kenning.parse.suffixes import language_name
 
 FOLDER = PROJECT / "tests/samples"
 # One common word gets an accent, in names and strings alike.

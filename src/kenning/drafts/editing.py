@@ -21,7 +21,7 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest, Refused
 from kenning.model.ids import file_id, folders, name_of, path_id, split_id, typed_path
 from kenning.model.results import Listing, bounded
-from kenning.parse.languages import is_prose, language_name
+from kenning.parse.suffixes import is_prose, language_name
 
 _SHOWN = 50
 _UNTYPED = r"[\x00-\x1f\ud800-\udfff]"

@@ -11,8 +11,9 @@ from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.differences import differences
 from kenning.model.errors import BadRequest
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
-from kenning.parse.languages import language_name, language_of
+from kenning.parse.languages import language_of
 from kenning.parse.lines import split_lines
+from kenning.parse.suffixes import language_name
 from kenning.parse.syntax import lines_of
 from kenning.parse.tree_language import TreeLanguage
 

@@ -1,12 +1,12 @@
-"""`index` and `status`: what the graph holds, and what it leaves out."""
+"""`status`: what the graph holds, and what it leaves out."""
 
 import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from kenning.graph.indexed import indexed
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import Kind
 from kenning.model.results import bounded
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.store.journal_file import has_journal
@@ -14,16 +14,6 @@ from kenning.store.rows import File
 
 if TYPE_CHECKING:
     from kenning.store.upkeep.verify import Audit
-
-
-@dataclass(frozen=True)
-class Indexed:
-    """What a catch-up found: the sizes of the graph, and the files that it parsed and linked to get there."""
-
-    files: int
-    blocks: int
-    parsed: int
-    linked: int
 
 
 @dataclass(frozen=True)
@@ -52,12 +42,6 @@ class Status:
     journal: "Audit | None" = None
     """What `verify` found."""
     ok: bool = True
-
-
-def indexed(snapshot: Snapshot) -> Indexed:
-    """What it took to get this snapshot."""
-    totals, work = snapshot.index.totals(), snapshot.store.caught_up
-    return Indexed(totals.get(Kind.FILE, 0), sum(totals.values()), work.parsed, work.linked)
 
 
 def status(snapshot: Snapshot, limit: int | None) -> Status:

@@ -20,12 +20,13 @@ from kenning.graph.history.log import Log, LogEntry, Version
 from kenning.graph.history.old_ids import Tombstone
 from kenning.graph.history.restore import Restored
 from kenning.graph.impact import Affected, Impact
+from kenning.graph.indexed import Indexed
 from kenning.graph.observe import Observation, Observed
 from kenning.graph.outline import Folder, Heading, Outline
 from kenning.graph.path import Chain, Step
 from kenning.graph.refs import Ref
 from kenning.graph.roles import FileRole
-from kenning.graph.status import Gap, Indexed, Status
+from kenning.graph.status import Gap, Status
 from kenning.graph.upkeep.forgetting import Forgotten, StillHeld
 from kenning.graph.verification import Result
 from kenning.knowledge.author import Written

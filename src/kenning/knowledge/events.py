@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kenning.graph.changes import own_lines
+from kenning.graph.indexed import Indexed, indexed
 from kenning.graph.snapshot import Snapshot
-from kenning.graph.status import Indexed, indexed
 from kenning.knowledge.freshness import Verdicts
 from kenning.knowledge.library import Library
 from kenning.model.errors import StoreError

@@ -9,9 +9,9 @@ from kenning.graph.lookup import block_at
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.model.ids import dotted_name, is_exported_as, split_id
-from kenning.parse.languages import is_prose
 from kenning.parse.lines import LineTable, with_line_feeds
 from kenning.parse.mentions import names_in, without_code
+from kenning.parse.suffixes import is_prose
 from kenning.parse.words import Vocabulary
 
 _HISTORY = re.compile(r"(^|/)(change(s|log)|history|news|releases?([-_]notes)?)([./]|$)", re.IGNORECASE)

@@ -2,15 +2,14 @@
 
 import os
 from contextlib import closing
-from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 from kenning.model.errors import StoreError
 from kenning.store.database import Database, remove
 from kenning.store.schema import SCHEMA
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """What an index was made from."""
 
     build: str = ""
@@ -53,7 +52,7 @@ class Index:
     def set_state(self, state: State) -> None:
         """Say what it has now been made from."""
         self.database.run(
-            "UPDATE state SET (build, journal, cut, stored, policy, generation) = (?, ?, ?, ?, ?, ?)", *astuple(state)
+            "UPDATE state SET (build, journal, cut, stored, policy, generation) = (?, ?, ?, ?, ?, ?)", *state
         )
 
     def stamps(self) -> dict[str, int]:

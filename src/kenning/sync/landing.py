@@ -61,7 +61,7 @@ def exclusively(store: Store) -> Iterator[None]:
     index.database.end()
     with index.database.writing():
         state = index.state()
-        index.set_state(replace(state, generation=state.generation + 1))  # Who scanned meanwhile will scan again.
+        index.set_state(state._replace(generation=state.generation + 1))  # Who scanned meanwhile will scan again.
         if os.path.exists(store.location.landing):
             _Lander(store, _read(store.location.landing)).settle()
         yield

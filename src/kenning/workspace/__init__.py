@@ -21,12 +21,13 @@ if TYPE_CHECKING:
     from kenning.graph.history.log import Log
     from kenning.graph.history.restore import Restored
     from kenning.graph.impact import Impact
+    from kenning.graph.indexed import Indexed
     from kenning.graph.observe import Observed
     from kenning.graph.outline import Outline
     from kenning.graph.path import Chain
     from kenning.graph.refs import Ref
     from kenning.graph.snapshot import Snapshot
-    from kenning.graph.status import Indexed, Status
+    from kenning.graph.status import Status
     from kenning.knowledge.author import Written
     from kenning.knowledge.check import Report
     from kenning.knowledge.hits import Hit
@@ -76,7 +77,7 @@ class Workspace:
 
     def index(self) -> Indexed:
         """Catch up, and do nothing else."""
-        from kenning.graph.status import indexed
+        from kenning.graph.indexed import indexed
 
         return self._source.read(indexed)
 

@@ -8,7 +8,8 @@ from kenning.graph.impact.reach import Reach
 from kenning.graph.impact.walk import Selection
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
-from kenning.parse.languages import is_prose, language_of
+from kenning.parse.languages import language_of
+from kenning.parse.suffixes import is_prose
 
 
 def doubts(reach: Reach, selection: Selection | None) -> Iterator[str]:

@@ -11,7 +11,7 @@ from kenning.interfaces.command import Command, flag, positional, repeated
 from kenning.interfaces.text import as_json
 
 if TYPE_CHECKING:
-    from kenning.graph.status import Indexed
+    from kenning.graph.indexed import Indexed
     from kenning.interfaces.batch import Replies
     from kenning.knowledge.events import Event
     from kenning.workspace import Workspace

@@ -11,10 +11,10 @@ from kenning.model.notes import Note
 from kenning.parse.facts import Reference
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out
-from kenning.parse.languages import is_prose, language_name
 from kenning.parse.languages.markdown import link_target, read_page
 from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import references_in
+from kenning.parse.suffixes import is_prose, language_name
 from kenning.sync.link.prose import ProseLinker
 from kenning.sync.link.questions import Questions
 

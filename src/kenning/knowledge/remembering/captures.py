@@ -20,6 +20,8 @@ from kenning.model.provenance import Provenance, Watched
 from kenning.model.stored import CAPTURE, DIGITS, TRUST_BY_ORIGIN, Trust, is_stored, origin_named
 from kenning.parse.decoding import decode
 
+_STORE_ID = rf"\b(doc|capture):[0-9a-f]{{{DIGITS}}}(/\d+)?"
+
 
 @dataclass(frozen=True)
 class Circumstances:

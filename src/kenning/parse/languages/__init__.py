@@ -1,69 +1,21 @@
-"""Which language a file is in. A language's module is imported only when a file needs it."""
+"""Parses a file in its language. A language's module is imported only when a file needs it."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 
 from kenning.model.conflicts import conflict_line
-from kenning.model.stored import is_stored
 from kenning.parse.canonical import canonical, moved
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
-from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
+from kenning.parse.suffixes import is_prose, language_name
 
 PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 """What a language raises past a limit, or on a tree whose shape it did not foresee. One file must not stop an index."""
-
-_SUFFIXES = {
-    # Prose.
-    "markdown": ".md .markdown",
-    "mdx": ".mdx",
-    "restructured": ".rst .rest",
-    # Data.
-    "json": ".json .jsonc",
-    "toml": ".toml",
-    "yaml": ".yaml .yml",
-    # Code whose names live in files.
-    "python": ".py .pyi .pyw",
-    "javascript": ".js .jsx .mjs .cjs",
-    "typescript": ".ts .tsx .mts .cts",
-    # Code whose names live in packages.
-    "go": ".go",
-    "java": ".java",
-    "rust": ".rs",
-    # Code whose names are global.
-    "c": ".c",
-    "cpp": ".h .cc .cpp .cxx .c++ .hh .hpp .hxx .ipp .inl",
-    "csharp": ".cs",
-    "php": ".php",
-    "ruby": ".rb .rake .gemspec",
-    "scheme": ".scm .ss .sls .sld .sps",
-}
-_PROSE = ("markdown", "mdx", "note", "restructured")
-_PROSE_SUFFIXES = (".txt", ".adoc", ".org")
-_MODULES = {suffix: module for module, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-
-
-@lru_cache(maxsize=100_000)
-def language_name(path: str) -> str:
-    """The name of the module that parses `path`."""
-    if place := place_of(path):
-        return "record" if place in RECORDS else "note" if place in NOTES else "text"
-    return _MODULES.get(path[path.rfind(".") :].lower(), "text")
-
-
-def is_prose(path: str) -> bool:
-    """Whether a file is written for people, so that the names in it are mentions."""
-    name, base = language_name(path), path.rpartition("/")[2]
-    return (
-        name in _PROSE
-        or is_stored(path)
-        or (name == "text" and (base.lower().endswith(_PROSE_SUFFIXES) or (base.isalpha() and base.isupper())))
-    )
 
 
 def language_of(path: str) -> Language:

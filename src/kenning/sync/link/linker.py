@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from kenning.parse.knowledge import place_of
-from kenning.parse.languages import is_prose
 from kenning.parse.mentions import NAMED
+from kenning.parse.suffixes import is_prose
 from kenning.store.database import Database, key
 from kenning.store.journal import Journal
 from kenning.store.layout import EdgeRow, Links, links_of

@@ -9,8 +9,8 @@ from dataclasses import replace
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parsed
-from kenning.parse.languages import language_name
 from kenning.parse.scopes import Binding, Scope
+from kenning.parse.suffixes import language_name
 
 TYPE = chains.tagged("", "type")
 """Ends a name in the position of a type."""
