@@ -1,17 +1,21 @@
 """A snapshot: one state of the graph and its texts. Every read works on one, and none knows where it came from."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
 from kenning.model.ids import version_of
-from kenning.model.results import Item
-from kenning.model.tokens import estimate
 from kenning.store.database import Database
 from kenning.store.reader import Reader
 from kenning.sync.catch_up import Store
 from kenning.sync.texts import Texts
+
+if TYPE_CHECKING:
+    from kenning.model.results import Item
 
 
 class Snapshot:
@@ -60,6 +64,9 @@ class Snapshot:
 
     def item(self, block: Block) -> Item:
         """A block as answers show it."""
+        from kenning.model.results import Item
+        from kenning.model.tokens import estimate
+
         tokens = estimate(self.text(block))
         return Item(block.id, block.kind, tokens, block.path, block.start, block.end, block.signature)
 

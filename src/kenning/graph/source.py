@@ -8,7 +8,6 @@ from typing import NoReturn, TypeVar
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, KenningError, StoreError
 from kenning.store.database import Damaged
-from kenning.store.journal import Attribution
 from kenning.sync.catch_up import Store
 from kenning.sync.location import Location
 from kenning.sync.opening import SETBACKS, Opening
@@ -77,6 +76,8 @@ class Source:
 
         The files that it announces to the journal are recorded at once, with this writer and reason.
         """
+        from kenning.store.journal import Attribution
+
         with self.present().now() as snapshot:
             journal = snapshot.store.journal
             journal.attribution = Attribution(writer, reason)

@@ -2,7 +2,9 @@
 
 import gc
 import io
+import os
 import sys
+import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
@@ -28,7 +30,8 @@ def main() -> NoReturn:
         code = _INTERRUPTED
     except KenningError as error:  # The help or an error could not be printed either.
         code = error.exit_code
-    gc.freeze()  # Else Python walks every object once more on its way out.
+    if code in (0, 1) and threading.active_count() == 1:
+        os._exit(code)  # All is flushed and closed, and taking the interpreter apart would slow a short command.
     sys.exit(code)
 
 

@@ -107,6 +107,11 @@ class Journal:
         identity, checksum = self.database.rows(sql, cut)[0]
         return f"{identity} {os.stat(self.database.path).st_ino} {checksum}"
 
+    def activity(self, *kinds: str) -> int:
+        """A number that changes whenever a record of these kinds is added or taken away."""
+        sql = "SELECT total(cut) FROM records WHERE kind = ?"
+        return hash(sum(self.database.value(sql, kind) for kind in kinds))
+
     def keep(self, contents: Iterable[Packed]) -> None:
         """Store contents, so that records can point at them."""
         database = self.database

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Set
 from functools import cached_property
@@ -163,6 +162,8 @@ class Reader:
 
     def details(self, *places: str) -> list[tuple[str, dict[str, Any]]]:
         """What each file of knowledge in these places declares, by path."""
+        import json
+
         sql = "SELECT path, json FROM details JOIN files ON number = file WHERE place = ?"
         found = sorted(row for place in places for row in self.database.rows(sql, str(place)))
         return list(

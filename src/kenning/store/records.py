@@ -22,12 +22,6 @@ def live(journal: Journal, kind: str, prefix: str = "", up_to: int | None = None
     return [Live(each.subject, each.version, each.details, cut) for cut, each in latest if each.details]
 
 
-def activity(journal: Journal, *kinds: str) -> int:
-    """A number that changes whenever a record of these kinds is added or taken away."""
-    sql = "SELECT total(cut) FROM records WHERE kind = ?"
-    return hash(sum(journal.database.value(sql, kind) for kind in kinds))
-
-
 def intact(journal: Journal, version: str) -> bytes | None:
     """A content, unless it has been erased or no longer has its hash."""
     try:

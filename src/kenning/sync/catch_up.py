@@ -1,27 +1,29 @@
 """Opens a workspace's store and catches it up with the work tree. Every read starts here."""
 
+from __future__ import annotations
+
 import os
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
 from kenning.model.ids import version_of
 from kenning.model.scope import Scope
 from kenning.store.index import Index, State, copy_index
-from kenning.store.journal import Journal, Record, file_record
 from kenning.store.reader import Reader
-from kenning.store.records import activity
-from kenning.sync.config import scope_from
 from kenning.sync.git import Git
 from kenning.sync.location import Location, in_private_cache, writable
 from kenning.sync.progress import Progress, silent
 from kenning.sync.reading import read_config, stamp
 from kenning.sync.scan import Scan, scan
 from kenning.sync.texts import Texts
+
+if TYPE_CHECKING:
+    from kenning.store.journal import Journal, Record
 
 _DERIVING = ("__init__.py", "model", "parse", "store", "sync")
 """The first has Kenning's version, which stands for those of its grammars and its stemmer."""
@@ -70,14 +72,9 @@ class Store:
 
     def __init__(self, location: Location) -> None:
         self.location = location
-        self.journal = Journal(location.journal)
-        try:
-            if not os.path.exists(location.index):
-                _seed(location.index)
-            self.index = Index(location.index)
-        except StoreError:
-            self.journal.close()
-            raise
+        if not os.path.exists(location.index):
+            _seed(location.index)
+        self.index = Index(location.index)
         self.caught_up = CaughtUp()
         self._config = b""
         self._environments: tuple[str, ...] = ()
@@ -85,11 +82,21 @@ class Store:
     def close(self) -> None:
         """Let go of both files."""
         self.index.close()
-        self.journal.close()
+        if "journal" in vars(self):
+            self.journal.close()
+
+    @cached_property
+    def journal(self) -> Journal:
+        """It is first needed while git is listing, so importing and opening it then costs no time."""
+        from kenning.store.journal import Journal
+
+        return Journal(self.location.journal)
 
     @cached_property
     def scope(self) -> Scope:
         """Today's scope, as the catch-up found it."""
+        from kenning.sync.config import scope_from
+
         return scope_from(self._config, self._environments)
 
     def catch_up(self, progress: Progress = silent) -> None:
@@ -138,9 +145,10 @@ class Store:
         return (state.build, state.journal, state.cut) == (build(), self.journal.mark(cut), cut)
 
     def _stored(self) -> int:
-        return activity(self.journal, "document", "capture")
+        return self.journal.activity("document", "capture")
 
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
+        from kenning.store.journal import file_record
         from kenning.sync.stored import stored_changes
         from kenning.sync.update import Change, Update
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -29,6 +28,8 @@ def _answer(answer: Solutions) -> Iterator[str]:
 
 def _value(given: str | int) -> str:
     """A string is quoted where it might be taken for a number, for several values or for several lines."""
+    import json
+
     if isinstance(given, int):
         return str(given)
     is_plain = given.isprintable() and not {" ", '"'} & {*given} and given.strip("-0123456789")
