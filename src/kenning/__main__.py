@@ -1,5 +1,33 @@
-"""`python -m kenning`."""
+"""The process that runs one command."""
 
-from kenning.interfaces.cli import main
+import gc
+import os
+import sys
+from typing import NoReturn
 
-main()
+_INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    """The entry point."""
+    gc.set_threshold(200_000, 50, 50)  # Imports and commands make millions of small objects, and few cycles.
+    from threading import active_count
+
+    from kenning.interfaces.cli import run
+    from kenning.interfaces.streams import use_utf8
+    from kenning.model.errors import KenningError
+
+    use_utf8()
+    try:
+        code = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except KenningError as error:  # The help or an error could not be printed either.
+        sys.exit(error.exit_code)
+    if active_count() == 1:
+        os._exit(code)  # All is flushed and closed, and taking the interpreter apart would slow a short command.
+    sys.exit(code)
+
+
+if __name__ == "__main__":
+    main()

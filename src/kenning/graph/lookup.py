@@ -7,16 +7,14 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, Refused, UnknownId
 from kenning.model.ids import (
-    dotted_name,
     file_id,
     folders,
-    is_exported_as,
     name_of,
     path_id,
-    qualified_name,
     split_id,
     typed_id,
 )
+from kenning.model.names import dotted_name, is_exported_as, qualified_name
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.titles import ALIAS
 

@@ -11,7 +11,6 @@ from kenning.model.blocks import Block
 from kenning.model.edges import EFFECTS, Edge
 from kenning.model.errors import KenningWarning
 from kenning.model.results import Item, Listing, bounded, check_positive
-from kenning.parse.knowledge.relations import relation_name
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,10 @@ def refs(
         far = snapshot.known(edge.dst if out else edge.src)
         return Ref(**vars(snapshot.item(far)), **asdict(replace(edge, certain=certain)), depth=distance)
 
-    relations = [relation_name(each) for each in relations]
+    if relations:
+        from kenning.parse.knowledge.relations import relation_name
+
+        relations = [relation_name(each) for each in relations]
     found = list(_walk(snapshot, look_up(snapshot, name), out, depth, relations))
     warn_of_misspelling(set(relations) - EFFECTS.keys() - {edge.rel for _, _, edge in found})
     return bounded(found, limit, describe)

@@ -1,11 +1,12 @@
 """Where snapshots come from."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
-from typing import NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
-from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, KenningError, StoreError
 from kenning.store.database import Damaged
 from kenning.sync.catch_up import Store
@@ -13,9 +14,12 @@ from kenning.sync.location import Location
 from kenning.sync.opening import SETBACKS, Opening
 from kenning.sync.progress import Progress
 
+if TYPE_CHECKING:
+    from kenning.graph.snapshot import Snapshot
+
 T = TypeVar("T")
 
-View = Callable[[Snapshot], Snapshot]
+View = Callable[["Snapshot"], "Snapshot"]
 """Turns a snapshot into one of another state."""
 
 
@@ -88,13 +92,13 @@ class Source:
                 Opening(self.location, self._progress).open().close()
         return result
 
-    def present(self) -> "Source":
+    def present(self) -> Source:
         """This source, for an operation that has no meaning in any other state."""
         if self._views:
             raise BadRequest("this command works on the present, so it cannot be given a past state or a draft")
         return self
 
-    def without_views(self) -> "Source":
+    def without_views(self) -> Source:
         """The same workspace, as it is now."""
         return Source(self.location, self._progress)
 
@@ -105,6 +109,8 @@ class Source:
 
 
 def _present(store: Store) -> Snapshot:
+    from kenning.graph.snapshot import Snapshot
+
     return Snapshot(store, store.index.database, store.journal.content)
 
 

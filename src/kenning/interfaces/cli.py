@@ -1,38 +1,17 @@
 """The `kenning` command: runs one request, prints its answer, and maps its outcome to an exit code."""
 
-import gc
 import io
-import os
 import sys
-import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
-from typing import NoReturn
 
 from kenning.interfaces.request import Help, parse_request
-from kenning.interfaces.streams import print_lines, read_input, use_utf8
+from kenning.interfaces.streams import print_lines, read_input
 from kenning.interfaces.terminal import ProgressBar
 from kenning.interfaces.text import as_json
 from kenning.model.errors import KenningError
 from kenning.workspace import Workspace
-
-_INTERRUPTED = 130
-
-
-def main() -> NoReturn:
-    """The entry point."""
-    gc.set_threshold(200_000, 50, 50)  # A command makes millions of small objects and few cycles.
-    use_utf8()
-    try:
-        code = run(sys.argv[1:])
-    except KeyboardInterrupt:
-        code = _INTERRUPTED
-    except KenningError as error:  # The help or an error could not be printed either.
-        code = error.exit_code
-    if code in (0, 1) and threading.active_count() == 1:
-        os._exit(code)  # All is flushed and closed, and taking the interpreter apart would slow a short command.
-    sys.exit(code)
 
 
 def run(words: Sequence[str]) -> int:

@@ -50,8 +50,9 @@ def parse_request(words: Sequence[str], read_input: Callable[[], str | bytes]) -
     """Shared flags may stand before or after the command. An argument of `-` is replaced by `read_input()`."""
     command, rest = _find_command(list(words))
     parser = parser_for(command)
-    # Intermixed parsing lets flags stand between arguments, but before Python 3.12 it mishandles `--`.
-    arguments = vars(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
+    # Intermixed parsing lets flags stand between arguments, but is slow, and before Python 3.12 mishandles `--`.
+    is_plain = "--" in rest or not any(word.startswith("-") for word in rest)
+    arguments = vars(parser.parse_args(rest) if is_plain else parser.parse_intermixed_args(rest))
     workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at", "writer") if name in arguments}
     workspace["path"] = workspace.pop("path_", ".")
     wants_json = arguments.pop("json", False)

@@ -8,7 +8,8 @@ from kenning.graph.changes import Changes
 from kenning.graph.lookup import block_at
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block
-from kenning.model.ids import dotted_name, is_exported_as, split_id
+from kenning.model.ids import split_id
+from kenning.model.names import dotted_name, is_exported_as
 from kenning.parse.lines import LineTable, with_line_feeds
 from kenning.parse.mentions import names_in, without_code
 from kenning.parse.suffixes import is_prose

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from kenning.knowledge.library import Library
 from kenning.model.blocks import Block, Kind
-from kenning.model.ids import qualified_name, split_id
+from kenning.model.ids import split_id
+from kenning.model.names import qualified_name
 from kenning.parse.fingerprints import fingerprint, fingerprints
 from kenning.store.fingerprints import FingerprintCache
 from kenning.sync.catch_up import build

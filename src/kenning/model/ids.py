@@ -6,10 +6,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from kenning.model.blocks import DEFINITIONS, Block
-
-_PACKAGE_FILES = ("__init__", "index", "mod")
-
 _FRAGMENT = r"#(?![/.])(?!(?<=[CF]#)[^#]*[/.])"
 """The `#` before a section or chunk. The one in `C#/Tax.cs` or `F# notes.md` is part of the path."""
 _CONTROL = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
@@ -100,24 +96,6 @@ def all_folders(paths: Iterable[str]) -> set[str]:
     """The folders that hold any of some paths."""
     innermost = {path[: path.rfind("/") + 1] for path in paths} - {""}
     return innermost.union(*map(folders, innermost))
-
-
-def qualified_name(block: Block) -> str:
-    """A definition's dotted name in its file, without what tells overloads apart."""
-    return block.id[len(block.path) + 2 :].partition("(")[0].partition("~")[0]
-
-
-def dotted_name(block: Block) -> str:
-    """A block's name as an import would spell it from the workspace's root."""
-    *packages, module = posixpath.splitext(block.path)[0].split("/")
-    names = packages if module in _PACKAGE_FILES else [*packages, module]
-    return ".".join([*names, qualified_name(block)] if block.kind in DEFINITIONS else names)
-
-
-def is_exported_as(block: Block, name: str) -> bool:
-    """Whether `name` is the block's own under a package that holds it, as `shop.Cart` is for `shop/cart.py::Cart`."""
-    package = name.removesuffix("." + qualified_name(block))
-    return package != name and f"/{package.replace('.', '/')}/" in f"/{block.path}"
 
 
 def slug(title: str) -> str:

@@ -1,7 +1,5 @@
 """The export keys under which notes are known."""
 
-from kenning.parse.words import Vocabulary
-
 ALIAS = "note:"
 """Comes before a note's id, or an id that it had, in lower case."""
 SOURCE = "source:"
@@ -12,4 +10,6 @@ TITLE = "title:"
 
 def title_key(title: str) -> str:
     """A title's word stems, so that "marginal rate" finds "Marginal rates"."""
+    from kenning.parse.words import Vocabulary  # A lookup needs only the prefixes above.
+
     return " ".join(Vocabulary().terms(title))

@@ -55,10 +55,6 @@ class Index:
             "UPDATE state SET (build, journal, cut, stored, policy, generation) = (?, ?, ?, ?, ?, ?)", *state
         )
 
-    def stamps(self) -> dict[str, int]:
-        """The stamp of every path of the work tree that it knows. A document or capture has none."""
-        return dict(self.database.rows("SELECT path, stamp FROM files WHERE stamp NOT NULL"))
-
     def reset(self) -> None:
         """Empty it, whatever its layout was."""
         for name in self.database.column(

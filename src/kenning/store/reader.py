@@ -60,6 +60,10 @@ class Reader:
                   WHERE {_UNDER} ORDER BY path LIMIT ?2"""
         return self.database.column(sql, prefix, limit)
 
+    def stamps(self) -> dict[str, int]:
+        """The stamp of every known path of the work tree. A document or capture has none."""
+        return dict(self.database.rows("SELECT path, stamp FROM files WHERE stamp NOT NULL"))
+
     def stored_paths(self) -> list[str]:
         """The ids of the documents and captures, sorted."""
         return self.database.column("SELECT path FROM files WHERE stamp IS NULL ORDER BY path")

@@ -1,6 +1,5 @@
 """What ranking asks of the index: a little about many blocks at once, by slot, without making a block of each."""
 
-import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -50,8 +49,8 @@ class SearchReader:
 
     def of_kinds(self, slots: Iterable[int], kinds: Sequence[Kind]) -> list[int]:
         """Those of some slots that hold a block of one of these kinds."""
-        sql = f"SELECT slot FROM blocks WHERE slot {_AMONG} AND kind {_AMONG}"
-        return self._database.column(sql, _listed(slots), json.dumps(kinds))
+        sql = f"SELECT slot FROM blocks WHERE slot {_AMONG} AND kind IN ({', '.join('?' * len(kinds))})"
+        return self._database.column(sql, _listed(slots), *kinds)
 
     def parents(self, slots: Iterable[int]) -> dict[int, int]:
         """The slot of each block's parent, if it has one."""
@@ -73,4 +72,5 @@ class SearchReader:
 
 
 def _listed(numbers: Iterable[int]) -> str:
-    return json.dumps(sorted(numbers))
+    """As a JSON array."""
+    return str(sorted(numbers))

@@ -12,18 +12,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
 from kenning.model.ids import version_of
-from kenning.model.scope import Scope
 from kenning.store.index import Index, State, copy_index
-from kenning.store.reader import Reader
 from kenning.sync.git import Git
 from kenning.sync.location import Location, in_private_cache, writable
 from kenning.sync.progress import Progress, silent
 from kenning.sync.reading import read_config, stamp
 from kenning.sync.scan import Scan, scan
-from kenning.sync.texts import Texts
 
 if TYPE_CHECKING:
+    from kenning.model.scope import Scope
     from kenning.store.journal import Journal, Record
+    from kenning.store.reader import Reader
 
 _DERIVING = ("__init__.py", "model", "parse", "store", "sync")
 """The first has Kenning's version, which stands for those of its grammars and its stemmer."""
@@ -87,10 +86,17 @@ class Store:
 
     @cached_property
     def journal(self) -> Journal:
-        """It is first needed while git is listing, so importing and opening it then costs no time."""
+        """It and `reader` are first needed while git is listing, so their imports then cost no time."""
         from kenning.store.journal import Journal
 
         return Journal(self.location.journal)
+
+    @property
+    def reader(self) -> Reader:
+        """A new reader of the index."""
+        from kenning.store.reader import Reader
+
+        return Reader(self.index.database)
 
     @cached_property
     def scope(self) -> Scope:
@@ -133,7 +139,7 @@ class Store:
         def known() -> Iterator[str]:
             """Runs while git is listing. An index from other code, another journal or another machine knows nothing."""
             if state.build == build() and state.journal == self.journal.mark(state.cut):
-                stamps.update(self.index.stamps())
+                stamps.update(self.reader.stamps())
             yield from stamps
 
         found = scan(self.location, known())
@@ -150,9 +156,10 @@ class Store:
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
         from kenning.store.journal import file_record
         from kenning.sync.stored import stored_changes
+        from kenning.sync.texts import Texts
         from kenning.sync.update import Change, Update
 
-        location, reader = self.location, Reader(self.index.database)
+        location, reader = self.location, self.reader
         scope_changed, in_step = policy != state.policy, bool(stamps) and self._in_step(state)
         if not stamps:
             self._start_afresh(state)

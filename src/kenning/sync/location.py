@@ -4,7 +4,7 @@ import os
 import sys
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning
 from kenning.model.ids import path_id, version_of
@@ -18,8 +18,7 @@ TEMPORARY = ".kenning-tmp"
 _STORE_FILES = ("/.gitignore", "/drafts/", "/index/", "/journal.db*", "/landing-*")
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     """The folders of one workspace. All are absolute, with links resolved."""
 
     root: str
@@ -34,7 +33,7 @@ class Location:
         return os.path.join(self.store, "journal.db")
 
     @property
-    def index(self) -> str:
+    def index(self) -> str:  # type: ignore[override]
         """The file of this work tree's index."""
         return os.path.join(self.store, "index", f"{self.tree}.db")
 

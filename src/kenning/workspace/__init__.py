@@ -1,8 +1,10 @@
-"""The public facade. Each operation has its command's name, and is imported only when it is called."""
+"""The public facade. Each operation has its command's name, and is imported only when it is called.
+
+The quickest are imported later still, once they have a snapshot, so that nothing holds up the start of the scan.
+"""
 
 from __future__ import annotations
 
-import copy
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -77,9 +79,13 @@ class Workspace:
 
     def index(self) -> Indexed:
         """Catch up, and do nothing else."""
-        from kenning.graph.indexed import indexed
 
-        return self._source.read(indexed)
+        def sizes(snapshot: Snapshot) -> Indexed:
+            from kenning.graph.indexed import indexed
+
+            return indexed(snapshot)
+
+        return self._source.read(sizes)
 
     def watch(self, *, buffer: int = 1000) -> Watch:
         """Keep the index warm in the background, and tell what changes in the work tree, until it is closed."""
@@ -117,11 +123,13 @@ class Workspace:
         limit: int | None = 10,
     ) -> Listing[Hit]:
         """The blocks that best match any text, within some path globs and kinds."""
-        from kenning.knowledge.hits import labelled_search
 
-        return self._source.read(
-            lambda snapshot: labelled_search(snapshot, text, each(path), each(kind), trust, each(view), limit)
-        )
+        def hits(snapshot: Snapshot) -> Listing[Hit]:
+            from kenning.knowledge.hits import labelled_search
+
+            return labelled_search(snapshot, text, each(path), each(kind), trust, each(view), limit)
+
+        return self._source.read(hits)
 
     def read(self, *ids: str, limit: int | None = 2000) -> Listing[Reading]:
         """Blocks with their text, up to `limit` lines of each."""
@@ -133,9 +141,13 @@ class Workspace:
         self, id: str, *, out: bool = False, depth: int = 1, rel: Several = (), limit: int | None = 40
     ) -> Listing[Ref]:
         """The edges that end at a block or, with `out`, that start there."""
-        from kenning.graph.refs import refs
 
-        return self._source.read(lambda snapshot: refs(snapshot, id, out, depth, each(rel), limit))
+        def edges(snapshot: Snapshot) -> Listing[Ref]:
+            from kenning.graph.refs import refs
+
+            return refs(snapshot, id, out, depth, each(rel), limit)
+
+        return self._source.read(edges)
 
     def impact(
         self, *ids: str, diff: str | None = None, tests: bool = False, runner: str | None = None, limit: int | None = 40
@@ -181,6 +193,8 @@ class Workspace:
 
     def batch(self, requests: Iterable[Callable[[Workspace], object]]) -> Listing[Answer]:
         """Many reads on one snapshot. Each request is called with a workspace that is held there."""
+        import copy
+
         from kenning.model.results import Listing
         from kenning.workspace.batch import answer
 

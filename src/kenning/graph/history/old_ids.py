@@ -9,7 +9,8 @@ from kenning.graph.history.moments import AtCommit, AtCut, Past
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import AmbiguousId, UnknownId
-from kenning.model.ids import qualified_name, split_id
+from kenning.model.ids import split_id
+from kenning.model.names import qualified_name
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import Place
 from kenning.store.journal import LAST

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kenning.graph.impact.structure import Structure
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
-from kenning.model.ids import qualified_name
+from kenning.model.names import qualified_name
 from kenning.sync.names import name_on_disk
 
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")

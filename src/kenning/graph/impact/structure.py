@@ -8,7 +8,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import is_test_path
 from kenning.model.edges import Edge
-from kenning.model.ids import qualified_name
+from kenning.model.names import qualified_name
 from kenning.parse.languages import language_of
 from kenning.parse.lines import split_lines
 from kenning.store.unsettled import unsettled_callers

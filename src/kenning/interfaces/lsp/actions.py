@@ -13,7 +13,7 @@ from kenning.knowledge.follow import Follower
 from kenning.knowledge.freshness import subject_name
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
-from kenning.model.ids import qualified_name
+from kenning.model.names import qualified_name
 from kenning.model.notes import Confirmer, Link, Note
 from kenning.parse.knowledge import place_of
 

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import ANCHOR
-from kenning.model.ids import dotted_name, is_exported_as, slug, split_id
+from kenning.model.ids import slug, split_id
+from kenning.model.names import dotted_name, is_exported_as
 from kenning.parse.facts import Reference
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.lines import LineTable, pieces
