@@ -162,3 +162,11 @@ def test_where_the_store_cannot_be_written_reads_use_a_private_cache_and_say_so(
     (tax.root / ".git/kenning").write_text("in the way")
     done = tax.run("search", "income_tax")
     assert done.returncode == 0 and "income_tax" in done.stdout and "private cache" in done.stderr
+
+
+def test_a_guess_follows_a_method_that_becomes_a_property(repo):
+    repo.write({"cart.py": "class Cart:\n    def weight(self): pass\n", "use.py": "def use(x):\n    return x.weight\n"})
+    guess = ("use.py::use", "calls", "cart.py::Cart.weight")
+    assert guess not in repo.graph()[1]
+    repo.replace("cart.py", "    def", "    @property\n    def")
+    assert guess in repo.graph()[1]

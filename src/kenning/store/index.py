@@ -57,10 +57,9 @@ class Index:
 
     def reset(self) -> None:
         """Empty it, whatever its layout was."""
-        for name in self.database.column(
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-        ):
-            self.database.run('DROP TABLE "{}"'.format(name.replace('"', '""')))
+        sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage"
+        for name in self.database.column(sql):  # A virtual table is first, and takes its own tables with it.
+            self.database.run('DROP TABLE IF EXISTS "{}"'.format(name.replace('"', '""')))
         self.database.run(SCHEMA)
 
 

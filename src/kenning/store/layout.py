@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from array import array
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -27,17 +28,22 @@ class FileRows(NamedTuple):
 
 
 class Links(NamedTuple):
-    """The edges that one file draws, and the packed probes of the questions that drawing them asked."""
+    """The edges that one file draws, and the probes of the questions that drawing them asked."""
 
     file: int
     edges: list[Row]
-    probes: bytes
+    probes: str
 
 
-def links_of(number: int, edges: Iterable[EdgeRow], probes: bytes, key_of: Callable[[str], int]) -> Links:
+def links_of(number: int, edges: Iterable[EdgeRow], probes: Iterable[int], key_of: Callable[[str], int]) -> Links:
     """Lay a file's edges out, in the table's order. `key_of` is `key`, which the caller can cache."""
     rows = [(number, key_of(src), rel, key_of(dst), via, sure, line) for src, rel, dst, via, sure, line in edges]
-    return Links(number, sorted(rows), probes)
+    return Links(number, sorted(rows), as_words(probes))
+
+
+def as_words(probes: Iterable[int]) -> str:
+    """Probes as a text, for the full-text table that finds the files which have one."""
+    return array("I", probes).tobytes().hex(" ", 4)
 
 
 def file_rows(file: File, parsed: Parsed | None) -> FileRows:

@@ -2,7 +2,7 @@
 
 A posting is one 64-bit number: a slot (see `store.rows`) above an 8-bit impact. Each catch-up adds a segment and
 rewrites no old list, so an edit costs its own size. The postings of replaced files are filtered out on reading,
-which keeps every count exact, and dropped when segments of like size merge. Every list is in the order of its files.
+which keeps every count exact, and dropped when segments of like size merge. Every list is sorted.
 """
 
 from array import array

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Collection, Iterable, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +17,6 @@ from kenning.store.rows import File, Row
 if TYPE_CHECKING:
     from kenning.parse.facts import Reference, Symbol
 
-_FEW_PROBES = 12
-"""SQLite searches a list for so many in the time that Python takes to read it."""
 _BLOCKS = f"""
 SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.signature,
        b.head, b.head_end, b.doc, b.doc_end, b.test
@@ -200,13 +197,12 @@ class Reader:
         """The keys and chains that a file exports."""
         return self.database.rows("SELECT key, chain FROM exports WHERE file = ?", number)
 
-    def asking(self, probes: Set[int]) -> list[str]:
-        """The files whose linking asked any of one or more questions, and by chance a few others."""
-        sql = "SELECT path, list FROM probes CROSS JOIN files ON number = file"
-        if len(probes) > _FEW_PROBES:
-            return [path for path, asked in self.database.stream(sql) if not probes.isdisjoint(array("I", asked))]
-        wanted = [array("I", [probe]).tobytes() for probe in probes]
-        return self.database.column(f"{sql} WHERE {' OR '.join('instr(list, ?)' for _ in wanted)}", *wanted)
+    def asking(self, probes: Iterable[int]) -> set[str]:
+        """The files whose linking asked any of some questions."""
+        from kenning.store.layout import as_words
+
+        sql = "SELECT path FROM probes CROSS JOIN files ON number = probes.rowid WHERE probes MATCH ?"
+        return {path for word in as_words(probes).split() for path in self.database.column(sql, word)}
 
     def _facts(self, column: str, path: str) -> bytes | None:
         packed: bytes | None = self.database.value(

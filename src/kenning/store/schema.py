@@ -27,7 +27,7 @@ CREATE TABLE edges (
     file INTEGER, src INTEGER, rel TEXT, dst INTEGER, via TEXT NOT NULL, certain INTEGER NOT NULL, line INTEGER,
     PRIMARY KEY (file, src, rel, dst)
 ) WITHOUT ROWID;
-CREATE TABLE probes (file INTEGER PRIMARY KEY, list BLOB NOT NULL);
+CREATE VIRTUAL TABLE probes USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 """
 
 SCHEMA = _TABLES + postings.SCHEMA

@@ -32,8 +32,9 @@ class Writer:
         kinds = database.column("DELETE FROM blocks WHERE slot BETWEEN ? AND ? RETURNING kind", *span)
         self._totals.subtract(kinds)
         database.run("DELETE FROM files WHERE number = ?", file.number)
-        for table in ("facts", "details", "exports", "edges", "probes"):
+        for table in ("facts", "details", "exports", "edges"):
             database.run(f"DELETE FROM {table} WHERE file = ?", file.number)
+        database.run("DELETE FROM probes WHERE rowid = ?", file.number)
         if kinds:
             database.run("INSERT INTO dead VALUES (?)", file.number)
 
@@ -58,7 +59,7 @@ class Writer:
         database = self._database
         database.run("DELETE FROM edges WHERE file = ?", links.file)
         database.run_many("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)", links.edges)
-        database.run("INSERT OR REPLACE INTO probes VALUES (?, ?)", links.file, links.probes)
+        database.run("INSERT OR REPLACE INTO probes (rowid, list) VALUES (?, ?)", links.file, links.probes)
 
     def finish_files(self) -> None:
         """End the adding and removing of files."""

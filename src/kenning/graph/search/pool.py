@@ -1,13 +1,14 @@
 """The first pass of a ranking: from postings and pointers alone, the few blocks that are worth reading."""
 
 import heapq
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from kenning.graph.search.areas import NOTES_FOLDER, Area, area_of
 from kenning.graph.search.filter import Filter
-from kenning.graph.search.lexical import Column, Scorer
+from kenning.graph.search.lexical import NO_SCORES, Column, Scorer
 from kenning.graph.search.pointers import Pointers
 from kenning.graph.search.query import Query
 from kenning.graph.search.weights import WEIGHTS, area_prior
@@ -21,40 +22,50 @@ _FOR_REPORT, _FOR_QUESTION, _FOR_NAME = 400, 120, 30
 """The size of the pool."""
 _SHORTLISTED = 20
 """For each place in the pool, so many matches get a rough score."""
+_READ = 50
+"""For each place in the pool, so many of a term's strongest postings are read."""
 _FOR_EACH_AREA = 10
 """So many of an area's best are in the pool, however the others do."""
 
 
 class Pool:
-    """Every slot that matches a query, a rough score for the likelier ones, and the best as blocks."""
+    """The slots that match a query, a rough score for the likelier ones, and the best as blocks."""
 
     def __init__(self, snapshot: Snapshot, query: Query, allowed: Filter) -> None:
         self.snapshot, self.query = snapshot, query
         self.reader = SearchReader(snapshot.index.database)
         self.pointers = pointers = Pointers(snapshot, self.reader, query)
+        size = _FOR_REPORT if query.is_report else _FOR_QUESTION if " " in query.text else _FOR_NAME
+        # A filter may allow none of the strongest, so then all are read.
+        enough = sys.maxsize if allowed.kinds or allowed.globs else size * _READ
         totals, postings = snapshot.index.totals(), snapshot.index.postings
-        self.scorer = Scorer(postings.in_blocks, sum(totals.values()))
-        self.title = self.scorer.added({}, query.title)
+        self.scorer = Scorer(postings.in_blocks, sum(totals.values()), enough)
+        self.title = self.scorer.added(NO_SCORES, query.title)
         self.words = self.scorer.added(self.title, query.prose)
         self.all_words = self.scorer.added(self.words, query.pasted)
-        self.file_title = Scorer(postings.in_files, totals.get(Kind.FILE, 0)).added({}, query.title)
+        self.file_title = Scorer(postings.in_files, totals.get(Kind.FILE, 0), enough).added(NO_SCORES, query.title)
         self._paths: dict[int, str] = {}
         pointed_at = {*pointers.names, *pointers.frames, *pointers.files}
         certain = {*pointers.exact, *pointers.answers}
-        self.matching = self._allowed(self.all_words.keys() | pointed_at | certain, allowed)
-        size = _FOR_REPORT if query.is_report else _FOR_QUESTION if " " in query.text else _FOR_NAME
-        self._by_area = self._grouped(self._shortlist(size * _SHORTLISTED) | (pointed_at | certain) & self.matching)
+        self._found = self._allowed(self.all_words.rough.keys() | pointed_at | certain, allowed)
+        self._by_area = self._grouped(self._shortlist(size * _SHORTLISTED) | (pointed_at | certain) & self._found)
         self.rough = self._rough_scores()
-        chosen = self._best(self.rough, size) + self._best(pointed_at & self.matching, size)
+        chosen = self._best(self.rough, size) + self._best(pointed_at & self._found, size)
         chosen += (slot for slots in self._by_area.values() for slot in self._best(slots, _FOR_EACH_AREA))
         self.blocks: dict[int, Block] = {slot: snapshot.index.block_at(slot) for slot in self._in_order(set(chosen))}
+
+    @cached_property
+    def matching(self) -> set[int]:
+        """Every slot that matches, however weakly."""
+        return self._found | self.all_words.slots() if self.all_words.unread else self._found
 
     @cached_property
     def rest(self) -> list[int]:
         """The matches outside the pool, best first."""
         others = self.matching - self.rough.keys()
         self._learn_paths(others)
-        return self._in_order(self.rough.keys() - self.blocks.keys()) + self._in_order(others, self.all_words)
+        by_words = self._in_order(others, self.all_words.exact(others))
+        return self._in_order(self.rough.keys() - self.blocks.keys()) + by_words
 
     def scales(self, best: Mapping[Area, float]) -> dict[Area, float]:
         """What each area's values are divided by, given its best, so that none passes 1.
@@ -75,10 +86,10 @@ class Pool:
 
     def _shortlist(self, count: int) -> set[int]:
         """The best by words alone, with all that tie for the last place, and every note."""
-        if len(self.matching) <= count:
-            return self.matching
-        words, notes = self.all_words, set(self.reader.numbers(NOTES_FOLDER))
-        scored = self.matching & words.keys()
+        if len(self._found) <= count:
+            return self._found
+        words, notes = self.all_words.rough, set(self.reader.numbers(NOTES_FOLDER))
+        scored = self._found & words.keys()
         least = min(sorted(map(words.__getitem__, scored))[-count:], default=0)
         return {slot for slot in scored if words[slot] >= least or slot >> POSITION_BITS in notes}
 
@@ -95,16 +106,16 @@ class Pool:
     def _rough_scores(self) -> dict[int, float]:
         """The weighted sum of the signals that need no block."""
         files = {area: {file_slot(slot) for slot in slots} for area, slots in self._by_area.items()}
-        file_weight = self._scaled(WEIGHTS["file"], self.file_title, files)
-        title_weight = self._scaled(WEIGHTS["title"], self.title, self._by_area)
-        words_weight = self._scaled(WEIGHTS["words"] + WEIGHTS["code words"], self.all_words, self._by_area)
-        title, words = self.title.get, self.all_words.get
+        file_weight = self._scaled(WEIGHTS["file"], self.file_title.rough, files)
+        title_weight = self._scaled(WEIGHTS["title"], self.title.rough, self._by_area)
+        words_weight = self._scaled(WEIGHTS["words"] + WEIGHTS["code words"], self.all_words.rough, self._by_area)
+        title, words = self.title.rough.get, self.all_words.rough.get
         scores: dict[int, float] = {}
         for area, slots in self._by_area.items():
             prior, of_title, of_words = area_prior(self.query, area), title_weight[area], words_weight[area]
             start = {
                 file >> POSITION_BITS: prior
-                + file_weight[area] * self.file_title.get(file, 0)
+                + file_weight[area] * self.file_title.rough.get(file, 0)
                 + WEIGHTS["named file"] * self.pointers.files.get(file, 0)
                 for file in files[area]
             }

@@ -34,6 +34,7 @@ class Signals:
     def columns(self) -> dict[str, Column]:
         """Every signal, by the name that `why` gives it."""
         pool, pointers, blocks = self._pool, self._pool.pointers, self._blocks
+        files = pool.file_title.exact(map(file_slot, blocks))
         return {
             "answer": pointers.answers,
             "exact name": pointers.exact,
@@ -41,10 +42,10 @@ class Signals:
             "traceback": pointers.frames,
             "named": pointers.names,
             "named file": {slot: pointers.files.get(file_slot(slot), 0) for slot in blocks},
-            "title": self._relative(pool.title),
-            "words": self._relative(pool.words),
-            "code words": self._relative(pool.all_words),
-            "file": self._relative({slot: pool.file_title.get(file_slot(slot), 0) for slot in blocks}),
+            "title": self._relative(pool.title.exact(blocks)),
+            "words": self._relative(pool.words.exact(blocks)),
+            "code words": self._relative(pool.all_words.exact(blocks)),
+            "file": self._relative({slot: files[file_slot(slot)] for slot in blocks}),
             "class": self._relative(self._class_scores()),
             "name": self._relative(self._each(_qualified, self._likeness)),
             "whole name": self._each(lambda block: block.name, self._share),
@@ -121,10 +122,11 @@ class Signals:
 
     def _class_scores(self) -> Column:
         """How well the title matches the class or section that each block is in, or else is."""
-        parents, title = self._pool.reader.parents(self._blocks), self._pool.title
+        parents = self._pool.reader.parents(self._blocks)
         owners = {slot: parent for slot, parent in parents.items() if parent != file_slot(slot)}
         owners |= {slot: slot for slot, block in self._blocks.items() if block.kind in (Kind.CLASS, Kind.SECTION)}
-        return {slot: title.get(owner, 0) for slot, owner in owners.items()}
+        title = self._pool.title.exact(owners.values())
+        return {slot: title[owner] for slot, owner in owners.items()}
 
     def _identifiers(self) -> Column:
         """The rare identifiers of the query that a block's code spells just so."""

@@ -87,4 +87,4 @@ class Relinking:
             return
         yield from self._mentioning_titles()
         changed = {probe for path, before in self._before.items() for probe, _ in before ^ answers(self._reader, path)}
-        yield from self._reader.asking(changed) if changed else ()
+        yield from self._reader.asking(changed)

@@ -1,6 +1,8 @@
 """Edges that are not certain: what a member of a value of unknown type may be, going by its name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from posixpath import dirname
+from typing import NamedTuple, TypeVar
 
 from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import is_test_path, unsettled
@@ -10,6 +12,8 @@ from kenning.sync.link.memory import remembered
 from kenning.sync.link.questions import Questions
 from kenning.sync.link.resolver import Resolver
 from kenning.sync.link.values import Form, Target, Value
+
+Key = TypeVar("Key")
 
 _MAX_GUESSES = 3
 _MAX_FAMILY = 40
@@ -25,6 +29,18 @@ _EVERYDAY = """
 _EVERYDAY_NAMES = frozenset(_EVERYDAY.split())
 
 
+class _Methods(NamedTuple):
+    """The methods of one name, grouped so that a guess costs the same however many there are."""
+
+    total: int
+    shared: list[Block]
+    """Those outside tests."""
+    by_class: dict[str, list[Block]]
+    by_path: dict[str, list[Block]]
+    of_tests: dict[str, list[Block]]
+    """The others, by folder."""
+
+
 class Guesser:
     """Guesses a few methods, or none."""
 
@@ -36,45 +52,46 @@ class Guesser:
         """The likeliest few methods that an unknown receiver may have. If others are left out, an edge says so."""
         if name.endswith("*"):
             return [("calls", unsettled(name), "name", False)]
-        shared, of_tests = self._methods(language_of(path).family, name, is_called)
-        if not shared and not of_tests:
+        methods = self._methods(language_of(path).family, name, is_called)
+        if not methods.total:
             return []
-        # A test's stand-in may be passed anywhere, but a guess at it from afar is nearly always wrong.
-        candidates = shared + _beside(path, of_tests) if of_tests else shared
-        likely = next((tier for tier in self._tiers(path, name, candidates) if 0 < len(tier) <= _MAX_GUESSES), [])
+        likely = next((tier for tier in self._tiers(path, name, methods) if 0 < len(tier) <= _MAX_GUESSES), [])
         ends = [block.id for block in likely]
-        if len(likely) < len(shared) + len(of_tests) and name not in _EVERYDAY_NAMES:
+        if len(likely) < methods.total and name not in _EVERYDAY_NAMES:
             ends.append(unsettled(name))
         return [("calls", end, "name", False) for end in ends]
 
-    def _tiers(self, path: str, name: str, candidates: list[Block]) -> Iterator[list[Block]]:
+    def _tiers(self, path: str, name: str, methods: _Methods) -> Iterator[list[Block]]:
         """Ever narrower choices: all, those of the classes that this file names, and those in this file.
 
         An everyday name has only the last, since a file that imports a class with `items` still uses dictionaries.
         """
+        # A test's stand-in may be passed anywhere, but a guess at it from afar is nearly always wrong.
+        near = methods.of_tests.get(dirname(path), [])
+        near = near if near and is_test_path(path) else []
         if name not in _EVERYDAY_NAMES:
-            yield candidates
+            yield methods.shared[: _MAX_GUESSES + 1] + near
             known = self.questions.own_symbols(path)
-            yield [block for block in candidates if _owner(block).rpartition(".")[2] in known]
-        yield [block for block in candidates if block.path == path]
+            named = [block for owner in methods.by_class.keys() & known.keys() for block in methods.by_class[owner]]
+            yield named + [block for block in near if _class_name(block) in known]
+        yield methods.by_path.get(path, []) + [block for block in near if block.path == path]
 
     @remembered
-    def _methods(self, family: str, name: str, is_called: bool) -> tuple[list[Block], list[Block]]:
-        """The methods of a name that a call, or else a bare mention, would run: those outside tests, and the rest."""
+    def _methods(self, family: str, name: str, is_called: bool) -> _Methods:
+        """The methods of a name that a call, or else a bare mention, would run."""
         found = [
             block
             for block in (() if name.startswith("__") else self.questions.blocks_named(name))
             if block.kind is Kind.METHOD and block.name == name and language_of(block.path).family == family
-            if is_called or self._is_property(block)
+            if is_called or self.questions.is_property(block)
         ]
-        shared = [block for block in found if not is_test_path(block.path)]
+        groups = _grouped(found, lambda block: is_test_path(block.path))
+        shared, of_tests = groups.get(False, []), groups.get(True, [])
         if _MAX_GUESSES < len(shared) <= _MAX_FAMILY:  # A base method stands for all that override it.
             shared = [block for block in shared if not self._overrides(block)]
-        return shared, [block for block in found if is_test_path(block.path)]
-
-    def _is_property(self, method: Block) -> bool:
-        symbol = self.questions.symbol(method.path, method.id[len(method.path) + 2 :])
-        return bool(symbol and symbol.nature == Nature.PROPERTY)
+        by_class, by_path = _grouped(shared, _class_name), _grouped(shared, lambda block: block.path)
+        by_folder = _grouped(of_tests, lambda block: dirname(block.path))
+        return _Methods(len(shared) + len(of_tests), shared, by_class, by_path, by_folder)
 
     def _overrides(self, method: Block) -> bool:
         symbol = self.questions.symbol(method.path, owner := _owner(method))
@@ -87,7 +104,12 @@ def _owner(method: Block) -> str:
     return method.id[len(method.path) + 2 :].partition("(")[0].rpartition(".")[0]
 
 
-def _beside(path: str, of_tests: list[Block]) -> list[Block]:
-    folder = path.rpartition("/")[0]
-    near = [block for block in of_tests if block.path.rpartition("/")[0] == folder]
-    return near if near and is_test_path(path) else []
+def _class_name(method: Block) -> str:
+    return _owner(method).rpartition(".")[2]
+
+
+def _grouped(blocks: list[Block], key: Callable[[Block], Key]) -> dict[Key, list[Block]]:
+    groups: dict[Key, list[Block]] = {}
+    for block in blocks:
+        groups.setdefault(key(block), []).append(block)
+    return groups

@@ -1,6 +1,5 @@
 """Links files one after another, in this process or in a worker."""
 
-from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -35,7 +34,7 @@ class Linker:
             if (file := self._reader.file(path)) and file.version:
                 asked = self._questions.memory.start()
                 edges = self._edges(path)
-                yield links_of(file.number, edges, array("I", sorted(asked)).tobytes(), self._key)
+                yield links_of(file.number, edges, asked, self._key)
 
     def _edges(self, path: str) -> list[EdgeRow]:
         references = self._reader.references(path)

@@ -132,8 +132,17 @@ class ProseLinker:
         return [("mentions", target, "path", True)] if self.questions.exists(target) else []
 
     def _files(self, path: str) -> list[str]:
-        found = self.questions.named(path.rpartition("/")[2])
+        *folders, name = path.split("/")
+        found = self._by_folder(name).get(folders[-1], []) if folders else self.questions.named(name)
         return [path] if path in found else [each for each in found if each.endswith("/" + path)]
+
+    @remembered
+    def _by_folder(self, name: str) -> dict[str, list[str]]:
+        """The files of a name, by the name of their folder, since thousands can be called `__init__.py`."""
+        found: dict[str, list[str]] = {}
+        for path in self.questions.named(name):
+            found.setdefault(posixpath.basename(posixpath.dirname(path)), []).append(path)
+        return found
 
     def _definitions(self, name: str) -> list[Block]:
         *owners, bare = name.split(".")

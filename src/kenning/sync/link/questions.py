@@ -12,7 +12,7 @@ from typing import TypeVar
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import folders
 from kenning.parse.canonical import canonical
-from kenning.parse.facts import Symbol
+from kenning.parse.facts import Nature, Symbol
 from kenning.parse.limits import PastLimit, time_limit
 from kenning.store.reader import Reader
 from kenning.sync.link.memory import Memory, remembered
@@ -34,13 +34,20 @@ def answers(reader: Reader, path: str) -> set[tuple[int, int]]:
     file, blocks = reader.file(path), reader.blocks_in(path)
     if not file or not blocks:
         return set()
+    symbols = reader.symbols(path)
+    names = ((block.name, block.id, block.kind, _is_property(symbols, block)) for block in blocks)
     return {
         *((probe("exists", each), 0) for each in (path, *folders(path))),
         (probe("text", path), hash(file.version)),
-        *((probe("symbol", path, name), hash(repr(symbol))) for name, symbol in reader.symbols(path).items()),
+        *((probe("symbol", path, name), hash(repr(symbol))) for name, symbol in symbols.items()),
         *((probe("export", key), hash(chain)) for key, chain in reader.exports_of(file.number)),
-        *((probe("name", block.name.lower()), hash((block.id, block.kind, block.name))) for block in blocks),
+        *((probe("name", name.lower()), hash((*said, name))) for name, *said in names),
     }
+
+
+def _is_property(symbols: dict[str, Symbol], block: Block) -> bool:
+    symbol = symbols.get(block.id[len(block.path) + 2 :])
+    return bool(symbol and symbol.nature == Nature.PROPERTY)
 
 
 class Questions:
@@ -73,6 +80,10 @@ class Questions:
         """The blocks with this name, in any case. Only their ids, kinds, names and paths may be relied on."""
         self.memory.asked.add(probe("name", name.lower()))
         return self._reader.blocks_named(name)
+
+    def is_property(self, namesake: Block) -> bool:
+        """Whether naming one of `blocks_named` calls it. That question's probe covers this one."""
+        return _is_property(self._symbols(namesake.path), namesake)
 
     @remembered
     def named(self, name: str) -> Sequence[str]:
