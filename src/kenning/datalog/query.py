@@ -50,6 +50,8 @@ class Rules:
     """All that a program can use, as Datalog."""
 
     text: str
+    more: int = 0
+    """How many lines the limit cut."""
 
 
 def query(snapshot: Snapshot, text: str, why: bool, timeout: float | None, limit: int | None) -> Solutions:
@@ -76,14 +78,15 @@ def query(snapshot: Snapshot, text: str, why: bool, timeout: float | None, limit
     return Solutions(names, shown, len(table.answers) - len(shown), tuple(warnings))
 
 
-def rules(snapshot: Snapshot) -> Rules:
-    """The facts, as comments, and then the built-in rules and the project's."""
+def rules(snapshot: Snapshot, limit: int | None = None) -> Rules:
+    """The facts, as comments, and then the built-in rules and the project's, up to `limit` lines."""
     lines = ["% facts"]
     lines += (f"% {it.name}({', '.join(it.columns)}): {it.meaning}" for it in SnapshotFacts(snapshot).relations())
     lines += [f"% string tests: {', '.join(f'{name}(A, B)' for name in STRING_TESTS)}"]
     for source, text in Rulebook(snapshot).texts.items():
         lines += ["", f"% {source}", *split_lines(text.rstrip())]
-    return Rules("\n".join(lines))
+    shown = bounded(lines, limit, str)
+    return Rules("\n".join(shown.items), shown.more)
 
 
 def _question(own: Sequence[Rule]) -> Rule:

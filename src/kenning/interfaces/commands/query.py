@@ -57,7 +57,7 @@ COMMANDS = (
         "print the facts and rules that a query can use",
         "kenning rules",
         (),
-        lambda rules: [rules.text],
+        lambda rules: [rules.text, *cut(rules.more)],
         bounded=False,
     ),
     Command(
