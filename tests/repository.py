@@ -11,6 +11,7 @@ import kenning
 
 PROJECT = Path(__file__).parent.parent
 KENNING = str(Path(sys.executable).with_name("kenning"))
+GIT = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "maintenance.auto=false"]
 
 
 class Repository:
@@ -46,9 +47,12 @@ class Repository:
         shutil.copytree(folder, self.root, dirs_exist_ok=True, ignore=ignored, symlinks=True)
         return self
 
+    def copy_to(self, root):
+        """The same repository in another folder, with its history and its store."""
+        return Repository(shutil.copytree(self.root, root, dirs_exist_ok=True, symlinks=True), git=False)
+
     def git(self, *words):
-        command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *words]
-        return subprocess.run(command, cwd=self.root, check=True, capture_output=True, text=True).stdout
+        return subprocess.run([*GIT, *words], cwd=self.root, check=True, capture_output=True, text=True).stdout
 
     def commit(self, message="change"):
         self.git("add", "-A")
