@@ -192,7 +192,7 @@ def test_remove_takes_the_links_and_confirmations_along(served):
     assert "??" not in served.git("status", "--porcelain")
 
 
-def test_list_filters(served):
+def test_notes_are_listed_for_a_block_as_orphans_or_by_type_and_freshness(served):
     served.write({PATH: CLEAN} | note("flow-all", anchors=".") | note("concept-tests", anchors="tests/"))
     listed = served.workspace.note.list
     assert ids(listed(for_="round_cents")) == ["gotcha-cents", "flow-all", "service-tax"]

@@ -133,15 +133,6 @@ def test_reading_runs_none_of_gits_configured_commands(tax):
     assert not (tax.root / "ran").exists()
 
 
-def test_a_second_work_tree_parses_only_what_differs(tax, tmp_path):
-    tax.workspace.index()
-    tax.git("worktree", "add", "-q", str(tmp_path / "second"))
-    second = Repository(tmp_path / "second", git=False).write({"src/new.py": "def new(): pass"})
-    assert second.workspace.index().parsed == 1
-    assert second.workspace.status().store == tax.workspace.status().store
-    assert ids(tax.workspace.search("new")) == []
-
-
 @pytest.mark.parametrize("damage", [b"not a database" * 400, b""])
 def test_a_damaged_index_rebuilds_itself(tax, damage):
     before = answers(tax)

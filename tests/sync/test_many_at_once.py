@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from repository import KENNING, PROJECT, Repository
+from repository import KENNING, PROJECT, Repository, ids
 
 STUCK = "import sys, kenning; kenning.Workspace('.', progress=lambda *_: (print(flush=True), input())).index()"
 
@@ -41,5 +41,7 @@ def test_another_work_tree_reads_during_a_write_and_a_killed_writer_leaves_no_lo
 def test_a_second_work_tree_parses_only_what_differs(tax, tmp_path):
     tax.workspace.index()
     tax.git("worktree", "add", "-q", str(tmp_path / "linked"))
-    linked = Repository(tmp_path / "linked", git=False).write({"new.py": "x = 1\n"})
+    linked = Repository(tmp_path / "linked", git=False).write({"src/new.py": "def new(): pass"})
     assert (linked.workspace.index().parsed, linked.workspace.index().files, tax.workspace.index().files) == (1, 5, 4)
+    assert linked.workspace.status().store == tax.workspace.status().store
+    assert ids(tax.workspace.search("new")) == []

@@ -62,13 +62,13 @@ def main_commands_work(repo, has_history=True):
     at_once(repo.workspace, reads)
 
 
-def test_with_no_commits(repo):
+def test_a_repository_with_no_commits_is_read_and_says_so_when_asked_for_one(repo):
     main_commands_work(repo.write(FILES), has_history=False)
     with pytest.raises(kenning.BadRequest, match="no commits yet"):
         repo.workspace.context(diff="HEAD")
 
 
-def test_with_no_git_folder_and_then_with_one(tmp_path):
+def test_a_plain_folder_is_read_and_its_old_store_stays_out_after_git_init(tmp_path):
     plain = Repository(tmp_path / "plain", git=False).write(FILES)
     main_commands_work(plain, has_history=False)
     with pytest.raises(kenning.BadRequest, match="not in a git work tree"):
@@ -79,7 +79,7 @@ def test_with_no_git_folder_and_then_with_one(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:the PATH has no git")
-def test_with_no_git_program(origin, monkeypatch):
+def test_without_the_git_program_files_are_still_read_and_ignored(origin, monkeypatch):
     origin.write({".git/info/exclude": "mine.txt", "mine.txt": ""})
     monkeypatch.setenv("PATH", "")
     with pytest.warns(kenning.KenningWarning, match="no git"):
@@ -89,7 +89,7 @@ def test_with_no_git_program(origin, monkeypatch):
         origin.workspace.context(diff="HEAD")
 
 
-def test_a_shallow_clone(origin):
+def test_a_shallow_clone_is_read_and_says_how_to_get_the_rest(origin):
     main_commands_work(clone := cloned(origin, "--depth=1"))
     with pytest.raises(kenning.BadRequest, match="--unshallow"):
         clone.workspace.context(diff="HEAD~1")
@@ -130,12 +130,12 @@ def test_a_bare_repository_is_refused_and_its_work_trees_are_read(origin, tmp_pa
     main_commands_work(Repository(tmp_path / "linked", git=False))
 
 
-def test_a_separate_git_folder(origin, tmp_path):
+def test_the_store_goes_with_a_separate_git_folder(origin, tmp_path):
     clone = cloned(origin, f"--separate-git-dir={tmp_path}/apart")
     assert clone.workspace.status().store == str(tmp_path / "apart/kenning")
 
 
-def test_a_sha256_repository(tmp_path):
+def test_a_sha256_repository_shows_no_false_changes(tmp_path):
     repo = Repository(tmp_path / "long", git=False).write({**FILES, "logo.png": b"\0"})
     repo.git("init", "-q", "--object-format=sha256")
     assert ids(repo.commit().workspace.diff()) == []
@@ -206,7 +206,7 @@ def anywhere(request, tmp_path):
     return Repository(tmp_path / "repo", git=request.param == "git").write(FILES)
 
 
-def test_link_loops_and_pipes(anywhere):
+def test_link_loops_and_pipes_do_not_hold_up_a_scan(anywhere):
     (anywhere.root / "self").symlink_to("self")
     (anywhere.root / "src/up").symlink_to("..")
     os.mkfifo(anywhere.root / "pipe.py")
