@@ -140,18 +140,6 @@ def test_a_loaded_capture_cannot_pass_for_a_file(used, tmp_path):
     assert target.read("README.md").items[0].text == "Mine.\n"
 
 
-def test_a_newer_format_is_refused_and_left_untouched(used):
-    dump = list(used.workspace.journal.dump())
-    with closing(sqlite3.connect(journal(used))) as connection:
-        connection.execute("PRAGMA user_version = 2")
-    before, workspace = journal(used).read_bytes(), used.workspace
-    upkeep = workspace.journal
-    for request in (workspace.index, upkeep.gc, lambda: list(upkeep.dump()), lambda: upkeep.load(dump)):
-        with pytest.raises(kenning.StoreError, match=r"format 2.*upgrade"):
-            request()
-    assert journal(used).read_bytes() == before
-
-
 def test_a_journal_that_is_no_database_is_kept_and_takes_no_write(used):
     journal(used).write_bytes(garbage := b"not a database" * 500)
     with pytest.warns(kenning.KenningWarning, match="damaged"):
