@@ -91,3 +91,10 @@ def copy_for_linking(source: Database, path: str) -> None:
                 marks = ", ".join("?" * len(source.rows(f"PRAGMA table_info({table})")))
                 copy.run_many(f"INSERT INTO {table} VALUES ({marks})", source.stream(f"SELECT * FROM {table}"))
                 copy.run(";".join(indexes))
+
+
+def open_copy_for_linking(path: str) -> Database:
+    """Every worker maps the same pages, which also spares a system call for each of its many small reads."""
+    copy = Database(path, immutable=True)
+    copy.run(f"PRAGMA mmap_size = {os.path.getsize(path)}")
+    return copy

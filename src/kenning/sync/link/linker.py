@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from kenning.parse.knowledge import place_of
 from kenning.parse.mentions import NAMED
 from kenning.parse.suffixes import is_prose
-from kenning.store.database import Database, key
+from kenning.store.database import key
+from kenning.store.index import open_copy_for_linking
 from kenning.store.journal import Journal
 from kenning.store.layout import EdgeRow, Links, links_of
 from kenning.store.reader import Reader
@@ -59,5 +60,5 @@ class WorkersLinker:
 
     @cached_property
     def _linker(self) -> Linker:
-        reader = Reader(Database(self.copy, immutable=True))
+        reader = Reader(open_copy_for_linking(self.copy))
         return Linker(reader, Texts(reader, Journal(self.journal).content))

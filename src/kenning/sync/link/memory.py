@@ -12,7 +12,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 _MAX_DEPTH = 60
 """How deep one question may lead. Python's own stack allows about twice this."""
-_MAX_RESULTS = 200_000
+_MAX_RESULTS = 100_000
 """Of one method. Few results serve files that are far apart, so starting afresh bounds memory at little cost."""
 
 _Known = tuple[Any, tuple[int, ...], int]
