@@ -73,7 +73,8 @@ def in_parallel(function: Callable[[Task], Result], tasks: Sequence[Task]) -> It
 class _Worker:
     def __init__(self, function: Callable[[Any], Any]) -> None:
         # -P and the explicit path keep the current folder, which is the user's repository, from being imported.
-        command = [sys.executable, "-P", "-c", _START, *filter(None, sys.path)]
+        # A worker must also spell file names as its parent does.
+        command = [sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-c", _START, *filter(None, sys.path)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         widen(self.process.stdout)
         self._unsent = pickle.dumps(function)

@@ -7,12 +7,14 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
 from kenning.sync.link.collections import collection_step
-from kenning.sync.link.memory import remembered
+from kenning.sync.link.memory import Circular, remembered
 from kenning.sync.link.overloads import Overload, chosen, overloads_in
 from kenning.sync.link.questions import Questions
 from kenning.sync.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
 
 _MAX_POSSIBILITIES = 8
+_MAX_NESTING = 100
+"""A lookup recurses once for each name that qualifies another."""
 _FORMS = {
     Nature.CLASS.value: Form.CLASS,
     Nature.FUNCTION.value: Form.FUNCTION,
@@ -197,6 +199,8 @@ class Resolver:
 
     def _lexical(self, path: str, qualified: str) -> Outcome | None:
         """A name as the file sees it from inside the definitions that qualify it, from the innermost outwards."""
+        if qualified.count(".") > _MAX_NESTING:
+            raise Circular
         owner, _, name = qualified.rpartition(".")
         if found := self._symbol(path, qualified):
             return found
