@@ -107,6 +107,17 @@ def _sayings(text: str) -> Iterator[tuple[int, str]]:
             yield line, words.replace("<", "&lt;")
 
 
+def _without_comments(text: str) -> str:
+    """`text` with its HTML comments blanked. What only looks like one, in code or after a backslash, stays."""
+    data, parts, done = text.encode(), [], 0
+    for kind, value, span in _events(text):
+        if kind == "InlineHtml" or (kind, value) == ("Start", "HtmlBlock"):
+            html = data[span["start"] : span["end"]].decode()
+            parts += data[done : span["start"]].decode(), _COMMENT.sub(lambda found: re.sub(".", " ", found[0]), html)
+            done = span["end"]
+    return "".join(parts) + data[done:].decode()
+
+
 class Markdown(Prose):
     """CommonMark, with GitHub's tables and wikilinks."""
 
@@ -123,6 +134,9 @@ class Markdown(Prose):
             if (target := link_target(address, path))
         ]
         return Parsed(blocks, references=references)
+
+    def shown(self, path: str, text: str) -> str:
+        return _without_comments(text) if "<!--" in text else text
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         line = itemgetter(0)

@@ -46,7 +46,7 @@ class Mdx(Markdown):
         return replace(parsed, references=[*parsed.references, *imports])
 
     def shown(self, path: str, text: str) -> str:
-        return _PARTS.sub(lambda part: _blank(part[0]) if part["comment"] else part[0], text)
+        return super().shown(path, _PARTS.sub(lambda part: _blank(part[0]) if part["comment"] else part[0], text))
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)

@@ -38,9 +38,9 @@ class NoteLanguage(Markdown):
         whole = replace(file, id=note.id, kind=Kind.NOTE, name=note.title, parent=path, signature=signature)
         blocks = [file, replace(whole, header=(parts.title_line, parts.title_line))]
         blocks += (replace(each, parent=note.id) if each.parent == path else each for each in sections if not is_own)
-        prose = set(note.prose)
+        prose, lines = set(note.prose), self.shown(path, text).split("\n")
         # Front matter and relation lines declare their edges, and mention nothing.
-        visible = "\n".join(line if at in prose else " " * len(line) for at, line in enumerate(text.split("\n"), 1))
+        visible = "\n".join(line if at in prose else " " * len(line) for at, line in enumerate(lines, 1))
         found = [*page.references, *references_in(visible, blocks)]
         references = [*_declared(note), *(reference._replace(src=note.id) for reference in found)]
         return Parsed(blocks, references=references, exports=list(_names(note)), details=note.to_json())
