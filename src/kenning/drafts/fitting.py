@@ -12,6 +12,7 @@ from kenning.model.differences import differences
 from kenning.model.errors import BadRequest
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_of
+from kenning.parse.languages.json import without_comments
 from kenning.parse.lines import split_lines
 from kenning.parse.suffixes import language_name
 from kenning.parse.syntax import lines_of
@@ -184,21 +185,26 @@ def _spliced(file: Shape, begin: int, stop: int, new: list[str]) -> bytes:
     # A line that stays keeps its own end, in a file that has several kinds.
     for a, b, c, d in reversed(list(differences(split_lines("".join(lines[begin:stop])), new))):
         lines[begin + a : begin + b] = (line + end for line in new[c:d])
-    if language_name(file.path) == "json" and (begin or stop < len(file.lines)):
-        for seam in (begin, begin + len(new)):
-            _mend_comma(lines, seam)
     text = "".join(lines)
+    if language_name(file.path) == "json" and (begin or stop < len(file.lines)):
+        trails = _around("".join(file.lines), len("".join(file.lines[:stop])))[0].endswith(",")
+        for seam in sorted({begin, begin + len(new)}, reverse=True):
+            text = _with_comma(text, len("".join(lines[:seam])), trails)
     return _encoded(file, text.removesuffix("\n").removesuffix("\r") if file.is_open else text)
 
 
-def _mend_comma(lines: list[str], seam: int) -> None:
-    """JSON wants a comma between two members, and none after the last."""
-    at, following = seam - 1 - _blanks(lines[:seam][::-1]), "".join(lines[seam:]).lstrip()
-    if at < 0 or not following or "//" in re.sub(r'"(\\.|[^"\\])*+"?', "", lines[at]):
-        return
-    body = lines[at].rstrip()
-    if not body.endswith(("{", "[", ":", "*/")) and not following.startswith((",", "/")):
-        lines[at] = body.removesuffix(",") + ("" if following[0] in "}]" else ",") + lines[at][len(body) :]
+def _with_comma(text: str, seam: int, trails: bool) -> str:
+    """JSON wants a comma between two members. The last has one only if the last had one before, as JSONC allows."""
+    before, after = _around(text, seam)
+    if not before or not after or before.endswith(("{", "[", ":")) or after.startswith((",", ":")):
+        return text
+    return text[: len(before.removesuffix(","))] + "," * (trails or after[0] not in "}]") + text[len(before) :]
+
+
+def _around(text: str, seam: int) -> tuple[str, str]:
+    """The JSON on each side of an offset, without the comments and the space that are next to it."""
+    bare = without_comments(text)
+    return bare[:seam].rstrip(), bare[seam:].lstrip()
 
 
 def _encoded(file: Shape, text: str) -> bytes:

@@ -19,12 +19,17 @@ def read_json(text: str) -> Any:
     return _read(text)[0]
 
 
+def without_comments(text: str) -> str:
+    """A text of the same length, with spaces for its comments."""
+    return _COMMENT.sub(_blanked, text)
+
+
 def _read(text: str) -> tuple[Any, str]:
     """The value, and the text as strict JSON of the same length."""
     try:
         return json.loads(text), text
     except json.JSONDecodeError:
-        strict = _LAST_COMMA.sub(_blanked, _COMMENT.sub(_blanked, text))
+        strict = _LAST_COMMA.sub(_blanked, without_comments(text))
     try:
         return json.loads(strict) if strict.strip() else None, strict
     except json.JSONDecodeError as error:
