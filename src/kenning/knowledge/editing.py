@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from kenning.model.ids import typed_id
 from kenning.parse.knowledge.front_matter import Field, FrontMatter, Malformed
 from kenning.parse.knowledge.note import NoteText, anchor_in, lay_out, relation_fields
 from kenning.parse.knowledge.relations import id_in, relation_name, target_of
@@ -90,11 +91,15 @@ def with_targets(text: str, change: Callable[[str, str], str | None]) -> str:
     """Give each relation the target `change(relation, target)`, and drop those for which that is `None`."""
     parts = lay_out(text)
     edits: dict[int, list[str]] = {}
+    wanted: list[tuple[str, str]] = []
     for at, found in parts.relations.items():
         changed = [(match, change(relation, target_of(match))) for relation, match, _ in found]
+        wanted += ((found[0][0], typed_id(target)) for _, target in changed if target)
         if any(target != target_of(match) for match, target in changed):
             edits[at] = [_retargeted(parts.lines[at - 1], changed)] if any(target for _, target in changed) else []
     text = _edited(text, edits)
+    if edits and _related(lay_out(text)) != wanted:
+        raise Malformed(min(edits), "the change would alter other relations; give each a plain line of its own,")
     for name in relation_fields(parts.front):
         old = [id_in(each) for each in parts.front.several(name)]
         new = [target for each in old if (target := change(relation_name(name), each))]
@@ -102,10 +107,15 @@ def with_targets(text: str, change: Callable[[str, str], str | None]) -> str:
     return text
 
 
+def _related(parts: NoteText) -> list[tuple[str, str]]:
+    return [(relation, target_of(match)) for found in parts.relations.values() for relation, match, _ in found]
+
+
 def _retargeted(line: str, changed: Sequence[tuple[re.Match[str], str | None]]) -> str:
     for match, target in reversed(changed):
         before, after = line[: match.start()], line[match.end() :]
         if target is None:
+            after = re.sub(r"^(?=[^\s,.;])", " ", after)  # Or it would run into the target before it.
             line = before.rstrip(", \t") + after if before.rstrip().endswith(",") else before + after.lstrip(", \t")
         elif target != target_of(match):
             spelt = f"[[{target}]]" if match[1] and not re.search(r"[\[\]|]", target) else target
