@@ -188,7 +188,8 @@ class _Checker:
             if note and self.verdicts.own(note).freshness is Freshness.INVALID:
                 continue
             watched = {watch.target for watch in self.verdicts.watches.of(link)}
-            if lost := [end for end in (link.src, link.dst) if end not in watched and not library.exists(end)]:
+            absent = (end for end in (link.src, link.dst) if end not in watched and not library.exists(end))
+            if lost := [end for end in absent if not library.is_elsewhere(end)]:
                 yield self._at(
                     link, Severity.ERROR, "dangling", f"{link.rel} {link.dst}, but {lost[0]} does not exist", lost
                 )

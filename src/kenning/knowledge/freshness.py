@@ -15,6 +15,7 @@ _REASONS = {
     Standing.GONE: "{} is gone",
     Standing.CHANGED: "{} changed since it was confirmed",
     Standing.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
+    Standing.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
     Standing.UNCONFIRMED: "{} was never confirmed",
     Standing.RESHAPED: "the signatures or text of {} changed since it was confirmed",
 }
@@ -129,8 +130,8 @@ class Verdicts:
         findings = tuple((watch, standing) for watch, standing, _ in standings if standing is not Standing.SAME)
         if why := reasons(findings, Standing.GONE, Standing.CHANGED):
             return Verdict(Freshness.STALE, why, findings=findings)
-        why = reasons(findings, Standing.UNKNOWN_SCHEME, Standing.UNCONFIRMED) if confirmations else "never confirmed"
-        if why:
+        doubts = Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT, Standing.UNCONFIRMED
+        if why := reasons(findings, *doubts) if confirmations else "never confirmed":
             return Verdict(Freshness.UNVERIFIED, why, findings=findings)
         vouching = [matching for *_, matching in standings] or [confirmations]
         by_person = all(any(each.by == Confirmer.PERSON for each in matching) for matching in vouching)

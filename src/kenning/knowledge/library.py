@@ -11,11 +11,12 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
-from kenning.model.ids import all_folders, folders, split_id
+from kenning.model.ids import all_folders, file_id, folders, split_id
 from kenning.model.notes import Confirmation, Link, Note
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.titles import ALIAS
+from kenning.sync.git import Git
 
 ROOT = "./"
 """The anchor that is the whole workspace."""
@@ -103,9 +104,22 @@ class Library:
         block = self.snapshot.block(target)
         return block is not None and not is_stored(block.path)  # Another clone would not have it.
 
+    def is_elsewhere(self, target: str) -> bool:
+        """Whether an id lies in what a sparse checkout leaves out, so that nothing can be said of it here."""
+        path = split_id(target)[0]
+        return not self.exists(target) and not self._not_checked_out.isdisjoint((path, path + "/"))
+
+    @cached_property
+    def _not_checked_out(self) -> set[str]:
+        location = self.snapshot.store.location
+        paths = set(map(file_id, Git(location).not_checked_out())) if location.git_dir else set()
+        return (paths | all_folders(paths)) - self.versions.keys()
+
     def obstacle(self, target: str) -> str | None:
         """What keeps a block from being judged, if its file has a merge conflict or is left out."""
         path = split_id(target)[0]
+        if self.is_elsewhere(target):
+            return f"{path} is outside the sparse checkout"
         for file in filter(None, map(self.snapshot.index.file, (path, *folders(path)))):
             if file.problem and file.problem.startswith("merge conflict"):
                 return f"{file.path} has a {file.problem}"

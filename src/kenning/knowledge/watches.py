@@ -32,6 +32,7 @@ class Standing(Enum):
     SAME = auto()
     UNCONFIRMED = auto()
     UNKNOWN_SCHEME = auto()
+    NOT_CHECKED_OUT = auto()
     RESHAPED = auto()
     CHANGED = auto()
     GONE = auto()
@@ -72,6 +73,8 @@ class Watches:
         if depth is Depth.EXISTENCE and self._library.exists(target):
             return Standing.SAME if having else Standing.UNCONFIRMED, having
         now = self.prints.of(target) if having or not self._library.exists(target) else PRESENT
+        if now == ABSENT and self._library.is_elsewhere(target):
+            return Standing.NOT_CHECKED_OUT, []
         if now == ABSENT and depth is not Depth.MEMORY:
             return Standing.GONE, []
         if matching := [each for each in having if each.watched[target] == now]:

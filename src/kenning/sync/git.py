@@ -67,7 +67,7 @@ class Git:
         listed = self._names("ls-tree", "-rz", self._existing(revision), "--", *_pathspecs(paths))
         entries = (entry.partition("\t") for entry in listed)
         blobs = {name: about.split()[2] for about, _, name in entries if about.startswith("100") and is_inside(name)}
-        return {path: blobs[name] for path, name in file_ids(blobs.keys() - self._not_checked_out()).items()}
+        return {path: blobs[name] for path, name in file_ids(blobs.keys() - self.not_checked_out()).items()}
 
     def commits_touching(self, path: str, limit: int) -> list[str]:
         """The latest commits that changed a path, newest first."""
@@ -106,6 +106,13 @@ class Git:
         """The paths that git neither tracks nor ignores."""
         return set(map(file_id, self._names("ls-files", "-z", "--others", "--exclude-standard")))
 
+    def not_checked_out(self) -> set[str]:
+        """The names of the tracked files that a sparse checkout leaves out."""
+        if not os.path.exists(os.path.join(self._git_dir, "info", "sparse-checkout")) or not self.is_installed:
+            return set()
+        skipped = (entry[2:] for entry in self._names("ls-files", "-zt") if entry.startswith("S "))
+        return {name for name in skipped if not os.path.lexists(os.path.join(self._root, name))}
+
     def _is_dirty_submodule(self, name: str) -> bool:
         folder = os.path.normpath(os.path.join(self._root, name))
         if not is_inside(name) or not os.path.isdir(folder):
@@ -124,12 +131,6 @@ class Git:
         else:
             advice = "`git log` lists them" if self.commit("HEAD") else "its branch has no commits yet"
         raise BadRequest(f"{revision[:100]!r} is not a commit of this repository; {advice}")
-
-    def _not_checked_out(self) -> set[str]:
-        if not os.path.exists(os.path.join(self._git_dir, "info", "sparse-checkout")):
-            return set()
-        skipped = (entry[2:] for entry in self._names("ls-files", "-zt") if entry.startswith("S "))
-        return {name for name in skipped if not os.path.lexists(os.path.join(self._root, name))}
 
     def _names(self, *words: str, settings: Mapping[str, str] | None = None) -> list[str]:
         return os.fsdecode(self.run(*words, settings=settings)).split("\0")[:-1]
