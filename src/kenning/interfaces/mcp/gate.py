@@ -9,8 +9,11 @@ from kenning.interfaces.access import Access, access_of
 from kenning.interfaces.command import Argument
 from kenning.interfaces.mcp.tools import TOOLS, LineTool, Tool
 from kenning.interfaces.request import Request
+from kenning.knowledge.remembering.documents import files_in
 from kenning.model.errors import BadRequest, Refused
+from kenning.model.ids import file_id
 from kenning.sync.location import Location, locate
+from kenning.sync.scan import scan
 
 _CLAIMS = {
     "by": ("model",),
@@ -20,6 +23,8 @@ _CLAIMS = {
 """All that a model can say for its own words."""
 _AUTHORED = ("note new", "capture", "promote")
 """The commands that store a text with its origin."""
+_QUOTING = ("ingest", "capture")
+"""The commands after which a file's whole text can be read. `observe` is not one, and its reports are often ignored."""
 _RUN_FLAGS = ("--in", "--check", "--timeout", "--diff", "--part")
 """The flags that a request to run code may have. Any other might loosen the sandbox."""
 _FILE_METAVARS = ("FILE", "DIR", "REPORT")
@@ -48,11 +53,15 @@ class Gate:
         access = self._within_hints(tool, access_of(request))
         if locate(folder := request.workspace["path"]).root != self.location.root:
             raise Refused(f"{folder} is in another workspace, and this server has only {self.location.root}")
+        quoted: list[str] = []
         for argument, value in _given(request):
             if argument.options.get("metavar") in _FILE_METAVARS and isinstance(value, str):
                 self._confine(value)
+                quoted += [value] if request.command.name in _QUOTING else []
             if access is Access.RUNS and argument.name.startswith("-") and argument.name not in _RUN_FLAGS:
                 raise Refused(f"a model cannot give {argument.name} to a run; leave it out, or ask the user to run it")
+        if quoted:
+            self._refuse_ignored(quoted)
         if access is not Access.READS:  # To a read, `--trust` is a filter.
             _check_claims(request)
         if request.command.name in _AUTHORED:
@@ -75,6 +84,15 @@ class Gate:
         is_private = ".git" in real.removeprefix(self.location.root).lower().split(os.sep)
         if not _lies_in(real, self.location.root) or _lies_in(real, self.location.store) or is_private:
             raise Refused(f"{file} is not a file of the workspace; the user can give it at the command line")
+
+    def _refuse_ignored(self, sources: list[str]) -> None:
+        """People keep private files from a repository by having git ignore them."""
+        listed = scan(self.location, ()).stamps
+        for file in (file for source in sources for file in (files_in(source) if os.path.isdir(source) else [source])):
+            name = os.path.relpath(os.path.realpath(file), self.location.root).replace(os.sep, "/")
+            if os.path.isfile(file) and file_id(name) not in listed:
+                advice = "name other files, or ask the user to give it at the command line"
+                raise Refused(f"{file_id(name)} is ignored by git, or lies in another repository; {advice}")
 
 
 def _check_claims(request: Request) -> None:

@@ -64,7 +64,7 @@ def ingest(snapshot: Snapshot, sources: Sequence[Source], intent: Intent, limit:
     ids, skipped = {about["source_hash"]: name for name, about in snapshot.index.details(Place.DOCUMENT)[::-1]}, []
     with snapshot.store.journal.database.writing():
         done = [_store(snapshot, ids, *each, intent) for each in named]
-    for file in (file for folder in folders for file in _files_in(folder)):
+    for file in (file for folder in folders for file in files_in(folder)):
         try:
             done.append(_store(snapshot, ids, *_read(snapshot, file, intent), intent))
         except (BadRequest, OutOfScope) as error:
@@ -118,8 +118,8 @@ def _named(snapshot: Snapshot, name: str) -> str:
     return block.id
 
 
-def _files_in(folder: str) -> Iterator[str]:
-    """Hidden files and links are left alone, since the user named neither."""
+def files_in(folder: str) -> Iterator[str]:
+    """What is ingested of a folder. Hidden files and links are left alone, since the user named neither."""
     for parent, inner, names in os.walk(folder):
         inner[:] = sorted(name for name in inner if not name.startswith("."))
         files = (os.path.join(parent, name) for name in sorted(names) if not name.startswith("."))
