@@ -7,11 +7,12 @@ from functools import cache
 from typing import Any
 
 from kenning.context.holdings import Holding
-from kenning.context.packet import IMPORTS, Level, Packet
+from kenning.context.packet import IMPORTS, Exclusion, Level, Packet, PacketItem
 from kenning.context.quotes import as_shown, quote
 from kenning.context.selection import Choice, Seen, Selection
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest
+from kenning.model.errors import BadRequest, StoreError
+from kenning.model.forms import fields_of, fits
 from kenning.model.ids import split_id, version_of
 from kenning.parse.decoding import text_of
 from kenning.store.pieces import pack
@@ -46,6 +47,8 @@ def recorded(snapshot: Snapshot, digest: str) -> dict[str, Any]:
     if len(found) != 1:
         raise BadRequest(f"{digest!r} does not name one packet of this store; give the digest in its first line")
     details: dict[str, Any] = json.loads(found[0])
+    if not _is_whole(details):
+        raise StoreError(f"the record of the packet {digest} has been altered, as in an edited dump; compile it again")
     return details
 
 
@@ -56,6 +59,22 @@ def seen_in(snapshot: Snapshot, digests: Iterable[str]) -> Seen:
         for name, (version, level) in recorded(snapshot, digest)["shown"].items():
             _note(seen, name, version, Level(level))
     return seen
+
+
+def _is_whole(details: dict[str, Any]) -> bool:
+    """Whether some details have the form that `record` gives them, with all that one part needs of another."""
+    item = fields_of(PacketItem) | {"text": [str | tuple[int, int]], "source": str | None, "fenced": bool}
+    packet = fields_of(Packet) | {"items": [item], "excluded": [fields_of(Exclusion)], "text": [str]}
+    rest = {"paths": dict[str, str], "hash": str, "held": [Holding], "shown": dict[str, tuple[str, Level]]}
+    if not fits(details, {"packet": packet, "versions": [str], **rest}):
+        return False
+    items, excluded, frame = (details["packet"][name] for name in ("items", "excluded", "text"))
+    return (
+        len(frame) == len(items) + 1
+        and {each["id"] for each in excluded} <= details["paths"].keys()
+        and {each[0] for each in details["held"]} <= {each["id"] for each in items}
+        and {each["source"] for each in items} <= {None, *details["versions"]}
+    )
 
 
 def _source(snapshot: Snapshot, path: str, literal: str | None, is_fenced: bool) -> tuple[str | None, str]:

@@ -7,15 +7,18 @@ from urllib.parse import quote, unquote
 from kenning.drafts.drafted import Drafted
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
+from kenning.model.forms import fits
 from kenning.model.ids import is_inside, normal
 from kenning.model.scope import PATH_ONLY
 from kenning.store.journal import Record
 from kenning.store.pieces import pack
+from kenning.store.upkeep.needs import needed_by
 from kenning.sync.catch_up import Store
 from kenning.sync.landing import on_disk
 
 _KIND = "draft"
 """Of the record of one file. Its subject is `tree/writer/path`, and without details the file has left the draft."""
+_DETAILS = {"base": str | None, "since": int, "claims": [str], "shown": dict[str, str | None]}
 _LONGEST_WRITER = 64
 """Bytes: room for a name and a UUID."""
 
@@ -94,14 +97,13 @@ class Draft:
         if not is_inside(path) or self.store.scope.omits(path):
             return None
         journal = self.store.journal
-        try:
-            details = json.loads(stored.details or "")
-            versions = details["base"] and str(details["base"]), stored.version
-            since, claims, shown = int(details["since"]), frozenset(map(str, details["claims"])), dict(details["shown"])
-        except (ValueError, TypeError, KeyError):
+        details = json.loads(stored.details or "{}")
+        if not all(name in details and fits(details[name], form) for name, form in _DETAILS.items()):
             return None
-        if any(map(journal.erased, filter(None, versions))):
+        versions = details["base"], stored.version
+        if details["base"] not in (None, *needed_by(stored)) or any(map(journal.erased, filter(None, versions))):
             return None
+        since, claims, shown = details["since"], frozenset(details["claims"]), details["shown"]
         base, content = (journal.content(version) if version else None for version in versions)
         return Drafted(path, base, content, since, claims, shown, bool(details.get("forced")))
 

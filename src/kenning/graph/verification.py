@@ -8,6 +8,7 @@ import base64
 import json
 import zlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
@@ -46,7 +47,7 @@ class _Ledger:
     def __init__(self, snapshot: Snapshot, version: str) -> None:
         self._snapshot = snapshot
         self.rows: list[list[str]] = json.loads(snapshot.store.journal.content(version))
-        self.positions = {row[0]: position for position, row in enumerate(self.rows)}
+        self.positions = {block_id: position for position, (block_id, _, _, _) in enumerate(self.rows)}
 
     @cached_property
     def changed(self) -> int:
@@ -94,7 +95,8 @@ class Verification:
     def output(self) -> str:
         """What the check printed, unless that has been erased. It is evidence from a tool, and has no authority."""
         journal = self._snapshot.store.journal
-        return journal.content(self._output).decode() if self._output and not journal.erased(self._output) else ""
+        version = self._output
+        return journal.content(version).decode(errors="replace") if version and not journal.erased(version) else ""
 
 
 def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = None, reason: str | None = None) -> int:
@@ -121,8 +123,13 @@ def verifications(snapshot: Snapshot, prefix: str = "") -> list[Verification]:
     journal = snapshot.store.journal
     ledger = cache(lambda version: None if journal.erased(version) else _Ledger(snapshot, version))
     found = latest_verifications(journal, snapshot.store.location.tree, prefix, snapshot.cut)
-    read = ((stored, json.loads(stored.details)) for stored in found)
-    return [Verification(snapshot, *each, known) for each in read if (known := ledger(each[1]["ledger"]))]
+    legible = []
+    for stored in found:
+        details = json.loads(stored.details)
+        with suppress(KeyError, TypeError, ValueError, zlib.error):  # It came from an edited dump, and proves nothing.
+            if details["ledger"] in details["versions"] and (known := ledger(details["ledger"])):
+                legible.append(Verification(snapshot, stored, details, known))
+    return legible
 
 
 def _row(snapshot: Snapshot, block: Block) -> tuple[str, str, str, str]:

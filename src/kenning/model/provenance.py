@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass
 from typing import Any
 
+from kenning.model.forms import fields_of, fits
 from kenning.model.stored import Trust
 
 
@@ -42,6 +43,11 @@ class Provenance:
     def to_json(self) -> dict[str, Any]:
         """The journal's form."""
         return vars(self) | {name: list(map(astuple, getattr(self, name))) for name in ("anchors", "sources")}
+
+    @staticmethod
+    def is_spelt_by(fields: object) -> bool:
+        """Whether `from_json` can take something. A record may be masked by `forget`, or come from an edited dump."""
+        return fits(fields, fields_of(Provenance))
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "Provenance":

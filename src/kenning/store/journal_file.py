@@ -159,8 +159,8 @@ def _format(database: Database) -> int:
     if not 0 < found <= _LAST_FORMAT:
         raise Damaged(database.path, "it is empty, or its header is garbled")
     if found > FORMAT:
-        advice = "it is untouched, so upgrade Kenning, or set KENNING_DIR to another folder"
-        raise StoreError(f"{database.path} has format {found}, and this Kenning reads up to {FORMAT}; {advice}")
+        newer = f"it has format {found}, and this Kenning reads up to {FORMAT}"
+        raise Unusable(database.path, f"{newer}, so it stays untouched until you upgrade Kenning")
     return found
 
 

@@ -37,14 +37,5 @@ def _wanted(journal: Journal, scope: Scope, cut: int | None) -> Iterator[tuple[s
             # A record from elsewhere could name a file of the work tree, and so pass for one.
             if record.version and is_stored(record.subject) and kind_of(record.subject) == kind.value:
                 details = json.loads(record.details)
-                if _is_provenance(details) and not is_forbidden(scope, details.get("path")):
+                if Provenance.is_spelt_by(details) and not is_forbidden(scope, details.get("path")):
                     yield record.subject, record.version, details
-
-
-def _is_provenance(details: dict[str, object]) -> bool:
-    """One record that was masked by `forget` or loaded from a bad dump must not stop every catch-up."""
-    try:
-        Provenance.from_json(details)
-    except (KeyError, TypeError, ValueError):
-        return False
-    return isinstance(details.get("path"), str | None)

@@ -101,7 +101,7 @@ def lowered(trust: str | None, default: Trust, ceiling: Trust) -> Trust:
 def recorded(snapshot: Snapshot, stored_id: str) -> tuple[str, Provenance] | None:
     """The version and provenance that the journal has for an id."""
     for record in live(snapshot.store.journal, _kind(stored_id), stored_id):
-        if record.version and "trust" in (details := json.loads(record.details)):
+        if record.version and Provenance.is_spelt_by(details := json.loads(record.details)):
             return record.version, Provenance.from_json(details)
     return None
 

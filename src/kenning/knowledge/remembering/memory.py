@@ -8,6 +8,7 @@ from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.knowledge.remembering.intake import label, storable
 from kenning.model.errors import BadRequest, Refused, UnknownId
+from kenning.model.forms import fits
 from kenning.model.results import Listing, bounded
 from kenning.model.tokens import estimate
 from kenning.parse.words import Vocabulary
@@ -114,8 +115,11 @@ class Memory:
         is_revision = snapshot.revision is not None and snapshot.cut is None
         for record in () if is_revision else live(self._journal, _KIND, prefix, snapshot.cut):
             content = intact(self._journal, record.version) if record.version else b""
-            if content is not None and "pinned" in (details := json.loads(record.details)):
-                yield record.cut, _entry(record.subject.removeprefix(prefix), content.decode(), details["pinned"])
+            if content is not None and fits(details := json.loads(record.details), {"pinned": bool}):
+                yield (
+                    record.cut,
+                    _entry(record.subject.removeprefix(prefix), content.decode(errors="replace"), details["pinned"]),
+                )
 
     def _write(
         self, kept: Sequence[Entry], new: Entry | None, dropped: Sequence[str], report: bool = True

@@ -1,5 +1,7 @@
 """Adds a dump to a journal: all of it or none, and nothing that the journal already has."""
 
+import json
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,7 +38,9 @@ class _Loading:
     def __init__(self, journal: Journal, tree: str, denies: Denies) -> None:
         self._journal, self._database, self._tree, self._denial = journal, journal.database, tree, Denial(denies)
         self._trees: dict[str, str] = {}
-        self._known = set(self._database.rows("SELECT time, git_commit FROM cuts"))
+        self._known = {row[1:]: row[0] for row in self._database.rows("SELECT cut, time, git_commit FROM cuts")}
+        self._numbers = [(0, 0)]
+        """Each cut so far, by its number in the dump and in the journal."""
         self._own = self._latest()
         self._files: defaultdict[str, dict[str, Record]] = defaultdict(dict)
         """The files of each work tree at the dump's last cut so far."""
@@ -75,18 +79,28 @@ class _Loading:
         made, records = line.made._replace(tree=self._trees.get(line.made.tree, line.made.tree)), line.records
         self._denial.note(records)
         self._files[made.tree] |= {record.subject: record for record in records if record.kind == FILE}
-        if (made.time, made.git_commit) in self._known:
+        if known := self._known.get((made.time, made.git_commit)):
+            self._numbers.append((made.cut, known))
             self._in_step.discard(made.tree)
             return
-        self._known.add((made.time, made.git_commit))
         if made.tree not in self._in_step:
             records = [*(each for each in records if each.kind != FILE), *self._bridge(made.tree)]
             self._in_step.add(made.tree)
         is_taken = made.cut <= self._journal.last()
-        self._journal.insert(made._replace(cut=0) if is_taken else made, records)
+        cut = self._journal.insert(made._replace(cut=0) if is_taken else made, list(map(self._in_our_cuts, records)))
+        self._known[made.time, made.git_commit] = cut
+        self._numbers.append((made.cut, cut))
         self._needed.update(version for record in records for version in needed_by(record))
         self._cuts += 1
         self._renumbered |= is_taken
+
+    def _in_our_cuts(self, record: Record) -> Record:
+        """A draft's details name the cut `since` which its base is known to hold. The dump may lack that cut."""
+        details = json.loads(record.details) if record.kind == "draft" and record.details else {}
+        if not isinstance(since := details.get("since"), int) or since <= 0:
+            return record
+        theirs, ours = self._numbers[bisect_right(self._numbers, since, key=lambda each: each[0]) - 1]
+        return record if theirs == ours else record._replace(details=json.dumps(details | {"since": ours}))
 
     def _bridge(self, tree: str) -> list[Record]:
         """The records that take a work tree from its last state in the journal to its state in the dump."""
