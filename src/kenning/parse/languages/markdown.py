@@ -109,7 +109,7 @@ def _sayings(text: str) -> Iterator[tuple[int, str]]:
 
 def _without_comments(text: str) -> str:
     """`text` with its HTML comments blanked. What only looks like one, in code or after a backslash, stays."""
-    data, parts, done = text.encode(), [], 0
+    data, parts, done = text.encode(), list[str](), 0
     for kind, value, span in _events(text):
         if kind == "InlineHtml" or (kind, value) == ("Start", "HtmlBlock"):
             html = data[span["start"] : span["end"]].decode()
