@@ -14,7 +14,7 @@ from kenning.graph.history.moments import AtCommit, AtCut, Moment, Past, differi
 from kenning.graph.history.pages import Page, Placed
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.model.ids import typed_path
+from kenning.model.ids import path_id, typed_path
 from kenning.model.results import Item, Listing, bounded
 from kenning.model.stored import is_stored
 from kenning.model.tokens import estimate
@@ -97,7 +97,7 @@ def _default(past: Past) -> Moment:
 
 
 def _place(snapshot: Snapshot, name: str, paths: Sequence[str]) -> tuple[str, str | None]:
-    folder = "" if typed_path(name) in (".", "./") else typed_path(name).rstrip("/") + "/"
+    folder = (typed_path(path_id(name)).rstrip("/") + "/").removeprefix("./")
     if snapshot.index.paths(folder, limit=1) or any(path.startswith(folder) for path in paths):
         return folder, None
     return place_named(snapshot, name)
