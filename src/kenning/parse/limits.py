@@ -27,6 +27,7 @@ ALWAYS_QUICK = 20_000
 """No text this short was found to take more than ten seconds, so it is not worth watching."""
 _GRACE = 1
 """The seconds in which work that asks `is_late` may end by itself."""
+_TICK = 0.1
 
 _deadline = ContextVar("deadline", default=inf)
 
@@ -54,8 +55,9 @@ def time_limit(text: str) -> Iterator[None]:
     worker, done = threading.get_ident(), threading.Event()
 
     def watch() -> None:
-        while not done.wait(0.1):
-            if process_time() > deadline + _GRACE:
+        while not done.wait(_TICK):
+            # An interrupt that waited for native code to return is raised just now, and `TooSlow` would replace it.
+            if process_time() > deadline + _GRACE and not done.wait(_TICK):
                 import ctypes
 
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker), ctypes.py_object(TooSlow))
