@@ -5,8 +5,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
+from itertools import takewhile
+from typing import Any
 
-from kenning.interfaces.request import Help, parse_request
+from kenning.interfaces.request import Help, Request, parse_request
 from kenning.interfaces.streams import print_lines, read_input
 from kenning.interfaces.terminal import ProgressBar
 from kenning.interfaces.text import as_json
@@ -24,18 +26,28 @@ def run(words: Sequence[str]) -> int:
             request.arguments.setdefault("by", "person")
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print_lines([f"kenning: {message}"], sys.stderr)
-            answer = request.command.call(Workspace(**request.workspace, progress=progress), request.arguments)
+            workspace = Workspace(**request.workspace, progress=progress)
+            answer = request.command.call(workspace, _arguments(request, workspace.root))
             print_lines(request.render(answer), sys.stdout, before=progress.close)
         return 0 if getattr(answer, "ok", True) else 1
     except Help as help:
         print_lines([str(help)], sys.stdout)
         return 0
     except KenningError as error:
-        if "--json" in words:
+        if "--json" in takewhile(lambda word: word != "--", words):
             print_lines([as_json(error)], sys.stdout)
         else:
+            print_lines([], sys.stdout)  # A stream's lines so far are still in the buffer, which no exit will flush.
             print_lines([f"kenning: {error}"], sys.stderr)
         return error.exit_code
+
+
+def _arguments(request: Request, root: str) -> dict[str, Any]:
+    if not request.arguments:  # `index` has none, and must start quickly.
+        return {}
+    from kenning.interfaces.relative import from_root
+
+    return from_root(request, root)
 
 
 def _is_person() -> bool:

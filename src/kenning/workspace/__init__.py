@@ -177,11 +177,11 @@ class Workspace:
 
         return self._source.read(lambda snapshot: query(snapshot, program, why, timeout, limit))
 
-    def rules(self) -> Rules:
-        """The facts and rules that a query can use."""
+    def rules(self, *, limit: int | None = 1000) -> Rules:
+        """The facts and rules that a query can use, up to `limit` lines."""
         from kenning.datalog.query import rules
 
-        return self._source.read(rules)
+        return self._source.read(lambda snapshot: rules(snapshot, limit))
 
     def export(
         self, *ids: str, format: str = "jsonl", depth: int | None = None, rel: Several = (), limit: int | None = 50
