@@ -4,12 +4,14 @@ import inspect
 from collections.abc import Iterable, Iterator
 from enum import Enum
 from pathlib import Path
+from typing import get_args
 
 import surface
 
 import kenning
 from kenning.interfaces.command import Argument
 from kenning.interfaces.commands import COMMANDS
+from kenning.workspace.running import SandboxOptions
 
 _COMMANDS = """# Commands
 
@@ -31,13 +33,27 @@ _API = f"""# Python API
 
 An operation has its [command](commands.md)'s name and arguments: `note new --anchor ID` is `.note.new(anchor=ID)`, and
 a name that Python reserves ends in `_`. `Several` is one string or any number of them. `**options` are the sandbox's
-flags.
+flags: {", ".join(f"`{name}`" for name in SandboxOptions.__annotations__)}.
 
 ## Workspace
 
 `Workspace{surface.signature(kenning.Workspace.__init__).removesuffix(" -> None")}`
 
-{inspect.getdoc(kenning.Workspace)}"""
+{inspect.getdoc(kenning.Workspace)}
+
+`root`: {inspect.getdoc(kenning.Workspace.root)}"""
+
+_RESULTS = """
+## Results
+
+These are frozen dataclasses. Each has the fields of the class after its colon too. Only their fields are public: not
+their methods, their constructors or the fields' order, since a later release may add fields."""
+
+_ERRORS = """
+## Errors
+
+An error has its `code`, its `exit_code`, and its fields, which `details` gives as a dictionary. With `--json`, it is its
+code as `error`, its `message`, and its fields."""
 
 
 def commands() -> Iterator[str]:
@@ -54,16 +70,19 @@ def api() -> Iterator[str]:
     yield _API
     yield from _table(("Operation", "What it does"), (_method(*each) for each in surface.operations()))
     yield "\n## Watch\n\n" + _doc(kenning.Watch)
-    yield from _table(("Operation", "What it does"), (_method(*each) for each in surface.members(kenning.Watch)))
+    events = _listed(each.__name__ for each in get_args(kenning.Event))
+    yield f"\nA `with` block closes it. An `Event` is one of {events}."
+    methods = (_method(name, member) for name, member in surface.members(kenning.Watch) if name[0] != "_")
+    yield from _table(("Operation", "What it does"), methods)
     classes = [cls for cls in surface.classes() if cls is not kenning.Watch]
     errors = [cls for cls in classes if issubclass(cls, Exception)]
     choices = [cls for cls in classes if issubclass(cls, Enum)]
-    yield "\n## Results\n\nThese are frozen dataclasses. Each has the fields of the class after its colon too."
+    yield _RESULTS
     yield from _table(("Class", "Fields", "Meaning"), (_result(cls) for cls in classes if cls not in errors + choices))
-    yield "\n## Choices\n\nThese are enums of strings, which compare equal to their values."
-    rows = ((f"`{cls.__name__}`", ", ".join(f"`{each}`" for each in cls), _doc(cls)) for cls in choices)
+    yield "\n## Choices\n\nThese are enums of strings, which compare equal to their values. Their methods are not public."
+    rows = ((f"`{cls.__name__}`", _listed(cls), _doc(cls)) for cls in choices)
     yield from _table(("Enum", "Values", "Meaning"), rows)
-    yield "\n## Errors\n\nWith `--json`, an error is its code as `error`, its `message`, and its fields."
+    yield _ERRORS
     yield from _table(("Class", "Code", "Exit", "Fields", "Meaning"), map(_error, errors))
 
 
@@ -93,8 +112,14 @@ def _result(cls: type) -> tuple[str, ...]:
 
 
 def _error(cls: type) -> tuple[str, ...]:
-    codes = (f"`{cls.code}`", str(cls.exit_code)) if issubclass(cls, kenning.KenningError) else ("", "")
-    return _named(cls), *codes, ", ".join(f"`{field.name}`" for field in surface.fields(cls)), _doc(cls)
+    is_error = issubclass(cls, kenning.KenningError)
+    codes = (_listed(surface.codes(cls)), str(cls.exit_code)) if is_error else ("", "")
+    meaning = _doc(cls).partition(" Its `code` is")[0]
+    return _named(cls), *codes, _listed(field.name for field in surface.fields(cls)), meaning
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _named(cls: type) -> str:

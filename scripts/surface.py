@@ -5,6 +5,8 @@ import inspect
 import re
 import tempfile
 from collections.abc import Callable, Iterator
+from dataclasses import is_dataclass
+from enum import Enum
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -32,7 +34,9 @@ def operations() -> Iterator[tuple[str, Callable[..., object]]]:
 
 
 def members(cls: type) -> Iterator[tuple[str, Callable[..., object] | property]]:
-    """The public methods and properties that a class itself defines."""
+    """The public methods and properties that a class itself defines. A result or an enum promises only its data."""
+    if is_dataclass(cls) or issubclass(cls, Enum):
+        return
     for name, member in vars(cls).items():
         is_public = name[0] != "_" or name in ("__call__", "__enter__", "__iter__")
         if is_public and (inspect.isfunction(member) or isinstance(member, property)):
@@ -63,6 +67,12 @@ def fields(cls: type) -> list[Field]:
     own = (each for each in reversed(cls.__mro__) if each is cls or each.__module__.startswith("kenning."))
     inherited = {each for base in bases(cls) for each in base.__mro__}
     return [field for each in own if each not in inherited for field in _declared(each) if field.name[0] != "_"]
+
+
+def codes(error: type) -> list[str]:
+    """The codes that an error can have. A class with several lists them in its docstring."""
+    _, _, listed = (error.__doc__ or "").partition("Its `code` is")
+    return re.findall(r"`([\w-]+)`", listed) or [error.code]
 
 
 def signature(function: Callable[..., object]) -> str:

@@ -35,6 +35,7 @@ from kenning.knowledge.events import BlockChanged, Degraded, Dropped, Event, Ind
 from kenning.knowledge.hits import Hit
 from kenning.knowledge.labels import Reading
 from kenning.knowledge.listing import NoteItem
+from kenning.knowledge.remembering.catalogue import Mismatch
 from kenning.knowledge.remembering.documents import Ingested, Skipped
 from kenning.knowledge.remembering.intake import Stored
 from kenning.knowledge.remembering.memory import Entry, Remembered
@@ -69,6 +70,7 @@ from kenning.model.notes import Freshness
 from kenning.model.provenance import Provenance, Watched
 from kenning.model.results import Item, Listing
 from kenning.model.stored import Trust
+from kenning.store.database import Damaged
 from kenning.store.journal import Erased
 from kenning.store.upkeep.collect import Collected
 from kenning.store.upkeep.load import Loaded
@@ -103,6 +105,7 @@ __all__ = [
     "Committed",
     "Conflict",
     "Conformance",
+    "Damaged",
     "Degraded",
     "Diff",
     "Difference",
@@ -147,6 +150,7 @@ __all__ = [
     "Loaded",
     "Log",
     "LogEntry",
+    "Mismatch",
     "MissionReport",
     "NoSandbox",
     "NoteItem",
