@@ -1,7 +1,6 @@
 """From text to search terms: identifiers are split into words, and words are stemmed."""
 
 import re
-from collections import Counter
 from itertools import chain
 from sys import intern
 
@@ -28,10 +27,6 @@ class Vocabulary(dict[bytes, tuple[str, ...]]):
         """The terms of `text`, in order. A compound identifier gives its words, and then itself."""
         words = text.encode("utf-8", "replace").translate(_SEPARATORS).split()
         return list(chain.from_iterable(map(self.__getitem__, words)))
-
-    def count(self, text: str) -> Counter[str]:
-        """How often each term occurs in `text`."""
-        return Counter(self.terms(text))
 
     def __missing__(self, word: bytes) -> tuple[str, ...]:
         if len(self) >= _MAX_WORDS:

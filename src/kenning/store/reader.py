@@ -100,14 +100,6 @@ class Reader:
         sql = "SELECT id, kind FROM blocks WHERE name = ?1 COLLATE NOCASE AND name = ?1"
         return sorted(block_id for block_id, kind in self.database.rows(sql, name) if kind in kinds)
 
-    def slots_of_kind(self, kind: Kind) -> list[int]:
-        """The slot of every block of a kind."""
-        return self.database.column("SELECT slot FROM blocks WHERE kind = ?", kind.value)
-
-    def slots_named(self, name: str) -> list[int]:
-        """The slots of `blocks_named`."""
-        return self.database.column("SELECT slot FROM blocks WHERE name = ? COLLATE NOCASE", name)
-
     def names(self, shortest: int, longest: int) -> list[str]:
         """The distinct names of such lengths, sorted."""
         sql = "SELECT DISTINCT name FROM blocks WHERE length(name) BETWEEN ? AND ? ORDER BY name"

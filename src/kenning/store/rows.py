@@ -40,7 +40,7 @@ def slot(number: int, position: int = 0) -> int:
 
 
 def block_from(row: Row) -> Block:
-    """The block in a row of the `block_view`."""
+    """The block in a row as `Reader` selects it."""
     id, kind, path, name, start, end, begin, stop, parent, signature, head, head_end, doc, doc_end, test = row
     header, doc_lines = (head, head_end) if head else None, (doc, doc_end) if doc else None
     return Block(
