@@ -49,6 +49,11 @@ _RESULTS = """
 These are frozen dataclasses. Each has the fields of the class after its colon too. Only their fields are public: not
 their methods, their constructors or the fields' order, since a later release may add fields."""
 
+_CHOICES = """
+## Choices
+
+These are enums of strings, which compare equal to their values. Their methods are not public."""
+
 _ERRORS = """
 ## Errors
 
@@ -79,7 +84,7 @@ def api() -> Iterator[str]:
     choices = [cls for cls in classes if issubclass(cls, Enum)]
     yield _RESULTS
     yield from _table(("Class", "Fields", "Meaning"), (_result(cls) for cls in classes if cls not in errors + choices))
-    yield "\n## Choices\n\nThese are enums of strings, which compare equal to their values. Their methods are not public."
+    yield _CHOICES
     rows = ((f"`{cls.__name__}`", _listed(cls), _doc(cls)) for cls in choices)
     yield from _table(("Enum", "Values", "Meaning"), rows)
     yield _ERRORS
