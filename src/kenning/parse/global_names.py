@@ -14,6 +14,7 @@ from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
+from kenning.parse.language import nameless
 from kenning.parse.outline import Entry
 from kenning.parse.preamble import Preambles
 from kenning.parse.scopes import Binding, Scope
@@ -142,7 +143,7 @@ class GlobalLanguage(TreeLanguage):
         for block in blocks:
             name = block.name if block.kind in DEFINITIONS else None
             tokens = self.tokens(text, root, block, nodes.get(block.id))
-            yield ["<name>" if token == name else token for token in tokens]
+            yield nameless(tokens, name)
 
     def tokens(self, text: str, root: Node, block: Block, node: Node | None) -> Iterable[str]:
         """The tokens of a block, which is `node` if one node is all of it."""

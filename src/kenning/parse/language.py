@@ -75,3 +75,8 @@ class Language(ABC):
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         """For each of `blocks`, the tokens that its fingerprint hashes: all but its name and its formatting."""
         return (text[block.begin : block.stop].split() for block in blocks)
+
+
+def nameless(tokens: Iterable[str], name: str | None) -> list[str]:
+    """A block's tokens without its name, even where that recurs, so that a rename keeps the fingerprint."""
+    return ["<name>" if token == name else token for token in tokens]

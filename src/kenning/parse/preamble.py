@@ -1,6 +1,26 @@
-"""Finds a definition's doc comment in the text alone, for the definitions that no syntax tree places well."""
+"""Extends a definition over its doc comment: by the syntax tree, or by the text where no tree places comments well.
+
+The two differ at the margins, and each language's blocks rest on one of them, so neither can stand for the other.
+"""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
 
 from kenning.parse.outline import Entry
+from kenning.parse.syntax import lines_of
+
+
+def attach_siblings(entry: Entry, node: Node, belongs: Callable[[Node], bool]) -> None:
+    """Extend a block over the nodes right above its own, as long as they belong to it."""
+    above = node.prev_named_sibling
+    while above and belongs(above):
+        (first, last), before, is_comment = lines_of(above), above.prev_sibling, "comment" in above.type
+        if last < entry.start - 1 or (is_comment and before and lines_of(before)[1] == first):
+            return  # It stands apart, or it trails the code before it.
+        if is_comment and last < entry.start and (not entry.doc or entry.doc[0] == last + 1):
+            entry.doc = first, entry.doc[1] if entry.doc else last
+        entry.start, above = first, above.prev_named_sibling
 
 
 class Preambles:

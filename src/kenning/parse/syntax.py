@@ -32,6 +32,16 @@ def source(node: Node | None) -> str:
     return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
+def unspaced(node: Node | None) -> str:
+    """The text of a node without its spaces and line breaks, which may stand inside a qualified name."""
+    return "".join(source(node).split())
+
+
+def field_text(node: Node, name: str) -> str:
+    """The text of the child in a field, or nothing if there is none."""
+    return source(node.child_by_field_name(name))
+
+
 def operands(node: Node | None) -> list[Node]:
     """The named children of a node, without the comments that may stand anywhere among them."""
     return [child for child in node.named_children if not child.is_extra] if node else []

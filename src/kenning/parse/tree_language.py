@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
-from kenning.parse.language import Language
+from kenning.parse.language import Language, nameless
 from kenning.parse.syntax import flatten, lines_of, nodes_around, nodes_within, source, syntax_problem, syntax_tree
 from kenning.parse.walking import TreeWalker
 
@@ -40,9 +40,8 @@ class TreeLanguage(Language):
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         root = self.tree(blocks[0].path, text)
         for block in blocks:
-            # The name is left out where it recurs too, so that a rename keeps the fingerprint.
             name = block.name if block.kind in DEFINITIONS else None
-            yield ["<name>" if token == name else token for token in flatten(self.nodes_of(root, block), self.expand)]
+            yield nameless(flatten(self.nodes_of(root, block), self.expand), name)
 
     def nodes_of(self, root: Node, block: Block) -> list[Node]:
         """The nodes that a block's fingerprint covers."""

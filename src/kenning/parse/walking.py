@@ -10,6 +10,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.outline import Entry, Outline
+from kenning.parse.preamble import attach_siblings
 from kenning.parse.scopes import Binding, Names, Scope
 from kenning.parse.syntax import line_of, lines_of
 
@@ -78,22 +79,16 @@ class TreeWalker:
         qualified = chains.untagged(f"{scope.prefix or ''}{name}")
         entry = Entry(kind, chains.untagged(name), start, end, scope.owner, qualified, header=header)
         entry.signature = head.decode("utf-8", "replace")
-        self._take_preamble(entry, node)
+        self.take_preamble(entry, node)
         return self.outline.add(entry)
 
     def is_comment(self, node: Node) -> bool:
         """Whether a node is a comment that can be about the definition after it."""
         return "comment" in node.type
 
-    def _take_preamble(self, entry: Entry, node: Node) -> None:
-        above = node.prev_named_sibling
-        while above and (above.type in self.decorations or self.is_comment(above)):
-            (first, last), before = lines_of(above), above.prev_sibling
-            if last < entry.start - 1 or (before and lines_of(before)[1] == first and "comment" in above.type):
-                return  # It stands apart, or it trails the code before it.
-            if "comment" in above.type and last < entry.start and (not entry.doc or entry.doc[0] == last + 1):
-                entry.doc = first, entry.doc[1] if entry.doc else last
-            entry.start, above = first, above.prev_named_sibling
+    def take_preamble(self, entry: Entry, node: Node) -> None:
+        """Extend a block over the comments and decorations right above its node."""
+        attach_siblings(entry, node, lambda above: above.type in self.decorations or self.is_comment(above))
 
 
 def local(scope: Scope, owner: Entry | None = None) -> Scope:

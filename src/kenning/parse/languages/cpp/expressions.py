@@ -4,12 +4,11 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import NAMES, TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.scopes import Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
 
 THIS = "this"

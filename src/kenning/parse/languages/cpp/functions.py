@@ -14,14 +14,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import CONSTRUCTOR, enclosing, key_of
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.expressions import THIS, Expressions
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import seen_by
 
 _LINKED = chains.tagged("", "linked")

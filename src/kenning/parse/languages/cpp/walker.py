@@ -6,7 +6,6 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import enclosing, space_of
 from kenning.parse.languages.cpp.declarators import NAMES, RECORDS, TYPE, declarator, named, segments, value_of, word
 from kenning.parse.languages.cpp.directives import read_directives
@@ -14,7 +13,7 @@ from kenning.parse.languages.cpp.expressions import THIS
 from kenning.parse.languages.cpp.functions import Functions, outermost
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import seen_by, skip
 
 _SPECIFIERS = (*RECORDS, "enum_specifier")

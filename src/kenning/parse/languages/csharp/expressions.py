@@ -4,12 +4,11 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
 
 THIS, BASE = "this", "base"

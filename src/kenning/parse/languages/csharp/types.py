@@ -8,9 +8,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import space_of
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 
 FAMILY = "csharp"
 NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")

@@ -8,14 +8,13 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import CONSTRUCTOR, enclosing, space_of
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.expressions import BASE, THIS, Expressions
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.syntax import field_text, line_of, operands, source, unspaced
 from kenning.parse.walking import seen_by
 
 PARTS, DERIVED = "parts of ", "derived parts of "
@@ -59,7 +58,7 @@ class Walker(Expressions):
 
     def _namespace(self, node: Node, scope: Scope) -> None:
         name = node.child_by_field_name("name")
-        inner = self.namespace(scope, "".join(source(name).split()).split("."))
+        inner = self.namespace(scope, unspaced(name).split("."))
         self.visit((part for part in node.named_children if part != name), inner)
 
     def _using(self, node: Node, scope: Scope) -> None:
@@ -82,7 +81,7 @@ class Walker(Expressions):
                 self.export(_GLOBAL_USINGS + folder, chain)
 
     def _spaces_named(self, target: Node, scope: Scope) -> list[chains.Chain]:
-        relative = "".join(source(target).split()).removeprefix("global::") + "."
+        relative = unspaced(target).removeprefix("global::") + "."
         return [chains.space(space_of(self.family, f"{each.prefix}{relative}")) for each in enclosing(scope)]
 
     def _alias(self, alias: str, node: Node, target: Node, scope: Scope) -> None:

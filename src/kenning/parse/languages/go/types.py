@@ -6,9 +6,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import TreeWalker, local
 
 PREDECLARED = re.compile(r"any|bool|byte|comparable|error|rune|string|uintptr|u?int\d*|(float|complex)\d+")

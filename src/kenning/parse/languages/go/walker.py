@@ -8,14 +8,13 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.fields import field_text
 from kenning.parse.languages.go import modules
 from kenning.parse.languages.go.constants import place_and_giver
 from kenning.parse.languages.go.expressions import Expressions
 from kenning.parse.languages.go.types import PREDECLARED, RECORDS, declared_names, elements, embedded
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import flatten, line_of, lines_of, operands, source
+from kenning.parse.syntax import field_text, flatten, line_of, lines_of, operands, source, unspaced
 from kenning.parse.walking import local, seen_by
 
 _TEST = re.compile(r"(?!TestMain$)(Test|Benchmark|Fuzz|Example)(?![a-z])")
@@ -49,7 +48,7 @@ class Walker(Expressions):
                 f"{modules.name_key(self._folder)}.{self._package}", Binding(chains.space(self._key), scope)
             )
         clause = Entry(Kind.FILE, "", *lines_of(node))
-        self._take_preamble(clause, node)
+        self.take_preamble(clause, node)
         self.outline.file.doc = clause.doc
 
     def _import(self, node: Node, scope: Scope) -> None:
@@ -182,7 +181,7 @@ class Walker(Expressions):
             case "parameter_declaration" | "variadic_parameter_declaration":
                 return ["..." * node.type.startswith("variadic"), *operands(node)[-1:]]
             case "qualified_type":
-                package, _, name = "".join(source(node).split()).partition(".")
+                package, _, name = unspaced(node).partition(".")
                 return [f"{modules.likely_name(self.imported.get(package, package))}.{name}"]
             case "type_identifier" if not PREDECLARED.fullmatch(source(node)):
                 return [f"{modules.likely_name(self._folder[:-1]) or self._package}.{source(node)}"]

@@ -4,8 +4,7 @@ import textwrap
 
 from tree_sitter import Node
 
-from kenning.parse.fields import field_text
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 
 _TEXT_BLOCK = '"""'
 

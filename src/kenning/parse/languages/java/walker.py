@@ -9,13 +9,12 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.fields import field_text
 from kenning.parse.languages.java.expressions import Expressions, parameter_parts
 from kenning.parse.languages.java.names import CONSTRUCTOR, method, package_key
 from kenning.parse.languages.java.types import dimensions_of, erased, head
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, operands, source
+from kenning.parse.syntax import field_text, line_of, lines_of, operands, source
 from kenning.parse.walking import local, seen_by, skip
 
 _CLASSES = tuple(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type"))

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
-from kenning.parse.language import Repository
+from kenning.parse.language import Repository, nameless
 from kenning.parse.languages.javascript import essence, modules, spelling
 from kenning.parse.languages.javascript.walker import Walker
 from kenning.parse.syntax import flatten, syntax_problem, syntax_tree
@@ -53,7 +53,7 @@ class JavaScript(TreeLanguage):
         nodes = {entry.id: found for entry, found in walker.nodes.items()} | {blocks[0].path: [root]}
         for block in blocks:
             if block.id in nodes:
-                yield ["<name>" if token == block.name else token for token in flatten(nodes[block.id], self.expand)]
+                yield nameless(flatten(nodes[block.id], self.expand), block.name)
             else:
                 yield text[block.begin : block.stop].split()
 

@@ -8,10 +8,9 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parameters
-from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.nodes import dotted, field, literal, parameters
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 
 COLLECTION = chains.UNKNOWN + chains.MANY
 

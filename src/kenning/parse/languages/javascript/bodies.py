@@ -8,14 +8,13 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, annotated, documented
 from kenning.parse.languages.javascript.expressions import Expressions, declaring
 from kenning.parse.languages.javascript.nodes import FUNCTIONS, comment_above, dotted, field, has, key, parameters
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import reach
 
 _SIGNATURES = ("function_type", "constructor_type", "method_signature", "call_signature", "construct_signature")
@@ -128,7 +127,7 @@ class Bodies(Expressions):
         for member in operands(shape):
             for chain in annotated(field(member, "type")) or [chains.UNKNOWN]:
                 members.bind(key(field(member, "name")), Binding(chain, scope))
-        return [chains.own((members.prefix or "")[:-1]) + chains.INSTANCE]
+        return [members.itself + chains.INSTANCE]
 
     def declare(self, pattern: Node | None, values: Sequence[Chain], holder: Scope, like: Binding) -> list[str]:
         """Bind each name in a pattern to its part of `values`, as `like` says, and return the names."""

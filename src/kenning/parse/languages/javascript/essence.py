@@ -5,9 +5,8 @@ import re
 
 from tree_sitter import Node
 
-from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript.nodes import field
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source, unspaced
 
 _DROPPED = frozenset({";", "(", ")", "comment", "html_comment", "empty_statement"})
 # Whether these are there depends only on parentheses, as in `x => x` and `new Cart`.
@@ -37,7 +36,7 @@ def expand(node: Node) -> list[Node | str]:
     if kind == "template_string" and _is_embedded(node):
         return [
             "`",
-            *(part if part.named_child_count else "".join(source(part).split()) for part in operands(node)),
+            *(part if part.named_child_count else unspaced(part) for part in operands(node)),
             "`",
         ]
     if not node.child_count:

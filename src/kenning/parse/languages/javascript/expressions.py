@@ -7,12 +7,11 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, COLLECTIONS, annotated, type_name, with_arguments
 from kenning.parse.languages.javascript.nodes import FUNCTIONS, WRAPPERS, arguments, dotted, field, literal
 from kenning.parse.scopes import Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import TreeWalker, skip
 
 _NAMES = frozenset({"identifier", "shorthand_property_identifier", "this", "super"})

@@ -4,8 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from kenning.parse.fields import field_text
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 CLASSES = frozenset({"class", "class_declaration", "abstract_class_declaration"})

@@ -8,7 +8,6 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.fields import field_text
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import annotated
 from kenning.parse.languages.javascript.commonjs import CommonJs, is_required
@@ -27,7 +26,7 @@ from kenning.parse.languages.javascript.nodes import (
 from kenning.parse.languages.javascript.suites import Suites
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import reach, seen_by
 
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")

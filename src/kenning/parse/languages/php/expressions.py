@@ -6,11 +6,10 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.php.loading import FILE
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source, unspaced
 from kenning.parse.walking import reach, skip
 
 NAMES = ("name", "qualified_name", "relative_name")
@@ -204,6 +203,6 @@ class Expressions(GlobalWalker):
         self.visit(map(node.child_by_field_name, ("return_type", "body")), inner)
 
     def _include(self, node: Node, scope: Scope) -> None:
-        if found := _INCLUDED.fullmatch("".join(source(node).split())):
+        if found := _INCLUDED.fullmatch(unspaced(node)):
             self.record(chains.module(FILE + found[1]), node, scope, "imports")
         self.visit(node.named_children, scope)

@@ -8,12 +8,11 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.fields import field_text
 from kenning.parse.languages.php.expressions import CLASS, CONSTANT, FUNCTION, NAMES, Expressions
 from kenning.parse.languages.php.loading import key_of
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, operands, source
+from kenning.parse.syntax import field_text, line_of, lines_of, operands, source
 from kenning.parse.walking import seen_by, skip
 
 _CLASSES = ("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration")

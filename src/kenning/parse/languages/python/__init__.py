@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block, Kind
 from kenning.parse.chains import Chain
-from kenning.parse.language import Repository
+from kenning.parse.language import Repository, nameless
 from kenning.parse.languages.python import essence, modules
 from kenning.parse.languages.python.layout import without_outdents
 from kenning.parse.languages.python.walker import Walker
@@ -43,7 +43,7 @@ class Python(TreeLanguage):
         for block in blocks:
             name = None if block.kind is Kind.FILE else block.name
             tokens = flatten(essence.nodes_of(root, block), essence.expand)
-            yield ["<name>" if token == name else token for token in tokens]
+            yield nameless(tokens, name)
 
 
 LANGUAGE = Python()

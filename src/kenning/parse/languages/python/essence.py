@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kenning.model.blocks import Block, Kind
-from kenning.parse.syntax import flatten, line_of, nodes_within, source
+from kenning.parse.syntax import flatten, line_of, nodes_within, operands, source
 
 _PUNCTUATION = {",", ";", "(", ")", "comment", "line_continuation"}
 # Which of these the grammar sees depends only on parentheses.
@@ -75,7 +75,7 @@ def _adds_nothing(node: Node, has_comma: bool) -> bool:
     """Whether a formatter may add or drop this node, while keeping what is inside it."""
     kind = node.type
     if kind == "argument_list":
-        inside = [child.type for child in node.named_children if not child.is_extra]
+        inside = [child.type for child in operands(node)]
         return inside == ["generator_expression"] or _holder(node) == "class_definition"
     if kind in _SAME or kind == "tuple":
         return _holder(node) in _TAKE_BARE_TUPLES or (not has_comma and node.child_count != 2)

@@ -10,8 +10,8 @@ from kenning.parse.languages.python.annotations import annotated, dotted, quoted
 from kenning.parse.languages.python.modules import IN_STRING
 from kenning.parse.languages.python.narrowing import Narrowing
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, source
-from kenning.parse.walking import TreeWalker
+from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.walking import TreeWalker, skip
 
 _DOTTED_STRING = re.compile(rb"""["']([a-z_]\w*(?:\.\w+)+[.:][A-Za-z_]\w*)["']""")
 _NAME_PREFIX = re.compile(r"""f?["']([A-Za-z_]\w+)(?:\{|%s|["']\s*\+)""")
@@ -36,7 +36,7 @@ class Expressions(TreeWalker):
         self.visitors |= {
             **dict.fromkeys(("identifier", "attribute", "call", "subscript"), self.use),
             **dict.fromkeys(_COMPREHENSIONS, self._comprehension),
-            **dict.fromkeys(("global_statement", "nonlocal_statement"), lambda node, scope: None),
+            **dict.fromkeys(("global_statement", "nonlocal_statement"), skip),
             "string": self._string,
             "keyword_argument": self._keyword_argument,
             "lambda": self._lambda,
@@ -58,10 +58,10 @@ class Expressions(TreeWalker):
             return []
         if kind not in ("conditional_expression", "boolean_operator", "parenthesized_expression"):
             return [self.use(node, scope)]
-        operands = [child for child in node.named_children if not child.is_extra]
-        if kind == "conditional_expression" and len(operands) == 3:
-            self.visit([operands.pop(1)], scope)
-        return [chain for operand in operands for chain in self.values(operand, scope)]
+        parts = operands(node)
+        if kind == "conditional_expression" and len(parts) == 3:
+            self.visit([parts.pop(1)], scope)
+        return [chain for part in parts for chain in self.values(part, scope)]
 
     def chain(self, node: Node, scope: Scope) -> Chain:
         """The chain of an expression. Its arguments and subscripts are recorded, and it is not."""
@@ -163,7 +163,7 @@ class Expressions(TreeWalker):
             types = annotated(source(parts[-1].named_children[0]))
             return types[0] if len(types) == 1 else None
         if name in ("super", "type") and (receiver := self.receiver_of.get(scope)):
-            itself = chains.own((receiver[1].prefix or "")[:-1])
+            itself = receiver[1].itself
             if name == "super":
                 return itself + chains.SUPER
             return itself if source(parts[-1]) == f"({receiver[0]})" else None
@@ -223,11 +223,8 @@ class Expressions(TreeWalker):
         value = node.named_children[0]
         parts = value.named_children if value.type == "as_pattern" else [value]
         manager = self.chain(parts[0], scope)
-        prefix = (
-            "__a"
-            if (statement := node.parent and node.parent.parent) and statement.children[0].type == "async"
-            else "__"
-        )
+        statement = node.parent and node.parent.parent
+        prefix = "__a" if statement and statement.children[0].type == "async" else "__"
         entered, exited = (chains.member(manager, f"{prefix}{name}__") + chains.CALL for name in ("enter", "exit"))
         for chain in (entered, exited):
             self.names.refer(scope, chain, line_of(node), node.start_byte)

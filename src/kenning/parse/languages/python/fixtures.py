@@ -8,7 +8,7 @@ from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
-from kenning.parse.syntax import source, syntax_tree
+from kenning.parse.syntax import field_text, source, syntax_tree
 
 REQUEST = "!"
 """Starts the specifier of a fixture that a file does not define. Alone, it names the nearest `conftest.py`."""
@@ -82,11 +82,11 @@ def _provider(text: str) -> _Provider:
     found = _Provider({}, [])
     for node in syntax_tree(text, "tree_sitter_python").named_children:
         if definition := node.child_by_field_name("definition"):
-            function = source(definition.child_by_field_name("name"))
+            function = field_text(definition, "name")
             if fixture := declared(function, map(source, node.named_children[:-1])):
                 found.functions[fixture.name] = function
         elif node.type == "import_from_statement":
-            found.modules.append(source(node.child_by_field_name("module_name")))
+            found.modules.append(field_text(node, "module_name"))
         elif source(node).startswith("pytest_plugins"):
             found.modules.extend(re.findall(r"""["']([\w.]+)["']""", source(node)))
     return found

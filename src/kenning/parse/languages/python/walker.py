@@ -12,8 +12,8 @@ from kenning.parse.languages.python.expressions import Expressions
 from kenning.parse.languages.python.testing import Tests
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, source
-from kenning.parse.walking import reach, seen_by
+from kenning.parse.syntax import field_text, line_of, lines_of, source, unspaced
+from kenning.parse.walking import reach, seen_by, skip
 
 _ACCESSORS = {"setter", "deleter", "getter"}
 _CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
@@ -37,7 +37,7 @@ class Walker(Expressions):
             "yield": self._yield,
             "import_statement": self._import,
             "import_from_statement": self._import_from,
-            "future_import_statement": lambda node, scope: None,
+            "future_import_statement": skip,
         }
 
     def walk(self, root: Node) -> None:
@@ -47,7 +47,7 @@ class Walker(Expressions):
 
     def _definition(self, whole: Node, scope: Scope) -> None:
         node = whole.child_by_field_name("definition") or whole
-        name, body = source(node.child_by_field_name("name")), node.child_by_field_name("body")
+        name, body = field_text(node, "name"), node.child_by_field_name("body")
         if not name or not body:
             return self.visit(whole.named_children, scope)
         is_class = node.type == "class_definition"
@@ -162,7 +162,7 @@ class Walker(Expressions):
             self._bind_import(alias or top, chains.module(name if alias else top), node, part, scope)
 
     def _import_from(self, node: Node, scope: Scope) -> None:
-        module = "".join(source(node.child_by_field_name("module_name")).split())
+        module = unspaced(node.child_by_field_name("module_name"))
         self.names.refer(scope, chains.module(module), line_of(node), node.start_byte, "imports")
         if node.named_children[-1].type == "wildcard_import":
             scope.bindings.setdefault(chains.WILDCARD, []).insert(0, Binding(chains.module(module), scope))
@@ -187,7 +187,7 @@ class Walker(Expressions):
 
 def _local_value(definition: Node, is_decorated: bool) -> chains.Chain:
     """What stands for a definition inside a function, which has no block. A class behaves much as its one base does."""
-    bases = source(definition.child_by_field_name("superclasses"))[1:-1].strip()
+    bases = field_text(definition, "superclasses")[1:-1].strip()
     if bases and all(part.isidentifier() for part in bases.split(".")):
         return dotted(bases) + chains.MAYBE
     return chains.UNKNOWN if is_decorated or bases else chains.FOREIGN
@@ -195,7 +195,7 @@ def _local_value(definition: Node, is_decorated: bool) -> chains.Chain:
 
 def _imported(node: Node) -> tuple[str, str]:
     name, alias = node.child_by_field_name("name") or node, node.child_by_field_name("alias")
-    return "".join(source(name).split()), source(alias)
+    return unspaced(name), source(alias)
 
 
 def _variables(targets: list[Node]) -> list[str]:

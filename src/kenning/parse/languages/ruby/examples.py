@@ -8,10 +8,9 @@ from tree_sitter import Node
 from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.languages.ruby.expressions import CONSTANTS, Context, Expressions, local_symbol
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 
 _TEST_FILE = re.compile(r"(^|/)(spec|test)/|_(spec|test)\.rb$|(^|/)(spec|test)_[^/]*$")
 

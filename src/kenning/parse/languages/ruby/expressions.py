@@ -11,11 +11,10 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import reach, skip
 
 SINGLETON = "self"

@@ -9,14 +9,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.fields import field_text
 from kenning.parse.global_names import enclosing, key_of
 from kenning.parse.languages.ruby.examples import Examples
 from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, heredoc_bodies, method_symbol
 from kenning.parse.languages.ruby.loading import CONSTANT, FILLED, PARTS
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, operands, source
+from kenning.parse.syntax import field_text, line_of, lines_of, operands, source, unspaced
 from kenning.parse.walking import seen_by
 
 _ACCESSORS = {"attr_reader": ("",), "attr": ("",), "attr_writer": ("=",), "attr_accessor": ("", "=")}
@@ -134,7 +133,7 @@ class Walker(Examples):
         if node.type not in CONSTANTS:
             self.visit([node] if node.parent and node.parent.type == "superclass" else [], scope)
             return chains.FOREIGN
-        spelt = "".join(source(node).split())
+        spelt = unspaced(node)
         *owners, name = spelt.lstrip(":").split("::")
         prefixes = [""] if spelt.startswith("::") else [each.prefix or "" for each in enclosing(scope)]
         keys = (key_of(self.family, prefix + "".join(f"{owner}." for owner in owners), name) for prefix in prefixes)

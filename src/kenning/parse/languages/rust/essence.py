@@ -4,9 +4,8 @@ from itertools import groupby
 
 from tree_sitter import Node
 
-from kenning.parse.fields import field_text
 from kenning.parse.languages.rust.macros import GRAMMAR
-from kenning.parse.syntax import operands, source, syntax_tree
+from kenning.parse.syntax import field_text, operands, source, syntax_tree, unspaced
 
 _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _SORTED = ("use_declaration", "extern_crate_declaration")
@@ -67,7 +66,7 @@ def _is_sorted(item: Node) -> bool:
 def _sort_key(item: list[Node]) -> tuple[str, list[str], list[str]]:
     last = item[-1]
     names = sorted(_imports(operands(last)[-1]))
-    return last.type, names, ["".join(source(each).split()) for each in (*item[:-1], *operands(last)[:-1])]
+    return last.type, names, [unspaced(each) for each in (*item[:-1], *operands(last)[:-1])]
 
 
 def _only_expression(block: Node) -> Node | None:
@@ -95,13 +94,13 @@ def _imports(tree: Node) -> list[str]:
         elif node.type == "scoped_use_list":
             pending.append((f"{start}{''.join(field_text(node, 'path').split())}::", operands(node)[-1]))
         else:
-            paths.append((start + "".join(source(node).split())).removesuffix("::self" if start else ""))
+            paths.append((start + unspaced(node)).removesuffix("::self" if start else ""))
     return paths
 
 
 def _derived(attribute: Node) -> list[str]:
     """The traits of a `derive`, since neighbouring ones are merged."""
-    name, _, listed = "".join(source(attribute).split()).partition("(")
+    name, _, listed = unspaced(attribute).partition("(")
     return [f"derive {trait}" for trait in listed.rstrip(")]").split(",") if trait] if name == "#[derive" else []
 
 

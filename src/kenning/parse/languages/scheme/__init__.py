@@ -6,7 +6,7 @@ from kenning.model.blocks import Block
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
-from kenning.parse.language import Language, Repository
+from kenning.parse.language import Language, Repository, nameless
 from kenning.parse.languages.scheme.reader import tokens
 from kenning.parse.languages.scheme.walker import Walker
 from kenning.parse.paths import folders_to_root, joined
@@ -32,7 +32,7 @@ class Scheme(Language):
         walker.walk()
         forms = {entry.id: [form] for entry, form in walker.forms.items()}
         for block in blocks:
-            yield ["<name>" if token == block.name else token for token in tokens(forms.get(block.id, walker.program))]
+            yield nameless(tokens(forms.get(block.id, walker.program)), block.name)
 
 
 LANGUAGE = Scheme()
