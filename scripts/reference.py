@@ -57,8 +57,8 @@ These are enums of strings, which compare equal to their values. Their methods a
 _ERRORS = """
 ## Errors
 
-An error has its `code`, its `exit_code`, and its fields, which `details` gives as a dictionary. With `--json`, it is its
-code as `error`, its `message`, and its fields."""
+An error has its `code`, its `exit_code`, and its fields, which `details` gives as a dictionary. With `--json`, it is
+its code as `error`, its `message`, and its fields."""
 
 
 def commands() -> Iterator[str]:

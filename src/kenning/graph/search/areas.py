@@ -5,9 +5,8 @@ from enum import StrEnum
 from functools import lru_cache
 
 from kenning.graph.roles import FileRole, conventional_role
+from kenning.model.scope import KNOWLEDGE
 from kenning.model.stored import is_stored
-
-NOTES_FOLDER = ".knowledge/"
 
 
 class Area(StrEnum):
@@ -42,7 +41,7 @@ _TESTING_LIBRARY = r"(src/)?(?!src/|tests?/)\w+/test(ing)?/(?!test_|conftest)\w+
 @lru_cache(maxsize=1 << 16)
 def area_of(path: str) -> Area:
     """A file's area, as far as its path tells."""
-    if path.startswith(NOTES_FOLDER):
+    if path.startswith(KNOWLEDGE):
         return Area.NOTES
     if is_stored(path):
         return Area.DOCS

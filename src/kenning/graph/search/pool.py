@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from kenning.graph.search.areas import NOTES_FOLDER, Area, area_of
+from kenning.graph.search.areas import Area, area_of
 from kenning.graph.search.filter import Filter
 from kenning.graph.search.lexical import NO_SCORES, Column, Scorer
 from kenning.graph.search.pointers import Pointers
@@ -14,7 +14,7 @@ from kenning.graph.search.query import Query
 from kenning.graph.search.weights import WEIGHTS, area_prior
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
-from kenning.model.scope import matches
+from kenning.model.scope import KNOWLEDGE, matches
 from kenning.store.postings import POSITION_BITS
 from kenning.store.search import SearchReader
 
@@ -88,7 +88,7 @@ class Pool:
         """The best by words alone, with all that tie for the last place, and every note."""
         if len(self._found) <= count:
             return self._found
-        words, notes = self.all_words.rough, set(self.reader.numbers(NOTES_FOLDER))
+        words, notes = self.all_words.rough, set(self.reader.numbers(KNOWLEDGE))
         scored = self._found & words.keys()
         least = min(sorted(map(words.__getitem__, scored))[-count:], default=0)
         return {slot for slot in scored if words[slot] >= least or slot >> POSITION_BITS in notes}
