@@ -20,7 +20,8 @@ class Filter(NamedTuple):
         """Check what a user typed."""
         if unknown := [kind for kind in kinds if kind.lower() not in tuple(Kind)]:
             raise BadRequest(f"there is no kind {unknown[0]!r}; the kinds are {', '.join(Kind)}")
-        checked = Filter(tuple(map(typed_path, globs)), tuple(Kind(kind.lower()) for kind in kinds))
+        patterns = tuple("**" if glob in (".", "./") else glob for glob in map(typed_path, globs))
+        checked = Filter(patterns, tuple(Kind(kind.lower()) for kind in kinds))
         try:
             matches(checked.globs, "")
         except ValueError as error:
