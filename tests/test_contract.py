@@ -54,7 +54,7 @@ def python_promises():
         if issubclass(cls, Enum):
             yield from (f"{name}.{member.name} is {member.value!r}" for member in cls)
         elif issubclass(cls, kenning.KenningError):
-            yield f"{name} is the error {cls.code!r}, with exit code {cls.exit_code}"
+            yield from (f"{name} is the error {code!r}, with exit code {cls.exit_code}" for code in surface.codes(cls))
         for member_name, member in surface.members(cls):
             whole = f"{name}.{member_name}"
             yield from [f"{whole} exists"] if isinstance(member, property) else function_promises(whole, member)
