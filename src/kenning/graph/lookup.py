@@ -15,7 +15,8 @@ from kenning.model.ids import (
     typed_id,
 )
 from kenning.model.names import dotted_name, is_exported_as, qualified_name
-from kenning.model.scope import PATH_ONLY, Omission
+from kenning.model.scope import KNOWLEDGE, PATH_ONLY, Omission
+from kenning.parse.suffixes import language_name
 from kenning.parse.titles import ALIAS
 
 _AT_LINE = r"(?s)(.+?):(\d{1,9})(?:[:-]\d+)?:?"
@@ -109,7 +110,14 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
         return found
     if found := [block for block in definitions if is_exported_as(block, name)]:
         return found
-    return [block for block in snapshot.index.blocks_named(name) if block.kind is not Kind.FILE and block.name == name]
+    named = (block for block in snapshot.index.blocks_named(name) if block.name == name)
+    return [block for block in named if block.kind is not Kind.FILE and not _names_a_file(block)]
+
+
+def _names_a_file(block: Block) -> bool:
+    """Skeletons and manifests have paths for keys. Such a key must not stand in for its file once that is gone."""
+    is_path = "/" in block.name or language_name(block.name) != "text" or block.path.startswith(KNOWLEDGE)
+    return block.kind is Kind.KEY and is_path
 
 
 def _from_the_past(snapshot: Snapshot, name: str) -> Block:
