@@ -17,8 +17,8 @@ class BadProgram(BadRequest):
 
     @property
     def details(self) -> dict[str, object]:
-        """Where it is wrong."""
-        return {"source": self.source, "line": self.line, "column": self.column}
+        """Where it is wrong, and why."""
+        return {"source": self.source, "line": self.line, "column": self.column, "reason": self.reason}
 
 
 class QueryTooLarge(Refused):

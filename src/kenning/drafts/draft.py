@@ -127,5 +127,5 @@ def writers(store: Store) -> list[str]:
 def spelt(writer: str) -> str:
     """A writer's name as the journal's subjects have it, with no slash."""
     if not writer.strip() or not writer.isprintable() or len(writer.encode()) > _LONGEST_WRITER:
-        raise BadRequest(f"{writer[:100]!r} cannot name a writer; use up to {_LONGEST_WRITER} letters, such as agent-1")
+        raise BadRequest(f"{writer[:100]!r} cannot name a writer; use up to {_LONGEST_WRITER} bytes, such as agent-1")
     return quote(normal(writer), safe="").replace(".", "%2E")

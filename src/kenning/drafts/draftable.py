@@ -64,4 +64,4 @@ def is_in(path: str, folder: str) -> bool:
 def check_size(path: str, size: int) -> None:
     """Raise if a file of so many bytes is too large."""
     if size > MAX_BYTES:
-        raise Refused(f"{path} is over {MAX_BYTES >> 20} MB, the most for a draft; change it in the work tree")
+        raise Refused(f"{path} is over {MAX_BYTES >> 20} MiB, the most for a draft; change it in the work tree")

@@ -27,7 +27,7 @@ class Skeletons:
         return self._source.read(lambda now: compare(at(now, since), now, each(paths), each(surface), limit))
 
     def adopt(self, name: str, paths: Several = (), *, open: Several = ()) -> Conformance:
-        """Fix the structure of some files in a skeleton, which allows additions only where it is `open`."""
+        """Freeze the structure of some files in a skeleton, which allows additions only where it is `open`."""
         return self._source.write(lambda present: adopt(present, name, each(paths), each(open)))
 
     def check(self, name: str, *, limit: int | None = 200) -> Conformance:

@@ -43,7 +43,7 @@ class Report:
 def read_report(content: bytes) -> Report:
     """Tell the format by the content. Raises `ValueError`, with the reason, for what is no report."""
     if len(content) > MAX_REPORT_BYTES:
-        raise ValueError(f"it is over {MAX_REPORT_BYTES >> 20} MB, so observe the suite in parts")
+        raise ValueError(f"it is over {MAX_REPORT_BYTES >> 20} MiB, so observe the suite in parts")
     if content.startswith(MAGIC):
         return Report("coverage", lines=lines_run(content))
     text = text_of(content).strip()

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from kenning.drafts.sandbox import Outcome
     from kenning.drafts.verifying import CheckedDiff
 
+_NOT_FOUND = 127
+"""A shell's exit code when it has no such command."""
+
 
 def _change(change: DraftChange) -> str:
     base = f" based on {change.base[:12]}" if change.base else ""
@@ -53,6 +56,8 @@ def _checks(diff: CheckedDiff) -> Iterator[str]:
     yield from checked(diff.checks)
     if not diff.checks:
         yield "nothing ran: no test reaches the draft, and .knowledge/config.toml has no checks"
+    if any(each.tests and each.exit_code == _NOT_FOUND for each in diff.checks):
+        yield "a test runner was not found; `tests` in .knowledge/config.toml gives its command, or turns it off"
     yield from (f"doubt: {doubt}" for doubt in diff.doubts)
 
 
@@ -86,7 +91,7 @@ _TEXT = positional("text", "the text, at any indentation")
 _FORCE = flag("--force", "go on even if a file would not parse, or a block on the same line is lost")
 SANDBOX = (
     value("--timeout", "SECONDS", "stop after this long (120)", type=float),
-    value("--memory", "MB", "stop when its processes and files take more (2048)", type=int),
+    value("--memory", "MIB", "stop when its processes and files take more (2048)", type=int),
     value("--processes", "N", "stop when it has more (256)", type=int),
     value("--output", "BYTES", "stop when it has printed more (1000000)", type=int),
     repeated("--allow", "PATH", "let it read a path outside the workspace"),

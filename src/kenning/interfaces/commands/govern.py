@@ -130,7 +130,7 @@ COMMANDS = (
     ),
     Command(
         "skeleton adopt",
-        "fix the structure of some files in a skeleton, to be committed",
+        "freeze the structure of some files in a skeleton, to be committed",
         "kenning skeleton adopt tax src/ --open src/tax.py::income_tax",
         (_SKELETON, _PATHS, repeated("--open", "ID|PATTERN", "where code may be added")),
         _conformance,

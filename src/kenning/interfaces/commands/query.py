@@ -58,7 +58,6 @@ COMMANDS = (
         "kenning rules",
         (),
         lambda rules: [rules.text, *cut(rules.more)],
-        bounded=False,
     ),
     Command(
         "export",

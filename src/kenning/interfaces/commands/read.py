@@ -23,7 +23,7 @@ def _outline(outline: Outline) -> Iterator[str]:
         # Below its file, a block's id is given without the path, and a section's slug already is its title.
         line = f"{item.id} {item.start} {item.tokens}t" if item.kind == "section" else described(item)
         yield " " * item.depth + one_line(line.removeprefix(item.path) if item.depth else line)
-    yield from (f"{one_line(folder.path)} {folder.files} files" for folder in outline.folders)
+    yield from (f"{one_line(folder.path)} {folder.files} file{'s' * (folder.files != 1)}" for folder in outline.folders)
     yield from cut(outline.more) if outline.items or outline.more else ["no files"]
 
 

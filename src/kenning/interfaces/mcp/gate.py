@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from kenning.drafts.draftable import is_in
 from kenning.interfaces.access import Access, access_of
 from kenning.interfaces.command import Argument
 from kenning.interfaces.mcp.tools import TOOLS, LineTool, Tool
@@ -82,7 +83,7 @@ class Gate:
         """Git's own files and the store are not the workspace's, though they lie in its folder."""
         real = os.path.realpath(os.path.expanduser(file))
         is_private = ".git" in real.removeprefix(self.location.root).lower().split(os.sep)
-        if not _lies_in(real, self.location.root) or _lies_in(real, self.location.store) or is_private:
+        if not is_in(real, self.location.root) or is_in(real, self.location.store) or is_private:
             raise Refused(f"{file} is not a file of the workspace; the user can give it at the command line")
 
     def _refuse_ignored(self, sources: list[str]) -> None:
@@ -107,7 +108,3 @@ def _given(request: Request) -> Iterator[tuple[Argument, object]]:
         name = argument.options.get("dest", argument.name.lstrip("-").replace("-", "_"))
         values = request.arguments.get(name, [])
         yield from ((argument, value) for value in (values if isinstance(values, list) else [values]))
-
-
-def _lies_in(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
