@@ -29,8 +29,9 @@ def _memory_will_do():
 @pytest.fixture
 def _scratch(request):
     """In memory, since the store flushes each write. A sandbox has a /dev of its own, so its tests use the disk."""
-    in_memory = "sandbox" not in request.fixturenames and _memory_will_do()
-    with tempfile.TemporaryDirectory(prefix="pytest-", dir=MEMORY if in_memory else None) as folder:
+    parent = MEMORY if "sandbox" not in request.fixturenames and _memory_will_do() else None
+    # A server's last thread may still be closing its files while they are removed.
+    with tempfile.TemporaryDirectory(prefix="pytest-", dir=parent, ignore_cleanup_errors=True) as folder:
         yield Path(folder).resolve()
 
 
