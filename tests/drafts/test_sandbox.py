@@ -240,7 +240,9 @@ def test_ten_writers_run_at_once_and_each_sees_only_its_own_version(repo, sandbo
         assert list(pool.map(attempt, range(10))) == [f"x = {number}\n" for number in range(10)]
 
 
-@pytest.mark.parametrize("options", [{"timeout": 0}, {"env": "UNSET_NAME"}, {"allow": "/no/such/path"}])
+@pytest.mark.parametrize(
+    "options", [{"timeout": 0}, {"env": "UNSET_NAME"}, {"allow": "/no/such/path"}, {"allow": "/dev/shm"}]
+)
 def test_a_bad_option_is_named(repo, options):
     with pytest.raises(kenning.BadRequest, match=f"--{next(iter(options))}"):
         repo.workspace.run([sys.executable], **options)

@@ -44,6 +44,8 @@ class Host:
         self.environment |= dict(map(_variable, env))
         if missing := [path for path in allow if not os.path.exists(path)]:
             raise BadRequest(f"--allow names {missing[0]}, which does not exist")
+        if hidden := [path for path in allow if any(is_in(os.path.realpath(path), own) for own in ("/dev", "/proc"))]:
+            raise BadRequest(f"--allow names {hidden[0]}, but a sandbox has its own /dev and /proc; copy it elsewhere")
         self._allowed = [os.path.abspath(path) for path in allow]
         self._bins = [*self.path, *([os.path.dirname(os.path.normpath(program))] if os.path.isabs(program) else [])]
 
