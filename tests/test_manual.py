@@ -8,6 +8,8 @@ import pytest
 import reference
 from repository import KENNING, PROJECT
 
+from kenning.model.ids import slug
+
 PAGES = sorted([PROJECT / "README.md", *(PROJECT / "docs").rglob("*.md")])
 
 
@@ -21,6 +23,11 @@ def steps(page):
         for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]:
             command, output = re.fullmatch(r"(.*\n(?:>(?: .*)?\n)*)((?s:.*))", step).groups()
             yield re.sub(r"\n> ?", "\n", command), output
+
+
+def leads_somewhere(page, path, heading):
+    target = page.parent / path if path else page
+    return heading in map(slug, re.findall(r"(?m)^#+ (.*)", target.read_text())) if heading else target.exists()
 
 
 def with_examples(language):
@@ -61,5 +68,5 @@ def test_the_reference_is_up_to_date(name):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose)
+    assert [link for link in links if not leads_somewhere(page, *link)] == []
