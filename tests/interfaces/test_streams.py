@@ -27,5 +27,5 @@ def test_endless_input_is_refused(repo):
         ran = subprocess.run([KENNING, "context", "-"], cwd=repo.root, stdin=endless, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (
         2,
-        "kenning: standard input has more than 128 MB; give only the part that matters\n",
+        "kenning: standard input has more than 128 MiB; give only the part that matters\n",
     )

@@ -129,7 +129,7 @@ def test_index_watch_prints_each_event_as_it_happens(repo):
     options = {"cwd": repo.root, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **options) as text, subprocess.Popen([*command, "--json"], **options) as data:
         try:
-            assert text.stdout.readline().startswith("index-complete 1 files, 2 blocks")
+            assert text.stdout.readline().startswith("index-complete 1 file, 2 blocks")
             assert json.loads(data.stdout.readline())["event"] == "index-complete"
             save(repo, "a.py", "x = 2\n")
             assert text.stdout.readline() == "block-changed a.py::x edited\n"

@@ -29,7 +29,7 @@ def read_input() -> bytes:
     except OSError as error:
         raise BadRequest(f"cannot read standard input: {error.strerror}") from error
     if len(content) > MAX_INPUT_BYTES:
-        raise BadRequest(f"standard input has more than {MAX_INPUT_BYTES >> 20} MB; give only the part that matters")
+        raise BadRequest(f"standard input has more than {MAX_INPUT_BYTES >> 20} MiB; give only the part that matters")
     return content
 
 

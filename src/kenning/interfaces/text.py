@@ -25,6 +25,11 @@ def described(item: Item) -> str:
     return f"{place(item)} {one_line(item.signature)}".rstrip()
 
 
+def counted(count: int, noun: str, separator: str = "") -> str:
+    """A number of things, with a separator between its thousands."""
+    return f"{count:{separator}} {noun}{'s' * (count != 1)}"
+
+
 def cut(more: int) -> Iterator[str]:
     """The line that says what a limit cut."""
     if more:

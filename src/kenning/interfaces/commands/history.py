@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import Command, flag, positional, repeated, value
-from kenning.interfaces.text import cut, place
+from kenning.interfaces.text import counted, cut, place
 
 if TYPE_CHECKING:
     from kenning.graph.history.diff import Changed, Diff
@@ -55,7 +55,7 @@ def _diff(diff: Diff) -> Iterator[str]:
         yield f"{item.change} {place(item)}{_origin(item)}"
         patch = "\n".join(item.patch)
         yield from fenced(patch).splitlines() if is_stored(item.path) else (f"  {line}" for line in item.patch)
-        yield from [f"  {item.more} more lines; use --all"] if item.more else []
+        yield from [f"  {counted(item.more, 'more line')}; use --all"] if item.more else []
     yield from cut(diff.more)
 
 
@@ -69,7 +69,8 @@ def _restored(done: Restored) -> Iterator[str]:
 def _status(status: Status) -> Iterator[str]:
     yield f"workspace {status.root}"
     yield f"store {status.store}"
-    yield f"{status.files} files, {status.blocks} blocks, {status.edges} edges ({status.certain_edges} certain)"
+    edges = f"{counted(status.edges, 'edge')} ({status.certain_edges} certain)"
+    yield f"{counted(status.files, 'file')}, {counted(status.blocks, 'block')}, {edges}"
     if status.reasons:
         yield "not fully read: " + ", ".join(f"{count} {reason}" for reason, count in status.reasons.items())
     yield from (f"{gap.path} {gap.state}: {gap.reason}" for gap in status.items)
@@ -79,11 +80,12 @@ def _status(status: Status) -> Iterator[str]:
 
 def _audit(audit: Audit) -> Iterator[str]:
     if not audit.faults:
-        yield f"journal is sound: {audit.cuts} cuts, {audit.records} records, {audit.texts} texts"
+        held = counted(audit.cuts, "cut"), counted(audit.records, "record"), counted(audit.texts, "text")
+        yield f"journal is sound: {', '.join(held)}"
         return
     yield f"{audit.path} is damaged"
     yield from (f"  {fault}" for fault in audit.faults)
-    yield from [f"  and {audit.more} more faults"] if audit.more else []
+    yield from [f"  and {counted(audit.more, 'more fault')}"] if audit.more else []
     yield "save what is left with `kenning journal dump`, move journal.db* away, and `kenning journal load` the dump"
 
 
@@ -93,22 +95,26 @@ def _load(workspace: Workspace, file: str) -> Loaded:
     return workspace.journal.load(file.split("\n") if is_dump else file)
 
 
+def _texts_and_packets(done: Loaded | Forgotten | Collected) -> str:
+    return f"{counted(done.texts, 'text')} and {counted(done.packets, 'packet')}"
+
+
 def _loaded(done: Loaded) -> Iterator[str]:
-    yield f"loaded {done.cuts} cuts, {done.texts} texts and {done.packets} packets"
+    yield f"loaded {counted(done.cuts, 'cut')}, {_texts_and_packets(done)}"
     if done.renumbered:
         yield "this journal had cuts of its own, so the loaded ones have new numbers; `kenning log` lists them"
 
 
 def _forgotten(done: Forgotten) -> Iterator[str]:
     verb, tombstone = "would forget" if done.dry_run else "forgot", f"; the tombstone is {done.cut}" if done.cut else ""
-    yield f"{verb} {done.texts} texts and {done.packets} packets{tombstone}"
+    yield f"{verb} {_texts_and_packets(done)}{tombstone}"
     yield from (f"with them goes {record}" for record in done.ended)
-    yield from [f"and {done.more} more records"] if done.more else []
+    yield from [f"and {counted(done.more, 'more record')}"] if done.more else []
 
 
 def _collected(done: Collected) -> Iterator[str]:
     sizes = "" if done.dry_run else f"; the journal went from {done.size_before} to {done.size_after} bytes"
-    yield f"{'would collect' if done.dry_run else 'collected'} {done.texts} texts and {done.packets} packets{sizes}"
+    yield f"{'would collect' if done.dry_run else 'collected'} {_texts_and_packets(done)}{sizes}"
 
 
 _DRY_RUN = flag("--dry-run", "only say what would go")

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from kenning.interfaces.command import Command, flag, positional, repeated
-from kenning.interfaces.text import as_json
+from kenning.interfaces.text import as_json, counted
 
 if TYPE_CHECKING:
     from kenning.graph.indexed import Indexed
@@ -32,7 +32,7 @@ def _indexed(answer: Indexed | Iterator[Event]) -> Iterator[str]:
 
 
 def _counts(done: Indexed) -> str:
-    return f"{done.files} files, {done.blocks} blocks; parsed {done.parsed}, linked {done.linked}"
+    return f"{counted(done.files, 'file')}, {counted(done.blocks, 'block')}; parsed {done.parsed}, linked {done.linked}"
 
 
 def _event(event: Event) -> str:
@@ -48,7 +48,7 @@ def _event(event: Event) -> str:
         case NoteStale():
             details = f"{event.id}: {event.why}"
         case Dropped():
-            details = f"{event.count} events"
+            details = counted(event.count, "event")
     return f"{event.event} {details}"
 
 

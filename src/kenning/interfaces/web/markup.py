@@ -74,8 +74,3 @@ def label(id: str) -> str:
 def crumbs(path: str) -> list[str]:
     """The ids that lead to a path, ending with its own."""
     return [*reversed(list(folders(path))), path]
-
-
-def counted(count: int, noun: str) -> str:
-    """A number of things."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

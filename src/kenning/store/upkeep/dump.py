@@ -35,8 +35,8 @@ def dump(path: str, tree: str, denies: Denies) -> Iterator[str]:
     if is_damaged:
         warnings.warn(f"{path} is damaged; the dump has all that could be read of it", KenningWarning, 2)
     if dumping.denied:
-        left_out = f"{len(dumping.denied)} texts and packets"
-        warnings.warn(f"the dump leaves out {left_out} that today's scope denies", KenningWarning, 2)
+        left_out = f"the texts and packets that today's scope denies ({len(dumping.denied)})"
+        warnings.warn(f"the dump leaves out {left_out}", KenningWarning, 2)
 
 
 class _Dumping:
