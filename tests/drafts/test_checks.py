@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import kenning
@@ -47,6 +49,33 @@ def test_verified_needs_a_pass_on_the_draft_as_it_is_that_has_not_expired(repo):
     draft.diff(check=True)
     repo.replace("shop.py", "return 0", "return 1")  # Nothing that was checked needs this block.
     assert draft.commit(verified=True).items
+
+
+def drafted_script(repo, test_script):
+    repo.write(
+        {
+            "package.json": f'{{"type": "module", "scripts": {{"test": "{test_script}"}}}}',
+            "shop.js": "export function tax(x) {\n  return x * 2;\n}\n",
+            "shop.test.js": "import test from 'node:test';\nimport assert from 'node:assert';\n"
+            "import { tax } from './shop.js';\n\ntest('doubles', () => assert.equal(tax(2), 4));\n",
+        }
+    )
+    draft = kenning.Workspace(repo.root, writer="w").draft
+    draft.write("shop.js::tax", "export function tax(x) {\n  return x * 3;\n}")
+    return draft
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_scripts_are_tested_by_the_runner_that_the_project_names(repo):
+    (check,) = drafted_script(repo, "node --no-warnings --test").diff(check=True).checks
+    assert (check.command, check.arguments, check.ok) == ("node --test", ("shop.test.js",), False)
+    assert "6 == 4" in check.stdout
+
+
+def test_no_runner_is_guessed_for_a_project_that_names_none(repo):
+    checked = drafted_script(repo, "tap").diff(check=True)
+    assert not checked.checks
+    assert "no runner is known for 1 of the tests" in checked.doubts
 
 
 def test_removing_a_block_runs_the_tests_that_used_it(repo):

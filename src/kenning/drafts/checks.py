@@ -147,8 +147,9 @@ def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
         chosen = dict(_named(tests))
     except BadRequest as error:
         raise BadConfig(f"{CONFIG}: under tests, {error}") from error
-    unused = "jest" if "vitest" in snapshot.file_text("package.json") else "vitest"
-    defaults = {name: runner.command for name, runner in RUNNERS.items() if name not in (*chosen, unused)}
+    manifest = snapshot.file_text("package.json")
+    used = {name: runner for name, runner in RUNNERS.items() if re.search(runner.sign, manifest)}
+    defaults = {name: runner.command for name, runner in used.items() if name not in chosen}
     return [each.strip() for each in checks], chosen | defaults
 
 

@@ -23,6 +23,8 @@ class Runner(NamedTuple):
     words: Callable[[Structure, Sequence[Block]], Iterable[str]]
     everything: tuple[str, ...] = ()
     """The arguments that make it run every test."""
+    sign: str = ""
+    """A pattern that `package.json` has if a project uses it, where its language has several runners."""
 
 
 def runner_named(name: str) -> Runner:
@@ -81,8 +83,12 @@ def _jest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
     yield from _vitest(structure, tests)
 
 
+def _files(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
+    return (_path(structure, test.path) for test in tests)
+
+
 def _vitest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
-    yield from (_path(structure, test.path) for test in tests)
+    yield from _files(structure, tests)
     yield f"--testNamePattern=({_any_of(_title(test.name) for test in tests)})$"
 
 
@@ -108,6 +114,7 @@ RUNNERS = {
     "pytest": Runner("python3 -m pytest -q", (".py",), _pytest),
     "go": Runner("go test", (".go",), _go, ("./...",)),
     "cargo": Runner("cargo test --offline", (".rs",), _cargo, ("--workspace",)),
-    "jest": Runner("jest", _SCRIPTS, _jest),
-    "vitest": Runner("vitest run", _SCRIPTS, _vitest),
+    "vitest": Runner("vitest run", _SCRIPTS, _vitest, sign="vitest"),
+    "jest": Runner("jest", _SCRIPTS, _jest, sign="jest"),
+    "node": Runner("node --test", _SCRIPTS, _files, sign=r'\bnode [^"]{0,200}--test\b'),
 }

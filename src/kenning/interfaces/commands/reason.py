@@ -79,7 +79,9 @@ COMMANDS = (
             positional("ids", "an id, path:line or name", nargs="*"),
             value("--diff", "REV", "take the blocks changed since this git revision"),
             flag("--tests", "list only the tests"),
-            value("--runner", "NAME", "print the tests as quoted arguments for pytest, go, cargo, jest or vitest"),
+            value(
+                "--runner", "NAME", "print the tests as quoted arguments for pytest, go, cargo, jest, vitest or node"
+            ),
         ),
         _impact,
     ),
