@@ -36,6 +36,7 @@ def with_examples(language):
     )
 
 
+@pytest.mark.slow
 @with_examples("console")
 def test_a_pages_transcripts_are_real(page, tax, monkeypatch):
     """They run in order, in one clone of the example. In their output, `...` stands for any text."""

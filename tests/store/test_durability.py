@@ -8,6 +8,7 @@ import kenning
 from kenning.store.journal import Journal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("trial", "count", "seed"), [("kills", "4", "1"), ("edits", "12", "1")])
 def test_a_short_run_of_the_benchmark_loses_nothing_and_stays_small(trial, count, seed):
     command = [sys.executable, PROJECT / "benchmarks/durability.py", trial, "--count", count, "--seed", seed]

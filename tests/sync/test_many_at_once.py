@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import pytest
 from repository import KENNING, PROJECT, Repository, ids
 
 STUCK = "import sys, kenning; kenning.Workspace('.', progress=lambda *_: (print(flush=True), input())).index()"
@@ -16,6 +17,7 @@ def stuck_in_a_write(repo):
     return writer
 
 
+@pytest.mark.slow
 def test_processes_that_mix_reads_edits_and_notes_lose_nothing():
     command = [sys.executable, PROJECT / "benchmarks/contention.py", "--processes", "3", "--seconds", "1"]
     done = subprocess.run(command, capture_output=True, text=True)

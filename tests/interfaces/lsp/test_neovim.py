@@ -9,6 +9,7 @@ from repository import KENNING
 
 
 @pytest.mark.skipif(not shutil.which("nvim"), reason="it needs Neovim")
+@pytest.mark.slow
 def test_a_note_is_confirmed_and_follows_a_rename_in_neovim(tax, tmp_path):
     tax.write({"docs/why.md": "# Why\r\n\r\n😀 é `round_cents`\r\n".encode()})
     tax.workspace.note.new("gotcha", "rounding", anchor="round_cents", text="Half goes to even.")
