@@ -13,6 +13,7 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
 from kenning.interfaces.note_text import below_front_matter
+from kenning.interfaces.text import counted as plainly_counted
 from kenning.model.ids import folders, split_id
 from kenning.parse.lines import split_lines
 
@@ -74,3 +75,8 @@ def label(id: str) -> str:
 def crumbs(path: str) -> list[str]:
     """The ids that lead to a path, ending with its own."""
     return [*reversed(list(folders(path))), path]
+
+
+def counted(count: int, noun: str) -> str:
+    """A number of things. A page, unlike a command, separates thousands."""
+    return plainly_counted(count, noun, ",")

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from kenning.graph.refs import Ref
-from kenning.interfaces.text import counted
 from kenning.interfaces.web.addresses import Request, address
-from kenning.interfaces.web.markup import label
+from kenning.interfaces.web.markup import counted, label
 from kenning.model.ids import folders
 
 MAX_NODES = 12
@@ -56,7 +55,7 @@ def side(way: str, edges: Group, request: Request) -> Side:
     nodes = [_node(group, way, request) for group in shown]
     if rest := [edge for group in groups[len(shown) :] for edge in group]:
         onward = request.but(**{f"{way}_skip": skip + len(shown)})
-        nodes.append(_with_edges(counted(_size(rest), "more block", ","), "", "group", onward, rest))
+        nodes.append(_with_edges(counted(_size(rest), "more block"), "", "group", onward, rest))
     return Side(way, len(kept), tuple(nodes))
 
 
@@ -108,11 +107,7 @@ def _node(edges: Group, way: str, request: Request) -> Node:
         return _with_edges(label(far.id), far.path, far.kind, recentred, edges)
     place = _shared(edges)[-1]
     return _with_edges(
-        place,
-        counted(_size(edges), "block", ","),
-        "group",
-        request.but(**{f"{way}_under": place, f"{way}_skip": 0}),
-        edges,
+        place, counted(_size(edges), "block"), "group", request.but(**{f"{way}_under": place, f"{way}_skip": 0}), edges
     )
 
 

@@ -2,13 +2,11 @@
 
 import shlex
 from dataclasses import dataclass
-from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kenning.interfaces.text import counted
 from kenning.interfaces.web import markup
 from kenning.interfaces.web.addresses import Request, address, address_of
 from kenning.interfaces.web.pages import PAGES, Page
@@ -29,7 +27,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals.update(address=address, address_of=address_of)
 _TEMPLATES.filters.update(
-    counted=partial(counted, separator=","),
+    counted=markup.counted,
     crumbs=markup.crumbs,
     diff_lines=markup.diff_lines,
     highlighted=markup.highlighted,
