@@ -115,7 +115,9 @@ def test_a_bad_dump_loads_nothing(used, tmp_path):
 def test_denied_text_neither_leaves_in_a_dump_nor_enters_from_one(used, tmp_path):
     deny = {".knowledge/config.toml": 'deny = ["docs/"]'}
     whole = list(used.workspace.journal.dump())
-    with pytest.warns(kenning.KenningWarning, match=r"leaves out the texts and packets .* \(1\)"):
+    with pytest.warns(
+        kenning.KenningWarning, match=r"leaves out the texts and packets that today's scope denies \(1\)"
+    ):
         filtered = list(used.write(deny).workspace.journal.dump())
     assert Repository(tmp_path / "a").write(deny).workspace.journal.load(whole).texts == 7
     (target := Repository(tmp_path / "b")).workspace.journal.load(filtered)
@@ -125,7 +127,9 @@ def test_denied_text_neither_leaves_in_a_dump_nor_enters_from_one(used, tmp_path
 
 def test_a_packet_that_drew_on_a_denied_file_stays_out_of_a_dump(tax, tmp_path):
     digest = tax.workspace.context(for_="round_cents").digest
-    with pytest.warns(kenning.KenningWarning, match=r"leaves out the texts and packets .* \(2\)"):
+    with pytest.warns(
+        kenning.KenningWarning, match=r"leaves out the texts and packets that today's scope denies \(2\)"
+    ):
         dump = list(tax.write({".knowledge/config.toml": 'deny = ["src/tax.py"]'}).workspace.journal.dump())
     assert "round_cents" not in "".join(dump)
     (target := Repository(tmp_path / "target", git=False).workspace).journal.load(dump)
