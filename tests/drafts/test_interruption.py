@@ -38,7 +38,7 @@ def is_killed(operation, step):
             return counted
 
         os.fsync = lambda _: None  # A kill loses nothing that is unflushed.
-        for owner, name in ((os, "replace"), (os, "unlink"), (os, "mkdir"), (Journal, "append")):
+        for owner, name in ((os, "replace"), (os, "unlink"), (os, "mkdir"), (os, "chmod"), (Journal, "append")):
             setattr(owner, name, mortal(getattr(owner, name)))
         try:
             operation()

@@ -9,7 +9,7 @@ import pytest
 from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import parse
 from kenning.parse.lines import pieces
-from kenning.parse.suffixes import language_name
+from kenning.parse.specs import spec_of
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 LANGUAGES = ("c", "cpp", "csharp", "php", "ruby", "scheme")
@@ -229,7 +229,7 @@ def test_scheme_reports_where_it_stops_making_sense(text):
 
 def sources(language):
     files = sorted((SAMPLES / language).rglob("*.*"))
-    return [file for file in files if language_name(file.name) in LANGUAGES]
+    return [file for file in files if spec_of(file.name).name in LANGUAGES]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

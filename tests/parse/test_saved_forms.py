@@ -12,7 +12,7 @@ from kenning.parse.decoding import text_of
 from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
-from kenning.parse.suffixes import language_name
+from kenning.parse.specs import spec_of
 
 FOLDER = PROJECT / "tests/samples"
 # One common word gets an accent, in names and strings alike.
@@ -25,7 +25,7 @@ SAMPLES = {
 
 def with_tabs(path, text):
     """YAML forbids them, and in prose their width has a meaning."""
-    if language_name(path) in ("yaml", "markdown", "restructured", "text"):
+    if spec_of(path).name in ("yaml", "markdown", "restructured", "text"):
         return text
     return re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)
 

@@ -22,11 +22,25 @@ def drafts(repo):
     return kenning.Workspace(repo.root, writer="w").draft
 
 
+@pytest.mark.filterwarnings("ignore::kenning.KenningWarning")
+@pytest.mark.parametrize("number", [0, 2, 3, 257, 0x10001, -1])
+def test_a_journal_whose_format_number_is_damaged_is_dumped_whole(plain, number):
+    name = plain.workspace.capture("A finding.").id
+    journal = Path(plain.workspace.status().store, "journal.db")
+    with closing(sqlite3.connect(journal)) as connection:
+        connection.execute(f"PRAGMA user_version = {number}")
+    dump = list(plain.workspace.journal.dump())
+    for file in journal.parent.glob("journal.db*"):
+        file.unlink()
+    plain.workspace.journal.load(dump)
+    assert plain.workspace.read(name).items[0].text == "A finding."
+
+
 def test_reads_go_on_beside_a_newer_journal_which_is_left_untouched(plain):
     workspace, upkeep = plain.workspace, plain.workspace.journal
     dump, journal = list(upkeep.dump()), Path(workspace.status().store, "journal.db")
     with closing(sqlite3.connect(journal)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.executescript("PRAGMA user_version = 2; CREATE TABLE later (x)")
     before = journal.read_bytes()
     plain.replace("a.py", "1", "2")
     with pytest.warns(kenning.KenningWarning, match=r"format 2.*upgrade.*private cache"):

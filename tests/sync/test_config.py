@@ -24,7 +24,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_config_means_the_same_however_it_is_saved(form):
     retyped = CONFIG.replace(" = ", "\t=\t").replace("deny", "Deny").replace("roles", "ROLES").replace("test", "Test")
-    assert scope_from(FORMS[form](retyped), ()) == scope_from(CONFIG.encode(), ())
+    assert scope_from(FORMS[form](retyped), "/project") == scope_from(CONFIG.encode(), "/project")
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -49,7 +49,7 @@ def test_outside_git_so_does_a_gitignore(tmp_path, form):
     ],
 )
 def test_a_pattern_can_be_typed_as_a_path_is(pattern, path):
-    assert scope_from(f"deny = ['{pattern}']".encode(), ()).omits(path) is Omission.DENIED
+    assert scope_from(f"deny = ['{pattern}']".encode(), "/project").omits(path) is Omission.DENIED
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_pattern_can_be_typed_as_a_path_is(pattern, path):
 )
 def test_a_broken_config_names_the_cause(config, cause):
     with pytest.raises(kenning.BadConfig, match=cause):
-        scope_from(config.encode(), ())
+        scope_from(config.encode(), "/project")
 
 
 def test_a_config_with_capitals_in_its_name_is_not_passed_over(repo):

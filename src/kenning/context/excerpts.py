@@ -8,6 +8,7 @@ from kenning.context.packet import IMPORTS, Candidate, Level, Role
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind, Lines
 from kenning.parse.lines import split_lines
+from kenning.parse.secrets import MASKED_KEY, without_tokens
 
 
 class Line(NamedTuple):
@@ -24,7 +25,7 @@ class Excerpts:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._lines = cache(lambda path: split_lines(snapshot.file_text(path)))
+        self._lines = cache(lambda path: split_lines(without_tokens(snapshot.file_text(path))))
         self._imports = cache(snapshot.index.imports)
 
     def of(self, candidate: Candidate, level: Level) -> list[Line]:
@@ -33,7 +34,7 @@ class Excerpts:
         if level is Level.REFERENCE or not lines:
             return []
         if block.kind is Kind.CHUNK:
-            parts = enumerate(split_lines(self._snapshot.text(block)), block.start)
+            parts = enumerate(split_lines(self._chunk_text(block)), block.start)
             return [Line(at, 0 if [text] == lines[at - 1 : at] else block.begin + 1, text) for at, text in parts]
         numbers = self._numbers(block, level) if candidate.lines is None else candidate.lines
         shown = [Line(number, 0, lines[number - 1]) for number in sorted(numbers)]
@@ -53,6 +54,12 @@ class Excerpts:
         lines = frozenset(number for name in imports.keys() & names for number in imports[name])
         file = self._snapshot.known(block.path)
         return Candidate(file, Role.EVIDENCE, (Level.SIGNATURE,), IMPORTS, lines=lines) if lines else None
+
+    def _chunk_text(self, chunk: Block) -> str:
+        """A chunk may begin inside a private key, which only its whole file shows to be one."""
+        text, lines = self._snapshot.text(chunk), self._lines(chunk.path)[chunk.start - 1 : chunk.end]
+        is_in_key = chunk.start < chunk.end and any(MASKED_KEY in line for line in lines)
+        return "\n".join(lines) if is_in_key else without_tokens(text)
 
     def _numbers(self, block: Block, level: Level) -> set[int]:
         if level is Level.SIGNATURE:

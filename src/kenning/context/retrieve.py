@@ -13,7 +13,7 @@ from kenning.graph.search.ranking import Match, Ranking
 from kenning.graph.search.signals import code_share
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 
 _SMALL_CONTAINER = 1200
 """A class or file of up to this many characters is shown whole."""

@@ -10,7 +10,8 @@ from itertools import islice
 from kenning.drafts.sandbox import Outcome, Sandbox
 from kenning.graph.changes import Changes
 from kenning.graph.closure import closure
-from kenning.graph.impact.doubts import doubts
+from kenning.graph.impact.doubts import doubts, is_data
+from kenning.graph.impact.hiding import unseen_tests
 from kenning.graph.impact.reach import Reach
 from kenning.graph.impact.runners import RUNNERS, Runner, arguments, runner_named
 from kenning.graph.impact.structure import Structure
@@ -19,9 +20,11 @@ from kenning.graph.observe.frames import fit_to_keep
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Check, Result, record
 from kenning.model.blocks import Block
+from kenning.model.conventions import is_test_path
 from kenning.model.errors import BadConfig, BadRequest
 from kenning.model.ids import path_id
-from kenning.model.scope import CONFIG
+from kenning.model.scope import CONFIG, Omission
+from kenning.parse.specs import spec_of
 from kenning.sync.config import read_settings
 from kenning.sync.reading import read_config
 
@@ -43,6 +46,7 @@ class Step:
     arguments: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
     """The ids of the tests that the arguments select."""
+    whole_suite: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Plan:
     """The changed blocks, the tests, and what those call and use. A change to any makes the results expire."""
     doubts: tuple[str, ...]
     """Why more tests may be affected than were found."""
+    unrun: tuple[str, ...]
+    """The files that should be tested, and for whose runner no command is known."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,8 @@ class Checked(Outcome):
     command: str
     arguments: tuple[str, ...]
     tests: tuple[str, ...]
+    whole_suite: bool = False
+    """Whether the runner ran all its tests, of which `tests` are those that are known to reach the change."""
 
 
 def plan(snapshot: Snapshot, changes: Changes) -> Plan:
@@ -73,16 +81,40 @@ def plan(snapshot: Snapshot, changes: Changes) -> Plan:
     reach = Reach(structure, changed, changes.removed)
     selection = Selection(reach.starts, reach.towards_tests, reach.is_test)
     tests = [structure.block(each) for each in sorted({node.subject for node in selection.routes()})]
-    steps, left = [Step(command) for command in commands], tests
+    reasons = list(doubts(reach, selection))
+    suites = _suites(structure, [block.path for block in (*changed, *changes.removed)]) if reasons else []
+    steps, left = (
+        [Step(command) for command in commands],
+        list(dict.fromkeys([*(test.path for test in tests), *suites])),
+    )
     for name, command in runners.items():
         runner = runner_named(name)
-        ours = [test for test in left if test.path.endswith(runner.suffixes)]
-        left = [test for test in left if not test.path.endswith(runner.suffixes)]
-        if command and (words := arguments(runner, structure, ours)):
-            steps.append(Step(command, _few_enough(runner, words), tuple(test.id for test in ours)))
-    unrun = len(tests) - sum(len(step.tests) for step in steps)
-    reasons = [*doubts(reach, selection), *([f"no runner is known for {unrun} of the tests"] if unrun else [])]
-    return Plan(tuple(steps), _with_needs(snapshot, [*changed, *tests]), tuple(reasons))
+        ours = [test for test in tests if test.path.endswith(runner.suffixes)]
+        if command and any(path.endswith(runner.suffixes) for path in left):
+            words = () if reasons else arguments(runner, structure, ours)
+            words = _few_enough(runner, words) if words else runner.everything
+            steps.append(Step(command, words, tuple(test.id for test in ours), words == runner.everything))
+        left = [path for path in left if not path.endswith(runner.suffixes)]
+    runnable = tuple(suffix for runner in RUNNERS.values() for suffix in runner.suffixes)
+    unrun = [path for path in left if path.endswith(runnable)]
+    ran = {test for step in steps for test in step.tests}
+    if missed := sum(test.id not in ran for test in tests):
+        reasons.append(f"no runner is known for {missed} of the tests")
+    return Plan(tuple(steps), _with_needs(snapshot, [*changed, *tests]), tuple(reasons), tuple(unrun))
+
+
+def _suites(structure: Structure, changed: Sequence[str]) -> list[str]:
+    """The files of code, read or not, whose runners may have tests of the changed ones, and so run whole in doubt."""
+    index, families = structure.snapshot.index, {spec_of(path).family for path in changed} - {""}
+    is_for_all = not families or any(map(is_data, changed))
+    code = [file for file in index.files() if spec_of(file.path).family and file.omission is not Omission.ENVIRONMENT]
+    code = [file for file in code if is_for_all or spec_of(file.path).family in families]
+    tested = {spec_of(path).family for path in index.paths_with_tests()}
+    tested.update(spec_of(file.path).family for file in code if is_test_path(file.path))
+    for spec in {spec_of(file.path) for file in code}:
+        if spec.family not in tested and any(unseen_tests(structure, [spec])):
+            tested.add(spec.family)
+    return [file.path for file in code if spec_of(file.path).family in tested]
 
 
 def run_plan(snapshot: Snapshot, plan: Plan, sandbox: Sandbox, subject: str, writer: str | None) -> list[Checked]:
@@ -148,7 +180,7 @@ def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
     except BadRequest as error:
         raise BadConfig(f"{CONFIG}: under tests, {error}") from error
     manifest = snapshot.file_text("package.json")
-    used = {name: runner for name, runner in RUNNERS.items() if re.search(runner.sign, manifest)}
+    used = {name: runner for name, runner in RUNNERS.items() if runner.command and re.search(runner.sign, manifest)}
     defaults = {name: runner.command for name, runner in used.items() if name not in chosen}
     return [each.strip() for each in checks], chosen | defaults
 

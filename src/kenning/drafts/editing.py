@@ -21,7 +21,7 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest, Refused
 from kenning.model.ids import file_id, folders, name_of, path_id, split_id, typed_path
 from kenning.model.results import Listing, bounded
-from kenning.parse.suffixes import is_prose, language_name
+from kenning.parse.specs import is_prose, spec_of
 
 _SHOWN = 50
 _UNTYPED = r"[\x00-\x1f\ud800-\udfff]"
@@ -96,7 +96,7 @@ class Editor:
         if re.search(_UNTYPED, name.strip()):
             return None
         path = typed_path(path_id(name)).removeprefix(self._draft.store.location.root.replace(os.sep, "/") + "/")
-        is_path = "/" in name.replace("\\", "/") or language_name(path) != "text" or is_prose(path)
+        is_path = "/" in name.replace("\\", "/") or spec_of(path).name != "text" or is_prose(path)
         if (
             not is_path
             or split_id(name)[1]

@@ -14,7 +14,7 @@ from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_of
 from kenning.parse.languages.json import without_comments
 from kenning.parse.lines import split_lines
-from kenning.parse.suffixes import language_name
+from kenning.parse.specs import spec_of
 from kenning.parse.syntax import lines_of
 from kenning.parse.tree_language import TreeLanguage
 
@@ -71,7 +71,7 @@ def removed(file: Shape, block: Block) -> bytes | None:
 
 def problem_in(file: Shape) -> str | None:
     """Why a content does not parse, if it does not."""
-    if file.parsed.problem or language_name(file.path) != "python":
+    if file.parsed.problem or spec_of(file.path).name != "python":
         return file.parsed.problem
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -107,7 +107,7 @@ def _inserted_in(file: Shape, block: Block, text: str, where: Where) -> bytes:
     own = _indent_of(file, block)
     deeper = (indent for line in file.lines[block.start : at] if line.strip() and (indent := _indent(line)) > own)
     lines = _fitted(file, block, text, min(deeper, key=len, default=own + _unit(file.lines)))
-    at -= bool(is_closed and language_name(file.path) != "python")
+    at -= bool(is_closed and spec_of(file.path).name != "python")
     return _spliced(file, at, at, lines)
 
 
@@ -160,7 +160,7 @@ def _usual_gap(file: Shape, block: Block) -> int:
     at = siblings.index(block)
     if later := siblings[at + 1 : at + 2] or (siblings[at:] if at else []):
         return _blanks(file.lines[: later[0].start - 1][::-1]) or int(block.kind is Kind.SECTION)
-    is_top_of_python = language_name(file.path) == "python" and block.parent == file.path
+    is_top_of_python = spec_of(file.path).name == "python" and block.parent == file.path
     return (1 + is_top_of_python) * (block.kind in _SET_APART)
 
 
@@ -186,7 +186,7 @@ def _spliced(file: Shape, begin: int, stop: int, new: list[str]) -> bytes:
     for a, b, c, d in reversed(list(differences(split_lines("".join(lines[begin:stop])), new))):
         lines[begin + a : begin + b] = (line + end for line in new[c:d])
     text = "".join(lines)
-    if language_name(file.path) == "json" and (begin or stop < len(file.lines)):
+    if spec_of(file.path).name == "json" and (begin or stop < len(file.lines)):
         trails = _around("".join(file.lines), len("".join(file.lines[:stop])))[0].endswith(",")
         for seam in sorted({begin, begin + len(new)}, reverse=True):
             text = _with_comma(text, len("".join(lines[:seam])), trails)

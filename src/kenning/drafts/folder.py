@@ -81,7 +81,7 @@ class Copy:
         """Make some files, and all of the draft's, what the draft has or else the work tree."""
         before = dict(self._put)
         try:
-            for path in sorted({*draft.files, *paths}):
+            for path in sorted({*draft.files, *paths, *self._left_the_scope(draft)}):
                 self._place(
                     draft, path, draft.files[path].content if path in draft.files else self._in_tree(draft, path)
                 )
@@ -108,6 +108,12 @@ class Copy:
                 copy_link(self._root, name_of(path), self.path)
         self._write_manifest()
         return DraftFolder(self.path)
+
+    def _left_the_scope(self, draft: Draft) -> list[str]:
+        """The files that may no longer be read, less those that hold a save, which would be lost."""
+        omitted = (file.path for file in draft.snapshot.index.files() if not file.entry and file.path in self._put)
+        found = {path: on_disk(self.path, path) for path in omitted}
+        return [path for path, content in found.items() if isinstance(content, bytes) and self._holds(path, content)]
 
     def _delete(self) -> None:
         """Remove the folder. The manifest goes first, so that what is missing is never taken for a deletion."""

@@ -9,6 +9,7 @@ from kenning.drafts.draft import Draft
 from kenning.drafts.sandbox import Policy, Sandbox
 from kenning.drafts.sandbox.tree import tree_of
 from kenning.graph.changes import Changes
+from kenning.graph.impact.runners import RUNNERS
 from kenning.graph.verification import Result, Verification, verifications
 from kenning.graph.views import with_files
 from kenning.model.blocks import Block
@@ -61,6 +62,10 @@ class Verifier:
 
     def verified(self) -> Mapping[Block, str]:
         """Raise unless every check has passed and holds. Returns the versions on which that rests."""
+        if unrun := self._plan.unrun:
+            name = next(name for name, runner in RUNNERS.items() if unrun[0].endswith(runner.suffixes))
+            advice = f'give it in {CONFIG}, as `tests = {{ {name} = "COMMAND" }}`, or give "" if `checks` runs them'
+            raise Unverified(f"no command is known that runs the tests of {unrun[0]}; {advice}")
         if not self._plan.steps:
             raise Unverified(f"no test reaches this draft and {CONFIG} has no checks, so add one of them")
         known = {each.name: each for each in verifications(self._view, self._subject)}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
-from kenning.model.errors import Refused
 from kenning.model.ids import version_of
+from kenning.model.scope import Omission
 from kenning.parse.decoding import text_of
 from kenning.parse.languages import parse
 from kenning.parse.lines import pieces, split_lines
@@ -44,20 +44,29 @@ def changes_since(snapshot: Snapshot, revision: str) -> Changes:
     return changes
 
 
+def unread_since(snapshot: Snapshot, revision: str) -> list[str]:
+    """The files that differ from a revision and whose text is left out, so that no block shows it."""
+    git, scope = Git(snapshot.store.location), snapshot.store.scope
+    known = {file.path: file.omission for file in snapshot.index.files()}
+    new = (path for path in git.untracked() if known.get(path) not in (Omission.SECRET, Omission.ENVIRONMENT))
+    differing = git.changed_since(revision).union(new)
+    unread = {path for path in differing if known.get(path) or known.get(path + "/") or scope.omits(path)}
+    return sorted(unread.union(path for path, text in old_texts(snapshot, revision) if not text and path not in known))
+
+
 def old_texts(snapshot: Snapshot, revision: str) -> Iterator[tuple[str, str]]:
     """Each path in today's scope that differs from a revision, with its text there, which is empty if it had none."""
     git, scope = Git(snapshot.store.location), snapshot.store.scope
     then, now = git.tree(revision), {file.path: file for file in snapshot.index.files()}
     paths = [path for path, file in now.items() if file.version and file.git_blob != then.get(path)]
     paths += (path for path in then.keys() - now.keys() if not scope.omits(path))
-    blobs = git.blobs((then[path] for path in paths if path in then), scope.max_file_bytes)
+    contents = git.contents_at(revision, (path for path in paths if path in then), scope.max_file_bytes)
     for path in sorted(paths):
-        if (content := blobs.get(then[path]) if path in then else b"") is None:
-            raise Refused(f"this clone lacks {path} as it was at {revision}; fetch that revision in full")
-        if path in now and version_of(content) == now[path].version and path in then:  # Git hashes with SHA-256 here.
-            continue
-        text = text_of(content) if len(content) <= scope.max_file_bytes else ""
-        yield path, "" if sniff(path, text) else text
+        if isinstance(content := contents.get(path, b""), Omission):
+            yield path, ""
+        elif not (path in now and path in then and version_of(content) == now[path].version):
+            text = text_of(content) if len(content) <= scope.max_file_bytes else ""
+            yield path, "" if sniff(path, text) else text
 
 
 def own_lines(blocks: Sequence[Block], text: str) -> defaultdict[str, list[str]]:

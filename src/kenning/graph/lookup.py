@@ -15,8 +15,9 @@ from kenning.model.ids import (
     typed_id,
 )
 from kenning.model.names import dotted_name, is_exported_as, qualified_name
+from kenning.model.offers import offer
 from kenning.model.scope import KNOWLEDGE, PATH_ONLY, Omission
-from kenning.parse.suffixes import language_name
+from kenning.parse.specs import spec_of
 from kenning.parse.titles import ALIAS
 
 _AT_LINE = r"(?s)(.+?):(\d{1,9})(?:[:-]\d+)?:?"
@@ -116,7 +117,7 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
 
 def _names_a_file(block: Block) -> bool:
     """Skeletons and manifests have paths for keys. Such a key must not stand in for its file once that is gone."""
-    is_path = "/" in block.name or language_name(block.name) != "text" or block.path.startswith(KNOWLEDGE)
+    is_path = "/" in block.name or spec_of(block.name).name != "text" or block.path.startswith(KNOWLEDGE)
     return block.kind is Kind.KEY and is_path
 
 
@@ -156,7 +157,7 @@ def _explained(snapshot: Snapshot, name: str) -> Exception | None:
     if os.path.isabs(path) or path.startswith(("/", "../")):
         return UnknownId(name, reason="it is outside the workspace")
     if snapshot.index.paths(path.rstrip("/") + "/", limit=1):
-        return UnknownId(name, reason=f"it is a folder, whose files `kenning outline {path}` lists")
+        return UnknownId(name, reason=f"it is a folder, whose files {offer('outline', path)} lists")
     return None
 
 

@@ -66,9 +66,12 @@ class Snapshot:
         """A block as answers show it."""
         from kenning.model.results import Item
         from kenning.model.tokens import estimate
+        from kenning.parse.secrets import shown_signature
 
-        tokens = estimate(self.text(block))
-        return Item(block.id, block.kind, tokens, block.path, block.start, block.end, block.signature)
+        text = self.text(block)
+        return Item(
+            block.id, block.kind, estimate(text), block.path, block.start, block.end, shown_signature(block, text)
+        )
 
     def children(self, block: Block) -> list[Block]:
         """The blocks that lie directly in this one."""

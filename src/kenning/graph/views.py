@@ -108,12 +108,9 @@ def _at_revision(present: Snapshot, revision: str) -> Snapshot:
     git, scope = Git(present.store.location), present.store.scope
     then, now = git.tree(revision), {file.path: file for file in present.index.files()}
     differing = [path for path, blob in then.items() if path not in now or now[path].git_blob != blob]
-    wanted = {path: then[path] for path in differing if not scope.omits(path)}
-    blobs = git.blobs(wanted.values(), scope.max_file_bytes)
-    if missing := sorted(path for path, blob in wanted.items() if blob not in blobs):
-        raise Refused(f"this clone lacks {missing[0]} as it was at {revision}; fetch that revision in full")
+    contents = git.contents_at(revision, (path for path in differing if not scope.omits(path)), scope.max_file_bytes)
     files: dict[str, bytes | Omission | Change | None] = dict.fromkeys(now.keys() - then.keys())
-    files |= {path: scope.omits(path) or blobs[then[path]] for path in differing}
+    files |= {path: scope.omits(path) or contents[path] for path in differing}
     files |= dict.fromkeys(present.index.stored_paths())  # Git has no documents or captures.
     return _dated(with_files(present, files), git.commit(revision), None)
 

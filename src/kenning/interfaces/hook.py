@@ -12,12 +12,14 @@ from typing import Any, BinaryIO
 from kenning.interfaces.note_text import below_front_matter
 from kenning.knowledge.listing import NoteItem
 from kenning.model.errors import AmbiguousId, BadRequest, KenningError, OutOfScope, UnknownId
-from kenning.model.ids import file_id
+from kenning.model.ids import file_id, folders, name_of
 from kenning.model.notes import PROPOSED, Freshness
+from kenning.model.offers import offer
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.decoding import text_of
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.languages.json import read_json
+from kenning.parse.secrets import without_tokens
 from kenning.workspace import Workspace
 from kenning.workspace.batch import at_once
 
@@ -35,11 +37,8 @@ def hook(workspace: Workspace, stream: BinaryIO) -> dict[str, object]:
     """The reply to a client's hook event. It is empty when no note applies."""
     try:
         event = _event(stream.read(MAX_EVENT_BYTES + 1))
-        paths = _paths(event, workspace.root)
-        # An agent may wander into any folder, and one that was not set up must not be indexed for it.
-        if not paths or not os.path.isdir(os.path.join(workspace.root, KNOWLEDGE)):
-            return {}
-        context = at_once(workspace, lambda held: "\n".join(_lines(held, paths)))
+        projects = _projects(_paths(event, workspace.root), workspace.root)
+        context = "\n".join(filter(None, (_context(Workspace(root), paths) for root, paths in projects.items())))
     except KenningError as error:
         return {"systemMessage": f"kenning: {error}"}
     output = {"hookEventName": event.get("hook_event_name") or "PreToolUse", "additionalContext": context}
@@ -67,6 +66,20 @@ def _paths(event: dict[str, Any], root: str) -> list[str]:
     return list(dict.fromkeys(paths))
 
 
+def _projects(paths: list[str], root: str) -> dict[str, list[str]]:
+    """The paths in each project that holds some. A folder that was not set up must not be indexed for an agent."""
+    projects: dict[str, list[str]] = {}
+    for path in paths:
+        for folder in (*folders(path), ""):
+            if os.path.isdir(os.path.join(root, name_of(folder), KNOWLEDGE)):
+                projects.setdefault(os.path.join(root, name_of(folder)), []).append(path.removeprefix(folder))
+    return projects
+
+
+def _context(workspace: Workspace, paths: list[str]) -> str:
+    return at_once(workspace, lambda held: "\n".join(_lines(held, paths)))
+
+
 def _lines(workspace: Workspace, paths: list[str]) -> Iterator[str]:
     governed = {path: notes for path in paths if (notes := _governing(workspace, path))}
     notes = list({note.id: note for found in governed.values() for note in found}.values())
@@ -79,9 +92,9 @@ def _lines(workspace: Workspace, paths: list[str]) -> Iterator[str]:
         yield f"\n{note.id}{proposed} {note.freshness}: {note.why}; {note.via}"
         if note.tokens <= left:
             left -= note.tokens
-            yield from filter(str.strip, below_front_matter(workspace.read(note.id).items[0].text))
+            yield from filter(str.strip, below_front_matter(without_tokens(workspace.read(note.id).items[0].text)))
         else:
-            yield f"{note.title} ({note.tokens} tokens: `kenning read {note.id}`)"
+            yield f"{note.title} ({note.tokens} tokens: {offer('read', note.id)})"
     if len(notes) > _MAX_NOTES:
         yield f"\n{len(notes) - _MAX_NOTES} more; `kenning note list --for PATH` lists them"
 

@@ -18,6 +18,7 @@ from kenning.model.edges import ANCHOR, Effect, effect_of
 from kenning.model.errors import BadRequest, UnknownId
 from kenning.model.ids import path_id, typed_id
 from kenning.model.notes import Confirmer, Freshness, Link, Note
+from kenning.model.offers import offer
 from kenning.model.results import Listing
 from kenning.model.stored import is_stored, origin_named
 from kenning.parse.knowledge import Place, place_of
@@ -122,7 +123,7 @@ class Author:
             self.shelf.record(Place.LINK, link._asdict())
             if watched:
                 subject = link.src if link.src in self.library.notes else link.name
-                self.shelf.record(Place.CONFIRMATION, {"subject": subject, "by": who}, watched)
+                self._confirm(subject, who, watched)
         return self.written(link.name, [misspelt_relation(link.rel)])
 
     def unlink(self, src: str, typed: str, dst: str) -> Written:
@@ -130,7 +131,7 @@ class Author:
         ends = [self._end(src), self._end(dst)]
         name = f"{ends[0]} {relation_name(typed)} {ends[1]}"
         if not (links := [link for link in self.library.links if link.name == name]):
-            raise BadRequest(f"there is no link {name}; `kenning refs --out {ends[0]}` lists its edges")
+            raise BadRequest(f"there is no link {name}; {offer('refs --out', ends[0])} lists its edges")
         for link in links:
             self.drop(link)
         return self.written(name)
@@ -145,7 +146,7 @@ class Author:
         done = []
         for name, subject in subjects.items():
             own, whole, self.shelf.touched = self.verdicts.own(subject), self.verdicts.of(subject), []
-            if own.findings or own.by not in (who, Confirmer.PERSON):
+            if own.findings or own.by not in (who, Confirmer.PERSON) or self._lacks_surroundings(subject):
                 self.confirm_one(subject, who)
             stays = whole.freshness is Freshness.INVALID or whole.cause
             done.append(self.written(name, [f"it stays {whole.freshness}: {whole.why}"] if stays else []))
@@ -153,7 +154,7 @@ class Author:
 
     def confirm_one(self, subject: Note | Link, by: Confirmer) -> None:
         """Write a confirmation of all that a note or link watches."""
-        self.shelf.record(Place.CONFIRMATION, {"subject": subject_name(subject), "by": by}, self._prints(subject))
+        self._confirm(subject_name(subject), by, self._prints(subject))
 
     def drop(self, link: Link) -> None:
         """Take a link out of the file that declares it."""
@@ -187,6 +188,15 @@ class Author:
         note = self.library.note_at(block)
         return note.id if note and block.id == note.path else block.id
 
+    def _confirm(self, subject: str, by: Confirmer, watched: dict[str, str]) -> None:
+        around = {target: self.verdicts.watches.prints.around(target) for target in watched}
+        self.shelf.confirm(subject, by, watched, {target: found for target, found in around.items() if found})
+
+    def _lacks_surroundings(self, subject: Note | Link) -> bool:
+        watches, confirmations = self.verdicts.watches, self.library.confirmations(subject_name(subject))
+        code = (watch for watch in watches.of(subject) if watches.prints.around(watch.target))
+        return not all(any(each.surroundings for each in watches.standing(watch, confirmations)[1]) for watch in code)
+
     def _end(self, name: str) -> str:
         typed = self.library.resolve(typed_id(path_id(name)))
         return typed if self.library.links_from(typed) or self.library.links_to(typed) else self.target(name)
@@ -216,7 +226,7 @@ class Author:
             )
         if not found:
             raise BadRequest(
-                f"{name} is not a note, and no link watches it; `kenning note list --for {name}` lists its notes"
+                f"{name} is not a note, and no link watches it; {offer('note list --for', name)} lists its notes"
             )
         return found
 

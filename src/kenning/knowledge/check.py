@@ -1,5 +1,7 @@
 """`check`: all that is wrong with the knowledge, for CI and pre-commit."""
 
+import shlex
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,18 +14,20 @@ from kenning.knowledge.library import Library
 from kenning.knowledge.watches import Standing
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
+from kenning.model.errors import KenningWarning
+from kenning.model.ids import name_of
 from kenning.model.notes import Freshness, Link, Note
 from kenning.model.results import bounded
 from kenning.model.scope import KNOWLEDGE, Omission
 from kenning.model.tokens import estimate
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.lines import split_lines
+from kenning.parse.secrets import without_tokens
 
 _DIFF_LINES = 20
 _DIFF_COLUMNS = 200
 _LONGEST_COMPARED = 5000
 """In lines. `difflib` can take time for the square of their number, and `kenning diff` can show a longer block."""
-_BY_POLICY = (Omission.DENIED, Omission.EXCLUDED)
 _UNREAD: dict[Omission | None, str] = {
     Omission.BINARY: "it has a NUL byte, so it is not text",
     Omission.LINK: "it is a symbolic link, which Kenning does not follow",
@@ -101,12 +105,26 @@ def check(
     checker = _Checker(Verdicts(Library(snapshot)), fixed.candidates if fixed else {})
     found = [*checker.everything(), *(checker.leftovers(since) if since else ())]
     found += others
+    _warn_of_inner_projects(snapshot)
     found.sort(key=lambda each: each.severity is Severity.WARNING and each.problem != "inherited")
     shown, errors = bounded(found, limit, checker.explained), sum(each.severity is Severity.ERROR for each in found)
     counts = Counter(checker.verdicts.of(note).freshness for note in checker.library.notes.values())
     notes = {each.value: counts[each] for each in Freshness}
     ok = not (found if strict else errors)
     return Report(ok, notes, errors, len(found) - errors, shown.items, shown.more, fixed.fixes if fixed else ())
+
+
+def _shortened(diff: Sequence[str]) -> str:
+    lines = [line if len(line) <= _DIFF_COLUMNS else line[:_DIFF_COLUMNS] + "..." for line in diff[:_DIFF_LINES]]
+    rest = [f"... {len(diff) - _DIFF_LINES} more lines, which `kenning diff` shows"] if diff[_DIFF_LINES:] else []
+    return "\n".join(lines + rest)
+
+
+def _warn_of_inner_projects(snapshot: Snapshot) -> None:
+    inner = (path.partition("/" + KNOWLEDGE) for path, version in snapshot.index.versions().items() if version)
+    for folder in sorted({folder for folder, mark, _ in inner if mark}):
+        advice = f"`kenning check -C {shlex.quote(name_of(folder))}` checks its notes"
+        warnings.warn(f"{folder}/ is a project of its own; {advice}", KenningWarning, 2)
 
 
 def problems(verdicts: Verdicts) -> list[Problem]:
@@ -125,13 +143,18 @@ class _Checker:
 
     def _files(self) -> Iterator[Problem]:
         index = self._snapshot.index
-        unread = (file for file in index.files(KNOWLEDGE) if file.omission and file.omission not in _BY_POLICY)
+        unread = [file for file in index.files(KNOWLEDGE) if file.omission]
+        lost = filter(
+            None, map(index.file, (f"{name}.md" for name in self.library.confirmed - self.library.notes.keys()))
+        )
+        unread += (file for file in lost if file.omission)
         for path, file in sorted({file.path: file for file in (*index.broken(), *unread)}.items()):
             place = place_of(path)
             if place or (file.omission is Omission.LINK and any(each.folder == path + "/" for each in Place)):
                 why = file.problem or _UNREAD.get(file.omission, f"it is left out ({file.omission})")
                 line = int(last) if (last := why.split()[-1]).isdigit() else 1
-                severity = Severity.WARNING if place in (Place.DECISION_RECORD, Place.RULES) else Severity.ERROR
+                is_optional = place in (Place.DECISION_RECORD, Place.RULES) and path[:-3] not in self.library.confirmed
+                severity = Severity.WARNING if is_optional else Severity.ERROR
                 yield Problem(path, Kind.FILE, path, line, line, severity, "broken", None, why)
 
     def _ids(self) -> Iterator[Problem]:
@@ -217,7 +240,7 @@ class _Checker:
         if not block:
             return problem
         end = block.end if block.kind is Kind.NOTE and problem.start == 1 else problem.end
-        diff = "\n".join(line[:_DIFF_COLUMNS] for line in islice(self._diff(subject), _DIFF_LINES)) if subject else None
+        diff = _shortened(list(self._diff(subject))) if subject else None
         return replace(problem, end=end, tokens=estimate(self._snapshot.text(block)), diff=diff or None)
 
     def _diff(self, subject: Note | Link) -> Iterator[str]:
@@ -230,7 +253,10 @@ class _Checker:
             if standing is Standing.CHANGED and (block := self._snapshot.block(target)):
                 confirmed = {each.watched[target] for each in confirmations if target in each.watched}
                 if old := old_block(self._snapshot, block.path, target, confirmed):
-                    texts = (split_lines(each)[:_LONGEST_COMPARED] for each in (old.text, self._snapshot.text(block)))
+                    texts = (
+                        split_lines(without_tokens(each))[:_LONGEST_COMPARED]
+                        for each in (old.text, self._snapshot.text(block))
+                    )
                     lines = unified_diff(next(texts), next(texts), n=1, lineterm="")
                     yield from (f"@@ {target}" if line.startswith("@@") else line for line in islice(lines, 2, None))
 

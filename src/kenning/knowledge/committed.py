@@ -10,6 +10,7 @@ from kenning.parse.decoding import text_of
 from kenning.parse.knowledge import Place
 from kenning.parse.lines import split_lines
 from kenning.sync.git import Git
+from kenning.sync.git import Place as GitPlace
 
 _SAMPLED = 20
 """Enough files to notice a rule by, and few enough for a command line."""
@@ -40,7 +41,10 @@ class Committed:
             return True
         if blobs[path] == file.git_blob:
             return False
-        content = b"".join(self._git.blobs([blobs[path]]).values())  # A checkout may have changed its line ends.
+        place = GitPlace(self._commit or "", path)
+        if not isinstance(content := self._git.contents([place]).get(place), bytes):
+            return True
+        # A checkout may have changed its line ends.
         return split_lines(text_of(content)) != split_lines(self._snapshot.file_text(path))
 
     @cached_property

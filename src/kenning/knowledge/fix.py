@@ -80,7 +80,8 @@ def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None
     for confirmation in confirmations:
         watched = {moved(target): fingerprint for target, fingerprint in confirmation.watched.items()}
         if watched != confirmation.watched or isinstance(subject, Link):
-            author.shelf.record(Place.CONFIRMATION, {"subject": name, "by": confirmation.by}, watched)
+            around = {moved(target): found for target, found in confirmation.surroundings.items()}
+            author.shelf.confirm(name, confirmation.by, watched, around)
 
 
 def _records(links: Iterable[Link]) -> list[Link]:

@@ -14,6 +14,7 @@ from kenning.model.notes import WITHDRAWN, Confirmer, Freshness, Link, Note
 _REASONS = {
     Standing.GONE: "{} is gone",
     Standing.CHANGED: "{} changed since it was confirmed",
+    Standing.OVERRULED: "a later definition of {}, or a comment that is code for it, changed since it was confirmed",
     Standing.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
     Standing.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
     Standing.UNCONFIRMED: "{} was never confirmed",
@@ -128,7 +129,7 @@ class Verdicts:
         confirmations = self.library.confirmations(subject_name(subject))
         standings = [(watch, *self.watches.standing(watch, confirmations)) for watch in self.watches.of(subject)]
         findings = tuple((watch, standing) for watch, standing, _ in standings if standing is not Standing.SAME)
-        if why := reasons(findings, Standing.GONE, Standing.CHANGED):
+        if why := reasons(findings, Standing.GONE, Standing.CHANGED, Standing.OVERRULED):
             return Verdict(Freshness.STALE, why, findings=findings)
         doubts = Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT, Standing.UNCONFIRMED
         if why := reasons(findings, *doubts) if confirmations else "never confirmed":

@@ -13,7 +13,7 @@ from kenning.model.edges import Effect, effect_of
 from kenning.model.results import Listing
 from kenning.model.stored import Trust
 from kenning.parse.knowledge import place_of
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 
 if TYPE_CHECKING:
     from kenning.model.notes import Freshness

@@ -78,7 +78,7 @@ def _pass_confirmations(author: Author, old: Note, kept: Note) -> None:
     own = {watch.target for watch in author.verdicts.watches.of(kept)}
     for confirmation in author.library.confirmations(old.id):
         if watched := {target: found for target, found in confirmation.watched.items() if target not in own}:
-            author.shelf.record(Place.CONFIRMATION, {"subject": kept.id, "by": confirmation.by}, watched)
+            author.shelf.confirm(kept.id, confirmation.by, watched, confirmation.surroundings)
 
 
 def _delete(author: Author, note: Note) -> None:

@@ -19,7 +19,7 @@ from kenning.model.stored import Trust, is_stored
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.knowledge.relations import relation_name
 from kenning.parse.lines import split_lines
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 
 
 @dataclass(frozen=True)

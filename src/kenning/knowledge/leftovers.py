@@ -12,7 +12,7 @@ from kenning.model.ids import split_id
 from kenning.model.names import dotted_name, is_exported_as
 from kenning.parse.lines import LineTable, with_line_feeds
 from kenning.parse.mentions import names_in, without_code
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 from kenning.parse.words import Vocabulary
 
 _HISTORY = re.compile(r"(^|/)(change(s|log)|history|news|releases?([-_]notes)?)([./]|$)", re.IGNORECASE)

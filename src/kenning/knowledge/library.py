@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -156,6 +156,11 @@ class Library:
     def confirmations(self, subject: str) -> list[Confirmation]:
         """The confirmations of a note or link."""
         return self._confirmations.get(subject, [])
+
+    @property
+    def confirmed(self) -> Set[str]:
+        """The notes and links that have a confirmation, whether or not they exist."""
+        return self._confirmations.keys()
 
     def governors(self, block: Block) -> list[Governor]:
         """The notes that govern a block, nearest first: anchored on it, on what it lies in, or on a folder above."""

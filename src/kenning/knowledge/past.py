@@ -13,7 +13,7 @@ from kenning.parse.decoding import text_of
 from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
 from kenning.store.journal import Erased
-from kenning.sync.git import Git
+from kenning.sync.git import Git, Place
 
 _MAX_STATES = 25
 """How far back each of the two histories is searched."""
@@ -70,7 +70,7 @@ def _in_scope(snapshot: Snapshot, read: Callable[[str], bytes], path: str) -> st
 
 
 def _at_revision(git: Git, revision: str, most: int, path: str) -> bytes:
-    return b"".join(git.blobs([f"{revision}:{path}"], most).values())
+    return b"".join(each for each in git.contents([Place(revision, path)], most).values() if isinstance(each, bytes))
 
 
 def _before_cut(snapshot: Snapshot, cut: int, path: str) -> bytes:

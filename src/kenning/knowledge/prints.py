@@ -8,6 +8,8 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
 from kenning.parse.fingerprints import fingerprint, fingerprints
+from kenning.parse.specs import spec_of
+from kenning.parse.surroundings import surroundings
 from kenning.store.fingerprints import FingerprintCache
 from kenning.sync.catch_up import build
 
@@ -40,12 +42,18 @@ class Prints:
         self._library = library
         self._cache = FingerprintCache(library.snapshot.store.location.fingerprints)
         self._found: dict[str, str] = {}
+        self._around: dict[str, str] = {}
 
     def of(self, target: str) -> str:
         """The fingerprint of a block or a folder, by its id."""
         if target not in self._found:
             self.prepare([target])
         return self._found[target]
+
+    def around(self, target: str) -> str:
+        """The hash of the surroundings of some code or data. It is empty for all else."""
+        self.of(target)
+        return self._around.get(target, "")
 
     def prepare(self, targets: Iterable[str]) -> None:
         """Work out many fingerprints, parsing each file once."""
@@ -57,7 +65,7 @@ class Prints:
             elif not (version := self._library.versions.get(path)):
                 self._found[target] = PRESENT if target in self._library.versions else ABSENT
             elif cached := self._cache.get(target, version + build()):
-                self._found[target] = cached
+                self._found[target], _, self._around[target] = cached.partition(" ")
             else:
                 missing[path].add(target)
         if missing:
@@ -70,9 +78,14 @@ class Prints:
         found = dict(
             zip((each.id for each in wanted), prints_in(snapshot.file_text(path), blocks, wanted), strict=True)
         )
+        text, imports = snapshot.file_text(path), snapshot.index.imports(path)
+        for block in wanted:
+            if spec_of(path).family or block.kind is Kind.KEY:
+                self._around[block.id] = surroundings(text, blocks, imports, block)
         for target in targets:
             self._found[target] = found.get(target, ABSENT)
-            yield target, (f"{self._library.versions[path]}{build()}", self._found[target])
+            both = f"{self._found[target]} {self._around.get(target, '')}"
+            yield target, (f"{self._library.versions[path]}{build()}", both)
 
     def _path(self, target: str) -> str:
         if note := self._library.notes.get(target):

@@ -14,7 +14,7 @@ from kenning.parse.knowledge.note import lay_out, read_note
 from kenning.parse.knowledge.records import read_record, write_record
 from kenning.parse.sniff import sniff
 from kenning.sync.catch_up import Store
-from kenning.sync.files import resolved, write_whole
+from kenning.sync.files import resolved, write_in_tree
 
 
 class Shelf:
@@ -50,12 +50,17 @@ class Shelf:
             if new != old:
                 self._put(path, file, new)
 
-    def record(self, place: Place, fields: Mapping[str, str], watched: Mapping[str, str] | None = None) -> None:
+    def record(self, place: Place, fields: Mapping[str, str], **tables: Mapping[str, str]) -> None:
         """Write a record."""
-        path, text = write_record(place, fields, watched)
+        path, text = write_record(place, fields, **tables)
         with self._locked(path) as file:
             read_record(place, text)
             self._put(path, file, text.encode())
+
+    def confirm(self, subject: str, by: str, watched: Mapping[str, str], surroundings: Mapping[str, str]) -> None:
+        """Write a confirmation, with the surroundings of what it watches."""
+        around = {target: found for target, found in surroundings.items() if target in watched}
+        self.record(Place.CONFIRMATION, {"subject": subject, "by": by}, watched=watched, surroundings=around)
 
     def remove(self, path: str) -> None:
         """Delete a file. The journal keeps its text."""
@@ -77,7 +82,7 @@ class Shelf:
         if content is None:
             os.unlink(file)
         else:
-            write_whole(file, content)
+            write_in_tree(self._store.location, path, content)
         if path not in self.touched:
             self.touched.append(path)
 

@@ -35,6 +35,8 @@ class Standing(Enum):
     NOT_CHECKED_OUT = auto()
     RESHAPED = auto()
     CHANGED = auto()
+    OVERRULED = auto()
+    """Its own code is the same, and its surroundings are not."""
     GONE = auto()
 
 
@@ -78,15 +80,27 @@ class Watches:
         if now == ABSENT and depth is not Depth.MEMORY:
             return Standing.GONE, []
         if matching := [each for each in having if each.watched[target] == now]:
-            return Standing.SAME, matching
+            return self._with_surroundings(target, matching)
         if now == ABSENT or not having:
             return Standing.GONE if now == ABSENT else Standing.UNCONFIRMED, []
         if depth is Depth.SIGNATURES:
-            return Standing.RESHAPED, having
+            standing, _ = self._with_surroundings(target, having)
+            return (Standing.RESHAPED, having) if standing is Standing.SAME else (standing, [])
         is_comparable = any(
             each.watched[target].partition(":")[0] in (now.partition(":")[0], ABSENT) for each in having
         )
         return Standing.CHANGED if is_comparable else Standing.UNKNOWN_SCHEME, []
+
+    def _with_surroundings(self, target: str, matching: list[Confirmation]) -> tuple[Standing, list[Confirmation]]:
+        """Once a confirmation has looked at the surroundings, one that did not cannot vouch for a change to them."""
+        known = {each.surroundings[target] for each in matching if target in each.surroundings}
+        if not known:
+            return Standing.SAME, matching
+        now = self.prints.around(target)
+        if now in known:
+            return Standing.SAME, [each for each in matching if each.surroundings.get(target, now) == now]
+        is_comparable = any(each.partition(":")[0] == now.partition(":")[0] for each in known)
+        return Standing.OVERRULED if is_comparable else Standing.UNKNOWN_SCHEME, []
 
     def _on(self, anchor: str, names: Sequence[str], once: Iterable[str]) -> Iterator[Watch]:
         """A file or folder is watched by its existence, and by the content of what the note names in it."""

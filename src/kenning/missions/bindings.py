@@ -16,6 +16,7 @@ from kenning.missions.skeleton.prescribed import read_skeleton
 from kenning.missions.tables import Table, assignments, listing
 from kenning.model.errors import Refused
 from kenning.model.ids import version_of
+from kenning.model.offers import offer
 from kenning.model.scope import CONFIG
 from kenning.sync.config import read_settings
 from kenning.sync.git import Git
@@ -54,7 +55,7 @@ class Active:
 
     def __init__(self, snapshot: Snapshot, name: str) -> None:
         self.mission = mission = load(snapshot, name)
-        self.remedy = f"run `kenning mission activate {mission.name}`, and commit what it writes"
+        self.remedy = f"run {offer('mission activate', mission.name)}, and commit what it writes"
         if not snapshot.block(mission.activation):
             raise BindingFailed("activation", f"there is no {mission.activation}; {self.remedy}")
         self._bound = Table.read(snapshot, mission.activation, ("revision", *_FAILURES, "packets"))

@@ -1,7 +1,9 @@
 """The candidates that a mission can be held against: a draft, the drafts of its parts, or the work tree."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from kenning.drafts.access import read_draft
 from kenning.drafts.draft import Draft
@@ -10,11 +12,11 @@ from kenning.graph.views import with_files
 from kenning.missions.effects import Bound, Effects, Violation
 from kenning.missions.mission import Mission, Overlap, Part
 from kenning.model.errors import BadRequest
+from kenning.model.ids import name_of
 from kenning.parse.lines import split_lines
 from kenning.sync.git import Git
-
-_LFS_POINTER = "version https://git-lfs.github.com/spec/"
-"""Starts what a commit has in place of a large file, which so differs from the work tree's without any change."""
+from kenning.sync.location import Location
+from kenning.sync.walk import IgnoreRules
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,31 @@ class Attempt:
 def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
     """Git sees modes, links and the files that Kenning may not read, and Kenning those that git is told to overlook."""
     git, now, then = Git(present.store.location), present.index.versions(), base.index.versions()
-    texts = (path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path))
-    paths = {path for path in texts if not base.file_text(path).startswith(_LFS_POINTER)}
-    effects = Effects(base, present, paths | git.changed_since(base.revision or "") | git.untracked())
-    return Attempt(effects, {part: effects})
+    texts = {path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path)}
+    concealed = list(_concealed(git, present.store.location, base.revision or ""))
+    caches = {folder[:-1]: None for folder in concealed if folder.endswith("/")}
+    added = git.untracked().union(path for path in concealed if not path.endswith("/"))
+    effects = Effects(base, present, texts | git.changed_since(base.revision or "") | added)
+    return Attempt(effects, {part: effects}, caches)
+
+
+def _concealed(git: Git, location: Location, revision: str) -> Iterator[str]:
+    """The files that git ignores only by a rule that a revision lacks.
+
+    Tools hide their caches in that way. Such a folder is given whole, to be kept from the checks and not counted.
+    """
+    rules = IgnoreRules(location, lambda name: b"".join(git.blobs([f"{revision}:{name}"]).values()))
+    hidden = list(filterfalse(rules.ignore, git.ignored()))
+    caches, environments = (
+        tuple(
+            path for path in hidden if path.endswith("/") and os.path.isfile(f"{location.root}/{name_of(path)}{mark}")
+        )
+        for mark in ("CACHEDIR.TAG", "pyvenv.cfg")
+    )
+    yield from (folder for folder in caches if not folder.startswith(environments))
+    for path in (path for path in hidden if not path.startswith(caches + environments)):
+        inside = filterfalse(rules.ignore, git.untracked_in(path)) if path.endswith("/") else [path]
+        yield from (each.removesuffix("/") for each in inside if not each.startswith(caches + environments))
 
 
 def of_drafts(present: Snapshot, mission: Mission, writers: Mapping[Part, str]) -> Attempt:

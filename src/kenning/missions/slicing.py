@@ -15,6 +15,7 @@ from kenning.missions.mission import Mission, Part
 from kenning.missions.tables import BadMission, spelt
 from kenning.model.blocks import Block
 from kenning.model.errors import AmbiguousId, InsufficientBudget
+from kenning.model.offers import offer
 from kenning.model.scope import Omission
 from kenning.model.stored import Trust
 
@@ -65,7 +66,7 @@ class Slicer:
             return self._compiled(part, findings, self.mission.budget.tokens)
         except InsufficientBudget as error:
             what = f"the part {part.name}" if part.name else self.mission.path
-            split = f"raise its tokens, or see what `kenning mission split {self.mission.name}` proposes"
+            split = f"raise its tokens, or see what {offer('mission split', self.mission.name)} proposes"
             advice = "give fewer or shorter findings" if findings else split
             raise MissionTooLarge(what, error.budget, error.needed, advice) from error
 

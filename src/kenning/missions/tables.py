@@ -13,7 +13,7 @@ from kenning.model.ids import normal, typed_path
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.lines import split_lines
 from kenning.sync.config import advice_on
-from kenning.sync.files import resolved, write_whole
+from kenning.sync.files import write_in_tree
 
 VERSION = 1
 MISSIONS, SKELETONS = KNOWLEDGE + "missions/", KNOWLEDGE + "skeletons/"
@@ -182,6 +182,6 @@ def save(present: Snapshot, path: str, lines: Iterable[str]) -> None:
     if len(content) > (most := present.store.scope.max_file_bytes):
         raise BadRequest(f"{path} would have over {most} bytes, and could not be read; cover fewer files with each")
     try:
-        write_whole(resolved(location.root, path), content)
+        write_in_tree(location, path, content)
     except OSError as error:
         raise BadWorkspace(f"cannot write {path}: {error.strerror}") from error

@@ -109,6 +109,11 @@ def version_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def blob_id(content: bytes, algorithm: str = "sha1") -> str:
+    """The name that git gives a content. A SHA-256 repository has other names, so there contents are compared."""
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+
+
 def _bytes(text: str) -> bytes:
     try:
         return text.encode("utf-8", "surrogateescape")

@@ -96,4 +96,6 @@ class Confirmation(NamedTuple):
     subject: str
     by: str
     watched: dict[str, str]
+    surroundings: dict[str, str]
+    """For the watched code, a hash of what else decides its meaning. A confirmation without it vouches for any."""
     path: str

@@ -1,5 +1,6 @@
 """Scope: which files Kenning may read."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,11 +16,16 @@ MAX_FILE_BYTES = 2_000_000
 """The default. What people write stays well below it, and what is above it is data."""
 
 _SECRETS = (
-    *(".env", ".env.*", "*.env", "!.env.example", "!.env.sample", "!.env.template", ".envrc"),
-    *("*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*.kdbx", "*.tfstate"),
+    *(".env", ".env[._-]*", "*.env", ".envrc", ".envrc.*", ".flaskenv", ".dev.vars", ".dev.vars.*"),
+    *("!.env*[._-]example", "!.env*[._-]sample", "!.env*[._-]template", "!.dev.vars.example"),
+    *("*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*.kdbx", "*.tfstate", "*.tfstate.*"),
     *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh/", ".gnupg/", "**/.aws/credentials"),
     *(".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
 )
+_OFTEN_SECRET = ("*.tfvars", "*.tfvars.json")
+"""Some teams keep passwords in these, and some only settings, so a config may take them back."""
+_COPY_MARKS = r"(?:~|#|[._-](?:bak|backup|old|orig|save|copy|tmp|sw[a-p])|\.~?\d+| copy(?: \d+)?| \(\d+\)){1,4}\Z"
+"""What editors, merges and people add to the name of a copy."""
 
 
 class Omission(StrEnum):
@@ -27,6 +33,7 @@ class Omission(StrEnum):
 
     DENIED = "denied"
     SECRET = "secret"
+    PRIVATE = "private to its owner"
     EXCLUDED = "excluded"
     NESTED = "nested repository"
     ENVIRONMENT = "virtual environment"
@@ -37,10 +44,20 @@ class Omission(StrEnum):
     MINIFIED = "minified"
     GENERATED = "generated"
     OVERSIZED = "oversized"
+    FILTERED = "kept by git in another form"
 
 
-PATH_ONLY = frozenset({Omission.BINARY, Omission.MINIFIED, Omission.GENERATED, Omission.OVERSIZED})
+PATH_ONLY = frozenset({Omission.BINARY, Omission.MINIFIED, Omission.GENERATED, Omission.OVERSIZED, Omission.FILTERED})
 """Files left out for these reasons still have a block, with no text."""
+
+
+class FolderRule(NamedTuple):
+    """Patterns that a file states for its own folder, which is given from the top of git's work tree."""
+
+    folder: str
+    patterns: tuple[str, ...]
+    applies: bool = True
+    """False if it takes back what an earlier rule said."""
 
 
 class Scope(NamedTuple):
@@ -55,23 +72,85 @@ class Scope(NamedTuple):
     roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each role that the config gives, with the patterns of its files."""
     owners: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    prefix: str = ""
+    """The workspace's folder in git's work tree."""
+    denied_by_others: tuple[FolderRule, ...] = ()
+    """The `deny` of each project that holds this one, or lies in it."""
+    encrypted: tuple[FolderRule, ...] = ()
+    """The lines of `.gitattributes` files that give or take a filter that encrypts. The last that fits decides."""
 
     def omits(self, path: str) -> Omission | None:
         """Why `path` must not be opened, if it must not."""
         folded = _folded(path)
-        if matches(_all_folded(self.deny), folded):
+        if matches(_all_folded(self.deny), folded) or self._is_denied_by_others(path):
             return Omission.DENIED
-        if matches(_SECRETS, folded):
+        names = {folded, _original(folded)}
+        if any(matches(_SECRETS, name) for name in names):
+            return Omission.SECRET
+        is_guarded = any(matches(_OFTEN_SECRET, name) for name in names) or self._is_encrypted(path)
+        if is_guarded and not self._is_asked_for(folded):
             return Omission.SECRET
         if path.startswith(self.environments):
             return Omission.ENVIRONMENT
-        included = not self.include or path.startswith(KNOWLEDGE) or matches(self.include, path)
+        if path.startswith(KNOWLEDGE):
+            return None
+        included = not self.include or matches(self.include, path)
         return None if included and not matches(self.exclude, path) else Omission.EXCLUDED
+
+    @property
+    def denies_any(self) -> bool:
+        """Whether some config has a `deny`."""
+        return bool(self.deny or self.denied_by_others)
+
+    def _is_denied_by_others(self, path: str) -> bool:
+        whole = _folded(self.prefix + path)
+        return any(
+            whole.startswith(folder := _folded(rule.folder))
+            and matches(_all_folded(rule.patterns), whole[len(folder) :])
+            for rule in self.denied_by_others
+        )
+
+    def _is_encrypted(self, path: str) -> bool:
+        whole = self.prefix + path
+        for folder, patterns, applies in reversed(self.encrypted):
+            if whole.startswith(folder) and matches_file(patterns[0], whole[len(folder) :]):
+                return applies
+        return False
+
+    def _is_asked_for(self, folded: str) -> bool:
+        """Whether `deny` has a `!` for a path, which is not just there to undo one of its own lines."""
+        deny = _all_folded(self.deny)
+        taken_back = tuple(each[1:] for each in deny if each.startswith("!"))
+        return matches(taken_back, folded) and not matches(tuple(each for each in deny if each[0] != "!"), folded)
 
 
 def matches(patterns: tuple[str, ...], path: str) -> bool:
     """Whether these patterns match the file with this id, or a folder above it."""
     return bool(patterns) and compiled(patterns).cover(_plain(path))
+
+
+def matches_leniently(pattern: str, path: str) -> bool:
+    """`matches`, for one pattern from a file of git's. One that git would not take matches nothing."""
+    try:
+        return matches((normal(pattern),), path)
+    except ValueError:
+        return False
+
+
+def matches_file(pattern: str, path: str) -> bool:
+    """Whether a pattern matches the file itself, and not just a folder above it, as in `.gitattributes`."""
+    if pattern.endswith("/"):
+        return False
+    *above, last = pattern.split("/")
+    is_as_deep = not above or "**" in pattern or pattern.lstrip("/").count("/") == path.count("/")
+    return is_as_deep and matches_leniently(pattern, path) and matches_leniently(last, path.rpartition("/")[2])
+
+
+def _original(path: str) -> str:
+    """The file of which this may be a copy. Vim hides its copy, and Emacs puts `#` around the name."""
+    folder, slash, name = path.rpartition("/")
+    original = re.sub(_COPY_MARKS, "", name)
+    return path if original == name else folder + slash + re.sub(r"\A(?:#|\.(?=\.)|\\x23)", "", original)
 
 
 @lru_cache(maxsize=4096)  # A CODEOWNERS file asks for each of its lines, and a server must not grow for ever.

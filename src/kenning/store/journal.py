@@ -68,12 +68,20 @@ class Attribution(NamedTuple):
     writer: str | None = None
     reason: str | None = None
 
+    def kept(self) -> "Attribution":
+        """As the journal may hold it."""
+        if not self.reason:
+            return self
+        from kenning.parse.secrets import masked
 
-def file_record(path: str, entry: str | Omission | None) -> Record:
-    """The record of a file's version, of why it is known by path only, or of its deletion."""
+        return Attribution(self.writer, masked(self.reason))
+
+
+def file_record(path: str, entry: str | Omission | None, mode: int | None = None) -> Record:
+    """The record of a file's version and any unusual mode, of why it is known by path only, or of its deletion."""
     if isinstance(entry, Omission):
         return Record(FILE, path, details=f'{{"omission": "{entry}"}}')
-    return Record(FILE, path, entry)
+    return Record(FILE, path, entry, f'{{"mode": {mode}}}' if entry and mode is not None else None)
 
 
 _OMISSIONS = {file_record("", omission).details: omission for omission in Omission}
@@ -190,7 +198,7 @@ class Journal:
                 # What changes nothing is never recorded, so its announcement would wait for someone else's edit.
                 if version != next((recorded for _, recorded in self.history(tree, path)), None):
                     sql = "INSERT OR REPLACE INTO announced VALUES (?, ?, ?, ?, ?)"
-                    self.database.run(sql, tree, path, version, *(attribution or self.attribution))
+                    self.database.run(sql, tree, path, version, *(attribution or self.attribution).kept())
 
     def awaits(self, tree: str) -> bool:
         """Whether a change that was announced in a work tree has not been recorded yet."""
@@ -202,7 +210,7 @@ class Journal:
         """Add records as one cut, and return it. Announced files follow in one more cut for each attribution."""
         database = self.database
         with database.writing():
-            for attribution, group in self._by_attribution(tree, records, Attribution(writer, reason)).items():
+            for attribution, group in self._by_attribution(tree, records, Attribution(writer, reason).kept()).items():
                 if self.stands_in_for and any(record.kind != FILE for record in group):
                     raise self._out_of_use("this would be lost")
                 cut = self.insert(Cut(0, self._now(), tree, commit, *attribution), group)
@@ -256,10 +264,15 @@ class Journal:
     ) -> dict[Attribution, list[Record]]:
         """Group records, and use up the announcements that they fulfil."""
         left = dict.fromkeys(records)
+        files = {
+            (each.subject, each.version): each
+            for each in left
+            if each.kind == FILE and (each.version or each.is_tombstone)
+        }
         announced: dict[Attribution, list[Record]] = {}
         sql = "SELECT rowid, path, version, writer, reason FROM announced WHERE tree = ? ORDER BY rowid"
         for row, path, version, *attribution in self.database.rows(sql, tree):
-            if (record := file_record(path, version)) in left:
+            if record := files.get((path, version)):
                 del left[record]
                 announced.setdefault(Attribution(*attribution), []).append(record)
                 self.database.run("DELETE FROM announced WHERE rowid = ?", row)

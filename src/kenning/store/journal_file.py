@@ -115,6 +115,14 @@ def open_journal(path: str) -> Database:
 @contextmanager
 def inspected(path: str) -> Iterator[Database]:
     """One state of the journal at `path`, to which nothing can be written."""
+    with _opened_to_read(path) as database:
+        _format(database)
+        _check_schema(database)
+        yield database
+
+
+@contextmanager
+def _opened_to_read(path: str) -> Iterator[Database]:
     if not os.path.lexists(path):
         raise Damaged(path, "it is gone")
     # To read a file in WAL mode, SQLite makes two more beside it, unless it is told that nothing will change.
@@ -122,9 +130,22 @@ def inspected(path: str) -> Iterator[Database]:
     with closing(Database(path, is_frozen)) as database:
         database.run("PRAGMA query_only = ON; PRAGMA cell_size_check = ON")
         database.begin_reading()
-        _format(database)
-        _check_schema(database)
         yield database
+
+
+def is_misnumbered(path: str) -> bool:
+    """Whether a journal claims a later format and has this one's tables, which no later format will."""
+    with suppress(StoreError), _opened_to_read(path) as database:
+        return database.value("PRAGMA user_version") > FORMAT and _has_schema(database)
+    return False
+
+
+def last_seen(path: str, tree: str) -> float | None:
+    """When the journal at `path` last recorded anything of a work tree, if it has and can say."""
+    with suppress(StoreError), inspected(path) as database:
+        seen: float | None = database.value("SELECT max(time) FROM cuts WHERE tree = ?", tree)
+        return seen
+    return None
 
 
 def has_journal(path: str) -> bool:
@@ -139,6 +160,8 @@ def _create(path: str) -> None:
     """A journal appears whole, so an empty one is known to have lost its content."""
     partial = f"{path}.{os.urandom(4).hex()}"
     try:
+        with suppress(OSError):  # SQLite would let all read it, and gives its side files the same mode.
+            os.close(os.open(partial, os.O_CREAT | os.O_EXCL, 0o600))
         with closing(Database(partial)) as database:
             database.run(f"PRAGMA page_size = {PAGE_BYTES}")
             with database.writing():
@@ -160,7 +183,8 @@ def _format(database: Database) -> int:
         raise Damaged(database.path, "it is empty, or its header is garbled")
     if found > FORMAT:
         newer = f"it has format {found}, and this Kenning reads up to {FORMAT}"
-        raise Unusable(database.path, f"{newer}, so it stays untouched until you upgrade Kenning")
+        advice = " or, if that number is damage, save it with `kenning journal dump`" if _has_schema(database) else ""
+        raise Unusable(database.path, f"{newer}, so it stays untouched until you upgrade Kenning{advice}")
     return found
 
 
@@ -173,5 +197,9 @@ def _migrate(database: Database) -> None:
 
 
 def _check_schema(database: Database) -> None:
-    if {*database.column("SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'")} != {*SCHEMA}:
+    if not _has_schema(database):
         raise Damaged(database.path, "its tables are not a journal's")
+
+
+def _has_schema(database: Database) -> bool:
+    return {*database.column("SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'")} == {*SCHEMA}

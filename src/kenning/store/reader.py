@@ -57,6 +57,13 @@ class Reader:
                   WHERE {_UNDER} ORDER BY path LIMIT ?2"""
         return self.database.column(sql, prefix, limit)
 
+    def paths_with_tests(self) -> list[str]:
+        """The files that hold a test, sorted."""
+        sql = (
+            f"SELECT path FROM files WHERE number IN (SELECT slot >> {POSITION_BITS} FROM blocks WHERE test) ORDER BY 1"
+        )
+        return self.database.column(sql)
+
     def stamps(self) -> dict[str, int]:
         """The stamp of every known path of the work tree. A document or capture has none."""
         return dict(self.database.rows("SELECT path, stamp FROM files WHERE stamp NOT NULL"))
@@ -208,8 +215,8 @@ class Reader:
 
 
 def _file(row: Row) -> File:
-    number, path, stamp, version, git_blob, omission, problem = row
-    return File(number, path, stamp or 0, version, git_blob, omission and Omission(omission), problem)
+    number, path, stamp, version, git_blob, omission, problem, mode = row
+    return File(number, path, stamp or 0, version, git_blob, omission and Omission(omission), problem, mode)
 
 
 def _edges(found: Iterable[Row]) -> list[Edge]:

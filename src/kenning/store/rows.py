@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from kenning.model.blocks import Block, Kind
 from kenning.model.scope import PATH_ONLY, Omission
+from kenning.store.journal import Record, file_record
 from kenning.store.postings import POSITION_BITS
 
 MAX_BLOCKS = 1 << POSITION_BITS
@@ -27,11 +28,18 @@ class File(NamedTuple):
     git_blob: str | None = None
     omission: Omission | None = None
     problem: str | None = None
+    mode: int | None = None
+    """Its permissions, if they are not those that a new file usually gets."""
 
     @property
     def entry(self) -> str | Omission | None:
         """What the journal records of it: its version, why it is known by path only, or nothing."""
         return self.version or (self.omission if self.omission in PATH_ONLY else None)
+
+    @property
+    def record(self) -> Record:
+        """What the journal records of it."""
+        return file_record(self.path, self.entry, self.mode)
 
 
 def slot(number: int, position: int = 0) -> int:

@@ -1,5 +1,7 @@
 """Questions about the order of things in the journal, as one work tree saw them."""
 
+import json
+
 from kenning.model.scope import Omission
 from kenning.model.stored import CAPTURE, DOCUMENT, is_stored
 from kenning.store.journal import FILE, Cut, Journal, Record
@@ -30,6 +32,14 @@ class Timeline:
                      WHERE kind = ? AND subject = ? AND cut <= ? AND (kind != 'file' OR tree = ?)
                      ORDER BY records.cut DESC LIMIT 1"""
         return next(iter(self.journal.records(clauses, kind_of(path), path, up_to, self._tree)), None)
+
+    def mode(self, path: str) -> int | None:
+        """The unusual permissions that a file had when its text was last recorded."""
+        clauses = """CROSS JOIN cuts USING (cut) WHERE kind = 'file' AND subject = ? AND tree = ? AND version NOT NULL
+                     ORDER BY records.cut DESC LIMIT 1"""
+        details = next((record.details for _, record in self.journal.records(clauses, path, self._tree)), None)
+        mode = json.loads(details or "{}").get("mode")
+        return mode & 0o777 if isinstance(mode, int) else None
 
     def files(self, up_to: int) -> dict[str, str | Omission]:
         """The work tree's files at a cut, each with its version or the reason that it is known by path only."""

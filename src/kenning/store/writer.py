@@ -22,9 +22,9 @@ class Writer:
         """A number above that of every file there has been."""
         return int(self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'files'") or 0) + 1
 
-    def restamp(self, file: File, stamp: int) -> None:
+    def restamp(self, file: File) -> None:
         """Note that a file's content is as it was."""
-        self._database.run("UPDATE files SET stamp = ? WHERE number = ?", stamp, file.number)
+        self._database.run("UPDATE files SET stamp = ?, mode = ? WHERE number = ?", file.stamp, file.mode, file.number)
 
     def remove(self, file: File) -> None:
         """Remove a file and the edges that it drew."""
@@ -42,8 +42,8 @@ class Writer:
         """Add a file, without its edges."""
         database, file = self._database, laid_out.file
         stamp = None if is_stored(file.path) else file.stamp
-        values = file.number, file.path, stamp, file.version, file.git_blob, file.omission, file.problem
-        database.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", *values)
+        values = file.number, file.path, stamp, file.version, file.git_blob, file.omission, file.problem, file.mode
+        database.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *values)
         database.run_many("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", laid_out.blocks)
         self._totals.update(block[4] for block in laid_out.blocks)
         if laid_out.facts:

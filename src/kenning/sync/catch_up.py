@@ -11,12 +11,13 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning, StoreError
-from kenning.model.ids import version_of
 from kenning.store.index import Index, State, copy_index
 from kenning.sync.git import Git
 from kenning.sync.location import Location, in_private_cache, writable
+from kenning.sync.policy import Policy
+from kenning.sync.privacy import open_to_group
 from kenning.sync.progress import Progress, silent
-from kenning.sync.reading import read_config, stamp
+from kenning.sync.reading import stamp
 from kenning.sync.scan import Scan, scan
 
 if TYPE_CHECKING:
@@ -75,14 +76,16 @@ class Store:
             _seed(location.index)
         self.index = Index(location.index)
         self.caught_up = CaughtUp()
-        self._config = b""
-        self._environments: tuple[str, ...] = ()
+        self.policy: Policy | None = None
+        """As the catch-up found it."""
 
     def close(self) -> None:
         """Let go of both files."""
         self.index.close()
         if "journal" in vars(self):
             self.journal.close()
+        if self.location.is_shared:
+            open_to_group(self.location.store)
 
     @cached_property
     def journal(self) -> Journal:
@@ -101,9 +104,7 @@ class Store:
     @cached_property
     def scope(self) -> Scope:
         """Today's scope, as the catch-up found it."""
-        from kenning.sync.config import scope_from
-
-        return scope_from(self._config, self._environments)
+        return (self.policy or Policy(self.location)).scope
 
     def catch_up(self, progress: Progress = silent) -> None:
         """Make the index match the work tree, and hold that state of it for reading until `close`."""
@@ -143,8 +144,8 @@ class Store:
             yield from stamps
 
         found = scan(self.location, known())
-        self._config, self._environments = read_config(self.location.root), found.environments
-        return state, stamps, found, version_of(self._config + repr(found.environments).encode())
+        self.policy = Policy(self.location, found)
+        return state, stamps, found, self.policy.version + str(self.location.is_shared)
 
     def _in_step(self, state: State) -> bool:
         _, cut = self.journal.position(self.location.tree)
@@ -154,7 +155,6 @@ class Store:
         return self.journal.activity("document", "capture")
 
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
-        from kenning.store.journal import file_record
         from kenning.sync.stored import stored_changes
         from kenning.sync.texts import Texts
         from kenning.sync.update import Change, Update
@@ -170,15 +170,21 @@ class Store:
             changes |= stored_changes(reader, self.journal, self.scope)
         texts = Texts(reader, self.journal.content)
         update = Update(
-            self.index.database, texts, self.journal.keep, location.root, self.scope, progress, location.journal
+            self.index.database,
+            texts,
+            self.journal.keep,
+            location.root,
+            self.scope,
+            progress,
+            location.journal,
+            location.is_shared,
         )
         updated = update.apply(changes, scope_changed)
-        versions = updated.versions if in_step else self._unrecorded(reader)
-        if versions:
-            self.record(file_record(path, versions[path]) for path in sorted(versions))
+        if records := updated.records if in_step else self._unrecorded(reader):
+            self.record(records[path] for path in sorted(records))
         _, cut = self.journal.position(location.tree)
         self.index.set_state(State(build(), self.journal.mark(cut), cut, stored, policy, state.generation + 1))
-        return CaughtUp(tuple(sorted(updated.versions)), updated.parsed, updated.linked)
+        return CaughtUp(tuple(sorted(updated.records)), updated.parsed, updated.linked)
 
     def _start_afresh(self, state: State) -> None:
         identity, _ = self.journal.position(self.location.tree)
@@ -187,11 +193,14 @@ class Store:
             warnings.warn(f"{self.location.journal} ends at @{last}, not @{state.cut}: {cause}", KenningWarning, 2)
         self.index.reset()
 
-    def _unrecorded(self, reader: Reader) -> dict[str, str | None]:
+    def _unrecorded(self, reader: Reader) -> dict[str, Record]:
         """How the index differs from the journal, after a rebuild or a kill between their two commits."""
-        recorded = self.journal.files(self.location.tree)
-        present = {file.path: file.entry for file in reader.files()}
-        return {path: present.get(path) for path in recorded | present if recorded.get(path) != present.get(path)}
+        from kenning.store.journal import FILE, Record
+
+        recorded = {each.subject: each for _, each in self.journal.latest(FILE, tree=self.location.tree)}
+        gone = {path: Record(FILE, path) for path in recorded}
+        present = gone | {file.path: file.record for file in reader.files() if file.entry}
+        return {path: record for path, record in present.items() if record != recorded.get(path)}
 
 
 def _seed(index: str) -> None:

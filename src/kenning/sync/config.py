@@ -1,5 +1,6 @@
 """Reads `.knowledge/config.toml`."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable
@@ -22,15 +23,22 @@ _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){
 _MISTAKES = {
     r"[\0-\x1f]": "has a control character, as a backslash makes between double quotes; write / between folders",
     r"\{[^{},]*+,[^{}]*+\}": "has braces, which `.gitignore` does not expand; write one pattern for each choice",
-    r"(\A|[!/])\.\.(/|\Z)|\A!?(~|[A-Za-z]:)/": "leads out of the workspace; write it from the workspace's root",
+    r"(?<!\[)[,;|](?!\])|/ | [/*]": "seems to be several; give each as its own string, and a comma in a name as [,]",
+    r"\A!?[\^\"']|[\"']\Z|\.\*\$\Z": "has quotes, or is a regular expression; write it as in `.gitignore`",
+    r"(\A|[!/])\.\.(/|\Z)|\A!?(~|[A-Za-z]:|file:|\$\{?[A-Z_]+\}?|%[A-Z_]+%)/": (
+        "leads out of the workspace; write it from the workspace's root"
+    ),
 }
 """Patterns that would quietly match nothing, which for `deny` is the worst that can happen."""
 
 
-def scope_from(config: bytes, environments: tuple[str, ...]) -> Scope:
-    """The scope that a config's bytes describe."""
+def scope_from(config: bytes, root: str) -> Scope:
+    """The scope that the bytes of the config at `root` describe."""
     settings = read_settings(config)
     include, exclude, deny = (_patterns(settings, name) for name in _LISTS)
+    for pattern in deny:
+        if _is_absolute(pattern.removeprefix("!"), root):
+            raise BadConfig(f"{CONFIG}: in deny, {pattern!r} is an absolute path; write it from the workspace's root")
     roles = _known(_table(settings, "roles"), _ROLES, "role")
     owners = _table(settings, "owners")
     return Scope(
@@ -38,7 +46,7 @@ def scope_from(config: bytes, environments: tuple[str, ...]) -> Scope:
         exclude,
         deny,
         _whole_number(settings, "max_file_bytes", MAX_FILE_BYTES),
-        environments,
+        (),
         tuple((role, _patterns(roles, role)) for role in roles),
         tuple((owner, _patterns(owners, owner)) for owner in owners),
     )
@@ -65,6 +73,16 @@ def advice_on(name: str, keys: Iterable[str]) -> str:
 
     nearest = get_close_matches(name, keys, 1)
     return f"did you mean {nearest[0]!r}?" if nearest else f"its keys are {', '.join(keys)}"
+
+
+def _is_absolute(pattern: str, root: str) -> bool:
+    """Whether a leading `/` means the disk's root, here or on its writer's machine. Outside, it still bars `ingest`."""
+    if not pattern.startswith("/") or os.path.lexists(os.path.join(root, pattern.split("/")[1])):
+        return False
+    if os.path.join(os.path.realpath(pattern), "").startswith(os.path.join(root, "")):
+        return True
+    home = re.match(r"/(home|Users)/[^/*]+/(?=.)", pattern)
+    return home is not None and not os.path.isdir(home[0])
 
 
 def _toml(config: bytes) -> dict[str, Any]:

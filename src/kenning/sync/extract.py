@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from kenning.model.ids import version_of
+from kenning.model.ids import blob_id, version_of
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.parse.decoding import decode
 from kenning.parse.facts import Parsed
@@ -19,8 +19,8 @@ from kenning.store.layout import FileRows, file_rows
 from kenning.store.pieces import Packed, pack
 from kenning.store.postings import Lists
 from kenning.store.rows import MAX_BLOCKS, File
-from kenning.sync.git import blob_id
 from kenning.sync.impacts import Inverter
+from kenning.sync.privacy import is_private, unusual_mode
 from kenning.sync.reading import read_file
 
 
@@ -52,11 +52,14 @@ class Extractor:
 
     root: str
     max_file_bytes: int
+    is_shared: bool
 
     def __call__(self, jobs: list[Job]) -> Extracted:
         result, inverter = Extracted(), Inverter(self._vocabulary)
         for job in jobs:
             file, content = _load(job, self.root, self.max_file_bytes)
+            if self.is_shared and isinstance(job.source, str) and is_private(self.root, job.source):
+                file, content = File(file.number, file.path, omission=file.omission or Omission.PRIVATE), b""
             if file.version and file.version == job.known_version:
                 result.unchanged.append(file)
             else:
@@ -87,7 +90,9 @@ def _load(job: Job, root: str, limit: int) -> tuple[File, bytes]:
         found, stamp = read_file(root, content, limit)
         if isinstance(found, Omission):
             return File(file.number, file.path, stamp, omission=found), b""
-        return File(file.number, file.path, stamp, version_of(found), blob_id(found)), found
+        return File(
+            file.number, file.path, stamp, version_of(found), blob_id(found), mode=unusual_mode(root, content)
+        ), found
     if len(content) > limit and job.details is None:
         return file._replace(omission=Omission.OVERSIZED), b""
     return file._replace(version=version_of(content), git_blob=blob_id(content)), content

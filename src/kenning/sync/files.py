@@ -2,15 +2,20 @@
 
 import os
 import re
-import stat
+import shutil
 import sys
+import time
 from contextlib import suppress
 
 from kenning.model.errors import BadRequest
 from kenning.model.ids import is_inside, name_of, normal
-from kenning.sync.location import LOCAL_STORE, TEMPORARY
+from kenning.sync.git_folder import common_dir
+from kenning.sync.location import LOCAL_STORE, TEMPORARY, Location
+from kenning.sync.privacy import OWNER_ONLY
 from kenning.sync.reading import is_link
 
+_LEFTOVER = rf"\.[0-9a-f]{{12}}{TEMPORARY}"
+_LONGEST_WRITE_SECONDS = 60
 _LONGEST_NAME = 255
 """In bytes, as on every common file system."""
 _ALIASED_ON_WINDOWS = r"(?i)[\\:]|[. ](/|\Z)|~\d|(\A|/)(con|prn|aux|nul|com\d|lpt\d)(\.|/|\Z)"
@@ -32,26 +37,82 @@ def resolved(root: str, path: str) -> str:
     return file
 
 
-def write_whole(file: str, content: bytes) -> None:
-    """Replace a file in one step, keeping its mode, so that no reader and no crash sees a part of it."""
+def write_whole(file: str, content: bytes, mode: int | None = None) -> None:
+    """Replace a file in one step, so that no reader and no crash sees a part of it. `mode` is for a new file."""
     temporary = os.path.join(os.path.dirname(file), f".{os.urandom(6).hex()}{TEMPORARY}")
     try:
-        stage(temporary, content, file)
+        stage(temporary, content, file, mode)
         os.replace(temporary, file)
     finally:
         with suppress(OSError):
             os.unlink(temporary)
 
 
-def stage(staged: str, content: bytes, file: str) -> None:
-    """Write what is to replace `file`. It gets that file's mode first, so that a private text is never exposed."""
-    os.makedirs(os.path.dirname(staged), exist_ok=True)
-    with open(staged, "xb") as opened:
-        with suppress(FileNotFoundError):
-            os.chmod(staged, stat.S_IMODE(os.stat(file).st_mode))
+def write_in_tree(location: Location, path: str, content: bytes, mode: int | None = None) -> None:
+    """`write_whole`, for a file of the work tree. It also clears away what a killed write left in that folder."""
+    hide_temporaries(location)
+    write_whole(file := resolved(location.root, path), content, mode)
+    for entry in os.scandir(os.path.dirname(file)):
+        with suppress(OSError):
+            if re.fullmatch(_LEFTOVER, entry.name) and time.time() - entry.stat().st_mtime > _LONGEST_WRITE_SECONDS:
+                os.unlink(entry.path)
+
+
+def hide_temporaries(location: Location) -> None:
+    """Have git ignore the files that are being written, which a killed process leaves behind."""
+    if not location.git_dir:
+        return
+    line = f"*{TEMPORARY}\n".encode()
+    with suppress(OSError, BadRequest):
+        rules = resolved(common_dir(location.git_dir), "info/exclude")
+        _make_folder(os.path.dirname(rules))
+        with open(rules, "a+b") as opened:
+            opened.seek(0)
+            if line not in (known := opened.read()):
+                opened.write(line if known.endswith(b"\n") or not known else b"\n" + line)
+
+
+def stage(staged: str, content: bytes, file: str, mode: int | None = None) -> None:
+    """Write what is to replace `file`. It gets that file's owner and mode first, so that no private text is exposed."""
+    _make_folder(os.path.dirname(staged))
+    is_new = not os.path.exists(file)
+    first_mode = 0o666 if is_new and mode is None else OWNER_ONLY
+    with open(staged, "xb", opener=lambda path, flags: os.open(path, flags, first_mode)) as opened:
+        if is_new:
+            _own_like_folder(staged)
+        else:
+            _own_like(staged, file)
+            shutil.copystat(file, staged)  # An access control list is among what this copies.
+            os.utime(staged)
+        if is_new and mode is not None:
+            os.chmod(staged, mode)
         opened.write(content)
         opened.flush()
         os.fsync(opened.fileno())
+
+
+def _make_folder(folder: str) -> None:
+    missing = []
+    while not os.path.isdir(folder):
+        missing.append(folder)
+        folder = os.path.dirname(folder)
+    for each in reversed(missing):
+        os.makedirs(each, exist_ok=True)
+        _own_like_folder(each)
+
+
+def _own_like_folder(made: str) -> None:
+    """What root makes in a user's folder, as from a container, is that user's."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        _own_like(made, os.path.dirname(made))
+
+
+def _own_like(made: str, model: str) -> None:
+    if sys.platform != "win32":
+        status = os.stat(model)
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):  # Only root can give a file away.
+            with suppress(OSError):
+                os.chown(made, owner, group)
 
 
 def _can_be_named(name: str) -> bool:

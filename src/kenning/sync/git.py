@@ -1,25 +1,30 @@
 """What Kenning asks of git: which files there are, and what commits hold. Paths come and go as ids."""
 
-import hashlib
 import os
 from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
-from typing import IO
+from functools import partial
+from typing import IO, NamedTuple
 
-from kenning.model.errors import BadRequest, BadWorkspace
-from kenning.model.ids import file_id, file_ids, is_inside, spellings
+from kenning.model.errors import BadRequest, BadWorkspace, Refused
+from kenning.model.ids import file_id, file_ids, is_inside, name_of, spellings
+from kenning.model.scope import Omission
+from kenning.sync.git_filters import Indexed, checked_out, is_pointer, read_index
 from kenning.sync.git_program import Process, program, running
 from kenning.sync.location import Location, locate
+from kenning.sync.reading import read_file
 
 _LONGEST_REVISION = 1024
 """A branch's name has to fit in a path."""
 _CHUNK = 1 << 20
 
 
-def blob_id(content: bytes) -> str:
-    """The name that git gives a content. A SHA-256 repository has other names, so there contents are compared."""
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+class Place(NamedTuple):
+    """A path at a revision."""
+
+    revision: str
+    path: str
 
 
 class Git:
@@ -28,16 +33,18 @@ class Git:
     def __init__(self, location: Location) -> None:
         if location.git_dir is None:
             raise BadRequest(f"{location.root} is not in a git work tree, so it has no revisions")
-        self._root, self._git_dir = location.root, location.git_dir
+        self._root, self._top, self._prefix = location.root, location.top, location.prefix
+        self._git_dir = location.git_dir
+        self._is_converted: dict[str, bool] = {}
 
     @property
     def is_installed(self) -> bool:
         """Whether there is a git to run. If not, no revision names a commit, and all else is an error."""
-        return program(self._root) is not None
+        return program(self._top) is not None
 
     def started(self, *words: str, settings: Mapping[str, str] | None = None) -> AbstractContextManager[Process]:
         """Start a command, so that other work can go on until `finish`."""
-        return running(self._root, self._git_dir, words, settings or {})
+        return running(self._root, self._top, self._git_dir, words, settings or {})
 
     def finish(self, process: Process) -> bytes:
         """The output of a started command."""
@@ -75,6 +82,30 @@ class Git:
             return []
         return self.run("rev-list", f"--max-count={limit}", "HEAD", "--", *_pathspecs([path])).decode().split()
 
+    def contents(self, places: Iterable[Place], limit: int | None = None) -> dict[Place, bytes | Omission]:
+        """What paths held at revisions, as a checkout would have it, where this clone has that.
+
+        No filter is run. So where git stores what one made, such as an LFS pointer, the content is the work tree's if
+        that is known to be unchanged. Otherwise it is git's if that can be read, or else `FILTERED`.
+        """
+        names = {place: f"{place.revision}:{self._prefix}{place.path}" for place in places}
+        blobs = self.blobs(names.values(), limit)
+        found = {place: blobs[name] for place, name in names.items() if name in blobs}
+        converted = self.converted({place.path for place in found})
+        stored = {place: blob for place, blob in found.items() if place.path in converted or is_pointer(blob)}
+        indexed = self._indexed({place.path for place in stored})
+        real = {place: checked_out(self._root, place.path, blob, indexed, limit) for place, blob in stored.items()}
+        return {**found, **real}
+
+    def contents_at(self, revision: str, paths: Iterable[str], limit: int | None = None) -> dict[str, bytes | Omission]:
+        """`contents`, for paths that one revision is known to have."""
+        commit = self._existing(revision)
+        places = [Place(commit, path) for path in sorted(paths)]
+        found = self.contents(places, limit)
+        if missing := [place.path for place in places if place not in found]:
+            raise Refused(f"this clone lacks {missing[0]} as it was at {revision}; fetch that revision in full")
+        return {place.path: content for place, content in found.items()}
+
     def blobs(self, wanted: Iterable[str], limit: int | None = None) -> dict[str, bytes]:
         """The content of each blob that this clone has. A blob is named by its hash, or as `revision:path`.
 
@@ -98,13 +129,26 @@ class Git:
         settings = dict.fromkeys(drivers, "") | {"core.autocrlf": "input"}
         # Git would look into a submodule under that one's own settings, so it is only asked for the commit.
         options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
-        changed = self._names("diff", *options, self._existing(revision), "--", settings=settings)
+        compare = partial(self._names, "diff", "--relative", *options, settings=settings)
+        changed = set(map(file_id, compare(self._existing(revision), "--")))
+        converted = self.converted(changed)
+        for place, content in self.contents(Place(revision, path) for path in converted).items():
+            if content == read_file(self._root, name_of(place.path), 2**62)[0]:  # Git's filter did not run.
+                changed.remove(place.path)
         links = (entry.partition("\t")[2] for entry in self._names("ls-files", "-zs") if entry.startswith("160000"))
-        return set(map(file_id, [*changed, *filter(self._is_dirty_submodule, links)]))
+        return changed.union(map(file_id, filter(self._is_dirty_submodule, links)))
 
     def untracked(self) -> set[str]:
         """The paths that git neither tracks nor ignores."""
         return set(map(file_id, self._names("ls-files", "-z", "--others", "--exclude-standard")))
+
+    def ignored(self) -> list[str]:
+        """The untracked paths that git ignores. A folder that has only such paths stands for them, and ends in `/`."""
+        return sorted(map(file_id, self._names("ls-files", "-zoi", "--exclude-standard", "--directory")))
+
+    def untracked_in(self, folder: str) -> list[str]:
+        """The paths in a folder that git does not track, ignored or not."""
+        return sorted(map(file_id, self._names("ls-files", "-zo", "--", *spellings(folder))))
 
     def not_checked_out(self) -> set[str]:
         """The names of the tracked files that a sparse checkout leaves out."""
@@ -112,6 +156,20 @@ class Git:
             return set()
         skipped = (entry[2:] for entry in self._names("ls-files", "-zt") if entry.startswith("S "))
         return {name for name in skipped if not os.path.lexists(os.path.join(self._root, name))}
+
+    def converted(self, paths: set[str]) -> set[str]:
+        """Those of some paths whose content git changes on its way in or out, by more than its line ends."""
+        if unasked := paths - self._is_converted.keys():
+            with self.started("check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding") as process:
+                output = process.communicate(b"".join(os.fsencode(name) + b"\0" for name in _pathspecs(unasked)))[0]
+            fields = os.fsdecode(output).split("\0")
+            pairs = zip(fields[::3], fields[2::3], strict=False)
+            converted = {file_id(name) for name, value in pairs if value not in ("unspecified", "unset")}
+            self._is_converted |= {path: path in converted for path in unasked}
+        return set(filter(self._is_converted.__getitem__, paths))
+
+    def _indexed(self, paths: set[str]) -> dict[str, Indexed]:
+        return read_index(os.fsdecode(self.run("ls-files", "-zs", "--debug"))) if paths else {}
 
     def _is_dirty_submodule(self, name: str) -> bool:
         folder = os.path.normpath(os.path.join(self._root, name))

@@ -20,6 +20,16 @@ def common_dir(git_dir: str) -> str:
     return _pointer(os.path.join(git_dir, "commondir")) or git_dir
 
 
+def is_shared(common: str) -> bool:
+    """Whether `core.sharedRepository` opens a repository to its group."""
+    config = _text(os.path.join(common, "config")).lower()
+    return "sharedrepository" in config and bool(
+        re.search(
+            r"(?m)^[ \t]*sharedrepository[ \t]*(=[ \t]*(group|true|all|world|everybody|[12]|0\d[4-7]\d)\b|$)", config
+        )
+    )
+
+
 def mismatch(root: str, git_dir: str) -> str | None:
     """Why a git folder is not this work tree's. Using it would show another's history, and write to its store."""
     common = common_dir(git_dir)

@@ -51,12 +51,12 @@ def program(root: str) -> str | None:
 
 
 @contextmanager
-def running(root: str, git_dir: str, words: Sequence[str], settings: Mapping[str, str]) -> Iterator[Process]:
-    """Git at work on a command, which is ended if it waits for ever or is left unfinished."""
-    if (git := program(root)) is None:
+def running(root: str, top: str, git_dir: str, words: Sequence[str], settings: Mapping[str, str]) -> Iterator[Process]:
+    """Git at work in `root`, a folder of the work tree `top`. It ends if it waits for ever or is left unfinished."""
+    if (git := program(top)) is None:
         raise BadWorkspace(f"this needs git, and the PATH has none outside {root}; install it")
     environment = _inherited() | _ENVIRONMENT | _as_variables({**_SETTINGS, **settings})
-    command, pipe = [git, f"--git-dir={git_dir}", f"--work-tree={root}", *words], subprocess.PIPE
+    command, pipe = [git, f"--git-dir={git_dir}", f"--work-tree={top}", *words], subprocess.PIPE
     try:
         process = subprocess.Popen(command, cwd=root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
     except OSError as error:

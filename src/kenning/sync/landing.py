@@ -9,7 +9,7 @@ import base64
 import json
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
@@ -23,8 +23,10 @@ from kenning.parse.sniff import sniff
 from kenning.store.journal import Record, file_record
 from kenning.store.pieces import pack
 from kenning.sync.catch_up import Store
-from kenning.sync.files import resolved, stage, write_whole
+from kenning.sync.files import hide_temporaries, resolved, stage, write_whole
 from kenning.sync.location import TEMPORARY
+from kenning.sync.names import name_on_disk
+from kenning.sync.privacy import OWNER_ONLY, unusual_mode
 from kenning.sync.reading import read_file
 
 _VERSION = 1
@@ -80,9 +82,29 @@ def land(
 
     Returns the cut, or `None` if a file no longer held what it should and so nothing was written.
     """
+    hide_temporaries(store.location)
+    keep_unrecorded(store, {write.path: write.before for write in writes})
     _, cut = store.journal.position(store.location.tree)
     landing = _Landing(writes, records, writer, reason, os.urandom(6).hex(), cut, store.scope.max_file_bytes)
     return _Lander(store, landing).land()
+
+
+def keep_unrecorded(store: Store, contents: Mapping[str, bytes | None]) -> None:
+    """Record what is about to be overwritten, if the journal lacks it, as it does a picture or a generated file."""
+    journal, location = store.journal, store.location
+    with journal.database.writing():
+        records = []
+        for path, content in contents.items():
+            recorded = next((version for _, version in journal.history(location.tree, path)), None)
+            if content is not None and version_of(content) != recorded:
+                journal.keep([pack(content)])
+                records.append(file_record(path, version_of(content), _mode(location.root, path)))
+        if records:
+            store.record(records, reason="kept before it is overwritten")
+
+
+def _mode(root: str, path: str) -> int | None:
+    return unusual_mode(root, name_on_disk(root, path))
 
 
 def on_disk(root: str, path: str) -> bytes | Omission | None:
@@ -182,7 +204,10 @@ class _Lander:
         kept = [each.after for each in landing.writes if each.after is not None and type(entries[each.path]) is str]
         with journal.database.writing():
             journal.keep(map(pack, kept))
-            records = [*(file_record(path, entry) for path, entry in entries.items()), *landing.records]
+            records = [
+                *(file_record(path, entry, _mode(self._root, path)) for path, entry in entries.items()),
+                *landing.records,
+            ]
             return self._store.record(records, landing.writer, landing.reason)
 
     def _entry(self, write: Write) -> str | Omission | None:
@@ -218,7 +243,7 @@ class _Lander:
     def _note(self, staged: bool) -> None:
         self._landing = replace(self._landing, staged=staged)
         text = json.dumps(asdict(self._landing), default=lambda content: base64.b64encode(content).decode())
-        write_whole(self._store.location.landing, text.encode())
+        write_whole(self._store.location.landing, text.encode(), OWNER_ONLY)
         _flush(self._store.location.store)
 
 

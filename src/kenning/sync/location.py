@@ -1,6 +1,7 @@
 """Where a workspace and its store are."""
 
 import os
+import shlex
 import sys
 import warnings
 from contextlib import suppress
@@ -8,8 +9,10 @@ from typing import NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning
 from kenning.model.ids import path_id, version_of
-from kenning.sync.git_folder import common_dir, git_dir_of, is_repository, mismatch
+from kenning.model.scope import KNOWLEDGE
+from kenning.sync.git_folder import common_dir, git_dir_of, is_repository, is_shared, mismatch
 from kenning.sync.git_program import is_safe_directory
+from kenning.sync.privacy import close_to_others
 
 LOCAL_STORE = ".kenning"
 TEMPORARY = ".kenning-tmp"
@@ -26,6 +29,15 @@ class Location(NamedTuple):
     store: str
     tree: str
     """Tells this work tree from the others that share the store."""
+    prefix: str = ""
+    """For a project in a subfolder of git's work tree, that folder with its last `/`."""
+    is_shared: bool = False
+    """Whether git shares the repository, and so the store, with a group."""
+
+    @property
+    def top(self) -> str:
+        """Git's work tree, or else the root."""
+        return self.root[: -len(self.prefix)] or os.sep if self.prefix else self.root
 
     @property
     def journal(self) -> str:
@@ -49,7 +61,7 @@ class Location(NamedTuple):
 
 
 def locate(start: str) -> Location:
-    """The enclosing git work tree, else the nearest folder that Kenning has marked, else `start`."""
+    """The nearest folder with a `.knowledge/` or a `.git`, else the nearest with a store of its own, else `start`."""
     try:
         above = _upwards(os.path.realpath(start))
     except (FileNotFoundError, ValueError):  # The current folder has been deleted, or this is no path at all.
@@ -57,7 +69,7 @@ def locate(start: str) -> Location:
     if not above or not os.path.isdir(above[0]):
         raise BadWorkspace(f"{start!r} is not a folder; name the workspace's with -C")
     for root in above:
-        if location := _in_git(root):
+        if location := _in_git(root, above):
             return _owned(location, above[0])
     if bare := next(filter(is_repository, above), None):
         raise BadWorkspace(f"{bare} is a bare repository, with no files to read; `git worktree add` checks them out")
@@ -72,7 +84,11 @@ def writable(location: Location) -> bool:
     """
     folders = (location.store, os.path.dirname(location.index))
     if _is_at_home(location) and _is_foreign(location):
-        trust = f"`git config --global --add safe.directory {location.root}`" if location.git_dir else "KENNING_DIR"
+        trust = (
+            f"`git config --global --add safe.directory {shlex.quote(location.top)}`"
+            if location.git_dir
+            else "KENNING_DIR"
+        )
         warnings.warn(f"{location.root} belongs to another user; to keep a store, use {trust}", KenningWarning, 2)
         return False
     if any(map(os.path.islink, folders)):
@@ -80,6 +96,7 @@ def writable(location: Location) -> bool:
     try:
         if not os.path.isdir(folders[1]):
             _make_store(location)
+        close_to_others(location.store, _is_at_home(location), location.is_shared)
         own = [entry for entry in os.scandir(folders[0]) if entry.name.startswith(("drafts", "journal.db", "landing-"))]
         if any(map(_is_odd, (*own, *os.scandir(folders[1])))):
             return False
@@ -96,20 +113,49 @@ def in_private_cache(location: Location) -> Location:
     with suppress(OSError):  # `writable` will say so.
         os.makedirs(folder, 0o700, exist_ok=True)
     store = os.path.realpath(os.path.join(folder, _name_for(location.root)))
-    return Location(location.root, location.git_dir, store, "main")
+    return Location(location.root, location.git_dir, store, "main", location.prefix)
 
 
-def _in_git(root: str) -> Location | None:
-    """The workspace at `root`, if git has marked it. One whose `.git` cannot be believed is a plain folder."""
-    if (git_dir := git_dir_of(root)) is None:
+def _in_git(top: str, above: list[str]) -> Location | None:
+    """The workspace in `top`, if git has marked that. One whose `.git` cannot be believed is a plain folder."""
+    if (git_dir := git_dir_of(top)) is None:
         return None
-    if problem := mismatch(root, git_dir):
-        message = f"{root}/.git {problem}, so its folder is read without git; `git worktree repair` mends a moved one"
+    if problem := mismatch(top, git_dir):
+        message = f"{top}/.git {problem}, so its folder is read without git; `git worktree repair` mends a moved one"
         warnings.warn(message, KenningWarning, 2)
-        return _outside_git(root)
-    common = common_dir(git_dir)
+        return _outside_git(top)
+    common, root = common_dir(git_dir), _project(top, above)
+    prefix = os.path.join(root, "")[len(os.path.join(top, "")) :].replace(os.sep, "/")
+    store = os.path.join(common, f"kenning-{_name_for(prefix)}" if prefix else "kenning")
     tree = "main" if common == git_dir else f"linked-{path_id(os.path.basename(git_dir))}"
-    return _with_store(root, git_dir, os.path.join(common, "kenning"), tree)
+    location = _with_store(root, git_dir, store, tree)._replace(prefix=prefix)
+    if common != git_dir:
+        location = location._replace(tree=location.tree + _generation(location, git_dir))
+    return location._replace(is_shared=_is_at_home(location) and is_shared(common))
+
+
+def _project(top: str, above: list[str]) -> str:
+    """The nearest folder of a work tree that has a `.knowledge/`. A draft's folder has a copy, and is no project."""
+    stores = (os.path.join(top, ".git"), os.path.realpath(os.environ.get("KENNING_DIR") or top + "/.git"))
+    inside = above[: above.index(top)]
+    if not any(store in inside for store in stores):
+        return next((folder for folder in inside if os.path.isdir(os.path.join(folder, KNOWLEDGE))), top)
+    return top
+
+
+def _generation(location: Location, git_dir: str) -> str:
+    """What tells a linked work tree from a removed one of its name. It is kept where git deletes it with the tree."""
+    mark = f"kenning-{_name_for(location.tree)}"
+    if known := [name.removeprefix(mark) for name in os.listdir(git_dir) if name.startswith(mark)]:
+        return path_id(min(known))
+    from kenning.store.journal_file import last_seen
+
+    made = os.stat(os.path.join(git_dir, "commondir"))
+    seen = last_seen(location.journal, location.tree)
+    generation = f"-{made.st_mtime_ns:x}" if seen and seen < made.st_mtime else ""
+    with suppress(OSError), open(os.path.join(git_dir, mark + generation), "x"):
+        pass
+    return generation
 
 
 def _owned(location: Location, start: str) -> Location:
@@ -125,8 +171,8 @@ def _owned(location: Location, start: str) -> Location:
 def _is_foreign(location: Location) -> bool:
     """As git's `safe.directory` has it."""
     marks = (".git",) if location.git_dir else (".knowledge", LOCAL_STORE)
-    paths = (location.git_dir or location.root, *(os.path.join(location.root, mark) for mark in marks))
-    return not all(map(_is_mine, paths)) and not (location.git_dir and is_safe_directory(location.root))
+    paths = (location.git_dir or location.root, *(os.path.join(location.top, mark) for mark in marks))
+    return not all(map(_is_mine, paths)) and not (location.git_dir and is_safe_directory(location.top))
 
 
 def _is_mine(path: str) -> bool:
@@ -138,7 +184,8 @@ def _is_mine(path: str) -> bool:
 
 def _is_at_home(location: Location) -> bool:
     """Whether the store is in the repository, and not where the user or the private cache has put it."""
-    return location.tree != _name_for(location.root) != os.path.basename(location.store)
+    name = _name_for(location.root)
+    return not location.tree.startswith(name) and os.path.basename(location.store) != name
 
 
 def _is_odd(entry: os.DirEntry[str]) -> bool:
@@ -147,7 +194,8 @@ def _is_odd(entry: os.DirEntry[str]) -> bool:
 
 
 def _make_store(location: Location) -> None:
-    os.makedirs(os.path.dirname(location.index), exist_ok=True)
+    for folder in (location.store, os.path.dirname(location.index)):
+        os.makedirs(folder, 0o700, exist_ok=True)
     is_local = os.path.basename(location.store) == LOCAL_STORE
     with suppress(FileExistsError), open(os.path.join(location.store, ".gitignore"), "xb") as ignore:
         ignore.write("".join(line + "\n" for line in (("*",) if is_local else _STORE_FILES)).encode())

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from kenning.model.errors import KenningWarning
 from kenning.model.ids import file_ids, is_inside, normal
-from kenning.model.scope import Omission
+from kenning.model.scope import KNOWLEDGE, Omission
 from kenning.sync.git import Git
 from kenning.sync.location import TEMPORARY, Location
 from kenning.sync.pipes import widen
 from kenning.sync.reading import stamp, why_unentered
 
+ATTRIBUTES = ".gitattributes"
 _ENVIRONMENT_MARKS = ("/pyvenv.cfg", "/conda-meta/history")
 
 
@@ -25,6 +26,10 @@ class Scan(NamedTuple):
     spellings: dict[str, str]
     """The names on disk that differ from their ids."""
     environments: tuple[str, ...]
+    projects: tuple[str, ...]
+    """The folders below the root that have a `.knowledge/` of their own, by their names on disk."""
+    attributed: tuple[str, ...]
+    """The folders below the root that have a `.gitattributes`."""
 
 
 def scan(location: Location, known: Iterable[str]) -> Scan:
@@ -45,7 +50,8 @@ def scan(location: Location, known: Iterable[str]) -> Scan:
         names -= {name for name in names if name.startswith(store)} if store in listed else set()
     has_escapes = "\\" in listed
     spellings = _admit(root, names, stamps, has_escapes) if has_escapes or stamps.keys() != names else {}
-    return Scan(stamps, spellings, _environments(listed, stamps))
+    marked = _folders_with(listed, "/" + KNOWLEDGE), _folders_with(listed, f"/{ATTRIBUTES}\0")
+    return Scan(stamps, spellings, _environments(listed, stamps), *marked)
 
 
 def _usable_git(location: Location) -> Git | None:
@@ -105,3 +111,8 @@ def _stamps(root: str, names: Iterable[str]) -> dict[str, int]:
 def _environments(listed: str, paths: Iterable[str]) -> tuple[str, ...]:
     marks = [mark for mark in _ENVIRONMENT_MARKS if mark in listed]
     return tuple(sorted(path.removesuffix(mark) + "/" for mark in marks for path in paths if path.endswith(mark)))
+
+
+def _folders_with(listed: str, mark: str) -> tuple[str, ...]:
+    names = (before.rpartition("\0")[2] for before in listed.split(mark)[:-1])
+    return tuple(sorted({name + "/" for name in names if is_inside(name)}))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from kenning.model.scope import Omission, Scope
 from kenning.model.stored import is_stored
 from kenning.store.database import Database
+from kenning.store.journal import Record
 from kenning.store.pieces import Packed
 from kenning.store.reader import Reader
 from kenning.store.rows import File
@@ -35,8 +36,8 @@ class Change(NamedTuple):
 class Updated:
     """What an update did."""
 
-    versions: dict[str, str | None] = field(default_factory=dict)
-    """The new `File.entry` of each path that changed, came or went."""
+    records: dict[str, Record] = field(default_factory=dict)
+    """The record of each path that changed, came or went."""
     parsed: int = 0
     linked: int = 0
 
@@ -54,6 +55,8 @@ class Update:
     progress: Progress = silent
     journal: str | None = None
     """The journal's file, if that is where `keep` stores."""
+    is_shared: bool = False
+    """Whether a group can read the store."""
 
     def apply(self, changes: Mapping[str, Change], scope_changed: bool) -> Updated:
         """Parse what differs, and relink what that can affect."""
@@ -61,22 +64,27 @@ class Update:
         known = {path: file for path in changes if (file := reader.file(path))}
         relinking = Relinking(reader, self.texts, from_nothing=not reader.totals())
 
-        def replace(path: str, version: str | None) -> None:
-            relinking.will_change(path)
-            if old := known.get(path):
+        def note(new: File) -> None:
+            old = known.get(new.path) or File(0, new.path)
+            if new.record != old.record and not is_stored(new.path):
+                updated.records[new.path] = new.record
+
+        def replace(new: File) -> None:
+            relinking.will_change(new.path)
+            if old := known.get(new.path):
                 writer.remove(old)
-            if version != (old.entry if old else None) and not is_stored(path):
-                updated.versions[path] = version
+            note(new)
 
         for path in [path for path, change in changes.items() if change.source is None]:
-            replace(path, None)
+            replace(File(0, path))
         jobs = list(self._jobs(changes, known, writer.next_number(), scope_changed))
         for extracted in self._extract(jobs):
             self.keep(extracted.contents)
             for file in extracted.unchanged:
-                writer.restamp(known[file.path], file.stamp)
+                writer.restamp(file._replace(number=known[file.path].number))
+                note(file)
             for rows in extracted.changed:
-                replace(rows.file.path, rows.file.entry)
+                replace(rows.file)
                 writer.add(rows)
             if extracted.changed:
                 writer.postings.add(extracted.changed[0].file.number, extracted.postings)
@@ -106,7 +114,7 @@ class Update:
         while (left := len(jobs) - stops[-1]) > 0:
             stops.append(stops[-1] + min(left, max(_SMALLEST_BATCH, min(left // 12, _LARGEST_BATCH))))
         batches = [jobs[at:stop] for at, stop in pairwise(stops)]
-        extract = Extractor(self.root, self.scope.max_file_bytes)
+        extract = Extractor(self.root, self.scope.max_file_bytes, self.is_shared)
         results: Iterable[Extracted] = map(extract, batches)
         if len(batches) > 1:
             from kenning.sync.workers import in_parallel

@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from kenning.model.errors import BadWorkspace
-from kenning.model.ids import normal
+from kenning.model.ids import folders, name_of, normal
 from kenning.model.patterns import Patterns, is_valid
 from kenning.model.scope import Omission
 from kenning.parse.decoding import text_of
@@ -48,6 +49,24 @@ def walk(location: Location) -> Iterator[str]:
                     yield path
 
 
+class IgnoreRules:
+    """What git would ignore if each `.gitignore`, named from the top of its work tree, had the given content."""
+
+    def __init__(self, location: Location, content: Callable[[str], bytes]) -> None:
+        self._prefix = location.prefix
+        self._local = _Ignore("", _read(common_dir(location.git_dir or location.root), "info/exclude"))
+        self._of = cache(lambda folder: _Ignore(folder, _patterns(content(folder + ".gitignore"))))
+
+    def ignore(self, path: str) -> bool:
+        """Whether a path, or a folder above it, is ignored."""
+        whole, ignores = self._prefix + name_of(path), [self._of(""), self._local]
+        for folder in reversed(list(folders(whole))):
+            if _is_ignored(folder, ignores):
+                return True
+            ignores.insert(0, self._of(folder))
+        return _is_ignored(whole, ignores)
+
+
 def _entries(root: str, folder: str) -> dict[str, bool] | None:
     """Whether each name in a folder is a folder itself, or `None` if it cannot be listed."""
     try:
@@ -68,8 +87,11 @@ def _read(root: str, name: str) -> Patterns:
     content, _ = read_file(root, name, MAX_RULES_BYTES)
     if content is Omission.OVERSIZED:
         raise BadWorkspace(f"{name} says what is not to be read, and has over {MAX_RULES_BYTES} bytes; shorten it")
-    lines = split_lines(normal(text_of(content))) if isinstance(content, bytes) else []
-    return Patterns(filter(is_valid, lines))
+    return _patterns(content if isinstance(content, bytes) else b"")
+
+
+def _patterns(content: bytes) -> Patterns:
+    return Patterns(filter(is_valid, split_lines(normal(text_of(content)))))
 
 
 def _is_ignored(path: str, ignores: list[_Ignore]) -> bool:

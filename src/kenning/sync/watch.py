@@ -40,7 +40,7 @@ def _notified(location: Location, watched: Collection[str], stop: threading.Even
     # On Linux a recursive watch walks every ignored folder, spends a kernel watch on each, and follows links out.
     recursive = sys.platform != "linux"
     inside = (os.path.join(location.root, name_of(folder)) for folder in sorted(watched) if not recursive)
-    own = tuple(os.path.join(folder, "") for folder in (location.store, os.path.join(location.root, ".git")))
+    own = tuple(os.path.join(folder, "") for folder in (location.store, os.path.join(location.top, ".git")))
     bursts = watchfiles.watch(
         location.root,
         *filter(os.path.isdir, inside),

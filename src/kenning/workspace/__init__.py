@@ -97,7 +97,7 @@ class Workspace:
         """Make `.knowledge/`, and register Kenning with some agent clients. `remove` takes that back."""
         from kenning.workspace.setup import init
 
-        return init(self.root, each(agent), hook, dry_run, remove)
+        return init(self._source.location, each(agent), hook, dry_run, remove)
 
     def status(self, *, verify: bool = False, limit: int | None = 20) -> Status:
         """What the graph holds, and what was left out or did not parse. `verify` checks the whole journal too."""

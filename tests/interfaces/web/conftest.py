@@ -33,11 +33,12 @@ class Reply(HTMLParser):
 class Site:
     def __init__(self, server):
         self.origin, self.address = server.origin, server.server_address
+        self.entrance, self.cookie = server.entrance, f"{server.secret.cookie}={server.secret.value}"
 
     def get(self, address, method="GET", headers=None):
         connection = HTTPConnection(*self.address)
         try:
-            connection.request(method, address, headers=headers or {})
+            connection.request(method, address, headers={"Cookie": self.cookie, **(headers or {})})
             return Reply(connection.getresponse())
         finally:
             connection.close()

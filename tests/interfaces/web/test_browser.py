@@ -35,6 +35,7 @@ def chromium():
 
 @pytest.fixture
 def browser(chromium, site):
+    chromium.get(site.entrance("/"))
     yield chromium
     assert chromium.get_log("browser") == [], "a script failed, or the policy blocked something"
 

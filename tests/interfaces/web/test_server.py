@@ -3,6 +3,7 @@ import signal
 import subprocess
 from functools import partial
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -21,7 +22,10 @@ def test_the_command_prints_an_address_and_serves_it_until_interrupted(tax):
     with subprocess.Popen(words, cwd=tax.root, preexec_fn=heed_interrupts, **pipes) as view:
         try:
             address = urlsplit(json.loads(view.stdout.readline())["address"])
-            assert (address.hostname, address.query) == ("127.0.0.1", "id=src/tax.py::round_cents")
+            assert (address.hostname, address.query.partition("&token=")[0]) == (
+                "127.0.0.1",
+                "id=src/tax.py::round_cents",
+            )
             connection = HTTPConnection(address.netloc)
             connection.request("GET", f"{address.path}?{address.query}")
             assert b"ROUND_HALF_EVEN" in connection.getresponse().read()
@@ -73,3 +77,18 @@ def test_an_address_that_is_too_long_is_refused_under_the_same_policy(site):
 
 def test_each_page_has_the_address_of_a_command():
     assert {page[1:].replace("/", " ") for page in PAGES} - COMMANDS.keys() == {""}
+
+
+def test_only_the_secret_lets_a_reader_in_and_a_cookie_then_keeps_it(site):
+    entrance, bare = site.entrance("/").removeprefix(site.origin), {"Cookie": ""}
+    assert {site.get(each, headers=bare).status for each in ("/", "/?token=", "/?token=0", entrance[:-1])} == {403}
+    reply = site.get(entrance, headers=bare)
+    assert reply.status == 200 and entrance[-40:] not in reply.body
+    assert site.get("/", headers={"Cookie": "a=b; " + reply.headers["Set-Cookie"].partition(";")[0]}).status == 200
+
+
+def test_the_secret_outlasts_a_restart_and_only_its_user_can_read_it(repo, site):
+    with Server(str(repo.root), 0) as again:
+        assert site.cookie.endswith(again.secret.value)
+        page = again.secret.page_leading_to(again.entrance("/"))
+    assert {each.stat().st_mode & 0o077 for each in Path(urlsplit(page).path).parent.glob("*.*")} == {0}

@@ -126,7 +126,13 @@ def test_a_record_may_be_retyped_and_may_have_a_later_versions_fields():
     text = (
         '\r\nVersion = 1  \r\n\tSRC = ".\\\\src\\\\cafe\u0301.py"\r\nrel = "Depends-On"\r\ndst = "b"\r\nlater = [1]\r\n'
     )
-    assert parse(LINK, text).details == {"src": "src/café.py", "rel": "depends_on", "dst": "b", "watched": {}}
+    assert parse(LINK, text).details == {
+        "src": "src/café.py",
+        "rel": "depends_on",
+        "dst": "b",
+        "watched": {},
+        "surroundings": {},
+    }
     assert parse(CONFIRMATION, RECORD.replace("model", "Person")).details["by"] == "person"
 
 

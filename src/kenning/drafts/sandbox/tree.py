@@ -16,7 +16,7 @@ from kenning.model.ids import file_id, folders
 from kenning.model.scope import Omission, Scope
 from kenning.store.reader import Reader
 from kenning.sync.files import resolved
-from kenning.sync.git import Git
+from kenning.sync.git import Git, Place
 from kenning.sync.location import Location
 from kenning.sync.names import name_on_disk
 
@@ -121,10 +121,8 @@ def _differences(snapshot: Snapshot) -> dict[str, bytes | None]:
         and snapshot.cut is None
         and (unread := [file.path for file in differing if file.entry and not file.version])
     ):
-        git = Git(snapshot.store.location)
-        names = git.tree(snapshot.revision)
-        blobs = git.blobs(names[path] for path in unread if path in names)
-        files |= {path: blobs[names[path]] for path in unread if names.get(path) in blobs}
+        found = Git(snapshot.store.location).contents(Place(snapshot.revision, path) for path in unread)
+        files |= {place.path: content if isinstance(content, bytes) else None for place, content in found.items()}
     return files
 
 
@@ -154,7 +152,7 @@ class _Survey:
         is_marked = f"/{folder}".endswith("/node_modules/") or "pyvenv.cfg" in entries or "conda-meta" in entries
         if folder and is_marked and not is_dependency:
             self.dependencies.append(folder[:-1])
-            if not self._scope.deny and not self._location.store.startswith(f"{self._location.root}/{folder}"):
+            if not self._scope.denies_any and not self._location.store.startswith(f"{self._location.root}/{folder}"):
                 return
             is_dependency = True
         withheld = False
@@ -162,7 +160,7 @@ class _Survey:
             if name in HISTORIES or entry.path in (self._location.store, self._location.git_dir):
                 yield folder + name
             elif entry.is_dir(follow_symlinks=False):
-                if name != "__pycache__" or self._scope.deny:
+                if name != "__pycache__" or self._scope.denies_any:
                     yield from self.hidden_in(f"{folder}{name}/", is_dependency)
             elif self._is_withheld(file_id(folder + name), is_dependency):
                 withheld = withheld or name.endswith(".py")

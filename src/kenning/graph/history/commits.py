@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kenning.model.ids import file_id, is_inside, name_of, spellings
-from kenning.sync.git import Git
+from kenning.model.scope import Omission
+from kenning.sync.git import Git, Place
 
 _READ_AHEAD = 24
 
@@ -29,7 +30,7 @@ class Commits:
         self._depth = depth
         self._horizon: list[str] | None = None
         self._touching: dict[str, dict[str, Commit]] = {}
-        self._blobs: dict[str, bytes | None] = {}
+        self._blobs: dict[Place, bytes | Omission | None] = {}
 
     def last_touching(self, commit: str, path: str) -> Commit | None:
         """The latest commit that changed a path, at or before `commit`."""
@@ -44,19 +45,19 @@ class Commits:
         self._touching[path] = {each.id: each for each in found}
         return found[0] if found else None
 
-    def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+    def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes | Omission]:
         """What some paths held at a commit. For one path, its next older versions are read in the same go."""
-        names = {path: f"{commit}:{path}" for path in paths if is_inside(name_of(path))}
+        names = {path: Place(commit, path) for path in paths if is_inside(name_of(path))}
         if not self._blobs.keys() >= {*names.values()}:
             order = list(self._touching.get(paths[0], ())) if len(paths) == 1 else []
             ahead = order[order.index(commit) :][:_READ_AHEAD] if commit in order else []
-            wanted = [*names.values(), *(f"{each}:{paths[0]}" for each in ahead)]
-            self._blobs = {**dict.fromkeys(wanted), **self.git.blobs(wanted, self._max_file_bytes)}
+            wanted = [*names.values(), *(Place(each, paths[0]) for each in ahead)]
+            self._blobs = {**dict.fromkeys(wanted), **self.git.contents(wanted, self._max_file_bytes)}
         return {path: content for path, name in names.items() if (content := self._blobs[name]) is not None}
 
     def changed(self, parent: str, commit: str) -> list[str]:
         """The paths that differ between two commits."""
-        listed = self.git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", parent, commit)
+        listed = self.git.run("diff-tree", "-r", "--relative", "-z", "--name-only", "--no-renames", parent, commit)
         return [file_id(name) for name in os.fsdecode(listed).split("\0")[:-1]]
 
     def _bounds(self, commit: str) -> list[str]:

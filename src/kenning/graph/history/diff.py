@@ -116,11 +116,18 @@ def _is_within(found: _Found, places: Sequence[tuple[str, str | None]]) -> bool:
 class _Comparison:
     def __init__(self, before: Mapping[str, Page], after: Mapping[str, Page]) -> None:
         same = {path for path in before.keys() & after.keys() if before[path].plain == after[path].plain}
-        self._before, self._after = ({path: pages[path] for path in pages.keys() - same} for pages in (before, after))
+        filtered = {
+            path for path in before.keys() & after.keys() if before[path].is_filtered or after[path].is_filtered
+        }
+        self._filtered = [file for path in sorted(filtered) if (file := after[path].find(path))]
+        self._before, self._after = (
+            {path: pages[path] for path in pages.keys() - same - filtered} for pages in (before, after)
+        )
         self._lines = cache(lambda page: own_lines([each.block for each in page.named()], page.text))
 
     def differences(self) -> Iterator[_Found]:
         gone, came = only_in(self._before, self._after), only_in(self._after, self._before)
+        yield from (_Found(Difference.CHANGED, file) for file in self._filtered)
         matches = pair(gone, came)
         became = {match.old.block.id: match.new.block.id for match in matches}
         arrived = {*became.values()}

@@ -21,6 +21,8 @@ class Page:
     path: str
     text: str = ""
     content: bytes | None = None
+    is_filtered: bool = False
+    """Whether git has it only in the form that a filter made, so that nothing can be said of its blocks."""
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -68,6 +70,8 @@ class Placed:
 
     def is_same_as(self, other: "Placed | None") -> bool:
         """Whether another block has this text. Git may store other line ends than it checks out."""
+        if other and not (self.page.text or other.page.text):  # A picture that was kept has only its bytes.
+            return self.page.content == other.page.content
         return other is not None and _plain(self.text) == _plain(other.text)
 
     def is_unchanged_on(self, page: Page) -> bool:
@@ -96,8 +100,10 @@ class Placed:
         return "\n".join((lines[header[1] - self.block.start + 1 :] if header else None) or lines)
 
 
-def page_of(path: str, content: bytes, scope: Scope) -> Page | None:
+def page_of(path: str, content: bytes | Omission, scope: Scope) -> Page | None:
     """A file's content as today's scope would read it."""
+    if isinstance(content, Omission):
+        return Page(path, is_filtered=True)
     decoded = decode(content) if len(content) <= scope.max_file_bytes else None
     omission = sniff(path, decoded.text) if decoded else Omission.BINARY
     if decoded and not omission:

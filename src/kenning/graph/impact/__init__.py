@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kenning.graph.changes import Changes, changes_since
+from kenning.graph.changes import Changes, changes_since, unread_since
 from kenning.graph.impact.doubts import doubts
 from kenning.graph.impact.links import Aspect, Node, runs
 from kenning.graph.impact.reach import Reach
@@ -47,11 +47,13 @@ def impact(
     if not names and diff is None:
         raise BadRequest("give an id, or --diff REV for the changes since a git revision")
     chosen = None if runner is None else runner_named(runner)
+    if chosen and not chosen.words:
+        raise BadRequest(f"{runner} takes no selection of tests; run its whole suite, or use --tests")
     changes = Changes([], []) if diff is None else changes_since(snapshot, diff)
     named = [*(look_up(snapshot, name) for name in names), *changes.changed]
     changed = list({inner.id: inner for block in named for inner in snapshot.within(block)}.values())
     structure = Structure(snapshot)
-    reach = Reach(structure, changed, changes.removed)
+    reach = Reach(structure, changed, changes.removed, [] if diff is None else unread_since(snapshot, diff))
     if tests or chosen:
         selection = Selection(reach.starts, reach.towards_tests, reach.is_test)
         routes, reasons = selection.routes(), list(doubts(reach, selection))

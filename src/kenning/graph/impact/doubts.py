@@ -3,29 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 from kenning.graph.closure import closure
+from kenning.graph.impact.hiding import hiding_places
 from kenning.graph.impact.links import Aspect
 from kenning.graph.impact.reach import Reach
+from kenning.graph.impact.runners import is_collected
 from kenning.graph.impact.walk import Selection
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
-from kenning.parse.languages import language_of
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose, spec_of
 
 
 def doubts(reach: Reach, selection: Selection | None) -> Iterator[str]:
     """The reasons. Those that concern only tests are given only with a selection."""
     snapshot = reach.structure.snapshot
-    families = {language_of(block.path).family for block in reach.changed} - {""}
-    broken = [file.path for file in snapshot.index.broken() if language_of(file.path).family in families]
+    paths = list(dict.fromkeys(block.path for block in (*reach.changed, *reach.removed)))
+    specs = [spec for spec in dict.fromkeys(map(spec_of, paths)) if spec.family]
+    families = {spec.family for spec in specs}
+    broken = [file.path for file in snapshot.index.broken() if spec_of(file.path).family in families]
     yield from _reason(broken, "did not parse")
-    data = [block.path for block in reach.changed if not language_of(block.path).family]
-    yield from _reason(
-        [path for path in data if not is_prose(path) and not path.startswith(KNOWLEDGE)],
-        "is not code, so what reads it is not known",
-    )
+    yield from _reason(reach.unread, "has changed, and is not read")
+    yield from _reason(list(filter(is_data, paths)), "is not code, so what reads it is not known")
     yield from _reason(_reflecting(reach, families), "looks up a name that it computes")
+    places: dict[str, list[str]] = {}
+    for path, why in hiding_places(reach.structure, specs) if specs else ():
+        places.setdefault(why, []).append(path)
+    for why, examples in places.items():
+        yield from _reason(examples, why)
     if selection:
         yield from _about_tests(reach, selection)
+
+
+def is_data(path: str) -> bool:
+    """Whether code in any language may read a file."""
+    return not spec_of(path).family and not is_prose(path) and not path.startswith(KNOWLEDGE)
 
 
 def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
@@ -34,6 +44,10 @@ def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
     tests = sum(map(reach.is_test, reached))
     if reach.starts and not selection.size:
         yield "no test was found, but one may still run the change in a way that the code does not show"
+    found = (structure.block(node.subject) for node in reached if reach.is_test(node))
+    yield from _reason(
+        [test.id for test in found if not is_collected(structure, test)], "may not be collected by its runner"
+    )
     if tests > selection.size:
         yield f"{tests - selection.size} more tests would reach it, but seem not to make the class or spell the name"
     blocks = [(node, structure.block(node.subject)) for node in reached if node.aspect is Aspect.RUNS]

@@ -11,7 +11,7 @@ from kenning.graph.tested import Tested
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import ANCHOR, Edge, Effect, effect_of
 from kenning.model.ids import folders
-from kenning.parse.languages import language_of
+from kenning.parse.specs import spec_of
 
 _WATCHING = (Effect.ANCHORS, Effect.BINDS, Effect.REQUIRES)
 
@@ -19,8 +19,11 @@ _WATCHING = (Effect.ANCHORS, Effect.BINDS, Effect.REQUIRES)
 class Reach:
     """Where a walk starts, and where it can go."""
 
-    def __init__(self, structure: Structure, changed: Sequence[Block], removed: Sequence[Block]) -> None:
-        self.structure, self.changed = structure, changed
+    def __init__(
+        self, structure: Structure, changed: Sequence[Block], removed: Sequence[Block], unread: Sequence[str] = ()
+    ) -> None:
+        """`unread` are the changed files whose text is left out."""
+        self.structure, self.changed, self.removed, self.unread = structure, changed, removed, unread
         self._removed = {block.id: block for block in removed}
         self._spelling = Spelling(structure)
         self._rules = Rules(structure, self._spelling)
@@ -42,7 +45,7 @@ class Reach:
             return [*self._observers(node.subject), *self._namers(self._removed[node.subject])]
         block = self.structure.block(node.subject)
         links = self._rules.links(node)
-        if not language_of(block.path).family:
+        if not spec_of(block.path).family:
             return [*links, *self._namers(self.structure.block(block.path))]
         if not (observers := self._observers(block.id)):  # New code is likely run by the tests that ran its callers.
             callers = (link.far.subject for link in links if link.edge.rel == "calls")
@@ -66,7 +69,7 @@ class Reach:
 
     def _namers(self, block: Block) -> Iterator[Link]:
         """The code that names a removed definition, or a file that is not code, and means no other block by it."""
-        if block.kind in DEFINITIONS or (block.kind is Kind.FILE and not language_of(block.path).family):
+        if block.kind in DEFINITIONS or (block.kind is Kind.FILE and not spec_of(block.path).family):
             for namer in self._spelling.anywhere(block.name):
                 others = (
                     self.structure.block(edge.dst) for edge in self.structure.snapshot.edges_from(namer) if edge.certain

@@ -18,13 +18,18 @@ class Runner(NamedTuple):
     """A test runner."""
 
     command: str
-    """What starts it, unless the config says otherwise."""
+    """What starts it, unless the config says otherwise. Some have no usual command."""
     suffixes: tuple[str, ...]
-    words: Callable[[Structure, Sequence[Block]], Iterable[str]]
+    words: Callable[[Structure, Sequence[Block]], Iterable[str]] | None = None
+    """What selects some tests. Without it, the whole suite runs."""
     everything: tuple[str, ...] = ()
     """The arguments that make it run every test."""
     sign: str = ""
     """A pattern that `package.json` has if a project uses it, where its language has several runners."""
+    settings: tuple[str, ...] = ()
+    """The names of the files that configure it."""
+    collects: str = ""
+    """Matches a setting by which it finds tests that the conventions do not."""
 
 
 def runner_named(name: str) -> Runner:
@@ -34,10 +39,15 @@ def runner_named(name: str) -> Runner:
     raise BadRequest(f"there is no runner {name!r}; use one of {', '.join(RUNNERS)}")
 
 
+def is_collected(structure: Structure, test: Block) -> bool:
+    """Whether a runner can be told to run a test."""
+    return not test.path.endswith(RUNNERS["pytest"].suffixes) or any(_collected(structure, test))
+
+
 def arguments(runner: Runner, structure: Structure, tests: Iterable[Block]) -> tuple[str, ...]:
     """The words for those of the tests that are in the runner's language, to be run from the workspace's root."""
     ours = sorted((test for test in tests if test.path.endswith(runner.suffixes)), key=lambda test: test.id)
-    return tuple(dict.fromkeys(runner.words(structure, ours))) if ours else ()
+    return tuple(dict.fromkeys(runner.words(structure, ours))) if ours and runner.words else ()
 
 
 def _pytest(structure: Structure, tests: Sequence[Block]) -> Iterator[str]:
@@ -111,10 +121,22 @@ def _on_disk(structure: Structure, path: str) -> str:
 
 
 RUNNERS = {
-    "pytest": Runner("python3 -m pytest -q", (".py",), _pytest),
+    "pytest": Runner(
+        "python3 -m pytest -q",
+        (".py",),
+        _pytest,
+        settings=("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"),
+        collects=r"\bpython_(files|classes|functions)\b|--x?doctest|\bdoctest_plus\b|--nb(val|make)|--markdown-docs",
+    ),
     "go": Runner("go test", (".go",), _go, ("./...",)),
     "cargo": Runner("cargo test --offline", (".rs",), _cargo, ("--workspace",)),
     "vitest": Runner("vitest run", _SCRIPTS, _vitest, sign="vitest"),
     "jest": Runner("jest", _SCRIPTS, _jest, sign="jest"),
     "node": Runner("node --test", _SCRIPTS, _files, sign=r'\bnode [^"]{0,200}--test\b'),
+    "junit": Runner("", (".java",)),
+    "dotnet": Runner("", (".cs",)),
+    "phpunit": Runner("", (".php",)),
+    "ruby": Runner("", (".rb",)),
+    "c": Runner("", (".c", ".cc", ".cpp", ".cxx")),
+    "scheme": Runner("", (".scm", ".ss", ".sls", ".sld", ".sps")),
 }

@@ -8,8 +8,8 @@ from functools import cache, cached_property
 
 from kenning.graph.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
-from kenning.parse.languages import language_of
 from kenning.parse.lines import pieces
+from kenning.parse.specs import spec_of
 from kenning.parse.words import Vocabulary
 
 _QUOTED = re.compile(r"""["'](\w+)(?=["'])""")
@@ -22,7 +22,7 @@ class Spelling:
         self._structure = structure
         self._vocabulary = Vocabulary()
         self._files = cache(self._files_with)
-        self._family = cache(lambda path: language_of(path).family)
+        self._family = cache(lambda path: spec_of(path).family)
         self._pieces = cache(self._cut)
         self._strings = cache(self._strings_in)
         self._is_for_tests = cache(self._is_file_for_tests)

@@ -9,8 +9,8 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import is_test_path
 from kenning.model.edges import Edge
 from kenning.model.names import qualified_name
-from kenning.parse.languages import language_of
 from kenning.parse.lines import split_lines
+from kenning.parse.specs import spec_of
 from kenning.store.unsettled import unsettled_callers
 
 _TYPES = (Kind.CLASS, Kind.TYPE)
@@ -113,7 +113,7 @@ class Structure:
     def _unsettled(self, name: str, family: str) -> list[Block]:
         """The blocks of a family of languages whose calls of a name could not be settled."""
         callers = map(self.block, unsettled_callers(self.snapshot.index.database, name))
-        return [caller for caller in callers if language_of(caller.path).family == family]
+        return [caller for caller in callers if spec_of(caller.path).family == family]
 
     def _is_testing_file(self, path: str) -> bool:
         """A `tests.py` that holds no tests is a module like any other."""

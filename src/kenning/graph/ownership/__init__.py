@@ -9,7 +9,7 @@ from kenning.graph.roles import FileRole, conventional_role
 from kenning.graph.snapshot import Snapshot
 from kenning.model.conventions import is_test_path
 from kenning.model.ids import folders
-from kenning.model.scope import CONFIG, Omission, matches
+from kenning.model.scope import CONFIG, Omission, matches, matches_leniently
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 # Where a file is given several roles, the one that trusts it least holds.
@@ -59,7 +59,7 @@ def _implied_roles(
         yield FileRole.GENERATED, "content"
     for source, manifest in manifests:
         relative = path[source.rfind("/") + 1 :]
-        yield from ((role, source) for role, pattern in manifest.roles if declarations.fits(pattern, relative))
+        yield from ((role, source) for role, pattern in manifest.roles if matches_leniently(pattern, relative))
     yield usual, "path"
 
 

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import islice
 from unicodedata import normalize
 
 from kenning.graph.history.lineage import steps
@@ -26,7 +25,6 @@ from kenning.sync.location import Location, in_private_cache, locate
 
 _SHORTEST = 6
 """A shorter text would be met by chance, in hashes among other things."""
-_MAX_BLOCK_VERSIONS = 200
 _SHOWN = 10
 
 
@@ -99,7 +97,7 @@ def _named(snapshot: Snapshot, name: str) -> Unwanted:
         path, block_id = place_named(snapshot, name)
         if path == block_id or not block_id.startswith(path):  # A note is all of its file.
             return _whole(snapshot, path, versions_of(journal, path))
-        changes = islice(steps(Past(snapshot).now, path, block_id), _MAX_BLOCK_VERSIONS)
+        changes = steps(Past(snapshot).now, path, block_id)
         return Unwanted(_passages([each.text for step in changes for each in (step.new, step.old) if each]))
     return _whole(snapshot, name, versions)
 

@@ -16,9 +16,8 @@ from kenning.store.upkeep import dump, load
 from kenning.store.upkeep.lines import not_a_dump
 from kenning.store.upkeep.needs import Denies
 from kenning.sync.catch_up import damage_advice, damage_mark
-from kenning.sync.config import scope_from
 from kenning.sync.location import Location, writable
-from kenning.sync.reading import read_config
+from kenning.sync.policy import Policy
 
 _LONGEST_LINE = 200_000_000
 """The longest is a work tree's first cut, at about 200 characters a file."""
@@ -49,7 +48,7 @@ def load_journal(location: Location, given: str | os.PathLike[str] | Iterable[st
 
 
 def _denial(location: Location) -> Denies:
-    return partial(is_denied, scope_from(read_config(location.root), ()))
+    return partial(is_denied, Policy(location).scope)
 
 
 def _lines_of(file: str) -> Iterator[str]:

@@ -46,7 +46,7 @@ def _diff(diff: DraftDiff) -> Iterator[str]:
 def checked(checks: Sequence[Checked]) -> Iterator[str]:
     """How some checks ended, with the output of those that failed."""
     for check in checks:
-        tests = f" (tests: {len(check.tests)})" if check.tests else ""
+        tests = " (whole suite)" if check.whole_suite else f" (tests: {len(check.tests)})" if check.tests else ""
         yield f"passed: {check.command}{tests}" if check.ok else f"failed, {_ending(check)}: {check.command}{tests}"
         yield from (f"    {line}" for line in (check.stdout + check.stderr).splitlines() if not check.ok)
     yield from dict.fromkeys(f"note: {check.fallback}" for check in checks if check.fallback)
@@ -56,7 +56,7 @@ def _checks(diff: CheckedDiff) -> Iterator[str]:
     yield from checked(diff.checks)
     if not diff.checks:
         yield "nothing ran: no test reaches the draft, and .knowledge/config.toml has no checks"
-    if any(each.tests and each.exit_code == _NOT_FOUND for each in diff.checks):
+    if any((each.tests or each.whole_suite) and each.exit_code == _NOT_FOUND for each in diff.checks):
         yield "a test runner was not found; `tests` in .knowledge/config.toml gives its command, or turns it off"
     yield from (f"doubt: {doubt}" for doubt in diff.doubts)
 

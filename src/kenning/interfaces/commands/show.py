@@ -20,11 +20,11 @@ def _view(
         workspace.index()  # Here, where a terminal shows its progress, and not behind a blank page.
         if id and not id.endswith("/"):
             id = workspace.read(id, limit=1).items[0].id
-        address = server.origin + (address_of(id) if id else "/")
+        address = server.entrance(address_of(id) if id else "/")
         yield {"address": address}
         sys.stdout.flush()
         if open:  # In a thread, because the call waits for a browser that runs in the terminal.
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            Thread(target=webbrowser.open, args=[server.secret.page_leading_to(address)], daemon=True).start()
         server.serve_forever()
 
 

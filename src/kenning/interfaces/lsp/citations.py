@@ -14,7 +14,7 @@ from kenning.parse.knowledge.note import lay_out
 from kenning.parse.languages.markdown import link_target, read_page
 from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import references_in
-from kenning.parse.suffixes import is_prose, language_name
+from kenning.parse.specs import is_prose, spec_of
 from kenning.sync.link.prose import ProseLinker
 from kenning.sync.link.questions import Questions
 
@@ -70,7 +70,7 @@ def _is_wikilink(text: str, span: Span) -> bool:
 
 
 def _links(scene: Scene, path: str) -> Iterator[Citation]:
-    if language_name(path) not in ("markdown", "note"):
+    if spec_of(path).name not in ("markdown", "note"):
         return
     text = scene.text(path)
     defined: dict[str, list[Span]] = {}

@@ -15,7 +15,7 @@ from kenning.interfaces.lsp.credits import Credits
 from kenning.interfaces.lsp.lenses import Entry, Lenses, Part
 from kenning.interfaces.lsp.overview import overview
 from kenning.interfaces.lsp.server import Server, unlinked
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 
 _WRITING_SECONDS = 2
 """An editor that says it is about to write has so long to say that it has."""

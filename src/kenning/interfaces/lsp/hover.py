@@ -9,6 +9,7 @@ from kenning.interfaces.lsp.scene import Scene
 from kenning.knowledge.library import Governor
 from kenning.model.blocks import Block
 from kenning.model.notes import Freshness, Note
+from kenning.model.offers import command_line, offer
 from kenning.parse.lines import split_lines
 
 _MAX_NOTES = 5
@@ -33,7 +34,7 @@ def hover(scene: Scene, path: str, position: Position, markdown: bool) -> Hover 
         if any(block in named or (each.anchor != path and each.anchor[-1] != "/") for each in found):
             passages = [_passage(scene, each.note, f", governs {each.anchor}") for each in found[:_MAX_NOTES]]
             if (more := len(found) - _MAX_NOTES) > 0:
-                passages.append([f"{more} more", f"kenning note list --for {block.id}"])
+                passages.append([f"{more} more", command_line("note list --for", block.id)])
             return _shown(passages, markdown)
     return None
 
@@ -42,7 +43,7 @@ def _passage(scene: Scene, note: Note, bearing: str) -> list[str]:
     verdict, lines = scene.verdicts.of(note), split_lines(scene.snapshot.file_text(note.path))
     prose = [lines[at - 1] for at in note.prose]
     body = " ".join(" ".join(prose[1:] if prose and prose[0].startswith("#") else prose).split())
-    cut = f"… (`kenning read {note.id}`)" if len(body) > _MAX_CHARACTERS else ""
+    cut = f"… ({offer('read', note.id)})" if len(body) > _MAX_CHARACTERS else ""
     about = f"{note.id}{' (proposed)' * (note.status == 'proposed')}{bearing}"
     return [note.title[:_MAX_CHARACTERS], about, f"{verdict.freshness}: {verdict.why}", body[:_MAX_CHARACTERS] + cut]
 

@@ -15,6 +15,7 @@ from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Edge, Effect, effect_of
 from kenning.model.errors import UnknownId
 from kenning.model.notes import Freshness
+from kenning.model.offers import command_line
 from kenning.model.stored import is_stored
 
 OPEN = "kenning.open"
@@ -69,12 +70,14 @@ class Lenses:
             raise UnknownId(block_id, reason="it has gone since its lens was drawn")
         if part is Part.HISTORY:
             labels = list(islice(changes(scene.present, block_id), _MAX_VERSIONS + 1))
-            labels[_MAX_VERSIONS:] = [f"more: kenning log {block_id}" for _ in labels[_MAX_VERSIONS:]]
+            labels[_MAX_VERSIONS:] = [f"more: {command_line('log', block_id)}" for _ in labels[_MAX_VERSIONS:]]
             return [Entry(label, scene.declaration(block)) for label in labels]
         listed = self._parts(block)[part]
         shown = [(self._snapshot.known(name), certain) for name, certain in islice(listed.items(), _MAX_ENTRIES)]
         entries = [Entry(self._label(each, certain), scene.declaration(each)) for each, certain in shown]
-        rest = Entry(f"{len(listed) - len(entries)} more: kenning refs {block_id} --all", scene.declaration(block))
+        rest = Entry(
+            f"{len(listed) - len(entries)} more: {command_line('refs --all', block_id)}", scene.declaration(block)
+        )
         return [*entries, rest] if len(listed) > len(entries) else entries
 
     def _parts(self, block: Block) -> dict[Part, dict[str, bool]]:

@@ -12,7 +12,7 @@ from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.stored import is_stored
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 
 _ID = r"[\w$.](?:[\w$]|[-./#](?=[\w$])|::(?=\w))*"
 _NAME = r"[\w$]+"

@@ -28,10 +28,8 @@ from kenning.model.scope import CONFIG, KNOWLEDGE
 from kenning.model.stored import is_stored
 from kenning.parse.lines import LineTable
 from kenning.sync.catch_up import Store, usable
-from kenning.sync.config import scope_from
 from kenning.sync.location import locate
 from kenning.sync.progress import Progress
-from kenning.sync.reading import read_config
 
 T = TypeVar("T")
 
@@ -125,7 +123,6 @@ class Session:
         """The index as it is, without the catch-up that would record a rename before its notes have followed."""
         self._require_project()
         with closing(Store(usable(self._source.location))) as store:
-            store.scope = scope_from(read_config(self.location.root), ())
             store.index.database.begin_reading()
             yield Snapshot(store, store.index.database, store.journal.content)
 

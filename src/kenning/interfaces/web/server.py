@@ -1,4 +1,4 @@
-"""The HTTP server. It answers GET, on loopback, to a browser that came there on purpose."""
+"""The HTTP server. It answers GET, on loopback, to a browser that came there on purpose and has the secret."""
 
 import re
 import sys
@@ -8,12 +8,15 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
 from kenning.interfaces.web.addresses import Request
+from kenning.interfaces.web.secret import Secret
 from kenning.interfaces.web.site import Response, respond
 from kenning.model.errors import BadRequest
 from kenning.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORT = 7411
+_TOKEN = "token"
+_COOKIE_TERMS = f"Path=/; Max-Age={365 * 24 * 3600}; HttpOnly; SameSite=Lax"
 _IDLE_SECONDS = 60
 """Each connection holds a thread, and browsers open some that they never use."""
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -37,6 +40,7 @@ class Server(ThreadingTCPServer):
 
     def __init__(self, root: str, port: int | None) -> None:
         self.workspace = Workspace(root)
+        self.secret = Secret(root)
         for candidate in (_USUAL_PORT, 0) if port is None else (port,):
             with suppress(OSError, OverflowError):
                 super().__init__((_LOOPBACK, candidate), _Handler)
@@ -48,6 +52,10 @@ class Server(ThreadingTCPServer):
         """What every page's address starts with."""
         return f"http://{_LOOPBACK}:{self.server_address[1]}"
 
+    def entrance(self, address: str) -> str:
+        """The whole address of a page, with the secret."""
+        return f"{self.origin}{address}{'&' if '?' in address else '?'}{_TOKEN}={self.secret.value}"
+
 
 class _Handler(BaseHTTPRequestHandler):
     server: Server
@@ -58,17 +66,21 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
+        request, secret = Request.parse(self.path), self.server.secret
+        cookies = re.findall(rf"(?:^|; *){secret.cookie}=(\w+)", "; ".join(self.headers.get_all("Cookie", [])))
         if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
             self._refuse(f"Kenning answers only at {self.server.origin}")
         elif self._is_embedded_elsewhere():
             self._refuse("Another site may link to these pages, but not load them")
+        elif not secret.is_among([request.fields.pop(_TOKEN, ""), *cookies]):
+            self._refuse("Open the address that `kenning view` printed, which has a secret in it")
         else:
             try:
-                response = respond(self.server.workspace, Request.parse(self.path))
+                response = respond(self.server.workspace, request)
             except Exception:
                 self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain="The terminal of `kenning view` says why")
                 raise
-            self._send(response)
+            self._send(response, f"{secret.cookie}={secret.value}; {_COOKIE_TERMS}")
 
     def end_headers(self) -> None:
         """Here, so that the refusals that `http.server` writes have the policy too."""
@@ -86,8 +98,10 @@ class _Handler(BaseHTTPRequestHandler):
     def _refuse(self, reason: str) -> None:
         self._send(Response(HTTPStatus.FORBIDDEN, "text/plain", reason.encode()))
 
-    def _send(self, response: Response) -> None:
+    def _send(self, response: Response, cookie: str | None = None) -> None:
         self.send_response(response.status)
+        if cookie:
+            self.send_header("Set-Cookie", cookie)
         self.send_header("Content-Type", f"{response.media_type}; charset=utf-8")
         self.send_header("Content-Length", str(len(response.body)))
         self.end_headers()

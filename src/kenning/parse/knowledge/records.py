@@ -25,24 +25,28 @@ _LONGEST_HINT = 60
 
 
 def read_record(place: Place, text: str) -> dict[str, Any]:
-    """A record's fields, and its `watched` table. Raises `Malformed`."""
+    """A record's fields, and its tables of fingerprints. Raises `Malformed`."""
     found = {name.lower(): value for name, value in _table(text).items()}
     if type(version := found.get("version")) is int and version > VERSION:
         raise Malformed(1, f"upgrade Kenning: this one reads version {VERSION}, and a later one is stated")
     if type(version) is not int or version != VERSION:
         raise Malformed(1, f"`version = {VERSION}` is missing")
-    if not isinstance(watched := found.get("watched", {}), dict):
-        raise Malformed(1, "`watched` is not a table")
     fields = {name: _SPELLINGS.get(name, str)(_line(found.get(name), f"`{name}`")) for name in _FIELDS[place]}
-    prints = {_line(name, "a watched id"): _line(value, "a fingerprint") for name, value in watched.items()}
-    return fields | {"watched": prints}
+    return fields | {name: _fingerprints(found, name) for name in ("watched", "surroundings")}
 
 
-def write_record(place: Place, fields: Mapping[str, str], watched: Mapping[str, str] | None = None) -> tuple[str, str]:
+def _fingerprints(record: Mapping[str, Any], name: str) -> dict[str, str]:
+    if not isinstance(table := record.get(name, {}), dict):
+        raise Malformed(1, f"`{name}` is not a table")
+    return {_line(target, "a watched id"): _line(value, "a fingerprint") for target, value in table.items()}
+
+
+def write_record(place: Place, fields: Mapping[str, str], **tables: Mapping[str, str]) -> tuple[str, str]:
     """A record's path and text. The name has one dot, since Windows reserves `aux.*`, `con.*` and the like."""
     lines = [f"version = {VERSION}", *(f"{name} = {_quoted(fields[name])}" for name in _FIELDS[place])]
-    if watched:
-        lines += ["", "[watched]", *(f"{_quoted(name)} = {_quoted(watched[name])}" for name in sorted(watched))]
+    for heading, table in tables.items():
+        if table:
+            lines += ["", f"[{heading}]", *(f"{_quoted(name)} = {_quoted(table[name])}" for name in sorted(table))]
     text = "\n".join(lines) + "\n"
     hint = re.sub(r"[^a-z0-9]+", "-", fields[_FIELDS[place][0]].lower())[:_LONGEST_HINT].strip("-")
     return f"{place.folder}{hint or 'note'}-{version_of(text.encode())[:12]}.toml", text

@@ -12,7 +12,7 @@ from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
-from kenning.parse.suffixes import is_prose, language_name
+from kenning.parse.specs import is_prose, spec_of
 
 PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 """What a language raises past a limit, or on a tree whose shape it did not foresee. One file must not stop an index."""
@@ -20,7 +20,7 @@ PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopI
 
 def language_of(path: str) -> Language:
     """The language that parses `path`."""
-    return _load(language_name(path))
+    return _load(spec_of(path).name)
 
 
 def parse(path: str, text: str) -> Parsed:

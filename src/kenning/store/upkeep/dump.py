@@ -12,7 +12,7 @@ from kenning.model.errors import KenningWarning
 from kenning.model.ids import version_of
 from kenning.store.database import Database
 from kenning.store.journal import Cut, Record
-from kenning.store.journal_file import FORMAT, inspected, pieces_of, unpacked, unsealed
+from kenning.store.journal_file import FORMAT, inspected, is_misnumbered, pieces_of, unpacked, unsealed
 from kenning.store.upkeep.lines import canonical, is_loadable
 from kenning.store.upkeep.needs import Denial, Denies, listed_versions, needed_by
 from kenning.store.upkeep.salvage import salvaged
@@ -23,7 +23,7 @@ _Fields = dict[str, Any]
 
 def dump(path: str, tree: str, denies: Denies) -> Iterator[str]:
     """The lines of one state of the journal at `path`, less the texts that are denied."""
-    is_damaged, count, digest = any(faults(path)), 0, hashlib.sha256()
+    is_damaged, count, digest = is_misnumbered(path) or any(faults(path)), 0, hashlib.sha256()
     with salvaged(path) if is_damaged else inspected(path) as database:
         dumping = _Dumping(database, tree)
         for line in dumping.lines(denies):

@@ -148,6 +148,9 @@ def _record(fields: dict[str, Any]) -> Record:
     listed_versions(details)
     record = Record(_text(fields["kind"]), _text(fields["subject"]), version, details)
     _require(record.kind != FILE or is_inside(name_of(record.subject)), "a file's path leads out of the work tree")
+    if record.kind == FILE and details and version:
+        _require((mode := json.loads(details)["mode"]) in range(0o1000), "a file's mode is unknown")
+        return file_record(record.subject, version, int(mode))
     if record.kind == FILE and details:
         _require((omission := json.loads(details)["omission"]) in PATH_ONLY, "a file's omission is unknown")
         return file_record(record.subject, Omission(omission))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from kenning.model.blocks import Kind
 from kenning.parse.knowledge import place_of
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 from kenning.parse.titles import TITLE
 from kenning.store.index import copy_for_linking
 from kenning.store.layout import Links

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from kenning.parse.knowledge import place_of
 from kenning.parse.mentions import NAMED
-from kenning.parse.suffixes import is_prose
+from kenning.parse.specs import is_prose
 from kenning.store.database import key
 from kenning.store.index import open_copy_for_linking
 from kenning.store.journal import Journal

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from kenning.model.errors import BadRequest, KenningError, Refused
+from kenning.sync.files import hide_temporaries
+from kenning.sync.location import Location
 from kenning.workspace.setup import json_edits, toml_edits
 from kenning.workspace.setup.clients import CLIENTS, HOOK_COMMAND, PROGRAM, Client, Hook
 from kenning.workspace.setup.plan import FileEdit, Plan
@@ -27,17 +29,18 @@ class Setup:
     dry_run: bool
 
 
-def init(root: str, agents: Sequence[str], hook: bool, dry_run: bool, remove: bool) -> Setup:
+def init(location: Location, agents: Sequence[str], hook: bool, dry_run: bool, remove: bool) -> Setup:
     """Set a workspace up, or take that back. Notes are never touched."""
     clients = {name: _client(name) for name in (each.strip().lower() for typed in agents for each in typed.split(","))}
     if hook and not clients and not remove:
         raise BadRequest("say whose hook it is, as in `kenning init --agent claude --hook`")
-    plan = Plan(root)
+    plan = Plan(location.root)
     if remove:
         _take_back(plan, list(clients.values()), hook)
     else:
         _set_up(plan, list(clients.values()), hook)
     if not dry_run:
+        hide_temporaries(location)
         plan.write()
     return Setup(plan.edits(), () if remove else tuple(_warnings(clients, hook)), dry_run)
 
