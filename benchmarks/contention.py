@@ -25,6 +25,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import kenning
+from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.request import parse_request
 from kenning.interfaces.text import as_json
 
@@ -100,8 +101,8 @@ def asking(way: str, root: Path) -> Iterator[Ask]:
         return done.stdout
 
     def by_python(words: list[str]) -> str:
-        request = parse_request(words, str)
-        return as_json(request.command.call(kenning.Workspace(root), request.arguments))
+        request = parse_request(COMMANDS, words, str)
+        return as_json(request.call(kenning.Workspace(root)))
 
     if way == "server":
         from connection import connected

@@ -18,17 +18,17 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 
-from kenning.graph.search import fitted
-from kenning.graph.search.filter import Filter
-from kenning.graph.search.pool import Pool
-from kenning.graph.search.query import read_query
-from kenning.graph.search.signals import Signals
-from kenning.graph.search.weights import WEIGHTS
+from kenning.features.search import fitted
+from kenning.features.search.filter import Filter
+from kenning.features.search.pool import Pool
+from kenning.features.search.query import read_query
+from kenning.features.search.signals import Signals
+from kenning.features.search.weights import WEIGHTS
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
 from kenning.model.blocks import CALLABLES, Block
-from kenning.sync.location import locate
-from kenning.sync.progress import silent
+from kenning.model.progress import silent
+from kenning.worktree.location import locate
 
 SIGNALS = list(fitted.FITTED)
 RIDGE = 1.0

@@ -18,16 +18,16 @@ import tempfile
 from collections import Counter, defaultdict
 
 from kenning.graph.source import Source
+from kenning.link.code import CodeLinker
+from kenning.link.memory import Circular
+from kenning.link.questions import Questions
+from kenning.link.values import UNKNOWN
+from kenning.model.progress import silent
 from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR
 from kenning.parse.languages import language_of
-from kenning.sync.link.code import CodeLinker
-from kenning.sync.link.memory import Circular
-from kenning.sync.link.questions import Questions
-from kenning.sync.link.values import UNKNOWN
-from kenning.sync.location import locate
-from kenning.sync.progress import silent
-from kenning.sync.texts import Texts
+from kenning.store.index.texts import Texts
+from kenning.worktree.location import locate
 
 VERDICTS = ("certain", "uncertain", "no block", "unresolved")
 COLUMNS = ("files", "unparsed", "references", *VERDICTS)
@@ -58,8 +58,8 @@ def verdict(linker, path, chain):
 
 def judged(snapshot, only_calls):
     """Yields the path, the column and a description of all that is counted."""
-    index = snapshot.index
-    linker = CodeLinker(Questions(index, Texts(index, snapshot.store.journal.content)))
+    index = snapshot
+    linker = CodeLinker(Questions(index, Texts(index, snapshot.timeline.content)))
     for file in index.files():
         if not file.version or not language_of(file.path).family:
             continue

@@ -21,8 +21,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import kenning
+from kenning.features.notes.author import Author, Wording
 from kenning.graph.snapshot import Snapshot
-from kenning.knowledge.author import Author, Wording
 
 KENNING = str(Path(sys.executable).with_name("kenning"))
 SWITCHED_FILES = 500

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import toktok
 
-from kenning.model import tokens, trigrams
+from kenning.text import tokens, trigrams
 
 ENCODING = "o200k_base"
 SAMPLE_CHARACTERS, FILES_PER_FOLDER, TRIGRAMS, PER_LINE = 4000, 600, 2100, 24

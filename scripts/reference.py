@@ -9,9 +9,9 @@ from typing import get_args
 import surface
 
 import kenning
+from kenning.features.drafts.executing import SandboxOptions
 from kenning.interfaces.command import Argument
 from kenning.interfaces.commands import COMMANDS
-from kenning.workspace.running import SandboxOptions
 
 _COMMANDS = """# Commands
 

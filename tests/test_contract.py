@@ -15,12 +15,12 @@ sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 import surface
 
 import kenning
+from kenning.features.drafts.executing import SandboxOptions
 from kenning.interfaces.commands import COMMANDS
-from kenning.interfaces.mcp.tools import TOOLS
+from kenning.interfaces.mcp.tools import tools_for
 from kenning.interfaces.request import parser_for
 from kenning.interfaces.web.pages import PAGES
 from kenning.model.edges import RELATIONS
-from kenning.workspace.running import SandboxOptions
 
 PINNED = Path(__file__).with_name("contract.txt")
 
@@ -75,7 +75,7 @@ def command_promises():
 
 
 def server_promises():
-    for tool in TOOLS:
+    for tool in tools_for(COMMANDS):
         schema = tool.schema()
         for name, about in schema["properties"].items():
             yield f"MCP tool {tool.name} {'needs' if name in schema.get('required', ()) else 'takes'} {name}: {about['type']}"

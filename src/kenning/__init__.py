@@ -6,7 +6,7 @@ Only the names in `__all__` are public. Each is imported on first use, so that t
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from kenning.interfaces.public import *  # noqa: F403
+    from kenning.workspace.public import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
@@ -14,8 +14,8 @@ else:
 
         if name == "Workspace":  # Most programs need no other name, and the rest take far longer to import.
             return import_module("kenning.workspace").Workspace
-        public = import_module("kenning.interfaces.public")
-        if name != "__all__" and name not in public.__all__:
+        public = import_module("kenning.workspace.public") if name[0].isupper() or name == "__all__" else None
+        if public is None or name not in ("__all__", *public.__all__):
             raise AttributeError(f"module 'kenning' has no attribute {name!r}")
         return getattr(public, name)
 

@@ -22,7 +22,8 @@ def odd(repo):
     """A repository with a guess, and with an id and a signature that have every format's special characters."""
     return repo.write(
         {
-            ODD: 'class Cart:\n    def checkout_total(self, a="\\\\", b="]]>\x01"): pass\n    def __init__(self): pass\n',
+            ODD: 'class Cart:\n    def checkout_total(self, a="\\\\", b="]]>\x01"): pass\n    def __init__(self): pass\n'
+            + "\n" * 40,
             "pay.py": "def pay(it):\n    it.checkout_total()\n    pay(it)\n",
         }
     )

@@ -1,18 +1,13 @@
-from kenning.interfaces.access import ACCESS, RAISED
+from kenning.interfaces.command import Access
 from kenning.interfaces.commands import COMMANDS
 
-SERVERS = {"mcp", "lsp", "view", "hook"}
-FOR_THE_USER = {"init", *(name for name in COMMANDS if name.startswith("journal "))}
+
+def test_servers_set_up_and_upkeep_are_for_the_user_alone():
+    upkeep = {name for name in COMMANDS if name.startswith("journal ")}
+    reserved = {name for name, command in COMMANDS.items() if command.access is Access.USER}
+    assert reserved == {"mcp", "lsp", "view", "hook", "init", *upkeep}
 
 
-def test_every_command_has_a_row_or_is_exempt():
-    assert COMMANDS.keys() - ACCESS.keys() - SERVERS - FOR_THE_USER == set(), "add it to interfaces/access.py"
-
-
-def test_no_exempt_command_has_a_row():
-    assert not ACCESS.keys() & (SERVERS | FOR_THE_USER)
-
-
-def test_each_raising_flag_exists_and_raises():
-    for (name, flag), access in RAISED.items():
-        assert access > ACCESS[name] and f"--{flag}" in [argument.name for argument in COMMANDS[name].arguments]
+def test_a_flag_that_states_an_access_raises_its_commands():
+    stated = [(each, command) for command in COMMANDS.values() for each in command.arguments if each.access]
+    assert stated and all(argument.access > command.access for argument, command in stated)

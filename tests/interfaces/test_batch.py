@@ -2,6 +2,7 @@ import pytest
 
 from kenning import BadRequest
 from kenning.interfaces.batch import MAX_LINE, MAX_REQUESTS, MAX_WORDS, batch
+from kenning.interfaces.commands import COMMANDS
 
 
 def test_each_answer_is_what_its_command_prints_and_a_bad_one_fails_alone(tax):
@@ -27,7 +28,7 @@ def test_all_requests_see_one_snapshot(repo):
         if request.command.name == "refs":
             repo.write({"a.py": "x = 2\n"}).workspace.index()
 
-    first, _, last = batch(repo.workspace, ["read x", "refs x", "read x"], admit=edit_before_refs).items
+    first, _, last = batch(repo.workspace, COMMANDS, ["read x", "refs x", "read x"], admit=edit_before_refs).items
     assert first.result.items[0].text == last.result.items[0].text == "x = 1\n"
 
 
@@ -52,10 +53,10 @@ def test_all_requests_see_one_snapshot(repo):
     ],
 )
 def test_what_cannot_be_in_a_batch_says_why(repo, line, complaint):
-    refused, fine = batch(repo.workspace, [line, "status"]).items
+    refused, fine = batch(repo.workspace, COMMANDS, [line, "status"]).items
     assert complaint in str(refused.error) and fine.ok and not (repo.root / ".knowledge").exists()
 
 
 def test_too_many_requests_are_refused_before_any_is_answered(repo):
     with pytest.raises(BadRequest, match="split it"):
-        batch(repo.workspace, ["status"] * (MAX_REQUESTS + 1))
+        batch(repo.workspace, COMMANDS, ["status"] * (MAX_REQUESTS + 1))

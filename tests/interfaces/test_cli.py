@@ -47,8 +47,10 @@ def test_shared_flags_work_on_either_side_and_a_dash_reads_standard_input(tax):
 
 
 def test_text_may_start_with_a_dash():
-    assert parse_request(["search", "--", "--budget"], input).arguments == {"text": "--budget"}
-    assert parse_request(["context", "- a bullet\n- another"], input).arguments == {"text": "- a bullet\n- another"}
+    assert parse_request(COMMANDS, ["search", "--", "--budget"], input).arguments == {"text": "--budget"}
+    assert parse_request(COMMANDS, ["context", "- a bullet\n- another"], input).arguments == {
+        "text": "- a bullet\n- another"
+    }
 
 
 def test_a_closed_pipe_is_no_error(tax):
@@ -73,7 +75,7 @@ def test_each_commands_example_parses(command):
     words = shlex.split(
         re.sub(r'^.*"\$\((.*)\)"$', r"\1", command.example).split("|")[-1].split(" > ")[0].split(" < ")[0]
     )
-    assert parse_request(words[words.index("kenning") + 1 :], str).command is command
+    assert parse_request(COMMANDS, words[words.index("kenning") + 1 :], str).command is command
 
 
 def test_a_read_with_nothing_changed_loads_no_parser(tax):
@@ -92,3 +94,19 @@ def test_every_public_name_exists_and_errors_survive_pickling():
     assert all(getattr(kenning, name) for name in kenning.__all__)
     error = pickle.loads(pickle.dumps(kenning.InsufficientBudget(5, 9)))
     assert (error.needed, str(error)) == (9, str(kenning.InsufficientBudget(5, 9)))
+
+
+def test_the_help_shows_a_dozen_commands_and_says_where_the_rest_are(repo):
+    def listed(*words):
+        return [line.split("  ")[1] for line in repo.run(*words).stdout.splitlines() if line.startswith("  ")]
+
+    assert listed("--help") == listed("help") and len(listed("--help")) == 12
+    assert listed("help", "--all") == list(COMMANDS)
+
+
+def test_a_commands_help_shows_only_the_flags_that_do_something_for_it(repo):
+    def views(*words):
+        return [flag for flag in ("--at", "--writer", "--limit") if f"  {flag} " in repo.run("help", *words).stdout]
+
+    assert views("search") == ["--at", "--writer", "--limit"]
+    assert (views("draft", "write"), views("note", "new")) == (["--writer"], [])

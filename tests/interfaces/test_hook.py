@@ -1,10 +1,12 @@
 import io
 import json
+from unittest import mock
 
 import pytest
 from repository import Repository, note
 
-from kenning.interfaces.hook import MAX_EVENT_BYTES, hook
+from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.commands.setup import MAX_EVENT_BYTES
 
 
 def event(repo, **tool_input):
@@ -12,7 +14,8 @@ def event(repo, **tool_input):
 
 
 def reply(repo, content):
-    return hook(repo.workspace, io.BytesIO(content))
+    with mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(content))):
+        return COMMANDS["hook"].run(repo.workspace)
 
 
 def shown(repo, **tool_input):

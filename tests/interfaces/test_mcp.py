@@ -10,11 +10,12 @@ from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from repository import KENNING, Repository
 
+from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.mcp.calls import MAX_ANSWER_CHARACTERS, MAX_REQUEST_CHARACTERS, answer
 from kenning.interfaces.mcp.gate import Gate
+from kenning.model.progress import silent
 from kenning.store.database import Database
-from kenning.sync.location import locate
-from kenning.sync.progress import silent
+from kenning.worktree.location import locate
 
 
 def drive(repo, session, *flags, mode="auto"):
@@ -39,7 +40,7 @@ async def said(client, tool, **parameters):
 def call(tax, monkeypatch):
     """Calls a tool as the server does, without the protocol."""
     monkeypatch.chdir(tax.root)
-    gate = Gate(locate(str(tax.root)), allow_run=False)
+    gate = Gate(str(tax.root), COMMANDS, allow_run=False)
     return lambda tool, **parameters: answer(gate, tool, parameters, silent)
 
 
@@ -190,7 +191,7 @@ def test_what_a_model_may_not_do_is_an_error_that_names_the_next_step(tax, call,
 @pytest.mark.parametrize("flag", ["--unconfined", "--allow=docs", "--env=A=1", "--memory=9999"])
 def test_a_model_that_may_run_code_cannot_loosen_the_sandbox(tax, flag):
     outcome = answer(
-        Gate(locate(str(tax.root)), allow_run=True), "run", {"command": f"-C {tax.root} run {flag} -- true"}, silent
+        Gate(str(tax.root), COMMANDS, allow_run=True), "run", {"command": f"-C {tax.root} run {flag} -- true"}, silent
     )
     assert outcome.is_error and f"cannot give {flag.partition('=')[0]} to a run" in outcome.text
 

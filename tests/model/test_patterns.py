@@ -3,8 +3,8 @@ import random
 import pytest
 
 from kenning.model.scope import matches
-from kenning.sync.location import Location
-from kenning.sync.walk import walk
+from kenning.worktree.location import Location
+from kenning.worktree.walk import walk
 
 PIECES = [
     "a",

@@ -8,8 +8,8 @@ import pytest
 
 from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import parse
-from kenning.parse.lines import pieces
 from kenning.parse.specs import spec_of
+from kenning.text.lines import pieces
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 LANGUAGES = ("c", "cpp", "csharp", "php", "ruby", "scheme")

@@ -8,11 +8,11 @@ from functools import cache
 import pytest
 from repository import PROJECT, Repository
 
-from kenning.parse.decoding import text_of
 from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
 from kenning.parse.specs import spec_of
+from kenning.text.decoding import text_of
 
 FOLDER = PROJECT / "tests/samples"
 # One common word gets an accent, in names and strings alike.

@@ -10,7 +10,7 @@ from repository import ids
 
 import kenning
 from kenning.model.offers import command_line
-from kenning.parse.secrets import masked, without_tokens
+from kenning.text.secrets import masked, without_tokens
 
 TOKEN, BODY = "ghp_" + "a1B2" * 9, "MIIB" + "x9Yz" * 15
 

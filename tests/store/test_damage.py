@@ -9,12 +9,12 @@ from repository import Repository, ids
 
 import kenning
 from kenning.graph.source import Source
-from kenning.store import journal_file
+from kenning.model.progress import silent
 from kenning.store.database import Database
-from kenning.store.journal import Journal, Record
-from kenning.store.pieces import pack
-from kenning.sync.location import locate
-from kenning.sync.progress import silent
+from kenning.store.journal import file as journal_file
+from kenning.store.journal.journal import Journal, Record
+from kenning.store.journal.pieces import pack
+from kenning.worktree.location import locate
 
 PAGE = 4096
 

@@ -5,7 +5,7 @@ import pytest
 from repository import PROJECT
 
 import kenning
-from kenning.store.journal import Journal
+from kenning.store.journal.journal import Journal
 
 
 @pytest.mark.slow

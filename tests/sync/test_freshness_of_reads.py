@@ -115,7 +115,7 @@ def test_a_killed_catch_up_leaves_a_store_that_the_next_command_goes_on_with(lar
 def test_workers_link_as_one_process_does(large, tmp_path, monkeypatch):
     alone = large.graph()
     monkeypatch.setenv("KENNING_DIR", str(tmp_path / "again"))
-    monkeypatch.setattr("kenning.sync.link._WORTH_WORKERS", 0)
+    monkeypatch.setattr("kenning.link._WORTH_WORKERS", 0)
     assert large.graph() == alone
 
 

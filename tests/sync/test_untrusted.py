@@ -9,9 +9,9 @@ import pytest
 from repository import Repository, ids
 
 import kenning
-from kenning.sync.files import resolved, write_whole
-from kenning.sync.git import Git
-from kenning.sync.location import locate
+from kenning.worktree.files import resolved, write_whole
+from kenning.worktree.git import Git
+from kenning.worktree.location import locate
 
 COMMANDS = [
     "core.fsmonitor",

@@ -24,7 +24,7 @@ class Adjacency:
         `contains`, and the `tests` edges that only repeat a call, are left out unless `implied` has them.
         """
         snapshot, tested = self._snapshot, self._tested
-        edges = snapshot.index.edges_from(block_id) if out else snapshot.index.edges_to(block_id)
+        edges = snapshot.edges_from(block_id) if out else snapshot.edges_to(block_id)
         observed = tested.observed_from(block_id) if out else tested.observed_to(block_id)
         called = tested.called(edges) if "tests" in implied else ()
         edges += {(edge.src, edge.dst): edge for edge in (*called, *observed)}.values()
@@ -34,15 +34,15 @@ class Adjacency:
 
     def blocks(self) -> Iterator[Block]:
         """Every block, file by file, and then those of the documents and captures."""
-        index = self._snapshot.index
-        return (block for path in (*index.paths(), *index.stored_paths()) for block in index.blocks_in(path))
+        snapshot = self._snapshot
+        return (block for path in (*snapshot.paths(), *snapshot.stored_paths()) for block in snapshot.blocks_in(path))
 
     def edges(self, implied: Container[str] = IMPLIED) -> Iterator[Edge]:
         """Every edge, with `implied` as for `at`."""
         tested = self._tested
         if "contains" in implied:
             yield from filter(None, map(containment, self.blocks()))
-        for drawn in self._snapshot.index.all_edges():
+        for drawn in self._snapshot.all_edges():
             yield drawn
             if "tests" in implied:
                 yield from (edge for edge in tested.called([drawn]) if not tested.was_seen(edge))

@@ -18,5 +18,5 @@ class Indexed:
 
 def indexed(snapshot: Snapshot) -> Indexed:
     """What it took to get this snapshot."""
-    totals, work = snapshot.index.totals(), snapshot.store.caught_up
+    totals, work = snapshot.totals(), snapshot.caught_up
     return Indexed(totals.get(Kind.FILE, 0), sum(totals.values()), work.parsed, work.linked)

@@ -43,7 +43,7 @@ def candidates(snapshot: Snapshot, name: str) -> list[Block]:
     """Every block that `name` may mean, by the first form of name that matches any."""
     if block := snapshot.block(name) or snapshot.block(name := _regular(snapshot, name)):
         return [block]
-    if notes := snapshot.index.exported(ALIAS + name.lower()):
+    if notes := snapshot.exported(ALIAS + name.lower()):
         return [snapshot.known(chain[1:]) for _, chain in notes]
     if found := re.fullmatch(_AT_LINE, name):
         return [block for file in _files(snapshot, found[1]) if (block := block_at(snapshot, file.path, int(found[2])))]
@@ -64,7 +64,7 @@ def _regular(snapshot: Snapshot, name: str) -> str:
     """An id from the workspace's root, which an absolute path may reach through links, as `/tmp` does on macOS."""
     path, separator, rest = split_id(typed_id(name))
     if os.path.isabs(path):
-        root = snapshot.store.location.root
+        root = snapshot.root
         path = next((path[len(each) :] for each in folders(path) if _is_same(name_of(each), root)), path)
     return path + separator + rest
 
@@ -86,7 +86,7 @@ def _files(snapshot: Snapshot, path: str) -> list[Block]:
 
 def _ending_in(snapshot: Snapshot, path: str) -> list[Block]:
     """The file with this path, or else those whose paths end so."""
-    named = [block for block in snapshot.index.blocks_named(path.rpartition("/")[2]) if block.kind is Kind.FILE]
+    named = [block for block in snapshot.blocks_named(path.rpartition("/")[2]) if block.kind is Kind.FILE]
     return [file for file in named if file.path == path] or [file for file in named if file.path.endswith("/" + path)]
 
 
@@ -103,15 +103,15 @@ def _inside(snapshot: Snapshot, file: Block, separator: str, rest: str) -> list[
 
 def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
     last, suffix = name.rpartition(".")[2], "." + name
-    definitions = [block for block in snapshot.index.blocks_named(last) if block.kind in DEFINITIONS]
+    definitions = [block for block in snapshot.blocks_named(last) if block.kind in DEFINITIONS]
     if found := [block for block in definitions if f".{dotted_name(block)}".endswith(suffix)]:
         return found
-    files = (block for base in (f"{last}.py", "__init__.py") for block in snapshot.index.blocks_named(base))
+    files = (block for base in (f"{last}.py", "__init__.py") for block in snapshot.blocks_named(base))
     if found := [file for file in files if file.kind is Kind.FILE and f".{dotted_name(file)}".endswith(suffix)]:
         return found
     if found := [block for block in definitions if is_exported_as(block, name)]:
         return found
-    named = (block for block in snapshot.index.blocks_named(name) if block.name == name)
+    named = (block for block in snapshot.blocks_named(name) if block.name == name)
     return [block for block in named if block.kind is not Kind.FILE and not _names_a_file(block)]
 
 
@@ -123,19 +123,18 @@ def _names_a_file(block: Block) -> bool:
 
 def _from_the_past(snapshot: Snapshot, name: str) -> Block:
     """The block that had this name before a rename. `candidates` never asks, so no verdict depends on the journal."""
-    from kenning.graph.history.old_ids import renamed
     from kenning.graph.views import withheld
 
-    made = snapshot.store.journal.cut(snapshot.cut) if snapshot.cut else None
+    made = snapshot.timeline.cut(snapshot.cut) if snapshot.cut else None
     lacking = withheld(snapshot, made) if made else {}
     for path, refusal in lacking.items():
         if re.fullmatch(rf"{re.escape(path)}([:#/].*)?", name):
             raise refusal
     if explained := _explained(snapshot, name):
         raise explained
-    if block := renamed(snapshot, name):
+    if block := snapshot.formerly_named(name):
         return block
-    if lacking and not snapshot.index.file(split_id(name)[0]):
+    if lacking and not snapshot.file(split_id(name)[0]):
         raise Refused(f"nothing that is left of @{snapshot.cut} is named {name!r}, and {next(iter(lacking.values()))}")
     raise UnknownId(name, _nearest(snapshot, name))
 
@@ -143,9 +142,9 @@ def _from_the_past(snapshot: Snapshot, name: str) -> Block:
 def _explained(snapshot: Snapshot, name: str) -> Exception | None:
     at_line = re.fullmatch(_AT_LINE, name)
     path = at_line[1] if at_line else split_id(name)[0]
-    file = next(filter(None, map(snapshot.index.file, (path, *folders(path)))), None)
+    file = next(filter(None, map(snapshot.file, (path, *folders(path)))), None)
     omission = file.omission if file else None
-    if not file and "/" in path and snapshot.store.scope.omits(path) is Omission.DENIED:
+    if not file and "/" in path and snapshot.scope.omits(path) is Omission.DENIED:
         omission = Omission.DENIED  # In any spelling, and whether or not it exists.
     if omission in (Omission.DENIED, Omission.SECRET):
         return OutOfScope(f"{path} is out of scope ({omission}); `kenning status` lists what is left out")
@@ -156,7 +155,7 @@ def _explained(snapshot: Snapshot, name: str) -> Exception | None:
         return UnknownId(name, reason=f"{path} has lines 1 to {block.end}")
     if os.path.isabs(path) or path.startswith(("/", "../")):
         return UnknownId(name, reason="it is outside the workspace")
-    if snapshot.index.paths(path.rstrip("/") + "/", limit=1):
+    if snapshot.paths(path.rstrip("/") + "/", limit=1):
         return UnknownId(name, reason=f"it is a folder, whose files {offer('outline', path)} lists")
     return None
 
@@ -168,7 +167,7 @@ def _nearest(snapshot: Snapshot, name: str) -> list[str]:
     names = {
         near
         for part in last_parts
-        for near in (part, *get_close_matches(part, snapshot.index.names(len(part) - 3, len(part) + 3), 3, 0.7))
+        for near in (part, *get_close_matches(part, snapshot.names(len(part) - 3, len(part) + 3), 3, 0.7))
     }
-    ids = {block.id for near in names if near for block in snapshot.index.blocks_named(near)[:200]}
+    ids = {block.id for near in names if near for block in snapshot.blocks_named(near)[:200]}
     return sorted(ids, key=lambda each: (-SequenceMatcher(None, name, each[-len(name) :]).ratio(), each))[:3]

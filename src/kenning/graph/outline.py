@@ -37,7 +37,7 @@ def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int 
     """The files of a folder, or the blocks of a file or block. `depth` counts the levels below the one named."""
     check_positive("depth", depth)
     folder = _as_folder(snapshot, name or ".")
-    paths = snapshot.index.paths(folder)
+    paths = snapshot.paths(folder)
     if name is None or paths or not folder:
         paths.sort(key=lambda path: ("/" in path[len(folder) :], path))
         return _of_files(snapshot, folder, paths, (depth or 1) - 1, limit)
@@ -47,7 +47,7 @@ def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int 
 
 def _as_folder(snapshot: Snapshot, name: str) -> str:
     """What starts the path of each file in a folder, which may be given from the root of the file system."""
-    folder, root = (typed_path(path_id(each)).rstrip("/") + "/" for each in (name, snapshot.store.location.root))
+    folder, root = (typed_path(path_id(each)).rstrip("/") + "/" for each in (name, snapshot.root))
     return folder.removeprefix(root).removeprefix("./")
 
 

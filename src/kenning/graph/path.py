@@ -64,8 +64,8 @@ def _shortest(snapshot: Snapshot, start: Block, end: Block) -> list[Edge] | None
 
 def _onwards(snapshot: Snapshot, block: Block, start: Block) -> Iterator[tuple[str, Edge]]:
     """A block's own edges, and its overrides, which a call of it may run. The start also leads to all that it holds."""
-    yield from ((edge.dst, edge) for edge in snapshot.edges_from(block))
+    yield from ((edge.dst, edge) for edge in snapshot.edges_from(block.id))
     if block.kind is Kind.METHOD:
-        yield from ((edge.src, edge) for edge in snapshot.edges_to(block) if edge.rel == "overrides")
+        yield from ((edge.src, edge) for edge in snapshot.edges_to(block.id) if edge.rel == "overrides")
     elif start.encloses(block):
         yield from ((edge.dst, edge) for edge in map(containment, snapshot.children(block)) if edge)

@@ -10,7 +10,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest
 from kenning.model.results import Item, Listing, check_positive
-from kenning.parse.lines import with_line_feeds
+from kenning.text.lines import with_line_feeds
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def read(snapshot: Snapshot, names: Sequence[str], limit: int | None) -> Listing
 
 
 def _reading(snapshot: Snapshot, block: Block, limit: int | None) -> Reading:
-    text, file = snapshot.text(block), snapshot.index.file(block.path)
+    text, file = snapshot.text(block), snapshot.file(block.path)
     more = max(0, block.end - block.start + 1 - limit) if limit else 0
     if limit and more:
         text = text[: len(text) - len(with_line_feeds(text).split("\n", limit)[-1])]

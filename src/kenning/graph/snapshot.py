@@ -2,55 +2,174 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import TYPE_CHECKING
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
 from kenning.model.ids import version_of
 from kenning.store.database import Database
-from kenning.store.reader import Reader
-from kenning.sync.catch_up import Store
-from kenning.sync.texts import Texts
+from kenning.store.index.reader import Reader
+from kenning.store.index.texts import Texts
+from kenning.sync.store import Store
 
 if TYPE_CHECKING:
     from kenning.model.results import Item
+    from kenning.model.scope import Omission, Scope
+    from kenning.parse.file import ParsedFile
+    from kenning.store.index.fingerprints import FingerprintCache
+    from kenning.store.index.index import State
+    from kenning.store.journal.journal import Record
+    from kenning.store.journal.pieces import Packed
+    from kenning.store.journal.timeline import Timeline
+    from kenning.sync.commit import Write
+    from kenning.sync.transaction import Transaction
+    from kenning.sync.update import PathChange
+
+    Files = Mapping[str, bytes | Omission | PathChange | None]
+    """For each path, its content, why it is left out, a document's or capture's change, or `None` for no file."""
+
+FormerName = Callable[["Snapshot", str], Block | None]
+"""Finds the block that once had a name. That takes history, which is a feature, so the facade supplies it."""
 
 
-class Snapshot:
-    """An index held at one state, with the contents of its files."""
+class Overlay(NamedTuple):
+    """How a snapshot differs from the present: a private copy of the index, and the contents that only it has."""
 
-    def __init__(
-        self,
-        store: Store,
-        database: Database,
-        content: Callable[[str], bytes],
-        revision: str | None = None,
-        cut: int | None = None,
-    ) -> None:
-        self.store = store
-        self.revision = revision
+    database: Database
+    contents: Mapping[str, Packed]
+    revision: str | None = None
+    cut: int | None = None
+
+
+class Snapshot(Reader):
+    """The index's answers at one state, with the texts, scope, git and journal that go with them."""
+
+    def __init__(self, store: Store, former_name: FormerName | None = None, overlay: Overlay | None = None) -> None:
+        super().__init__(overlay.database if overlay else store.index.database)
+        self._store, self._former_name, self.overlay = store, former_name, overlay
+        self.location, self.root, self.git = store.location, store.location.root, store.git
+        self.caught_up = store.caught_up
+        self.revision = overlay.revision if overlay else None
         """For a past state, the git commit that it rests on, which is empty if there was none."""
-        self.cut = cut
+        self.cut = overlay.cut if overlay else None
         """For a past state, its cut, unless it is a git revision."""
-        self.index = Reader(database)
-        self.texts = Texts(self.index, content)
-        self.blocks_in = lru_cache(maxsize=256)(self.index.blocks_in)
-        self.file_text = lru_cache(maxsize=256)(self.texts.of_file)
+        self.file_text = lru_cache(maxsize=256)(Texts(self, self.content).of_file)
+        self._blocks_in = lru_cache(maxsize=256)(super().blocks_in)
         self._families = lru_cache(maxsize=256)(self._by_parent)
+
+    @property
+    def scope(self) -> Scope:
+        """Today's scope, whatever the state."""
+        return self._store.scope
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """The journal, as this work tree sees it."""
+        return self._store.timeline
+
+    @property
+    def state(self) -> State:
+        """What the present's index was made from. It differs after each catch-up that found a change."""
+        return self._store.index.state()
 
     def commit(self) -> str | None:
         """The git commit that this state rests on."""
-        return self.store.head() if self.revision is None else self.revision or None
+        return self.git.commit("HEAD") if self.revision is None else self.revision or None
 
-    def block(self, block_id: str) -> Block | None:
-        """The block with exactly this id."""
-        return self.index.block(block_id)
+    def present(self) -> Snapshot:
+        """The work tree's own state, on which this one rests."""
+        return self.with_overlay(None) if self.overlay else self
+
+    def with_overlay(self, overlay: Overlay | None) -> Snapshot:
+        """Another state of the same workspace."""
+        return Snapshot(self._store, self._former_name, overlay)
+
+    def with_files(self, files: Files) -> Snapshot:
+        """This state with some files replaced, added or removed, by the update that follows the work tree.
+
+        A draft and an unsaved buffer are such files. Nothing is stored.
+        """
+        from kenning.sync.update import PathChange, Update
+
+        if not files:
+            return self
+        database, contents = Database(":memory:"), dict(self.overlay.contents if self.overlay else {})
+        database.copy_from(self._database)
+        overlay = Overlay(database, contents, self.revision, self.cut)
+        texts = Texts(Reader(database), self.with_overlay(overlay).content)
+        update = Update(
+            database, texts, lambda new: contents.update((each.version, each) for each in new), self.root, self.scope
+        )
+        update.apply(
+            {path: each if isinstance(each, PathChange) else PathChange(each) for path, each in files.items()},
+            scope_changed=False,
+        )
+        return self.with_overlay(overlay)
+
+    def as_of(self, revision: str | None, cut: int | None) -> Snapshot:
+        """This state, known to be that of a commit or a cut."""
+        overlay = self.overlay or Overlay(self._database, {})
+        return self.with_overlay(overlay._replace(revision=revision or "", cut=cut))
+
+    def transaction(self, writer: str | None = None, reason: str | None = None) -> AbstractContextManager[Transaction]:
+        """The one way to write. This snapshot does not see what is written."""
+        return self._store.transaction(writer, reason)
+
+    def exclusively(self) -> AbstractContextManager[None]:
+        """Keep out every other commit, and every catch-up that finds a change."""
+        from kenning.sync.commit import exclusively
+
+        return exclusively(self._store)
+
+    def commit_files(
+        self, writes: Sequence[Write], records: Sequence[Record], writer: str, reason: str | None
+    ) -> int | None:
+        """Make all of some writes or none, inside `exclusively`, as one cut. It is `None` if a file had changed."""
+        from kenning.sync.commit import commit_files
+
+        return commit_files(self._store, writes, records, writer, reason)
+
+    def keep_packet(self, digest: str, details: str) -> None:
+        """Record a packet. This makes no cut, and waits for no lock if the packet is known."""
+        self._store.journal.record_packet(digest, details)
+
+    def fingerprint_cache(self) -> FingerprintCache:
+        """The fingerprints that reads of this work tree have worked out."""
+        from kenning.store.index.fingerprints import FingerprintCache
+
+        return FingerprintCache(self.location.fingerprints)
+
+    def formerly_named(self, name: str) -> Block | None:
+        """The block that had this name before a rename. Raises an error if that block has been deleted."""
+        return self._former_name(self, name) if self._former_name else None
+
+    def content(self, version: str) -> bytes:
+        """The bytes that have this version."""
+        if self.overlay and (packed := self.overlay.contents.get(version)):
+            return b"".join(zlib.decompress(data) for _, data in packed.pieces)
+        return self._store.journal.content(version)
+
+    def blocks_in(self, path: str) -> list[Block]:
+        return self._blocks_in(path)
+
+    def has_text(self, path: str) -> bool:
+        """Whether a file's text is in the graph."""
+        file = self.file(path)
+        return bool(file and file.version)
+
+    def parsed_file(self, path: str) -> ParsedFile:
+        """A file with its blocks, for comparing with another version."""
+        from kenning.parse.file import ParsedFile
+
+        return ParsedFile.of_text(path, self.file_text(path), self.blocks_in(path))
 
     def known(self, block_id: str) -> Block:
         """The block that an edge or another block of this snapshot names."""
-        block = self.index.block(block_id)
+        block = self.block(block_id)
         assert block, block_id
         return block
 
@@ -65,8 +184,8 @@ class Snapshot:
     def item(self, block: Block) -> Item:
         """A block as answers show it."""
         from kenning.model.results import Item
-        from kenning.model.tokens import estimate
-        from kenning.parse.secrets import shown_signature
+        from kenning.text.secrets import shown_signature
+        from kenning.text.tokens import estimate
 
         text = self.text(block)
         return Item(
@@ -88,14 +207,6 @@ class Snapshot:
     def enclosing(self, block: Block) -> list[Block]:
         """This block and those that it lies in, up to its file."""
         return [block, *self.enclosing(self.known(block.parent))] if block.parent else [block]
-
-    def edges_from(self, block: Block) -> list[Edge]:
-        """The edges that start at a block, but for `contains`."""
-        return self.index.edges_from(block.id)
-
-    def edges_to(self, block: Block) -> list[Edge]:
-        """The edges that end at a block, but for `contains`."""
-        return self.index.edges_to(block.id)
 
     def _by_parent(self, path: str) -> dict[str | None, list[Block]]:
         families: dict[str | None, list[Block]] = {}

@@ -9,11 +9,11 @@ from kenning.graph.indexed import indexed
 from kenning.graph.snapshot import Snapshot
 from kenning.model.results import bounded
 from kenning.model.scope import PATH_ONLY, Omission
-from kenning.store.journal_file import has_journal
-from kenning.store.rows import File
+from kenning.store.index.rows import File
+from kenning.store.journal.file import has_journal
 
 if TYPE_CHECKING:
-    from kenning.store.upkeep.verify import Audit
+    from kenning.store.journal.upkeep.verify import Audit
 
 
 @dataclass(frozen=True)
@@ -46,21 +46,21 @@ class Status:
 
 def status(snapshot: Snapshot, limit: int | None) -> Status:
     """The state of the graph."""
-    location, sizes = snapshot.store.location, indexed(snapshot)
+    location, sizes = snapshot.location, indexed(snapshot)
     order = [None, *Omission]
-    files = sorted(snapshot.index.files(), key=lambda file: order.index(file.omission))
+    files = sorted(snapshot.files(), key=lambda file: order.index(file.omission))
     gaps = list(dict.fromkeys(_gap(snapshot, file) for file in files if file.omission or file.problem))
     reasons = dict(Counter(gap.state if gap.state == "unparsed" else gap.reason for gap in gaps))
     shown = bounded(gaps, limit, lambda gap: gap)
-    edges, certain = snapshot.index.edge_totals()
+    edges, certain = snapshot.edge_totals()
     return Status(
         location.root, location.store, sizes.files, sizes.blocks, edges, certain, reasons, shown.items, shown.more
     )
 
 
-def verified(status: Status, journal: str) -> Status:
+def with_audit(status: Status, journal: str) -> Status:
     """A status, with a check of the store's own journal, even if reads have had to use a private cache."""
-    from kenning.store.upkeep.verify import verify
+    from kenning.store.journal.upkeep.verify import verify
 
     audit = verify(journal if is_own(journal) else os.path.join(status.store, os.path.basename(journal)))
     return replace(status, journal=audit, ok=not audit.faults)
@@ -76,5 +76,5 @@ def _gap(snapshot: Snapshot, file: File) -> Gap:
         return Gap(file.path, "unparsed", file.problem or "")
     path = file.path
     if file.omission is Omission.ENVIRONMENT:
-        path = next(filter(path.startswith, snapshot.store.scope.environments), path)
+        path = next(filter(path.startswith, snapshot.scope.environments), path)
     return Gap(path, "path only" if file.omission in PATH_ONLY else "left out", file.omission.value)

@@ -15,9 +15,10 @@ from functools import cache, cached_property
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.store.journal import Record
-from kenning.store.pieces import pack
-from kenning.store.verifications import KIND, Stored, latest_verifications
+from kenning.store.journal.journal import Record
+from kenning.store.journal.timeline import Live
+
+_KIND = "verification"
 
 
 class Result(StrEnum):
@@ -46,13 +47,13 @@ class _Ledger:
 
     def __init__(self, snapshot: Snapshot, version: str) -> None:
         self._snapshot = snapshot
-        self.rows: list[list[str]] = json.loads(snapshot.store.journal.content(version))
+        self.rows: list[list[str]] = json.loads(snapshot.timeline.content(version))
         self.positions = {block_id: position for position, (block_id, _, _, _) in enumerate(self.rows)}
 
     @cached_property
     def changed(self) -> int:
         """The positions of the blocks that have changed or gone, as bits."""
-        snapshot, file_of = self._snapshot, cache(self._snapshot.index.file)
+        snapshot, file_of = self._snapshot, cache(self._snapshot.file)
 
         def holds(block_id: str, version: str, path: str, file_version: str) -> bool:
             if (file := file_of(path)) and file.version == file_version:
@@ -69,9 +70,9 @@ class _Ledger:
 class Verification:
     """A recorded check, as a snapshot sees it."""
 
-    def __init__(self, snapshot: Snapshot, stored: Stored, details: dict[str, str], ledger: _Ledger) -> None:
-        self.name, self.cut, self.result = stored.check, stored.cut, Result(details["result"])
-        self._snapshot, self._output, self._ledger = snapshot, stored.output, ledger
+    def __init__(self, snapshot: Snapshot, stored: Live, details: dict[str, str], ledger: _Ledger) -> None:
+        self.name, self.cut, self.result = stored.subject, stored.cut, Result(details["result"])
+        self._snapshot, self._output, self._ledger = snapshot, stored.version, ledger
         self._covered = int.from_bytes(zlib.decompress(base64.b64decode(details["covered"])), "little")
 
     @property
@@ -94,9 +95,8 @@ class Verification:
 
     def output(self) -> str:
         """What the check printed, unless that has been erased. It is evidence from a tool, and has no authority."""
-        journal = self._snapshot.store.journal
-        version = self._output
-        return journal.content(version).decode(errors="replace") if version and not journal.erased(version) else ""
+        timeline, version = self._snapshot.timeline, self._output
+        return timeline.content(version).decode(errors="replace") if version and not timeline.erased(version) else ""
 
 
 def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = None, reason: str | None = None) -> int:
@@ -104,25 +104,22 @@ def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = Non
     by_name = {check.name: check for check in checks}
     blocks = sorted({block.id: block for check in by_name.values() for block in check.covered}.items())
     positions = {block_id: position for position, (block_id, _) in enumerate(blocks)}
-    ledger = pack(json.dumps([_row(snapshot, block) for _, block in blocks]).encode())
-    outputs = {name: pack(check.output.encode(errors="replace")) for name, check in by_name.items() if check.output}
-    records = [Record("ledger", ledger.version, ledger.version)]
-    for name, check in sorted(by_name.items()):
-        bits = _bits(positions[block.id] for block in check.covered).to_bytes(len(blocks) // 8 + 1, "little")
-        covered = base64.b64encode(zlib.compress(bits)).decode()
-        details = json.dumps(
-            {"result": check.result, "ledger": ledger.version, "covered": covered, "versions": [ledger.version]}
-        )
-        records.append(Record(KIND, name, outputs[name].version if name in outputs else None, details))
-    snapshot.store.journal.keep([ledger, *outputs.values()])
-    return snapshot.store.record(records, writer, reason)
+    with snapshot.transaction(writer, reason) as transaction:
+        ledger = transaction.keep(json.dumps([_row(snapshot, block) for _, block in blocks]).encode())
+        records = [Record("ledger", ledger, ledger)]
+        for name, check in sorted(by_name.items()):
+            bits = _bits(positions[block.id] for block in check.covered).to_bytes(len(blocks) // 8 + 1, "little")
+            covered = base64.b64encode(zlib.compress(bits)).decode()
+            details = json.dumps({"result": check.result, "ledger": ledger, "covered": covered, "versions": [ledger]})
+            output = transaction.keep(check.output.encode(errors="replace")) if check.output else None
+            records.append(Record(_KIND, name, output, details))
+        return transaction.record(records)
 
 
 def verifications(snapshot: Snapshot, prefix: str = "") -> list[Verification]:
     """The latest verification of each check whose name starts so, expired or not, by name."""
-    journal = snapshot.store.journal
-    ledger = cache(lambda version: None if journal.erased(version) else _Ledger(snapshot, version))
-    found = latest_verifications(journal, snapshot.store.location.tree, prefix, snapshot.cut)
+    ledger = cache(lambda version: None if snapshot.timeline.erased(version) else _Ledger(snapshot, version))
+    found = snapshot.timeline.live_here_first(_KIND, prefix, snapshot.cut)
     legible = []
     for stored in found:
         details = json.loads(stored.details)
@@ -133,7 +130,7 @@ def verifications(snapshot: Snapshot, prefix: str = "") -> list[Verification]:
 
 
 def _row(snapshot: Snapshot, block: Block) -> tuple[str, str, str, str]:
-    file = snapshot.index.file(block.path)
+    file = snapshot.file(block.path)
     return block.id, snapshot.version(block), block.path, (file and file.version) or ""
 
 

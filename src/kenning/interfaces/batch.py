@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from kenning.interfaces.access import Access, access_of
-from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.command import Access, Commands
 from kenning.interfaces.request import Help, Request, parse_request
 from kenning.model.errors import BadRequest, KenningError
 from kenning.workspace import Workspace
@@ -38,6 +37,18 @@ class Replies:
 
     items: tuple[Reply, ...]
     ok: bool
+    _commands: Commands
+
+    def lines(self) -> Iterator[str]:
+        """Each request, and below it what its command would have printed."""
+        for at, reply in enumerate(self.items):
+            if at:
+                yield ""
+            yield "$ " + " ".join(reply.request.splitlines())
+            if reply.command and not reply.error:
+                yield from self._commands[reply.command].render(reply.result)
+            else:
+                yield f"error: {reply.error}"
 
 
 def words_of(line: str) -> list[str]:
@@ -65,44 +76,36 @@ def is_text(given: str) -> bool:
     return not re.search(r"[\0\ud800-\udfff]", given)
 
 
-def batch(workspace: Workspace, requests: Sequence[str], admit: Callable[[Request], object] | None = None) -> Replies:
+def batch(
+    workspace: Workspace, commands: Commands, requests: Sequence[str], admit: Callable[[Request], object] | None = None
+) -> Replies:
     """Answer each request. `admit` may refuse one before it runs."""
     lines = [line for line in requests if not line.startswith("#")]
     if len(lines) > MAX_REQUESTS:
         raise BadRequest(f"a batch takes at most {MAX_REQUESTS} requests, not {len(lines)}; split it")
-    commands: dict[str, str] = {}
+    named: dict[str, str] = {}
 
     def run(line: str, held: Workspace) -> object:
-        request = _parsed(line)
-        commands[line] = request.command.name
+        request = _parsed(commands, line)
+        named[line] = request.command.name
         if admit:
             admit(request)
-        return request.command.call(held, request.arguments)
+        return request.call(held)
 
     answers = workspace.batch(partial(run, line) for line in lines).items
     replies = tuple(
-        Reply(line, commands.get(line), not each.error and getattr(each.result, "ok", True), each.result, each.error)
+        Reply(line, named.get(line), not each.error and getattr(each.result, "ok", True), each.result, each.error)
         for line, each in zip(lines, answers, strict=True)
     )
-    return Replies(replies, all(reply.ok for reply in replies))
+    return Replies(replies, all(reply.ok for reply in replies), commands)
 
 
-def rendered(replies: Replies) -> Iterator[str]:
-    """Each request, and below it what its command would have printed."""
-    for at, reply in enumerate(replies.items):
-        yield "\n" * bool(at) + "$ " + " ".join(reply.request.splitlines())
-        if reply.command and not reply.error:
-            yield from COMMANDS[reply.command].render(reply.result)
-        else:
-            yield f"error: {reply.error}"
-
-
-def _parsed(line: str) -> Request:
+def _parsed(commands: Commands, line: str) -> Request:
     try:
-        request = parse_request(words_of(line), _no_input)
+        request = parse_request(commands, words_of(line), _no_input)
     except Help as help:
         raise BadRequest(str(help)) from None
-    if access_of(request) is not Access.READS or request.command.name == "batch":
+    if request.delegable_access() is not Access.READS or request.command.dispatches:
         raise BadRequest("a batch only reads; run this command by itself")
     if request.workspace != {"path": "."}:
         raise BadRequest("all requests share one snapshot, so a flag that picks it goes to `kenning batch` itself")

@@ -8,6 +8,7 @@ from contextlib import closing
 from itertools import takewhile
 from typing import Any
 
+from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.request import Help, Request, parse_request
 from kenning.interfaces.streams import print_lines, read_input
 from kenning.interfaces.terminal import ProgressBar
@@ -19,7 +20,7 @@ from kenning.workspace import Workspace
 def run(words: Sequence[str]) -> int:
     """Run one command line, and return its exit code."""
     try:
-        request = parse_request(words, read_input)
+        request = parse_request(COMMANDS, words, read_input)
         if request.arguments.get("watch") and isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(line_buffering=True)
         if _is_person() and any(argument.name == "--by" for argument in request.command.arguments):
@@ -27,7 +28,7 @@ def run(words: Sequence[str]) -> int:
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print_lines([f"kenning: {message}"], sys.stderr)
             workspace = Workspace(**request.workspace, progress=progress)
-            answer = request.command.call(workspace, _arguments(request, workspace.root))
+            answer = request._replace(arguments=_arguments(request, workspace.root)).call(workspace)
             print_lines(request.render(answer), sys.stdout, before=progress.close)
         return 0 if getattr(answer, "ok", True) else 1
     except Help as help:

@@ -4,14 +4,9 @@ import os
 import posixpath
 from typing import Any
 
+from kenning.interfaces.command import Takes
 from kenning.interfaces.request import Request
 from kenning.model.ids import file_id, name_of, slashed, split_id
-
-_NAMING = frozenset(
-    {"id", "ids", "for_", "in_", "anchor", "unanchor", "summary_of", "src", "dst", "start", "end", "a", "b", "into"}
-    | {"path", "paths", "open"}
-)
-"""The arguments that take an id or a pattern. A file that is to be opened is left to the system."""
 
 
 def from_root(request: Request, root: str) -> dict[str, Any]:
@@ -20,15 +15,18 @@ def from_root(request: Request, root: str) -> dict[str, Any]:
     if here == ".":
         return request.arguments
 
-    def moved(given: Any) -> Any:
+    def moved(given: Any, takes: Takes) -> Any:
         if isinstance(given, list):
-            return [moved(each) for each in given]
+            return [moved(each, takes) for each in given]
         path, separator, rest = split_id(given.strip())
-        if not _starts_here(path := slashed(path), root, here, request.command.name == "outline"):
+        path = slashed(path)
+        if not _starts_here(path, root, here, takes is Takes.PLACE):
             return given
-        return posixpath.normpath(f"{file_id(here)}/{path}") + "/" * path.endswith("/") + separator + rest
+        last_slash = "/" if path.endswith("/") else ""
+        return posixpath.normpath(f"{file_id(here)}/{path}") + last_slash + separator + rest
 
-    return {name: moved(given) if name in _NAMING else given for name, given in request.arguments.items()}
+    naming = {each.parameter: each.takes for each in request.given if each.takes in (Takes.ID, Takes.PLACE)}
+    return request.arguments | {name: moved(request.arguments[name], takes) for name, takes in naming.items()}
 
 
 def _starts_here(path: str, root: str, here: str, words_are_folders: bool) -> bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from kenning import Problem, Report
 from kenning.interfaces.text import cut
-from kenning.knowledge.check import Problem, Report
 
 
 class Annotated(Report):

@@ -2,16 +2,22 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 from typing import Any, NamedTuple, NoReturn
 
 from kenning import __version__
-from kenning.interfaces.command import Command
-from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.command import AT, WRITER, Access, Argument, Command, Commands, Takes
+from kenning.interfaces.help import daily_help, full_help
 from kenning.interfaces.text import as_json
-from kenning.model.errors import BadRequest
-from kenning.parse.decoding import decode
+from kenning.model.errors import BadRequest, Refused
+from kenning.text.decoding import decode
+from kenning.workspace import Workspace
 
 _SHARED_WITH_VALUES = ("-C", "--limit", "--at", "--writer")
+_VIEWS = (
+    (AT, "CUT|REV", "read the state at a cut, such as @12, or at a git revision"),
+    (WRITER, "W", "work on this writer's draft, or read through it"),
+)
 _WIDTH = 100
 
 
@@ -23,6 +29,34 @@ class Request(NamedTuple):
     workspace: dict[str, Any]
     """The arguments for `Workspace`."""
     json: bool
+    commands: Commands
+    """All that there are."""
+
+    @property
+    def given(self) -> list[Argument]:
+        """Those of the command's own arguments that it has."""
+        return [each for each in self.command.arguments if self.arguments.get(each.parameter, False) is not False]
+
+    def delegable_access(self) -> Access:
+        """What it can do in a batch or for a model. One that only a user may give is refused."""
+        if self.command.access is Access.USER:
+            raise Refused(f"`kenning {self.command.name}` is not offered here; the user can run it at the command line")
+        for each in self.given:
+            if each.access is Access.USER:
+                raise Refused(
+                    f"{each.name} ({each.help}) is not offered here; the user can give it at the command line"
+                )
+        return max([self.command.access, *(each.access for each in self.given)])
+
+    def call(self, workspace: Workspace) -> Any:
+        """Run the operation. An argument named `ids` or `files` is spread over its positional parameters."""
+        command, arguments = self.command, dict(self.arguments)
+        if command.dispatches:
+            arguments["commands"] = self.commands
+        if command.run:
+            return command.run(workspace, **arguments)
+        operation: Any = reduce(getattr, command.name.split(), workspace)
+        return operation(*arguments.pop("ids", ()), *arguments.pop("files", ()), **arguments)
 
     def render(self, answer: object) -> Iterable[str]:
         """The lines of an answer. With `--json`, a stream gives one object a line."""
@@ -46,9 +80,9 @@ class _Parser(argparse.ArgumentParser):
         raise Help(self.format_help().rstrip())
 
 
-def parse_request(words: Sequence[str], read_input: Callable[[], str | bytes]) -> Request:
+def parse_request(commands: Commands, words: Sequence[str], read_input: Callable[[], str | bytes]) -> Request:
     """Shared flags may stand before or after the command. An argument of `-` is replaced by `read_input()`."""
-    command, rest = _find_command(list(words))
+    command, rest = _find_command(commands, list(words))
     parser = parser_for(command)
     # Intermixed parsing lets flags stand between arguments, but is slow, and before Python 3.12 mishandles `--`.
     is_plain = "--" in rest or not any(word.startswith("-") for word in rest)
@@ -60,9 +94,10 @@ def parse_request(words: Sequence[str], read_input: Callable[[], str | bytes]) -
         arguments["limit"] = None
     if not command.bounded:
         arguments.pop("limit", None)
-    return Request(
-        command, {name: _with_input(name, each, read_input) for name, each in arguments.items()}, workspace, wants_json
-    )
+    for each in command.arguments:
+        if each.parameter in arguments:
+            arguments[each.parameter] = _with_input(each.takes, arguments[each.parameter], read_input)
+    return Request(command, arguments, workspace, wants_json, commands)
 
 
 def parser_for(command: Command) -> argparse.ArgumentParser:
@@ -80,63 +115,48 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
     bounded = command.bounded
     parser.add_argument("--limit", type=int, metavar="N", help="show at most so many" if bounded else argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="lift the limit" if bounded else argparse.SUPPRESS)
-    if command.viewed:
-        parser.add_argument(
-            "--at", metavar="CUT|REV", help="read the state at a cut, such as @12, or at a git revision"
-        )
-        parser.add_argument("--writer", metavar="W", help="work on this writer's draft, or read through it")
+    for name, metavar, help in _VIEWS if command.viewed else ():
+        parser.add_argument(name, metavar=metavar, help=help if name in command.usable_views else argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("-C", dest="path_", metavar="DIR", help="use the workspace that holds this folder")
     return parser
 
 
-def overview(prefix: str = "") -> str:
-    """The list of commands."""
-    names = [name for name in COMMANDS if name.startswith(prefix)]
-    width = max(map(len, names))
-    lines = (f"  {name:{width}}  {COMMANDS[name].summary}" for name in names)
-    return "\n".join(
-        [
-            "usage: kenning [-C DIR] [--json] COMMAND ...\n",
-            *lines,
-            "\n`kenning COMMAND --help` gives its arguments. An argument of - is read from standard input.",
-        ]
-    )
-
-
-def _find_command(words: list[str]) -> tuple[Command, list[str]]:
+def _find_command(commands: Commands, words: list[str]) -> tuple[Command, list[str]]:
     at = 0
     while at < len(words) and words[at].startswith("-"):
         if words[at] == "--version":
             raise Help(f"kenning {__version__}")
         at += 2 if words[at] in _SHARED_WITH_VALUES else 1
     for length in (2, 1):
-        if at + length <= len(words) and (command := COMMANDS.get(" ".join(words[at : at + length]))):
+        if at + length <= len(words) and (command := commands.get(" ".join(words[at : at + length]))):
             return command, words[:at] + words[at + length :]
     name = words[at] if at < len(words) else ""
-    prefix = name + " " if any(each.startswith(name + " ") for each in COMMANDS) else ""
+    prefix = name + " " if any(each.startswith(name + " ") for each in commands) else ""
+    if name == "help" and words[at + 1 :] and not words[at + 1].startswith("-"):
+        return _find_command(commands, [*words[at + 1 :], "--help"])
     if name == "help" or ({"-h", "--help"} & {*words} and (prefix or not name)):
-        raise Help(overview(prefix))
+        raise Help(full_help(commands, prefix) if prefix or "--all" in words else daily_help(commands))
     if not name or (prefix and at + 1 == len(words)):
-        raise BadRequest(f"give a command\n{overview(prefix)}")
-    raise _unknown(" ".join(words[at : at + 1 + bool(prefix)]))
+        raise BadRequest(f"give a command\n{full_help(commands, prefix) if prefix else daily_help(commands)}")
+    raise _unknown(commands, " ".join(words[at : at + 2]) if prefix else name)
 
 
-def _unknown(name: str) -> BadRequest:
+def _unknown(commands: Commands, name: str) -> BadRequest:
     from difflib import get_close_matches
 
-    nearest = get_close_matches(name, COMMANDS, 1)
+    nearest = get_close_matches(name, commands, 1)
     return BadRequest(
-        f"there is no command {name!r}; " + (f"did you mean {nearest[0]!r}?" if nearest else "see `kenning --help`")
+        f"there is no command {name!r}; " + (f"did you mean {nearest[0]!r}?" if nearest else "see `kenning help --all`")
     )
 
 
-def _with_input(name: str, given: Any, read_input: Callable[[], str | bytes]) -> Any:
-    """Input is a document's bytes among `files`, one id a line in another list, and else the whole argument."""
-    if name == "command" or "-" not in (given if isinstance(given, list) else [given]):
+def _with_input(takes: Takes, given: Any, read_input: Callable[[], str | bytes]) -> Any:
+    """Input is a document's bytes, one id a line in a list, and else the whole argument."""
+    if takes is Takes.WORDS or "-" not in (given if isinstance(given, list) else [given]):
         return given
     content = read_input()
-    if name == "files":
+    if takes is Takes.DOCUMENT:
         return [
             (content if isinstance(content, bytes) else content.encode()) if each == "-" else each for each in given
         ]
@@ -148,4 +168,4 @@ def _with_input(name: str, given: Any, read_input: Callable[[], str | bytes]) ->
         return [
             line.strip() for each in given for line in (content.splitlines() if each == "-" else [each]) if line.strip()
         ]
-    return content if name == "text" else content.strip()
+    return content if takes is Takes.TEXT else content.strip()

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from kenning.model.controls import spelt_out
+from kenning.text.controls import spelt_out
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

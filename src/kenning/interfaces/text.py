@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kenning.model.controls import one_line
 from kenning.model.errors import KenningError
+from kenning.text.controls import one_line
 
 if TYPE_CHECKING:
-    from kenning.knowledge.author import Written
+    from kenning import Written
     from kenning.model.results import Item, Listing
 
 T = TypeVar("T")
@@ -62,4 +62,4 @@ def as_json(answer: object) -> str:
 def _fields(answer: Any) -> dict[str, Any]:
     if isinstance(answer, KenningError):
         return {"error": answer.code, "message": str(answer), **answer.details}
-    return {name.rstrip("_"): getattr(answer, name) for name in answer.__dataclass_fields__}
+    return {name.rstrip("_"): getattr(answer, name) for name in answer.__dataclass_fields__ if name[0] != "_"}

@@ -69,7 +69,7 @@ class Note:
     """What its prose spells as code."""
     prose: tuple[int, ...] = ()
     """Its lines, less front matter and relations."""
-    slips: tuple[tuple[int, str], ...] = ()
+    typos: tuple[tuple[int, str], ...] = ()
     """Each line with a word that seems misspelt, and what to say of it."""
 
     @property
@@ -85,7 +85,7 @@ class Note:
     def from_json(fields: dict[str, Any]) -> "Note":
         """The inverse of `to_json`."""
         fields["links"] = [Link(*link) for link in fields.get("links", ())]
-        fields["slips"] = [tuple(slip) for slip in fields.get("slips", ())]
+        fields["typos"] = [tuple(slip) for slip in fields.get("typos", ())]
         typed: dict[str, Any] = {name: tuple(value) if type(value) is list else value for name, value in fields.items()}
         return Note(**typed)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kenning.parse.lines import split_lines
+from kenning.text.lines import split_lines
 
 WORD = r'"[^"]*"|(?:\\.|\S)+'
 

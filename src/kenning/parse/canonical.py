@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kenning.model.blocks import Block
 from kenning.model.ids import normal
-from kenning.parse.lines import LineTable, with_line_feeds
+from kenning.text.lines import LineTable, with_line_feeds
 
 
 def canonical(text: str) -> str:

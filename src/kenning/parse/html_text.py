@@ -1,16 +1,12 @@
 """The text of an HTML page: what a browser would show, with headings and list items marked as in Markdown."""
 
 import re
-from contextlib import suppress
 from html.parser import HTMLParser
-
-from kenning.parse.decoding import Decoded
 
 _HEAD = 2000
 _START = re.compile(
     r"\s*+(<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(!doctype\s+html|html|head|body)\b", re.IGNORECASE | re.DOTALL
 )
-_CHARSET = re.compile(rb"<meta[^<>]*?charset\s*=\s*[\"']?([-\w]+)", re.IGNORECASE)
 _HIDDEN = frozenset({"script", "style", "template", "noscript", "svg"})
 _BREAKS = (
     dict.fromkeys(("p", "div", "section", "article", "table", "ul", "ol", "pre", "blockquote", "title"), "\n\n")
@@ -25,16 +21,8 @@ def is_html(name: str, text: str) -> bool:
     return is_fragment or bool(_START.match(text[:_HEAD]))
 
 
-def html_text(content: bytes, decoded: Decoded) -> str:
-    """The charset that a page states counts where its bytes are not Unicode."""
-    html = decoded.text
-    if not decoded.codec.startswith("utf") and (stated := _CHARSET.search(content[:_HEAD])):
-        with suppress(LookupError, ValueError):  # Browsers read Latin-1 as Windows-1252, as `decoded` has done.
-            html = (
-                html
-                if re.match(rb"(?i)(iso-?8859-1|latin-?1|utf.*)$", stated[1])
-                else content.decode(stated[1].decode())
-            )
+def html_text(html: str) -> str:
+    """A page's text, with its headings and lists."""
     page = _Page()
     # As a browser does, take `<![` for a comment and a vast number for no character, where `HTMLParser` would raise.
     page.feed(re.sub(r"&#\d{20,};?", "\ufffd", html.replace("<![", "<!_")) + "\n")

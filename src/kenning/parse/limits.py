@@ -8,7 +8,7 @@ from math import inf
 from time import process_time
 
 from kenning.model.blocks import Block
-from kenning.parse.lines import LineTable
+from kenning.text.lines import LineTable
 
 MAX_BLOCKS_IN_FILE = 50_000
 """Only generated tables come near it, and their names would crowd out all others."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from kenning.model.blocks import Block
 from kenning.model.ids import normal
 from kenning.parse.facts import Reference
-from kenning.parse.lines import LineTable, pieces
+from kenning.text.lines import LineTable, pieces
 
 NAMED = "%"
 """The root of a chain that is only a name, which the linker looks for in the whole repository."""

@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from kenning.model import controls
 from kenning.model.blocks import Block, Kind, Lines
 from kenning.model.ids import normal, slug
 from kenning.parse.facts import Parameters
-from kenning.parse.lines import LineTable
+from kenning.text import controls
+from kenning.text.lines import LineTable
 
 _LONGEST_SIGNATURE = 200
 

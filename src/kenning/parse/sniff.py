@@ -4,7 +4,7 @@ import re
 
 from kenning.model.scope import Omission
 from kenning.parse.knowledge import place_of
-from kenning.parse.lines import with_line_feeds
+from kenning.text.lines import with_line_feeds
 
 _LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum", ".lock")
 _MINIFIED_NAMES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
@@ -22,6 +22,8 @@ def sniff(path: str, text: str) -> Omission | None:
     """Why this text should be left out, if it should."""
     name, text = path.lower(), with_line_feeds(text)
     head = text[:_HEAD]
+    if "\0" in text:
+        return Omission.BINARY
     if _PRIVATE_KEY.search(head):
         return Omission.SECRET
     if name.endswith(_LOCK_FILES) or _says_generated(path, head):

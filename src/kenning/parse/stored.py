@@ -9,9 +9,9 @@ from kenning.model.stored import DOCUMENT
 from kenning.parse import chains
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed, Reference
-from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import NAMED, references_in
 from kenning.parse.titles import SOURCE
+from kenning.text.lines import with_line_feeds
 
 
 def parse_stored(path: str, text: str, details: dict[str, Any]) -> Parsed:

@@ -10,6 +10,6 @@ TITLE = "title:"
 
 def title_key(title: str) -> str:
     """A title's word stems, so that "marginal rate" finds "Marginal rates"."""
-    from kenning.parse.words import Vocabulary  # A lookup needs only the prefixes above.
+    from kenning.text.words import Vocabulary  # A lookup needs only the prefixes above.
 
     return " ".join(Vocabulary().terms(title))

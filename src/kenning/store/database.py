@@ -76,6 +76,13 @@ def check_files(path: str) -> None:
             raise Unusable(rollback.name, "it belongs to another program's transaction")
 
 
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Hold a lock that ends with its process. It is an empty database."""
+    with closing(Database(path)) as database, database.writing():
+        yield
+
+
 class Database:
     """A connection whose failures are Kenning's errors, and which waits for a lock for as long as it is held.
 
@@ -128,6 +135,11 @@ class Database:
         """The rows, one at a time."""
         with self._translating():
             yield from self._connection.execute(sql, values or None)
+
+    def compact(self) -> None:
+        """Write the file afresh, with no free page and no log. This waits for those who read an older state."""
+        self.run("VACUUM")
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         """Run SQL once for each row."""

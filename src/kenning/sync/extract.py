@@ -7,21 +7,18 @@ from typing import Any, NamedTuple
 
 from kenning.model.ids import blob_id, version_of
 from kenning.model.scope import PATH_ONLY, Omission
-from kenning.parse.decoding import decode
 from kenning.parse.facts import Parsed
+from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import RECORDS, place_of
-from kenning.parse.languages import parse
-from kenning.parse.outline import Outline
-from kenning.parse.sniff import sniff
 from kenning.parse.stored import parse_stored
-from kenning.parse.words import Vocabulary
-from kenning.store.layout import FileRows, file_rows
-from kenning.store.pieces import Packed, pack
-from kenning.store.postings import Lists
-from kenning.store.rows import MAX_BLOCKS, File
-from kenning.sync.impacts import Inverter
-from kenning.sync.privacy import is_private, unusual_mode
-from kenning.sync.reading import read_file
+from kenning.store.index.layout import FileRows, file_rows
+from kenning.store.index.postings import Lists
+from kenning.store.index.rows import MAX_BLOCKS, File
+from kenning.store.journal.pieces import Packed, pack
+from kenning.sync.postings import Inverter
+from kenning.text.words import Vocabulary
+from kenning.worktree.privacy import is_private, unusual_mode
+from kenning.worktree.reading import read_file
 
 
 class Job(NamedTuple):
@@ -99,15 +96,14 @@ def _load(job: Job, root: str, limit: int) -> tuple[File, bytes]:
 
 
 def _parse_stored(file: File, content: bytes, details: dict[str, Any]) -> tuple[File, str, Parsed]:
-    return file, (text := content.decode()), parse_stored(file.path, text, details)
+    text = content.decode()
+    return file._replace(encoding="utf-8"), text, parse_stored(file.path, text, details)
 
 
 def _parse(file: File, content: bytes) -> tuple[File, str, Parsed | None]:
-    decoded = decode(content)
-    omission = file.omission or (sniff(file.path, decoded.text) if decoded else Omission.BINARY)
-    if decoded and not omission:
-        parsed = parse(file.path, decoded.text)
-        if len(parsed.blocks) < MAX_BLOCKS:
-            return file._replace(problem=parsed.problem) if parsed.problem else file, decoded.text, parsed
-    file = file._replace(version=None, omission=omission or Omission.OVERSIZED)
-    return file, "", Parsed(Outline(file.path, "").finish()) if file.omission in PATH_ONLY else None
+    read = ParsedFile.admitted(file.path, file.omission or content, len(content))
+    if read.decoded and len(read.blocks) < MAX_BLOCKS:
+        return file._replace(problem=read.parsed.problem, encoding=read.decoded.encoding), read.text, read.parsed
+    omission = read.omission or Omission.OVERSIZED
+    parsed = ParsedFile(file.path, omission=omission).parsed if omission in PATH_ONLY else None
+    return file._replace(version=None, omission=omission), "", parsed

@@ -4,17 +4,17 @@ import os
 import zlib
 from contextlib import closing, suppress
 
+from kenning.model.progress import Progress
 from kenning.store.database import Damaged, Unusable, remove
-from kenning.store.index import Index
-from kenning.sync.catch_up import Store, damage_advice, damage_mark, in_cache, usable
-from kenning.sync.location import Location
-from kenning.sync.progress import Progress
+from kenning.store.index.index import Index
+from kenning.sync.store import Store, damage_advice, damage_mark, in_cache, usable
+from kenning.worktree.location import Location
 
-SETBACKS = (Damaged, Unusable, zlib.error, LookupError, ValueError, TypeError, AssertionError)
+SIGNS_OF_DAMAGE = (Damaged, Unusable, zlib.error, LookupError, ValueError, TypeError, AssertionError)
 """The last five are what comes of a garbled value that no checksum caught, if the store proves to have one."""
 
 
-class Opening:
+class StoreOpener:
     """One operation's attempts at a store."""
 
     def __init__(self, home: Location, progress: Progress) -> None:
@@ -27,7 +27,7 @@ class Opening:
         while True:
             try:
                 return self._caught_up()
-            except SETBACKS as error:
+            except SIGNS_OF_DAMAGE as error:
                 self.mend(error)
 
     def mend(self, error: Exception) -> None:
@@ -54,10 +54,11 @@ class Opening:
         if self._location != self._home:
             store.journal.stands_in_for = self._home.journal
         try:
-            if os.path.exists(store.location.landing):
-                from kenning.sync.landing import recover
+            if os.path.exists(store.location.pending_commit):
+                from kenning.sync.commit import exclusively
 
-                recover(store)
+                with exclusively(store):  # This waits for a commit that is under way, and settles one that was killed.
+                    pass
             store.catch_up(self._progress)
         except BaseException:
             store.close()
@@ -67,7 +68,7 @@ class Opening:
 
 def _culprit(location: Location, error: Exception) -> str | None:
     """The file to blame. A garbled index can make a sound journal seem to lack a text, so the journal is checked."""
-    from kenning.store.upkeep.verify import faults
+    from kenning.store.journal.upkeep.verify import faults
 
     if isinstance(error, Damaged) and error.path != location.journal:
         return location.index

@@ -5,24 +5,24 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from kenning.link import Relinking
+from kenning.model.progress import Progress, silent
 from kenning.model.scope import Omission, Scope
 from kenning.model.stored import is_stored
 from kenning.store.database import Database
-from kenning.store.journal import Record
-from kenning.store.pieces import Packed
-from kenning.store.reader import Reader
-from kenning.store.rows import File
-from kenning.store.writer import Writer
+from kenning.store.index.reader import Reader
+from kenning.store.index.rows import File
+from kenning.store.index.texts import Texts
+from kenning.store.index.writer import Writer
+from kenning.store.journal.journal import Record
+from kenning.store.journal.pieces import Packed
 from kenning.sync.extract import Extracted, Extractor, Job
-from kenning.sync.link import Relinking
-from kenning.sync.progress import Progress, silent
-from kenning.sync.texts import Texts
 
 _SMALLEST_BATCH, _LARGEST_BATCH = 100, 400
 """In files. A single batch is parsed in place, since starting workers would take longer."""
 
 
-class Change(NamedTuple):
+class PathChange(NamedTuple):
     """A path to look at again."""
 
     source: str | bytes | Omission | None
@@ -44,7 +44,7 @@ class Updated:
 
 @dataclass(frozen=True)
 class Update:
-    """One update. The caller holds the index's write lock."""
+    """One update of an index."""
 
     database: Database
     texts: Texts
@@ -58,8 +58,12 @@ class Update:
     is_shared: bool = False
     """Whether a group can read the store."""
 
-    def apply(self, changes: Mapping[str, Change], scope_changed: bool) -> Updated:
+    def apply(self, changes: Mapping[str, PathChange], scope_changed: bool) -> Updated:
         """Parse what differs, and relink what that can affect."""
+        with self.database.writing():
+            return self._apply(changes, scope_changed)
+
+    def _apply(self, changes: Mapping[str, PathChange], scope_changed: bool) -> Updated:
         reader, writer, updated = Reader(self.database), Writer(self.database), Updated()
         known = {path: file for path in changes if (file := reader.file(path))}
         relinking = Relinking(reader, self.texts, from_nothing=not reader.totals())
@@ -95,7 +99,7 @@ class Update:
         return updated
 
     def _jobs(
-        self, changes: Mapping[str, Change], known: dict[str, File], first: int, scope_changed: bool
+        self, changes: Mapping[str, PathChange], known: dict[str, File], first: int, scope_changed: bool
     ) -> Iterator[Job]:
         for number, (path, change) in enumerate(sorted(changes.items()), first):
             if change.details is not None and change.source is not None:
@@ -117,7 +121,7 @@ class Update:
         extract = Extractor(self.root, self.scope.max_file_bytes, self.is_shared)
         results: Iterable[Extracted] = map(extract, batches)
         if len(batches) > 1:
-            from kenning.sync.workers import in_parallel
+            from kenning.processes.pool import in_parallel
 
             results = in_parallel(extract, batches)
         for extracted, done in zip(results, stops[1:], strict=True):

@@ -1,53 +1,42 @@
-"""The public facade. Each operation has its command's name, and is imported only when it is called.
+"""The public facade. Each operation has its command's name, and hands a snapshot to the feature that does it.
 
-The quickest are imported later still, once they have a snapshot, so that nothing holds up the start of the scan.
+A feature is imported when it is first named, which is after the scan has started.
 """
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
+from kenning import features, graph
 from kenning.graph.source import Pinned, Source, View
-from kenning.sync.location import locate
-from kenning.sync.progress import Progress, silent
-from kenning.workspace.arguments import Several, each
+from kenning.model.arguments import Several, each
+from kenning.model.progress import Progress, silent
+from kenning.sync.trees import find_workspace
 
 if TYPE_CHECKING:
-    from kenning.context.packet import Packet
-    from kenning.datalog.query import Rules, Solutions
-    from kenning.drafts.running import Evaluated, Ran
-    from kenning.graph.history.diff import Diff
-    from kenning.graph.history.log import Log
-    from kenning.graph.history.restore import Restored
-    from kenning.graph.impact import Impact
+    import kenning.graph.export  # noqa: F401
+    from kenning.features.context import Packet, Packets
+    from kenning.features.datalog import Rules, Solutions
+    from kenning.features.drafts import Drafts, Evaluated, Ran, SandboxOptions
+    from kenning.features.events import Watch
+    from kenning.features.history import Diff, Log, Restored, Upkeep
+    from kenning.features.impact import Impact, Observed
+    from kenning.features.memory import Ingested, Memories, Stored
+    from kenning.features.missions import Missions, Skeletons
+    from kenning.features.notes import Notes, Report, Written
+    from kenning.features.search import Hit, Reading
+    from kenning.features.setup import Setup
     from kenning.graph.indexed import Indexed
-    from kenning.graph.observe import Observed
     from kenning.graph.outline import Outline
     from kenning.graph.path import Chain
     from kenning.graph.refs import Ref
     from kenning.graph.snapshot import Snapshot
     from kenning.graph.status import Status
-    from kenning.knowledge.author import Written
-    from kenning.knowledge.check import Report
-    from kenning.knowledge.hits import Hit
-    from kenning.knowledge.labels import Reading
-    from kenning.knowledge.remembering.documents import Ingested
-    from kenning.knowledge.remembering.intake import Stored
+    from kenning.model.blocks import Block
     from kenning.model.results import Listing
     from kenning.workspace.batch import Answer
-    from kenning.workspace.drafts import Drafts
-    from kenning.workspace.journal import Upkeep
-    from kenning.workspace.memory import Memories
-    from kenning.workspace.missions import Missions
-    from kenning.workspace.notes import Notes
-    from kenning.workspace.packets import Packets
-    from kenning.workspace.running import SandboxOptions
-    from kenning.workspace.setup import Setup
-    from kenning.workspace.skeletons import Skeletons
-    from kenning.workspace.watching import Watch
 
 
 class Workspace:
@@ -69,7 +58,7 @@ class Workspace:
         progress: Progress = silent,
     ) -> None:
         views = [view(given) for view, given in ((_past, at), (_drafted, writer)) if given is not None]
-        self._source = Source(locate(os.fspath(path)), progress, views)
+        self._source = Source(find_workspace(os.fspath(path)), progress, views, _former_name)
         self._at, self._writer, self._progress = at, writer, progress
 
     @property
@@ -79,38 +68,24 @@ class Workspace:
 
     def index(self) -> Indexed:
         """Catch up, and do nothing else."""
-
-        def sizes(snapshot: Snapshot) -> Indexed:
-            from kenning.graph.indexed import indexed
-
-            return indexed(snapshot)
-
-        return self._source.read(sizes)
+        return self._source.read(lambda snapshot: graph.indexed.indexed(snapshot))
 
     def watch(self, *, buffer: int = 1000) -> Watch:
         """Keep the index warm in the background, and tell what changes in the work tree, until it is closed."""
-        from kenning.workspace.watching import Watch
-
-        return Watch(self._source.present().location, self._progress, buffer)
+        return features.events.Watch(self._source.present().location, self._progress, buffer)
 
     def init(self, *, agent: Several = (), hook: bool = False, dry_run: bool = False, remove: bool = False) -> Setup:
         """Make `.knowledge/`, and register Kenning with some agent clients. `remove` takes that back."""
-        from kenning.workspace.setup import init
-
-        return init(self._source.location, each(agent), hook, dry_run, remove)
+        return features.setup.init(self._source.location, each(agent), hook, dry_run, remove)
 
     def status(self, *, verify: bool = False, limit: int | None = 20) -> Status:
         """What the graph holds, and what was left out or did not parse. `verify` checks the whole journal too."""
-        from kenning.graph.status import status, verified
-
-        found = self._source.read(lambda snapshot: status(snapshot, limit))
-        return verified(found, self._source.location.journal) if verify else found
+        found = self._source.read(lambda snapshot: graph.status.status(snapshot, limit))
+        return graph.status.with_audit(found, self._source.location.journal) if verify else found
 
     def outline(self, id: str | None = None, *, depth: int | None = None, limit: int | None = 200) -> Outline:
         """What the workspace, a folder, a file or a block holds."""
-        from kenning.graph.outline import outline
-
-        return self._source.read(lambda snapshot: outline(snapshot, id, depth, limit))
+        return self._source.read(lambda snapshot: graph.outline.outline(snapshot, id, depth, limit))
 
     def search(
         self,
@@ -123,89 +98,56 @@ class Workspace:
         limit: int | None = 10,
     ) -> Listing[Hit]:
         """The blocks that best match any text, within some path globs and kinds."""
-
-        def hits(snapshot: Snapshot) -> Listing[Hit]:
-            from kenning.knowledge.hits import labelled_search
-
-            return labelled_search(snapshot, text, each(path), each(kind), trust, each(view), limit)
-
-        return self._source.read(hits)
+        return self._source.read(
+            lambda snapshot: features.search.search(snapshot, text, each(path), each(kind), trust, each(view), limit)
+        )
 
     def read(self, *ids: str, limit: int | None = 2000) -> Listing[Reading]:
         """Blocks with their text, up to `limit` lines of each."""
-        from kenning.knowledge.labels import labelled_read
-
-        return self._source.read(lambda snapshot: labelled_read(snapshot, ids, limit))
+        return self._source.read(lambda snapshot: features.search.labelled_read(snapshot, ids, limit))
 
     def refs(
         self, id: str, *, out: bool = False, depth: int = 1, rel: Several = (), limit: int | None = 40
     ) -> Listing[Ref]:
         """The edges that end at a block or, with `out`, that start there."""
-
-        def edges(snapshot: Snapshot) -> Listing[Ref]:
-            from kenning.graph.refs import refs
-
-            return refs(snapshot, id, out, depth, each(rel), limit)
-
-        return self._source.read(edges)
+        return self._source.read(lambda snapshot: graph.refs.refs(snapshot, id, out, depth, each(rel), limit))
 
     def impact(
         self, *ids: str, diff: str | None = None, tests: bool = False, runner: str | None = None, limit: int | None = 40
     ) -> Impact:
         """What a change to some blocks, or the change since a git revision, affects. With `tests`, only the tests."""
-        from kenning.graph.impact import impact
-
-        return self._source.read(lambda snapshot: impact(snapshot, ids, diff, tests, runner, limit))
+        return self._source.read(lambda snapshot: features.impact.impact(snapshot, ids, diff, tests, runner, limit))
 
     def path(self, start: str, end: str, *, limit: int | None = 40) -> Chain:
         """A shortest chain of edges between two blocks."""
-        from kenning.graph.path import path
-
-        return self._source.read(lambda snapshot: path(snapshot, start, end, limit))
+        return self._source.read(lambda snapshot: graph.path.path(snapshot, start, end, limit))
 
     def observe(self, report: str | os.PathLike[str], *, limit: int | None = 10) -> Observed:
         """Record a test run from its JUnit XML or its coverage.py data."""
-        from kenning.graph.observe import observe
-
-        return self._source.write(lambda snapshot: observe(snapshot, os.fspath(report), limit))
+        return self._source.write(lambda snapshot: features.impact.observe(snapshot, os.fspath(report), limit))
 
     def query(
         self, program: str, *, why: bool = False, timeout: float | None = None, limit: int | None = 100
     ) -> Solutions:
         """The answers to a Datalog program's question. It may take `timeout` seconds, which are 30 if left out."""
-        from kenning.datalog.query import query
-
-        return self._source.read(lambda snapshot: query(snapshot, program, why, timeout, limit))
+        return self._source.read(lambda snapshot: features.datalog.query(snapshot, program, why, timeout, limit))
 
     def rules(self, *, limit: int | None = 1000) -> Rules:
         """The facts and rules that a query can use, up to `limit` lines."""
-        from kenning.datalog.query import rules
-
-        return self._source.read(lambda snapshot: rules(snapshot, limit))
+        return self._source.read(lambda snapshot: features.datalog.rules(snapshot, limit))
 
     def export(
         self, *ids: str, format: str = "jsonl", depth: int | None = None, rel: Several = (), limit: int | None = 50
     ) -> Iterator[str]:
         """The whole graph, line by line, or at most `limit` blocks that are up to `depth` edges from some others."""
-        from kenning.graph.export import export
-
-        return self._source.stream(lambda snapshot: export(snapshot, ids, format, depth, each(rel), limit))
+        return self._source.stream(lambda snapshot: graph.export.export(snapshot, ids, format, depth, each(rel), limit))
 
     def batch(self, requests: Iterable[Callable[[Workspace], object]]) -> Listing[Answer]:
         """Many reads on one snapshot. Each request is called with a workspace that is held there."""
-        import copy
-
-        from kenning.model.results import Listing
-        from kenning.workspace.batch import answer
+        from kenning.workspace.batch import answers
 
         asked = list(requests)
-
-        def answers(snapshot: Snapshot) -> Listing[Answer]:
-            held = copy.copy(self)
-            held._source = Pinned(snapshot)
-            return Listing(tuple(answer(partial(request, held)) for request in asked))
-
-        return self._source.read(answers)
+        return self._source.read(lambda snapshot: answers(asked, self._held_at(snapshot)))
 
     def context(
         self,
@@ -227,121 +169,90 @@ class Workspace:
 
         With `mission`, the packet that its activation bound, for a `part` if it is split, with each `finding`.
         """
-        from kenning.context.compile import Request, compile_packet
-
-        request = Request(text, each(for_), diff, failures, task, budget, each(seen), trust, each(view))
+        request = features.context.Request(
+            text, each(for_), diff, failures, task, budget, each(seen), trust, each(view)
+        )
         if mission is not None or part is not None or finding:
-            from kenning.workspace.missions import bound_packet
-
-            return bound_packet(self._source, request, mission, part, finding)
-        return self._source.read(lambda snapshot: compile_packet(snapshot, request))
+            return features.missions.bound_packet(self._source, request, mission, part, finding)
+        return self._source.read(lambda snapshot: features.context.compile_packet(snapshot, request))
 
     @property
     def skeleton(self) -> Skeletons:
         """Called, it lists the structure of some files. It also has the operations on skeletons."""
-        from kenning.workspace.skeletons import Skeletons
-
-        return Skeletons(self._source)
+        return features.missions.Skeletons(self._source)
 
     @property
     def mission(self) -> Missions:
         """The operations on missions."""
-        from kenning.workspace.missions import Missions
-
-        return Missions(self._source, self._writer, self._at)
+        return features.missions.Missions(self._source, self._writer, self._at)
 
     def log(self, id: str | None = None, *, limit: int | None = 20) -> Log:
         """A block's versions, across moves and renames and on into git's history. With no id, the journal's cuts."""
-        from kenning.graph.history.log import log
-
-        return self._source.read(lambda snapshot: log(snapshot, id, limit))
+        return self._source.read(lambda snapshot: features.history.log(snapshot, id, limit))
 
     def diff(
         self, old: str | None = None, new: str | None = None, *, for_: Several = (), limit: int | None = 40
     ) -> Diff:
         """The blocks that differ between two cuts or git revisions, which are HEAD and now if left out."""
-        from kenning.graph.history.diff import diff
-
-        return self._source.read(lambda snapshot: diff(snapshot, old, new, each(for_), limit))
+        return self._source.read(lambda snapshot: features.history.diff(snapshot, old, new, each(for_), limit))
 
     def restore(self, id: str, state: str | None = None, *, by: str = "model", reason: str | None = None) -> Restored:
         """Bring a block back as it was at a cut or git revision (`state`, or else `at`), or before its last change."""
-        from kenning.graph.history.restore import restore
-
         source = self._source.without_views() if self._at and not self._writer else self._source
-        return source.write(lambda snapshot: restore(snapshot, id, state or self._at, by, reason))
+        return source.write(lambda snapshot: features.history.restore(snapshot, id, state or self._at, by, reason))
 
     @property
     def packet(self) -> Packets:
         """The operations on packets that were compiled earlier."""
-        from kenning.workspace.packets import Packets
-
-        return Packets(self._source)
+        return features.context.Packets(self._source)
 
     @property
     def journal(self) -> Upkeep:
         """The operations on the journal as a whole."""
-        from kenning.workspace.journal import Upkeep
-
-        return Upkeep(self._source)
+        return features.history.Upkeep(self._source)
 
     @property
     def note(self) -> Notes:
         """The operations on notes."""
-        from kenning.workspace.notes import Notes
-
-        return Notes(self._source)
+        return features.notes.Notes(self._source)
 
     @property
     def draft(self) -> Drafts:
         """The operations on the draft of this workspace's writer."""
-        from kenning.workspace.drafts import Drafts
-
-        return Drafts(self._source, self._writer, self._at)
+        return features.drafts.Drafts(self._source, self._writer, self._at)
 
     def run(self, command: Several, **options: Unpack[SandboxOptions]) -> Ran:
         """Run a program with its arguments, or a shell's command line, in a sandbox. It changes no file."""
-        from kenning.workspace.running import Runner
-
-        return Runner(self._source, self._writer, self._at, options).run(command)
+        return features.drafts.Executor(self._source, self._writer, self._at, options).run(command)
 
     def eval(self, expression: str, *, in_: str, **options: Unpack[SandboxOptions]) -> Evaluated:
         """Evaluate an expression among the definitions of the module that holds the block `in_`, in a sandbox."""
-        from kenning.workspace.running import Runner
-
-        return Runner(self._source, self._writer, self._at, options).eval(expression, in_)
+        return features.drafts.Executor(self._source, self._writer, self._at, options).eval(expression, in_)
 
     def link(self, src: str, rel: str, dst: str, *, by: str = "model") -> Written:
         """Declare a relation, and confirm what it watches. `by` is `person` or `model`."""
-        from kenning.knowledge.author import Author
-
-        return self._source.write(lambda snapshot: Author(snapshot).link(src, rel, dst, by), by, "link")
+        return self._source.write(lambda snapshot: features.notes.Author(snapshot).link(src, rel, dst, by), by, "link")
 
     def unlink(self, src: str, rel: str, dst: str) -> Written:
         """Take a declared relation back."""
-        from kenning.knowledge.author import Author
-
-        return self._source.write(lambda snapshot: Author(snapshot).unlink(src, rel, dst), reason="unlink")
+        return self._source.write(
+            lambda snapshot: features.notes.Author(snapshot).unlink(src, rel, dst), reason="unlink"
+        )
 
     def confirm(self, *ids: str, by: str = "model") -> Listing[Written]:
         """Record that notes, or the links at some blocks, hold for the code as it is now."""
-        from kenning.knowledge.author import Author
-
-        return self._source.write(lambda snapshot: Author(snapshot).confirm(ids, by), by, "confirm")
+        return self._source.write(lambda snapshot: features.notes.Author(snapshot).confirm(ids, by), by, "confirm")
 
     def check(
         self, *, strict: bool = False, fix: bool = False, since: str | None = None, limit: int | None = 50
     ) -> Report:
         """All that is wrong with the knowledge. With `fix`, what was moved or renamed is followed first."""
-        from kenning.datalog import rule_problems
-        from kenning.knowledge.check import check
-
-        fixed = None
-        if fix:
-            from kenning.knowledge.fix import follow_moves
-
-            fixed = self._source.write(follow_moves, reason="check --fix")
-        return self._source.read(lambda snapshot: check(snapshot, strict, since, fixed, limit, rule_problems(snapshot)))
+        fixed = self._source.write(features.notes.follow_moves, reason="check --fix") if fix else None
+        return self._source.read(
+            lambda snapshot: features.notes.check(
+                snapshot, strict, since, fixed, limit, features.datalog.rule_problems(snapshot)
+            )
+        )
 
     def ingest(
         self,
@@ -353,9 +264,11 @@ class Workspace:
         limit: int | None = 50,
     ) -> Ingested:
         """Keep documents in the journal: files, folders, or bytes. With `id`, update that document in place."""
-        from kenning.knowledge.remembering.documents import Intent, ingest
-
-        return self._source.write(lambda snapshot: ingest(snapshot, files, Intent(id, name, address, trust), limit))
+        return self._source.write(
+            lambda snapshot: features.memory.ingest(
+                snapshot, files, features.memory.Intent(id, name, address, trust), limit
+            )
+        )
 
     def capture(
         self,
@@ -375,38 +288,39 @@ class Workspace:
         run: str | None = None,
     ) -> Stored:
         """Keep a text or a file as evidence, with its secrets masked. With `id`, add views or anchors to a capture."""
-        from kenning.knowledge.remembering.captures import Circumstances, capture
-
-        said = Circumstances(
+        said = features.memory.Circumstances(
             origin, trust, storage, name, each(anchor), each(view), each(summary_of), author, task, run
         )
-        return self._source.write(
-            lambda snapshot: capture(snapshot, text, None if file is None else os.fspath(file), id, said)
-        )
+        return self._source.write(lambda snapshot: features.memory.capture(snapshot, text, file, id, said))
 
     def promote(
         self, id: str, name: str, *, type: str | None = None, title: str | None = None, origin: str | None = None
     ) -> Written:
         """Turn a capture into a proposed note, which has the capture's origin unless another is given."""
-        from kenning.knowledge.remembering.captures import promote
-
-        return self._source.write(lambda snapshot: promote(snapshot, id, name, type, title, origin), reason="promote")
+        return self._source.write(
+            lambda snapshot: features.memory.promote(snapshot, id, name, type, title, origin), reason="promote"
+        )
 
     @property
     def memory(self) -> Memories:
         """The operations on a task's working memory."""
-        from kenning.workspace.memory import Memories
+        return features.memory.Memories(self._source)
 
-        return Memories(self._source)
+    def _held_at(self, snapshot: Snapshot) -> Workspace:
+        from copy import copy
+
+        held = copy(self)
+        held._source = Pinned(snapshot)
+        return held
 
 
 def _drafted(writer: str) -> View:
-    from kenning.drafts.access import with_draft
-
-    return lambda snapshot: with_draft(snapshot, writer)
+    return lambda snapshot: features.drafts.with_draft(snapshot, writer)
 
 
 def _past(moment: str) -> View:
-    from kenning.graph.views import at
+    return lambda present: graph.views.at(present, moment)
 
-    return lambda present: at(present, moment)
+
+def _former_name(snapshot: Snapshot, name: str) -> Block | None:
+    return features.history.renamed(snapshot, name)

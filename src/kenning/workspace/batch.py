@@ -1,13 +1,13 @@
 """`batch`: many reads on one snapshot."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from kenning.model.errors import KenningError
-from kenning.workspace import Workspace
+from kenning.model.results import Listing
 
-T = TypeVar("T")
+Held = TypeVar("Held")
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,15 @@ class Answer:
     error: KenningError | None = None
 
 
-def answer(request: Callable[[], object]) -> Answer:
-    """Run one request. Its failure is its own."""
+def answers(requests: Iterable[Callable[[Held], object]], workspace: Held) -> Listing[Answer]:
+    """Run each request on a workspace that is held at one snapshot."""
+    return Listing(tuple(_answer(request, workspace) for request in requests))
+
+
+def _answer(request: Callable[[Held], object], workspace: Held) -> Answer:
+    """A request's failure is its own."""
     try:
-        result = request()
+        result = request(workspace)
         return Answer(tuple(result) if isinstance(result, Iterator) else result)
     except KenningError as error:
         return Answer(error=error)
-
-
-def at_once(workspace: Workspace, reads: Callable[[Workspace], T]) -> T:
-    """Run some reads on one snapshot, so that they agree and catch up only once."""
-    [answered] = workspace.batch([reads]).items
-    if answered.error:
-        raise answered.error
-    return cast(T, answered.result)

@@ -6,7 +6,7 @@ from repository import Repository
 
 from kenning import BadWorkspace
 from kenning.interfaces.lsp.session import Session
-from kenning.sync.progress import silent
+from kenning.model.progress import silent
 
 START = {"method": "initialize", "params": {"capabilities": {}}}
 LENSES = {"method": "textDocument/codeLens", "params": {"textDocument": {"uri": "file:///a.py"}}}

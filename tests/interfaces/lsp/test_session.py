@@ -6,7 +6,7 @@ from repository import note
 from kenning.interfaces.lsp.hover import hover
 from kenning.interfaces.lsp.server import unlinked
 from kenning.interfaces.lsp.session import Session
-from kenning.sync.progress import silent
+from kenning.model.progress import silent
 
 
 def opened(repo, path, text=None, uri=None):

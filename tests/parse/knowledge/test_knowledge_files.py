@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from kenning.knowledge import editing
+from kenning.features.notes import editing
 from kenning.model.notes import Note
 from kenning.parse.knowledge import Place
 from kenning.parse.knowledge.front_matter import Malformed
@@ -118,8 +118,8 @@ def test_a_slip_is_pointed_out_and_other_words_are_not():
     text = (
         "---\nanchros: a.py\nstatus: superceded\nauthor: me\nstate: x\n---\n- supercedes: decision-b\n- uses: flow-c\n"
     )
-    slips = [(line, remark.split("'")[3]) for line, remark in read(text).slips]
-    assert slips == [(2, "anchors"), (3, "superseded"), (7, "supersedes")]
+    typos = [(line, remark.split("'")[3]) for line, remark in read(text).typos]
+    assert typos == [(2, "anchors"), (3, "superseded"), (7, "supersedes")]
 
 
 def test_a_record_may_be_retyped_and_may_have_a_later_versions_fields():

@@ -26,7 +26,7 @@ def export(
         raise BadRequest("--depth is counted from some blocks; give their ids")
     relations = [relation_name(each) for each in relations]
     if unknown := set(relations) - EFFECTS.keys():
-        warn_of_misspelling(unknown - {edge.rel for edge in snapshot.index.all_edges()})
+        warn_of_misspelling(unknown - {edge.rel for edge in snapshot.all_edges()})
     if names:
         return FORMATS[format](neighbourhood(snapshot, names, 1 if depth is None else depth, relations, limit))
     return FORMATS[format](whole(snapshot, relations))

@@ -41,7 +41,7 @@ def ownership(snapshot: Snapshot, path: str) -> Ownership:
 
 def _roles(snapshot: Snapshot, path: str, manifests: list[tuple[str, Manifest]]) -> Iterator[tuple[FileRole, str]]:
     """Each role that the file is given, by the most deliberate declaration first."""
-    configured = dict(snapshot.store.scope.roles)
+    configured = dict(snapshot.scope.roles)
     yield from ((role, CONFIG) for role in _WARIEST_FIRST if matches(configured.get(role, ()), path))
     attributes = _attributes(snapshot, path)
     yield from ((role, source) for role, (is_set, source) in sorted(attributes.items(), reverse=True) if is_set)
@@ -54,7 +54,7 @@ def _implied_roles(
 ) -> Iterator[tuple[FileRole, str]]:
     if (usual := conventional_role(path)) is FileRole.VENDORED:
         yield usual, "path"
-    file = snapshot.index.file(path)
+    file = snapshot.file(path)
     if file and file.omission in (Omission.GENERATED, Omission.MINIFIED):
         yield FileRole.GENERATED, "content"
     for source, manifest in manifests:
@@ -77,7 +77,7 @@ def _attributes(snapshot: Snapshot, path: str) -> dict[FileRole, tuple[bool, str
 
 
 def _owners(snapshot: Snapshot, path: str) -> tuple[str, ...]:
-    if configured := tuple(owner for owner, patterns in snapshot.store.scope.owners if matches(patterns, path)):
+    if configured := tuple(owner for owner, patterns in snapshot.scope.owners if matches(patterns, path)):
         return configured
     return declarations.code_owners(next(filter(None, map(snapshot.file_text, _CODEOWNERS)), ""), path)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kenning.graph.roles import FileRole
 from kenning.model.scope import matches_file, matches_leniently
 from kenning.parse.attributes import WORD, stated
-from kenning.parse.lines import split_lines
+from kenning.text.lines import split_lines
 
 _SECTION = re.compile(r"\^?\[([^]]+)\](?:\[\d+\])?(\s.*)?")
 

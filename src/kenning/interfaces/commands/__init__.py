@@ -1,20 +1,20 @@
-"""Every command, by name. Each module here is one group of them."""
+"""Every command, by name. Each module here declares those of one feature."""
 
 from kenning.interfaces.commands import (
-    change,
-    compile,
-    edit,
-    govern,
+    context,
+    datalog,
+    drafts,
+    events,
+    graph,
     history,
-    know,
-    query,
-    read,
-    reason,
-    remember,
-    serve,
-    show,
+    impact,
+    memory,
+    missions,
+    notes,
+    search,
+    servers,
+    setup,
 )
 
-_GROUPS = (compile, read, know, reason, query, history, remember, govern, change, serve, edit, show)
-
+_GROUPS = (context, search, graph, notes, impact, history, memory, datalog, drafts, missions, setup, events, servers)
 COMMANDS = {command.name: command for group in _GROUPS for command in group.COMMANDS}

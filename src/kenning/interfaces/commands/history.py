@@ -5,23 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kenning.interfaces.command import Command, flag, positional, repeated, value
+from kenning.interfaces.command import (
+    AT,
+    Access,
+    Command,
+    Takes,
+    flag,
+    positional,
+    repeated,
+    value,
+)
 from kenning.interfaces.text import counted, cut, place
 
 if TYPE_CHECKING:
-    from kenning.graph.history.diff import Changed, Diff
-    from kenning.graph.history.log import Log, LogEntry, Version
-    from kenning.graph.history.restore import Restored
-    from kenning.graph.status import Status
-    from kenning.graph.upkeep.forgetting import Forgotten
-    from kenning.store.upkeep.collect import Collected
-    from kenning.store.upkeep.load import Loaded
-    from kenning.store.upkeep.verify import Audit
+    from kenning import Changed, Collected, Diff, Forgotten, Loaded, Log, LogEntry, Restored, Version
     from kenning.workspace import Workspace
 
 
 def _log(log: Log) -> Iterator[str]:
-    from kenning.graph.history.log import Version
+    from kenning import Version
 
     for item in log.items:
         what = _version(item) if isinstance(item, Version) else _entry(item)
@@ -66,29 +68,6 @@ def _restored(done: Restored) -> Iterator[str]:
         yield f"{done.id} already is as it was at {done.source}"
 
 
-def _status(status: Status) -> Iterator[str]:
-    yield f"workspace {status.root}"
-    yield f"store {status.store}"
-    edges = f"{counted(status.edges, 'edge')} ({status.certain_edges} certain)"
-    yield f"{counted(status.files, 'file')}, {counted(status.blocks, 'block')}, {edges}"
-    if status.reasons:
-        yield "not fully read: " + ", ".join(f"{count} {reason}" for reason, count in status.reasons.items())
-    yield from (f"{gap.path} {gap.state}: {gap.reason}" for gap in status.items)
-    yield from cut(status.more)
-    yield from _audit(status.journal) if status.journal else ()
-
-
-def _audit(audit: Audit) -> Iterator[str]:
-    if not audit.faults:
-        held = counted(audit.cuts, "cut"), counted(audit.records, "record"), counted(audit.texts, "text")
-        yield f"journal is sound: {', '.join(held)}"
-        return
-    yield f"{audit.path} is damaged"
-    yield from (f"  {fault}" for fault in audit.faults)
-    yield from [f"  and {counted(audit.more, 'more fault')}"] if audit.more else []
-    yield "save what is left with `kenning journal dump`, move journal.db* away, and `kenning journal load` the dump"
-
-
 def _load(workspace: Workspace, file: str) -> Loaded:
     """An argument of - has already been replaced by the dump itself."""
     is_dump = not file or "\n" in file or (file.startswith("{") and file.endswith("}"))
@@ -121,18 +100,12 @@ _DRY_RUN = flag("--dry-run", "only say what would go")
 
 COMMANDS = (
     Command(
-        "status",
-        "say what the graph holds, what was left out, and why",
-        "kenning status --all",
-        (flag("--verify", "also check every text and record of the journal"),),
-        _status,
-    ),
-    Command(
         "log",
         "list a block's versions, across moves and renames, or the journal's cuts",
         "kenning log src/tax.py::income_tax",
-        (positional("id", "a block, present or deleted; the cuts if left out", nargs="?"),),
+        (positional("id", "a block, present or deleted; the cuts if left out", Takes.ID, nargs="?"),),
         _log,
+        Access.READS,
     ),
     Command(
         "diff",
@@ -141,21 +114,24 @@ COMMANDS = (
         (
             positional("old", "a cut or git revision (HEAD)", nargs="?"),
             positional("new", "a cut or git revision (now)", nargs="?"),
-            repeated("--for", "ID", "keep what lies in this folder, file or block", dest="for_"),
+            repeated("--for", "ID", "keep what lies in this folder, file or block", Takes.ID, dest="for_"),
         ),
         _diff,
+        Access.READS,
     ),
     Command(
         "restore",
         "bring an old or deleted block back into the work tree",
         "kenning restore src/tax.py::income_tax @12",
         (
-            positional("id", "a block, present or deleted"),
+            positional("id", "a block, present or deleted", Takes.ID),
             positional("state", "a cut or git revision (the block's previous version)", nargs="?"),
             value("--by", "WHO", "the writer for the log: person on a terminal, else model"),
             value("--reason", "TEXT", "the reason for the log"),
         ),
         _restored,
+        Access.DESTROYS,
+        views=(AT,),
         bounded=False,
     ),
     Command(
@@ -164,14 +140,16 @@ COMMANDS = (
         "kenning journal dump > journal.jsonl",
         (),
         iter,
+        Access.USER,
         bounded=False,
     ),
     Command(
         "journal load",
         "add a dump to this journal; loading it again changes nothing",
         "kenning journal load journal.jsonl",
-        (positional("file", "a dump"),),
+        (positional("file", "a dump", Takes.FILE),),
         _loaded,
+        Access.USER,
         bounded=False,
         run=_load,
     ),
@@ -180,11 +158,12 @@ COMMANDS = (
         "erase a text from every file of the store, for good",
         "kenning journal forget --text - < leaked-key.txt",
         (
-            positional("id", "a file, block, document or capture, with all its versions", nargs="?"),
-            value("--text", "TEXT", "erase every version of anything that holds this"),
+            positional("id", "a file, block, document or capture, with all its versions", Takes.ID, nargs="?"),
+            value("--text", "TEXT", "erase every version of anything that holds this", Takes.TEXT),
             _DRY_RUN,
         ),
         _forgotten,
+        Access.USER,
         bounded=False,
     ),
     Command(
@@ -193,6 +172,7 @@ COMMANDS = (
         "kenning journal gc --days 7",
         (value("--days", "N", "keep everything from so many days (30)", type=float), _DRY_RUN),
         _collected,
+        Access.USER,
         bounded=False,
     ),
 )

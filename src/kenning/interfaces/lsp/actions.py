@@ -5,12 +5,9 @@ from itertools import count
 
 from lsprotocol.types import CodeAction, CodeActionKind, Command, Range
 
+from kenning.features.notes import Author, Follower, Wording, ends, move, subject_name
 from kenning.interfaces.lsp.findings import Finding, Findings
 from kenning.interfaces.lsp.scene import Scene
-from kenning.knowledge.author import Author, Wording
-from kenning.knowledge.fix import ends, move
-from kenning.knowledge.follow import Follower
-from kenning.knowledge.freshness import subject_name
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.names import qualified_name

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from kenning.interfaces.lsp.positions import Span
 from kenning.interfaces.lsp.scene import Scene
+from kenning.link.prose import ProseLinker
+from kenning.link.questions import Questions
 from kenning.model.notes import Note
+from kenning.parse.commonmark import link_target, read_page
 from kenning.parse.facts import Reference
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out
-from kenning.parse.languages.markdown import link_target, read_page
-from kenning.parse.lines import with_line_feeds
 from kenning.parse.mentions import references_in
 from kenning.parse.specs import is_prose, spec_of
-from kenning.sync.link.prose import ProseLinker
-from kenning.sync.link.questions import Questions
+from kenning.store.index.texts import Texts
+from kenning.text.lines import with_line_feeds
 
 _DEFINITION = re.compile(r"\]:\s*<?([^\s>]+)")
 """The address of a reference link."""
@@ -56,7 +57,7 @@ def _declared(scene: Scene, note: Note) -> Iterator[Citation]:
 
 def _wikilinks(scene: Scene, path: str) -> Iterator[Citation]:
     snapshot, text = scene.snapshot, scene.text(path)
-    linker = ProseLinker(Questions(snapshot.index, snapshot.texts), snapshot.index)
+    linker = ProseLinker(Questions(snapshot, Texts(snapshot, snapshot.content)), snapshot)
     for _, rel, chain, line in dict.fromkeys(references_in(with_line_feeds(text.text), [snapshot.known(path)])):
         if rel == "ref":
             name, whole = chain[1:], text.lines(line)

@@ -6,11 +6,11 @@ from itertools import islice
 
 from lsprotocol.types import CompletionItem, CompletionItemKind, CompletionList, Position, TextEdit
 
+from kenning.features.notes import Library
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
 from kenning.interfaces.lsp.positions import Span, Text
 from kenning.interfaces.lsp.scene import Scene
-from kenning.knowledge.library import Library
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import EFFECTS
 from kenning.model.ids import normal, split_id
@@ -73,10 +73,8 @@ def _matching(snapshot: Snapshot, path: str, typed: str) -> Iterator[Block]:
         return
     notes = Library(snapshot).notes.values()
     yield from (snapshot.known(note.id) for note in notes if wanted in f"{note.id} {note.title}".lower())
-    names = snapshot.index.names(len(wanted), _LONGEST_NAME) if len(wanted) > 1 else []
+    names = snapshot.names(len(wanted), _LONGEST_NAME) if len(wanted) > 1 else []
     for name in sorted((name for name in names if name.lower().startswith(wanted)), key=len):
-        yield from (
-            each for each in snapshot.index.blocks_named(name) if each.kind in DEFINITIONS and each.name == name
-        )
-    paths = (each for each in snapshot.index.paths() if wanted in each.lower() and not place_of(each))
+        yield from (each for each in snapshot.blocks_named(name) if each.kind in DEFINITIONS and each.name == name)
+    paths = (each for each in snapshot.paths() if wanted in each.lower() and not place_of(each))
     yield from map(snapshot.known, paths)

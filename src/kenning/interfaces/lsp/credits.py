@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kenning.graph.changes import own_lines
-from kenning.graph.history.lineage import Step, steps
-from kenning.graph.history.moments import AtCut, Past
+from kenning.features.history import AtCut, Past, Step, steps
+from kenning.graph.change import FileChange
 from kenning.graph.snapshot import Snapshot
-from kenning.parse.languages import parse
+from kenning.parse.file import ParsedFile
 
 _RECENT_CUTS = 5
 """So many of a file's cuts are searched for a named writer's changes."""
@@ -21,8 +20,7 @@ class Credits:
 
     def known(self, present: Snapshot, path: str) -> dict[str, str]:
         """The credits that have been found for a file's blocks, by id."""
-        store = present.store
-        state = store.head(), store.journal.history(store.location.tree, path)[:1]
+        state = present.commit(), present.timeline.history(path)[:1]
         if path not in self._files or self._files[path][0] != state:
             self._files[path] = state, {}
         return self._files[path][1]
@@ -43,8 +41,8 @@ def changes(present: Snapshot, block_id: str) -> Iterator[str]:
 
 def lately_credited(present: Snapshot, path: str) -> set[str]:
     """The blocks of a file that a named writer, such as an agent with a draft, has lately changed."""
-    store, past, found = present.store, Past(present), set[str]()
-    for cut, _ in store.journal.history(store.location.tree, path)[:_RECENT_CUTS]:
+    past, found = Past(present), set[str]()
+    for cut, _ in present.timeline.history(path)[:_RECENT_CUTS]:
         at = AtCut(past, past.timeline, cut)
         if at.occasion.writer and (new := at.surviving([path]).get(path)):
             old = at.before.surviving([path]).get(path)
@@ -68,5 +66,5 @@ def _steps(present: Snapshot, block_id: str) -> Iterator[Step]:
 
 @lru_cache(maxsize=32)
 def _edited(path: str, old_text: str, new_text: str) -> frozenset[str]:
-    old, new = (own_lines(parse(path, text).blocks if text else [], text) for text in (old_text, new_text))
-    return frozenset(name for name, lines in new.items() if lines != old.get(name))
+    change = FileChange(ParsedFile.of_text(path, old_text), ParsedFile.of_text(path, new_text))
+    return frozenset(block.id for block in change.changed)

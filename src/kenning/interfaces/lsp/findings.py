@@ -7,16 +7,22 @@ from functools import cached_property
 
 from lsprotocol.types import Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity
 
-from kenning.graph.changes import Changes
+from kenning.features.notes import (
+    Library,
+    Problem,
+    Severity,
+    Standing,
+    Verdicts,
+    Watch,
+    find_leftovers,
+    fingerprints_in,
+    problems,
+    reasons,
+    subject_name,
+)
 from kenning.interfaces.lsp.citations import citations
 from kenning.interfaces.lsp.positions import Span
-from kenning.interfaces.lsp.scene import Scene, has_text
-from kenning.knowledge.check import Problem, Severity, problems
-from kenning.knowledge.freshness import Verdicts, reasons, subject_name
-from kenning.knowledge.leftovers import leftovers
-from kenning.knowledge.library import Library
-from kenning.knowledge.prints import prints_in
-from kenning.knowledge.watches import Standing, Watch
+from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import Block
 from kenning.model.ids import split_id
 from kenning.model.notes import Freshness, Link, Note
@@ -69,7 +75,7 @@ class Findings:
         """The prose that names any of some blocks, each of which has its new id if that is known."""
         scene = self._scene
         missing = [block for block in gone if not scene.snapshot.block(block.id)]
-        for each in leftovers(scene.snapshot, Changes([], missing)) if missing else ():
+        for each in find_leftovers(scene.snapshot, missing) if missing else ():
             note, path = self._library.note_at(each.block), each.block.path
             if not is_stored(path) and not (note and self._verdicts.own(note).freshness is Freshness.INVALID):
                 fate = f"is now {gone[each.gone]}" if gone[each.gone] else "was renamed or removed"
@@ -122,7 +128,7 @@ class Findings:
         if block := self._scene.snapshot.block(watch.target):
             return text.name_of(block)
         confirmed = {each.watched.get(watch.target) for each in self._library.confirmations(subject_name(subject))}
-        printed = zip(blocks, prints_in(text.text, blocks, blocks), strict=True)
+        printed = zip(blocks, fingerprints_in(text.text, blocks, blocks), strict=True)
         return text.name_of(next((block for block, found in printed if found in confirmed), blocks[0]))
 
     @cached_property
@@ -160,8 +166,8 @@ class Findings:
         snapshot, (path, separator, fragment) = self._scene.snapshot, split_id(target)
         if self._library.exists(target):
             return True
-        if separator and has_text(snapshot, path):
+        if separator and snapshot.has_text(path):
             text = snapshot.file_text(path).lower()
             return any(f"={quote}{fragment}{quote}" in text for quote in "\"'") or f"{{#{fragment}}}" in text
         is_inside = not os.path.isabs(path) and ".." not in path.split("/")
-        return is_inside and os.path.lexists(os.path.join(snapshot.store.location.root, path))
+        return is_inside and os.path.lexists(os.path.join(snapshot.root, path))

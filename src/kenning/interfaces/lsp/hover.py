@@ -4,13 +4,13 @@ import re
 
 from lsprotocol.types import Hover, MarkupContent, MarkupKind, Position
 
+from kenning.features.notes import Governor
 from kenning.interfaces.lsp.navigation import meant
 from kenning.interfaces.lsp.scene import Scene
-from kenning.knowledge.library import Governor
 from kenning.model.blocks import Block
 from kenning.model.notes import Freshness, Note
 from kenning.model.offers import command_line, offer
-from kenning.parse.lines import split_lines
+from kenning.text.lines import split_lines
 
 _MAX_NOTES = 5
 _MAX_CHARACTERS = 600

@@ -82,7 +82,7 @@ class Lenses:
 
     def _parts(self, block: Block) -> dict[Part, dict[str, bool]]:
         """The ids in each part, with whether the edge to each is certain."""
-        edges, verdicts = self._snapshot.edges_to(block), self._scene.verdicts
+        edges, verdicts = self._snapshot.edges_to(block.id), self._scene.verdicts
         bound = (link.dst for link in self._library.links_from(block.id, Effect.BINDS))
         anchored = (each.note.id for each in self._library.governors_of([block.id]))
         tests = [*self._tested.called(edges), *self._tested.observed_to(block.id)]

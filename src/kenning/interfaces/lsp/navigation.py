@@ -63,13 +63,13 @@ def _in_code(scene: Scene, path: str, offset: int) -> list[Block]:
         return []
     if block.kind in (*DEFINITIONS, Kind.KEY) and scene.text(path).name_of(block) == word[1]:
         return [block]
-    used = dict.fromkeys(edge.dst for edge in snapshot.edges_from(block) if edge.certain)
+    used = dict.fromkeys(edge.dst for edge in snapshot.edges_from(block.id) if edge.certain)
     return [each for each in map(snapshot.known, used) if each.name == word[0]]
 
 
 def _pointing_at(scene: Scene, block: Block) -> Iterator[tuple[str, Span]]:
     """The index has one edge for each pair of blocks, so each page is searched for all its citations."""
-    edges = (edge for edge in scene.snapshot.edges_to(block) if effect_of(edge.rel) is not Effect.CODE)
+    edges = (edge for edge in scene.snapshot.edges_to(block.id) if effect_of(edge.rel) is not Effect.CODE)
     named = (edge for edge in edges if edge.via != "title")  # A title's words may be there by chance.
     sources = [(src, edge) for edge in named if not is_stored((src := scene.snapshot.known(edge.src)).path)]
 

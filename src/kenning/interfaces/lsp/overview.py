@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from kenning.drafts.access import read_draft
-from kenning.drafts.changes import changes
-from kenning.drafts.draft import writers
+from kenning.features.drafts import changes, read_draft, writers
 from kenning.interfaces.lsp.scene import Scene
 from kenning.model.notes import Freshness
 
 
 def overview(scene: Scene) -> dict[str, object]:
     """As JSON, for the command `kenning.overview`."""
-    return {"root": scene.present.store.location.root, "stale": list(_stale(scene)), "drafts": list(_drafts(scene))}
+    return {"root": scene.present.root, "stale": list(_stale(scene)), "drafts": list(_drafts(scene))}
 
 
 def _stale(scene: Scene) -> Iterator[dict[str, str]]:
@@ -22,6 +20,6 @@ def _stale(scene: Scene) -> Iterator[dict[str, str]]:
 
 
 def _drafts(scene: Scene) -> Iterator[dict[str, object]]:
-    for writer in writers(scene.present.store):
+    for writer in writers(scene.present):
         changed = changes(read_draft(scene.present, writer))
         yield {"writer": writer, "changes": len(changed), "stale": any(each.stale for each in changed)}

@@ -13,8 +13,8 @@ from pygls.uris import to_fs_path
 
 from kenning.model.blocks import Block
 from kenning.model.ids import file_id
-from kenning.parse.lines import LineTable
-from kenning.sync.files import resolved
+from kenning.text.lines import LineTable
+from kenning.worktree.files import resolved
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 """For each encoding that a client can choose, its codec and the bytes in one of its units."""

@@ -7,21 +7,19 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from kenning.graph.history.lineage import displacement
-from kenning.graph.history.matching import Match, only_in, pair
-from kenning.graph.history.pages import Page
+from kenning.features.history import Match, displacement, only_in, pair
+from kenning.features.notes import Author, ends, move
 from kenning.graph.snapshot import Snapshot
 from kenning.interfaces.lsp.buffers import WORD, Edits
-from kenning.interfaces.lsp.scene import differ, has_text, is_readable
-from kenning.knowledge.author import Author
-from kenning.knowledge.fix import ends, move
+from kenning.interfaces.lsp.scene import is_readable
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
 from kenning.model.notes import Link, Note
-from kenning.parse.decoding import decode
+from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import Place, place_of
-from kenning.store.journal import Attribution
-from kenning.sync.files import resolved
+from kenning.text.decoding import decode
+from kenning.text.lines import differ
+from kenning.worktree.files import resolved
 
 WRITER = "editor"
 _REASONS_SHOWN = 3
@@ -42,7 +40,7 @@ def renamed_blocks(
     before: Mapping[str, str], after: Mapping[str, str], respelt: Mapping[str, Mapping[str, str]]
 ) -> list[Match]:
     """The blocks with a new id in the later texts: seen to be respelt, or differing only in names, or in such a one."""
-    old, new = ({path: Page(path, texts[path]) for path in after} for texts in (before, after))
+    old, new = ({path: ParsedFile.of_text(path, texts[path]) for path in after} for texts in (before, after))
     gone, came = only_in(old, new), {each.block.id: each for each in only_in(new, old)}
     paired = {each.old.block.id: each for each in pair(gone, came.values())}
     names = {each.old.block.name: each.new.block.name for each in paired.values()}
@@ -80,10 +78,10 @@ def record_edits(earlier: Snapshot, edits: Edits) -> Rename | None:
 
 def record_files(earlier: Snapshot, moves: Mapping[str, str], unsaved: Collection[str]) -> Rename:
     """Record that files or folders have new paths."""
-    known = (path for old in moves for path in earlier.index.paths(old))
+    known = (path for old in moves for path in earlier.paths(old))
     paths = {path: new for path in known if (new := _moved(path, moves))}
     reason = _reason([f"renamed {old} to {new}" for old, new in moves.items()])
-    readable = [new for old, new in paths.items() if has_text(earlier, old) and not earlier.store.scope.omits(new)]
+    readable = [new for old, new in paths.items() if earlier.has_text(old) and not earlier.scope.omits(new)]
     _announce(earlier, reason, {**dict.fromkeys(paths), **{path: _content(earlier, path) for path in readable}})
     inside = (block for path in paths for block in earlier.blocks_in(path))
     blocks = {block: new for block in inside if (new := _moved(block.id, moves))}
@@ -101,8 +99,9 @@ def _follow(
         typed = [*subject.anchors, *(link.dst for link in subject.links)] if isinstance(subject, Note) else []
         found = {end: new for end in (*ends(library, subject), *typed) if (new := _moved(library.resolve(end), moves))}
         if found and subject.path not in untouched:
-            move(author, subject, found)
-    edges = (edge for block in blocks for edge in earlier.edges_to(block) if effect_of(edge.rel) is Effect.PROSE)
+            with earlier.transaction(WRITER, reason):
+                move(author, subject, found)
+    edges = (edge for block in blocks for edge in earlier.edges_to(block.id) if effect_of(edge.rel) is Effect.PROSE)
     pages = {earlier.known(edge.src).path for edge in edges}
     return Rename(reason, blocks, frozenset(_moved(page, moves) or page for page in pages))
 
@@ -119,20 +118,22 @@ def _moved(name: str, moves: Mapping[str, str]) -> str | None:
 
 
 def _announce(earlier: Snapshot, reason: str, files: Mapping[str, bytes | None]) -> None:
-    journal = earlier.store.journal
-    journal.attribution = Attribution(WRITER, reason)
-    journal.announce(earlier.store.location.tree, files)
+    with earlier.transaction(WRITER, reason) as transaction:
+        transaction.announce(files)
 
 
 def _content(earlier: Snapshot, path: str, text: str | None = None) -> bytes | None:
     """What a file holds, or will hold when the editor saves `text` in it."""
-    file = Path(resolved(earlier.store.location.root, path))
-    if earlier.store.scope.omits(path) or not file.is_file():
+    file = Path(resolved(earlier.root, path))
+    if earlier.scope.omits(path) or not file.is_file():
         return None
     decoded = decode(content := file.read_bytes())
     if text is None or not decoded or not differ(decoded.text, text):
         return content
-    return decoded.mark + text.encode(decoded.codec, "replace")
+    try:
+        return decoded.encode(text)
+    except UnicodeEncodeError:
+        return text.encode(errors="replace")
 
 
 def _reason(parts: list[str]) -> str:

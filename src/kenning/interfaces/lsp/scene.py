@@ -6,16 +6,12 @@ from functools import cache, cached_property
 
 from lsprotocol.types import Location
 
-from kenning.graph.snapshot import Snapshot
-from kenning.graph.views import with_files
+from kenning.features.notes import Library, Verdicts
+from kenning.graph.snapshot import Overlay, Snapshot
 from kenning.interfaces.lsp.positions import Addresses, Span, Text
-from kenning.knowledge.freshness import Verdicts
-from kenning.knowledge.library import Library
 from kenning.model.blocks import Block
-from kenning.model.ids import version_of
-from kenning.parse.lines import split_lines
 from kenning.parse.sniff import sniff
-from kenning.store.database import Database
+from kenning.text.lines import differ
 
 
 class Overlays:
@@ -23,22 +19,17 @@ class Overlays:
 
     def __init__(self) -> None:
         self._key: object = None
-        self._database: Database | None = None
+        self._overlay: Overlay | None = None
 
     def over(self, present: Snapshot, texts: Mapping[str, str]) -> Snapshot:
         """The present, with other texts in some files."""
         files = {path: _content(text) for path, text in texts.items()}
-        if (key := (present.store.index.state(), files)) != self._key:
-            if self._database:
-                self._database.close()
-            self._key = self._database = None
-            self._database, self._key = with_files(present, files).index.database if files else None, key
-        if not self._database:
-            return present
-        contents = {version_of(content): content for content in files.values()}
-        return Snapshot(
-            present.store, self._database, lambda version: contents.get(version) or present.texts.content(version)
-        )
+        if (present.state, files) != self._key:
+            if self._overlay:
+                self._overlay.database.close()
+            self._key = self._overlay = None
+            self._overlay, self._key = present.with_files(files).overlay, (present.state, files)
+        return present.with_overlay(self._overlay) if self._overlay else present
 
 
 class Scene:
@@ -78,7 +69,7 @@ class Scene:
 
     def shows(self, path: str) -> bool:
         """Whether the graph has a file as the editor has it, so that positions in it mean the same to both."""
-        return has_text(self.present, path) and path not in self._unread
+        return self.present.has_text(path) and path not in self._unread
 
     def block_at(self, path: str, offset: int) -> Block:
         """The innermost block at a cursor."""
@@ -102,15 +93,4 @@ def _content(text: str) -> bytes:
 def is_readable(present: Snapshot, path: str, text: str) -> bool:
     """Whether a file is in the graph, and would stay there if it were saved with this text."""
     size = len(_content(text)) - len(codecs.BOM_UTF8)
-    return has_text(present, path) and size <= present.store.scope.max_file_bytes and not sniff(path, text)
-
-
-def has_text(snapshot: Snapshot, path: str) -> bool:
-    """Whether a file's text is in the graph."""
-    file = snapshot.index.file(path)
-    return bool(file and file.version)
-
-
-def differ(one: str, other: str) -> bool:
-    """Whether two texts differ by more than their line ends, which editors change as they please."""
-    return one != other and split_lines(one) != split_lines(other)
+    return present.has_text(path) and size <= present.scope.max_file_bytes and not sniff(path, text)

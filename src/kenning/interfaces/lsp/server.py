@@ -19,7 +19,7 @@ from kenning.interfaces.lsp.positions import file_of
 from kenning.interfaces.lsp.scene import Scene
 from kenning.interfaces.lsp.session import Session
 from kenning.model.errors import KenningError, Refused
-from kenning.sync.watch import wakeups
+from kenning.worktree.watch import wakeups
 
 T = TypeVar("T")
 

@@ -4,32 +4,31 @@ One thread at a time may use a session.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
 from lsprotocol.types import Diagnostic
 
-from kenning.graph.changes import changes_since
+from kenning.graph.change import Change
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
-from kenning.interfaces.access import is_project
 from kenning.interfaces.lsp.buffers import Buffers
 from kenning.interfaces.lsp.findings import BROKEN_LINK, LEFTOVER, Finding, Findings
 from kenning.interfaces.lsp.positions import Addresses
 from kenning.interfaces.lsp.renames import Rename, record_edits, record_files, renamed_blocks
-from kenning.interfaces.lsp.scene import Overlays, Scene, has_text
+from kenning.interfaces.lsp.scene import Overlays, Scene
 from kenning.model.blocks import Block
 from kenning.model.errors import BadWorkspace
 from kenning.model.ids import all_folders
 from kenning.model.notes import Confirmer
+from kenning.model.progress import Progress
 from kenning.model.scope import CONFIG, KNOWLEDGE
 from kenning.model.stored import is_stored
-from kenning.parse.lines import LineTable
-from kenning.sync.catch_up import Store, usable
-from kenning.sync.location import locate
-from kenning.sync.progress import Progress
+from kenning.sync.trees import find_workspace
+from kenning.text.lines import LineTable
+from kenning.workspace.serving import is_project
 
 T = TypeVar("T")
 
@@ -53,7 +52,7 @@ class Session:
     """The workspace that holds `folder`, as one editor has it."""
 
     def __init__(self, folder: str, encoding: str, progress: Progress) -> None:
-        self.location = locate(folder)
+        self.location = find_workspace(folder)
         self.addresses = Addresses(self.location.root, folder)
         self.folders: set[str] = set()
         """The folders to watch."""
@@ -111,7 +110,7 @@ class Session:
                     self._remember(rename)
 
     def _require_project(self) -> None:
-        if not is_project(self.location):
+        if not is_project(self.location.root):
             root = self.location.root
             raise BadWorkspace(f"{root} is not in git and has no {KNOWLEDGE}; run `kenning init` there to index it")
 
@@ -122,22 +121,20 @@ class Session:
     def _earlier(self) -> Iterator[Snapshot]:
         """The index as it is, without the catch-up that would record a rename before its notes have followed."""
         self._require_project()
-        with closing(Store(usable(self._source.location))) as store:
-            store.index.database.begin_reading()
-            yield Snapshot(store, store.index.database, store.journal.content)
+        with self._source.as_indexed() as earlier:
+            yield earlier
 
     def _remember(self, rename: Rename) -> None:
         self._renames.append(rename)
         self._untold.append(rename)
 
     def _news(self, scene: Scene) -> News | None:
-        store = scene.present.store
-        disk = store.index.state(), store.head()
+        disk = scene.present.state, scene.present.commit()
         if (judged := (disk, scene.buffers, len(self._renames))) == self._judged:
             return None
         if is_saved := disk != self._removed[0]:
-            self._removed = disk, changes_since(scene.present, "HEAD").removed if disk[1] else []
-            self.folders = all_folders([*scene.present.index.paths(), CONFIG])
+            self._removed = disk, Change.since(scene.present, "HEAD").removed if disk[1] else []
+            self.folders = all_folders([*scene.present.paths(), CONFIG])
         self._buffers.match_disk(scene.buffers.keys() - scene.unsaved.keys())
         found = self._findings(scene)
         now = {self.addresses.uri(path): [each.diagnostic(scene) for each in found[path]] for path in found}
@@ -152,7 +149,7 @@ class Session:
             left.setdefault(each.path, []).append(each)
         pages = sorted({*left, *(page for rename in self._renames for page in rename.pages)} - scene.buffers.keys())
         closed = islice(
-            (page for page in pages if has_text(scene.snapshot, page) and not is_stored(page)), _MAX_CLOSED_FILES
+            (page for page in pages if scene.snapshot.has_text(page) and not is_stored(page)), _MAX_CLOSED_FILES
         )
         found = {}
         for path in (*scene.buffers, *closed):
@@ -175,7 +172,7 @@ class Session:
 
 
 def _is_broken(snapshot: Snapshot, path: str) -> bool:
-    file = snapshot.index.file(path)
+    file = snapshot.file(path)
     return bool(file and file.problem)
 
 

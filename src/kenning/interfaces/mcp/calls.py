@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from kenning.interfaces.access import Access
 from kenning.interfaces.batch import is_text
+from kenning.interfaces.command import Access
 from kenning.interfaces.mcp.gate import Gate
 from kenning.interfaces.request import Help, parse_request
 from kenning.model.errors import BadRequest, KenningError
-from kenning.sync.progress import Progress
+from kenning.model.progress import Progress
 from kenning.workspace import Workspace
 
 MAX_REQUEST_CHARACTERS = 4_000_000
@@ -53,12 +53,12 @@ def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progr
     call = tool.call(parameters)
     if sum(map(len, [*call.words, call.input or ""])) > MAX_REQUEST_CHARACTERS:
         raise BadRequest(f"the request has more than {MAX_REQUEST_CHARACTERS} characters; split it")
-    request = parse_request(call.words, partial(_given, call.input))
+    request = parse_request(gate.commands, call.words, partial(_given, call.input))
     if gate.admit(tool, request) is not Access.READS:
         # Waiting for the index is the slow part, and a write that was cancelled meanwhile must not happen after it.
-        Workspace(gate.location.root, progress=progress).index()
+        Workspace(gate.root, progress=progress).index()
         progress("writing", 0, 0)
-    return request.render(request.command.call(Workspace(**request.workspace, progress=progress), request.arguments))
+    return request.render(request.call(Workspace(**request.workspace, progress=progress)))
 
 
 def _given(text: str | None) -> str:

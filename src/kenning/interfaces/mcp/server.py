@@ -18,13 +18,13 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from kenning import __version__
-from kenning.interfaces.access import Access, is_project
+from kenning.interfaces.command import Access, Commands
 from kenning.interfaces.mcp import calls
 from kenning.interfaces.mcp.gate import Gate
 from kenning.interfaces.mcp.tools import Tool
 from kenning.model.errors import BadRequest, KenningWarning
-from kenning.sync.location import locate
 from kenning.workspace import Workspace
+from kenning.workspace.serving import is_project
 
 _INSTRUCTIONS = "Kenning knows this repository's code and the notes that govern it. Start each task with `context`."
 _REPORT_SECONDS = 0.3
@@ -81,7 +81,7 @@ class _Handlers:
             await context.session.report_progress(reports, message=work.report or self._warming.report or "working")
 
 
-def serve(root: str, allow_run: bool) -> None:
+def serve(root: str, commands: Commands, allow_run: bool) -> None:
     """Serve one workspace until the client leaves. Its index is built and kept warm in the background."""
     os.chdir(root)  # A file that a request names is then relative to the root, as ids are.
     gc.set_threshold(50_000, 5, 5)  # A command's settings would keep a long life's cycles for good.
@@ -90,8 +90,7 @@ def serve(root: str, allow_run: bool) -> None:
     warnings.simplefilter("always", KenningWarning)
     warnings.showwarning = calls.remark
     warming = _Work()
-    location = locate(root)
-    handlers = _Handlers(Gate(location, allow_run), warming)
+    handlers = _Handlers(Gate(root, commands, allow_run), warming)
     server = Server(
         "kenning",
         version=__version__,
@@ -99,7 +98,7 @@ def serve(root: str, allow_run: bool) -> None:
         on_list_tools=handlers.list_tools,
         on_call_tool=handlers.call_tool,
     )
-    with Workspace(root, progress=warming).watch(buffer=1) if is_project(location) else nullcontext():
+    with Workspace(root, progress=warming).watch(buffer=1) if is_project(root) else nullcontext():
         anyio.run(_run, server)
 
 

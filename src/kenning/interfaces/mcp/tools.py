@@ -7,10 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from kenning.interfaces.access import ACCESS, RAISED, Access
 from kenning.interfaces.batch import checked, words_of
-from kenning.interfaces.command import Argument, value
-from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.command import Access, Argument, Command, Commands, value
 from kenning.model.errors import BadRequest
 
 Schema = dict[str, Any]
@@ -30,10 +28,15 @@ class Call:
 class CommandTool:
     """One command as a tool of the same name, with some of its arguments as parameters."""
 
-    name: str
+    command: Command
     description: str
     parameters: tuple[str, ...]
     access = Access.READS
+
+    @property
+    def name(self) -> str:
+        """Its command's."""
+        return self.command.name
 
     def schema(self) -> Schema:
         """The JSON Schema of its parameters."""
@@ -57,7 +60,7 @@ class CommandTool:
         return Call(checked([self.name, *flags, *(["--", *positionals] if positionals else [])]), "-")
 
     def _arguments(self) -> dict[str, Argument]:
-        known = {each.name.removeprefix("--"): each for each in (*COMMANDS[self.name].arguments, _LIMIT)}
+        known = {each.name.removeprefix("--"): each for each in (*self.command.arguments, _LIMIT)}
         return {name: known[name] for name in self.parameters}
 
 
@@ -68,12 +71,18 @@ class LineTool:
     name: str
     purpose: str
     access: Access
+    commands: Commands
 
     @property
     def description(self) -> str:
         """Its purpose and its commands."""
-        names = [name for name in COMMANDS if ACCESS.get(name) is self.access]
-        raised = [f"{name} --{flag}" for (name, flag), to in RAISED.items() if to is self.access and name in COMMANDS]
+        names = [name for name, command in self.commands.items() if command.access is self.access]
+        raised = [
+            f"{name} {each.name}"
+            for name, command in self.commands.items()
+            for each in command.arguments
+            if command.access < each.access is self.access
+        ]
         return f"{self.purpose} Commands: {', '.join([*_grouped(names), *raised])}."
 
     def schema(self) -> Schema:
@@ -94,46 +103,54 @@ class LineTool:
 
 Tool = CommandTool | LineTool
 
-TOOLS: tuple[Tool, ...] = (
-    CommandTool(
-        "context",
-        "Call this first for any task, instead of grep and opening files. Returns the code, tests and docs that the "
-        "task needs, and the decisions and gotchas that govern them, within a token budget.",
-        ("text", "for", "diff", "budget", "seen"),
-    ),
-    CommandTool(
-        "search",
-        "Use instead of grep to find code, docs or notes by name, words or an error message. Returns ranked ids, with "
-        "lines and token cost. For a regular expression or every occurrence, use grep.",
-        ("text", "path", "kind", "limit"),
-    ),
-    CommandTool(
-        "read",
-        "Use instead of reading a whole file: returns just these functions, classes, sections or notes, such as "
-        "src/tax.py::Bracket.rate. `limit` counts lines.",
-        ("ids", "limit"),
-    ),
-    CommandTool(
-        "refs",
-        "Use instead of grep for who calls, uses, tests or mentions a block. Names are resolved, and guesses marked.",
-        ("id", "out", "depth", "limit"),
-    ),
-    LineTool(
-        "ask",
-        "Run a Kenning command that only reads. `outline PATH` before opening a large file; `impact ID --tests` "
-        "before an edit; `check` after one, for stale notes. --at REV reads the past, and --writer W a draft.",
-        Access.READS,
-    ),
-    LineTool(
-        "add",
-        "Run a Kenning command that only adds. Record a hard choice or a lost hour: "
-        "`note new decision|gotcha NAME --anchor ID --text -`. `confirm ID` once a stale note is true again. "
-        "A draft (--writer W) holds edits apart from the work tree until `draft commit`.",
-        Access.ADDS,
-    ),
-    LineTool("change", "Run a Kenning command that overwrites or deletes.", Access.DESTROYS),
-    LineTool("run", "Run a Kenning command that executes code, in a sandbox with no network.", Access.RUNS),
-)
+
+def tools_for(commands: Commands) -> tuple[Tool, ...]:
+    """All the tools."""
+    return (
+        CommandTool(
+            commands["context"],
+            "Call this first for any task, instead of grep and opening files. Returns the code, tests and docs that "
+            "the task needs, and the decisions and gotchas that govern them, within a token budget.",
+            ("text", "for", "diff", "budget", "seen"),
+        ),
+        CommandTool(
+            commands["search"],
+            "Use instead of grep to find code, docs or notes by name, words or an error message. Returns ranked ids, "
+            "with lines and token cost. For a regular expression or every occurrence, use grep.",
+            ("text", "path", "kind", "limit"),
+        ),
+        CommandTool(
+            commands["read"],
+            "Use instead of reading a whole file: returns just these functions, classes, sections or notes, such as "
+            "src/tax.py::Bracket.rate. `limit` counts lines.",
+            ("ids", "limit"),
+        ),
+        CommandTool(
+            commands["refs"],
+            "Use instead of grep for who calls, uses, tests or mentions a block. "
+            "Names are resolved, and guesses marked.",
+            ("id", "out", "depth", "limit"),
+        ),
+        LineTool(
+            "ask",
+            "Run a Kenning command that only reads. `outline PATH` before opening a large file; `impact ID --tests` "
+            "before an edit; `check` after one, for stale notes. --at REV reads the past, and --writer W a draft.",
+            Access.READS,
+            commands,
+        ),
+        LineTool(
+            "add",
+            "Run a Kenning command that only adds. Record a hard choice or a lost hour: "
+            "`note new decision|gotcha NAME --anchor ID --text -`. `confirm ID` once a stale note is true again. "
+            "A draft (--writer W) holds edits apart from the work tree until `draft commit`.",
+            Access.ADDS,
+            commands,
+        ),
+        LineTool("change", "Run a Kenning command that overwrites or deletes.", Access.DESTROYS, commands),
+        LineTool(
+            "run", "Run a Kenning command that executes code, in a sandbox with no network.", Access.RUNS, commands
+        ),
+    )
 
 
 def _check_names(tool: Tool, given: Mapping[str, Any]) -> None:

@@ -12,10 +12,10 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.util import ClassNotFound
 
-from kenning.interfaces.note_text import below_front_matter
 from kenning.interfaces.text import counted as plainly_counted
 from kenning.model.ids import folders, split_id
-from kenning.parse.lines import split_lines
+from kenning.text.lines import split_lines
+from kenning.workspace.serving import body_lines
 
 _LONGEST_HIGHLIGHTED_LINE = 2000
 """A longer line is minified or data, and some lexers take quadratic time over one."""
@@ -58,7 +58,7 @@ def diff_lines(patch: str) -> Iterator[tuple[str, str]]:
 
 def note_body(text: str) -> str:
     """A note without its front matter and title."""
-    return re.sub(r"\A\s*# .*", "", "\n".join(below_front_matter(text))).strip()
+    return re.sub(r"\A\s*# .*", "", "\n".join(body_lines(text))).strip()
 
 
 def short_name(id: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from kenning.graph.refs import Ref
+from kenning import Ref
 from kenning.interfaces.web.addresses import Request, address
 from kenning.interfaces.web.markup import counted, label
 from kenning.model.ids import folders

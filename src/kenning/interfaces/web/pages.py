@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Callable
 
-from kenning.context.packet import Packet
-from kenning.graph.refs import Ref
+from kenning import Packet, Ref
 from kenning.interfaces.web.addresses import Request
 from kenning.interfaces.web.neighbourhood import side
 from kenning.model.blocks import Kind
-from kenning.model.tokens import estimate
+from kenning.text.tokens import estimate
 from kenning.workspace import Workspace
-from kenning.workspace.batch import at_once
+from kenning.workspace.serving import at_once
 
 
 class Page:

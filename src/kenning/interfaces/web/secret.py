@@ -7,16 +7,14 @@ from contextlib import suppress
 from html import escape
 from pathlib import Path
 
-from kenning.sync.files import write_whole
-from kenning.sync.location import in_private_cache, locate
-from kenning.sync.privacy import OWNER_ONLY
+from kenning.workspace.serving import private_file, write_private
 
 
 class Secret:
     """One user's secret for one workspace."""
 
     def __init__(self, root: str) -> None:
-        self._file = Path(in_private_cache(locate(root)).store + ".view")
+        self._file = Path(private_file(root, ".view"))
         self.cookie = f"kenning-{self._file.stem}"
         """Browsers send a cookie to every port of a host, so each workspace has one of its own."""
         self.value = self._read() or self._make()
@@ -28,7 +26,7 @@ class Secret:
     def page_leading_to(self, address: str) -> str:
         """The address of a private file that leads on to one with the secret. All users can read a command line."""
         file = self._file.with_suffix(".html")
-        write_whole(str(file), f'<meta http-equiv="refresh" content="0;url={escape(address)}">'.encode(), OWNER_ONLY)
+        write_private(str(file), f'<meta http-equiv="refresh" content="0;url={escape(address)}">'.encode())
         return file.as_uri()
 
     def _read(self) -> str | None:
@@ -42,5 +40,5 @@ class Secret:
         made = secrets.token_hex(24)
         with suppress(OSError):  # It then lasts only as long as this server.
             self._file.unlink(missing_ok=True)
-            write_whole(str(self._file), made.encode(), OWNER_ONLY)
+            write_private(str(self._file), made.encode())
         return made

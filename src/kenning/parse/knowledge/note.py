@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kenning.model.conflicts import conflict_line
 from kenning.model.edges import EFFECTS
 from kenning.model.ids import normal
 from kenning.model.notes import TYPES, Link, Note
 from kenning.model.stored import is_stored
+from kenning.parse.commonmark import Page, read_page
 from kenning.parse.knowledge import PASSAGE_BEGIN, PASSAGE_END, Place, place_of
 from kenning.parse.knowledge.decision_records import read_status
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed, read_front_matter
 from kenning.parse.knowledge.relations import HEADINGS, id_in, relation_name, relations_in, target_of
-from kenning.parse.knowledge.slips import slips
-from kenning.parse.languages.markdown import Page, read_page
-from kenning.parse.lines import split_lines
+from kenning.parse.knowledge.typos import typos
 from kenning.parse.mentions import code_names
+from kenning.text.conflicts import conflict_line
+from kenning.text.lines import split_lines
 
 _LONGEST_TITLE = 120
 _LONGEST_ID = 255
@@ -105,7 +105,7 @@ def read_note(path: str, parts: NoteText) -> Note:
         tuple(links),
         tuple(sorted(code_names(normal(f"{parts.title}\n{prose}")))),
         tuple(parts.prose),
-        tuple(slips(front, status, links)) if place is Place.NOTE else (),
+        tuple(typos(front, status, links)) if place is Place.NOTE else (),
     )
 
 

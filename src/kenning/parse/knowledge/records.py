@@ -6,12 +6,12 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from kenning.model.conflicts import conflict_line
 from kenning.model.ids import normal, typed_id, version_of
 from kenning.parse.knowledge import Place
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.relations import relation_name
-from kenning.parse.lines import split_lines
+from kenning.text.conflicts import conflict_line
+from kenning.text.lines import split_lines
 
 VERSION = 1
 """It goes up only when a field changes its meaning. A reader passes over the fields that it does not know."""

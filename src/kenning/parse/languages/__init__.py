@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cache
 from importlib import import_module
 
-from kenning.model.conflicts import conflict_line
 from kenning.parse.canonical import canonical, moved
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
@@ -13,6 +12,7 @@ from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
 from kenning.parse.specs import is_prose, spec_of
+from kenning.text.conflicts import conflict_line
 
 PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
 """What a language raises past a limit, or on a tree whose shape it did not foresee. One file must not stop an index."""

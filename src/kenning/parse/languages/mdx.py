@@ -11,7 +11,7 @@ from kenning.parse.facts import Parsed, Reference
 from kenning.parse.language import Repository
 from kenning.parse.languages.javascript import modules
 from kenning.parse.languages.markdown import Markdown
-from kenning.parse.lines import LineTable
+from kenning.text.lines import LineTable
 
 # Code is matched only to step over it.
 _PARTS = re.compile(

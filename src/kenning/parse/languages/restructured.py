@@ -12,10 +12,10 @@ from kenning.parse.chains import Chain
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.language import Repository
-from kenning.parse.lines import split_lines
 from kenning.parse.outline import Outline
 from kenning.parse.paths import joined
 from kenning.parse.prose import Prose, block_at
+from kenning.text.lines import split_lines
 
 _RULE = re.compile(r"^([!-/:-@\[-`{-~])\1*+$", re.MULTILINE)
 _SHORTEST_LOOSE_RULE = 4

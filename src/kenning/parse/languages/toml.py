@@ -8,8 +8,8 @@ from typing import Any
 from tree_sitter import Node
 
 from kenning.parse.keys import DataLanguage, Key, check_nesting
-from kenning.parse.lines import LineTable
 from kenning.parse.syntax import source, syntax_tree
+from kenning.text.lines import LineTable
 
 Names = tuple[str, ...]
 

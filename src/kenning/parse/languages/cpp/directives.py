@@ -8,8 +8,8 @@ from kenning.parse.facts import Nature
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.cpp import lexing
 from kenning.parse.languages.cpp.declarators import TYPE
-from kenning.parse.lines import LineTable
 from kenning.parse.outline import Entry
+from kenning.text.lines import LineTable
 
 _INCLUDED = re.compile(rb'\s*("[^"\t\n]+|<[^>\t\n]+)')
 _DEFINED = re.compile(r"\s*(?P<name>\w+)(?P<parameters>\([^)]*\))?(?P<body>.*)", re.DOTALL)

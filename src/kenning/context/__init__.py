@@ -1,1 +1,0 @@
-"""Packets: what a task needs, chosen from a snapshot and fitted to a budget."""

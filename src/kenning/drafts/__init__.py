@@ -1,1 +1,0 @@
-"""Drafts: private changes that are tried in a sandbox and committed all at once."""

@@ -1,0 +1,219 @@
+"""The knowledge that comes with a packet's code: constraints, doubts, open decisions and withdrawn rulings."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from kenning.features.context.packet import Candidate, Level, Role
+from kenning.features.notes import Committed, Governor, Library, Verdicts
+from kenning.graph.ownership import ownership
+from kenning.graph.roles import FileRole
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.model.edges import Effect, effect_of
+from kenning.model.notes import PROPOSED, RULINGS, Confirmer, Freshness, Link, Note
+
+_BINDING = RULINGS | {"requirement"}
+_EXPLAINED_MATCHES = 4
+"""Of the blocks that a text finds, so many have their notes in full. The others have the titles."""
+_LONG_NOTE = 2500
+"""A note of more characters, which nothing requires, waits until the code is in."""
+_CODE = (Level.FULL, Level.CODE, Level.SIGNATURE)
+
+
+def is_goal(note: Note) -> bool:
+    """Whether a packet for this note must hold all its premises."""
+    return note.type in ("task", "requirement")
+
+
+class Knowledge:
+    """The notes' part in one packet."""
+
+    def __init__(self, snapshot: Snapshot, whole: Snapshot | None = None) -> None:
+        """If `snapshot` hides some files of `whole`, notes are judged there, so that nothing hidden seems gone."""
+        self._snapshot, self._library = snapshot, Library(snapshot)
+        self._verdicts, self._committed = Verdicts(Library(whole) if whole else self._library), Committed(snapshot)
+        self._shown: dict[str, None] = {}
+        self._labels: dict[str, tuple[Role, str, Freshness]] = {}
+
+    def note_at(self, block: Block) -> Note | None:
+        """The note that a block is, holds or lies in."""
+        return self._library.note_at(block)
+
+    def anchored_code(self, note: Note) -> list[Block]:
+        """The blocks that a note anchors or implements."""
+        bound = (link.dst for link in self._library.links_from(note.id, Effect.BINDS))
+        found = map(self._snapshot.block, (*self._library.anchors(note), *bound))
+        return [block for block in found if block and block.kind is not Kind.NOTE]
+
+    def target(self, note: Note, why: str = "") -> Candidate:
+        """A note that the packet was asked for."""
+        return replace(self.whole(note, why), role=Role.TARGET)
+
+    def whole(self, note: Note, why: str) -> Candidate:
+        """A note's prose, with a reference to all that it depends on."""
+        self._shown[note.id] = None
+        title = self.title(note, why)
+        premises = (self._premise(link, whole=False) for link in self._library.links_from(note.id, Effect.REQUIRES))
+        lines = frozenset((*note.prose, *(title.block.header or ())))
+        return replace(title, levels=(Level.FULL,), lines=lines, brings=(*title.brings, *filter(None, premises)))
+
+    def title(self, note: Note, why: str) -> Candidate:
+        """A note's title, with the titles of the notes that contradict it and the decisions that it leaves open."""
+        brought = [self._bare(other, "") for other in self._contradicting(note)]
+        brought += (self._bare(other, f"left open by {note.id}") for other in self._ends(note.id, Effect.DEFERS))
+        return replace(self._bare(note, why), brings=tuple(brought))
+
+    def required(self, blocks: Iterable[Block]) -> Iterator[Candidate]:
+        """The live rulings and open decisions that are anchored directly on some blocks."""
+        for block in blocks if self._library.notes else ():
+            for note, anchor in self._live(self._library.governors_of([block.id])):
+                if note.type in RULINGS:
+                    yield self.whole(note, f"governs {anchor}")
+                for other in self._ends(note.id, Effect.DEFERS):
+                    if self._verdicts.of(other).freshness is not Freshness.INVALID:
+                        yield self.whole(other, f"left open by {note.id}")
+
+    def closure(self, note: Note) -> Iterator[Candidate]:
+        """All the premises of a task or requirement, whole, and the signature of each definition that they anchor."""
+        for each in (note, *Verdicts(self._library).premises(note)):
+            yield from filter(
+                None, (self._premise(link, whole=True) for link in self._library.links_from(each.id, Effect.REQUIRES))
+            )
+            for block in self.anchored_code(each):
+                if block.kind in DEFINITIONS:
+                    yield Candidate(block, Role.EVIDENCE, (Level.SIGNATURE,), f"anchor of {each.id}")
+
+    def governing(self, blocks: Iterable[Block]) -> Iterator[Candidate]:
+        """The live notes on some blocks, on what they lie in, and on what lies in them: titles first, then prose."""
+        found = [each for block in blocks if self._library.notes for each in self._live(self._covering(block))]
+        yield from (self.title(note, f"governs {anchor}") for note, anchor in found)
+        yield from self._explained(found)
+
+    def among(self, candidates: Iterable[Candidate], chosen: Container[str]) -> Iterator[Candidate]:
+        """Candidates as they may enter: a note in its role, and code with the titles of the notes that govern it."""
+        if not self._library.notes:
+            yield from candidates
+            return
+        explained = 0
+        for candidate in candidates:
+            if note := self.note_at(candidate.block):
+                yield from self._found(note, candidate)
+                continue
+            governors = self._live(self._library.governors(candidate.block))
+            titles = (self.title(note, f"governs {anchor}") for note, anchor in governors if note.id not in chosen)
+            yield replace(candidate, brings=tuple(each for title in titles for each in (title, *title.brings)))
+            if candidate.block.id in chosen and (explained := explained + 1) <= _EXPLAINED_MATCHES:
+                yield from self._explained([each for each in governors if not each.anchor.endswith("/")])
+
+    def related(self, blocks: Sequence[Block], chosen: Container[str]) -> Iterator[Candidate]:
+        """What links join to the targets and to the notes shown, and the withdrawn rulings on the targets."""
+        for name in [*(block.id for block in blocks), *(name for name in self._shown if name in chosen)]:
+            for link in (*self._library.links_from(name), *self._library.links_to(name)):
+                yield from self._linked(link, link.dst if link.src == name else link.src)
+        for block in blocks if self._library.notes else ():
+            for note, anchor in self._covering(block):
+                if self._verdicts.of(note).freshness is Freshness.INVALID:
+                    yield from (show(note, f"governed {anchor}") for show in (self.title, self.whole))
+
+    def remainder(self, chosen: Container[str]) -> Iterator[Candidate]:
+        """The prose of the notes that have only their titles so far."""
+        return (self.whole(self._library.notes[name], "") for name in list(self._labels) if name in chosen)
+
+    def _covering(self, block: Block) -> list[Governor]:
+        inside = (each.id for each in self._snapshot.within(block))
+        return [*self._library.governors(block), *self._library.governors_of(inside)]
+
+    def _explained(self, governors: Sequence[Governor]) -> Iterator[Candidate]:
+        whole = (self.whole(note, f"governs {anchor}") for note, anchor in governors)
+        return (each for each in whole if each.block.size <= _LONG_NOTE)
+
+    def _found(self, note: Note, found: Candidate) -> Iterator[Candidate]:
+        title = self.title(note, found.why)
+        yield title
+        if found.block.kind is Kind.SECTION and title.block.size > _LONG_NOTE:
+            yield replace(found, role=title.role, why=title.why, freshness=title.freshness)
+        elif title.block.size <= _LONG_NOTE or found.role is Role.TARGET:
+            yield self.whole(note, found.why)
+
+    def _linked(self, link: Link, other: str) -> Iterator[Candidate]:
+        effect, is_forward = effect_of(link.rel), other == link.dst
+        is_evidence = effect is Effect.BINDS or (effect is Effect.SUPPORTS and not is_forward)
+        comes_whole = (
+            is_evidence
+            or effect in (Effect.WITHDRAWS, Effect.CONTRADICTS)
+            or (effect is Effect.REQUIRES and is_forward)
+        )
+        why = f"{link.src} {link.rel} it" if is_forward else f"{link.rel} {link.dst}"
+        if note := self._library.notes.get(other):
+            for candidate in (self.title(note, why), self.whole(note, why))[: 1 + comes_whole]:
+                yield (
+                    replace(candidate, role=Role.EVIDENCE)
+                    if is_evidence and candidate.role is Role.BACKGROUND
+                    else candidate
+                )
+        elif (block := self._snapshot.block(other)) and effect is not Effect.ANCHORS:
+            role, levels = (Role.EVIDENCE, _CODE) if comes_whole else (Role.BACKGROUND, (Level.SIGNATURE,))
+            is_record = effect is Effect.BINDS and link.src not in self._library.notes
+            verdict = self._verdicts.of(link) if is_record else None
+            if verdict and verdict.freshness is Freshness.STALE:
+                why += f", a stale link: {verdict.why}"
+            yield Candidate(block, role, levels, why, verdict.freshness if verdict else None)
+
+    def _premise(self, link: Link, whole: bool) -> Candidate | None:
+        why = f"premise of {link.src}"
+        if note := self._library.notes.get(link.dst):
+            return self.whole(note, why) if whole else self._bare(note, why)
+        if not (block := self._snapshot.block(link.dst)):
+            return None
+        level = (
+            Level.REFERENCE if not whole else Level.SIGNATURE if block.kind in (*DEFINITIONS, Kind.FILE) else Level.FULL
+        )
+        return Candidate(block, Role.EVIDENCE, (level,), why)
+
+    def _bare(self, note: Note, why: str) -> Candidate:
+        if note.id not in self._labels:
+            self._labels[note.id] = self._label(note)
+        role, label, freshness = self._labels[note.id]
+        return Candidate(
+            self._snapshot.known(note.id), role, (Level.SIGNATURE,), f"{label}, {why}" if why else label, freshness
+        )
+
+    def _label(self, note: Note) -> tuple[Role, str, Freshness]:
+        """A note's role, and the words that say how far it can be trusted."""
+        verdict = self._verdicts.of(note)
+        if verdict.freshness is Freshness.INVALID:
+            return Role.COUNTEREXAMPLE, f"invalid: {verdict.why}", verdict.freshness
+        is_stale, is_open = verdict.freshness is Freshness.STALE, bool(self._library.links_to(note.id, Effect.DEFERS))
+        contradicted = [other.id for other in self._contradicting(note)]
+        is_foreign = ownership(self._verdicts.library.snapshot, note.path).role in (
+            FileRole.UNTRUSTED,
+            FileRole.VENDORED,
+        )
+        flags = {
+            f"stale: {verdict.why}" if is_stale else verdict.freshness.value: True,
+            "open decision": is_open,
+            "untrusted or vendored": is_foreign,
+            PROPOSED: note.status == PROPOSED,
+            "confirmed only by a model": verdict.by is Confirmer.MODEL,
+            "uncommitted": self._committed.differs(note.path),
+            f"contradicts {', '.join(contradicted)}": bool(contradicted),
+        }
+        in_doubt = is_stale or is_foreign or is_open or note.status == PROPOSED
+        role = Role.TO_VERIFY if in_doubt else Role.CONSTRAINT if note.type in _BINDING else Role.BACKGROUND
+        return role, ", ".join(flag for flag, is_set in flags.items() if is_set), verdict.freshness
+
+    def _contradicting(self, note: Note) -> list[Note]:
+        links = (
+            *self._library.links_from(note.id, Effect.CONTRADICTS),
+            *self._library.links_to(note.id, Effect.CONTRADICTS),
+        )
+        names = dict.fromkeys(link.dst if link.src == note.id else link.src for link in links)
+        others = (self._library.notes[name] for name in names if name in self._library.notes)
+        return [other for other in others if self._verdicts.own(other).freshness is not Freshness.INVALID]
+
+    def _ends(self, src: str, effect: Effect) -> list[Note]:
+        notes = self._library.notes
+        return [notes[link.dst] for link in self._library.links_from(src, effect) if link.dst in notes]
+
+    def _live(self, governors: Iterable[Governor]) -> list[Governor]:
+        return [each for each in governors if self._verdicts.of(each.note).freshness is not Freshness.INVALID]

@@ -1,0 +1,105 @@
+"""What a packet must hold, and the order in which the rest of its budget is filled. docs/packets.md has it in words."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, starmap
+
+from kenning.features.context.evidence import Evidence
+from kenning.features.context.excerpts import Excerpts
+from kenning.features.context.expand import Expansion
+from kenning.features.context.notes import Knowledge, is_goal
+from kenning.features.context.packet import Candidate, Level, Role
+from kenning.features.context.selection import Choice
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Block
+from kenning.parse.knowledge import place_of
+
+
+@dataclass(frozen=True)
+class Charter:
+    """What a mission adds to its packet."""
+
+    brief: str
+    """The lines that state the mission."""
+    whole: Snapshot
+    """The state of which the packet's snapshot is the readable part."""
+    authority: Sequence[Block]
+    writable: Sequence[Block]
+    findings: Sequence[Candidate]
+
+
+class Plan:
+    """The candidates for one packet."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        excerpts: Excerpts,
+        evidence: Evidence,
+        named: Sequence[Block],
+        implicated: Mapping[Block, str],
+        charter: Charter | None = None,
+    ) -> None:
+        """`named` were asked for. `implicated` are targets too, each for a reason, but are not required."""
+        self._evidence, self._charter = evidence, charter
+        self._knowledge = knowledge = Knowledge(snapshot, charter.whole if charter else None)
+        self._notes = list(dict.fromkeys(filter(None, map(knowledge.note_at, named))))
+        self._named = [block for block in named if not knowledge.note_at(block)]
+        self._implicated = {block: why for block, why in implicated.items() if block.parent or not place_of(block.path)}
+        self._anchored = [(note, block) for note in self._notes for block in knowledge.anchored_code(note)]
+        self._targets = list(dict.fromkeys([*self._named, *self._implicated, *(block for _, block in self._anchored)]))
+        self._around = Expansion(snapshot, excerpts, self._targets)
+        self._all_named = [snapshot.known(note.id) for note in self._notes] + self._targets
+
+    def required(self) -> Iterator[Candidate]:
+        """What must fit, each at its last level."""
+        knowledge, around = self._knowledge, self._around
+        yield from self._named_targets()
+        yield from map(knowledge.target, self._notes)
+        yield from self._chartered(self._charter) if self._charter else ()
+        yield from knowledge.required([*self._named, *around.called_by(self._named)])
+        for note in filter(is_goal, self._notes):
+            yield from knowledge.closure(note)
+            yield from around.signatures(knowledge.anchored_code(note))
+
+    def optional(
+        self, given: Iterable[Candidate], retrieved: Iterable[Candidate], chosen: Mapping[str, Choice]
+    ) -> Iterator[Candidate]:
+        """The rest, in order. `chosen` has the ids that are in the packet by the time that each is asked for."""
+        knowledge, around = self._knowledge, self._around
+        yield from self._named_targets()  # Again, since each may fit at a higher level than it must have.
+        yield from knowledge.among(starmap(around.target, self._implicated.items()), chosen)
+        yield from given
+        yield from around.signatures(self._targets)
+        yield from knowledge.governing(self._targets)
+        yield from around.imports([block for block in self._named if not chosen[block.id].seen_at])
+        anchored = (
+            replace(around.target(block, f"anchor of {note.id}"), role=Role.EVIDENCE) for note, block in self._anchored
+        )
+        yield from knowledge.among(chain(anchored, around.callees()), chosen)
+        yield from knowledge.related(self._all_named, chosen)
+        found = chain(self._evidence.about(self._all_named), retrieved, around.surroundings())
+        yield from knowledge.among(self._evidence.admitted(found), chosen)
+        yield from knowledge.related((), chosen)
+        yield from knowledge.remainder(chosen)
+
+    def _chartered(self, charter: Charter) -> Iterator[Candidate]:
+        """A mission's authority, the premises of every contract, the signatures that its anchors use, and findings."""
+        knowledge, around = self._knowledge, self._around
+        code = [*self._named, *(block for _, block in self._anchored)]
+        contracts = [*map(self._authority, charter.authority), *knowledge.required([*code, *around.called_by(code)])]
+        yield from contracts
+        for note in filter(None, (*self._notes, *(knowledge.note_at(each.block) for each in contracts))):
+            yield from knowledge.closure(note)
+        yield from around.signatures(code)
+        yield from charter.findings
+
+    def _authority(self, block: Block) -> Candidate:
+        """Authority is a constraint whatever its type, unless it is in doubt."""
+        if not (note := self._knowledge.note_at(block)):
+            return Candidate(block, Role.CONSTRAINT, (Level.FULL,), "authority")
+        whole = self._knowledge.whole(note, "authority")
+        return replace(whole, role=Role.CONSTRAINT) if whole.role is Role.BACKGROUND else whole
+
+    def _named_targets(self) -> Iterator[Candidate]:
+        return (self._evidence.labelled(self._around.target(block)) for block in self._named)

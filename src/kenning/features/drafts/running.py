@@ -1,0 +1,118 @@
+"""`run` and `eval`: a command or an expression, on the present, the past or a draft."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+
+from kenning.features.drafts.access import read_draft
+from kenning.features.drafts.draft import content_in
+from kenning.features.drafts.sandbox import Outcome, Policy, Sandbox
+from kenning.features.drafts.sandbox.host import find_program
+from kenning.features.drafts.sandbox.tree import tree_of
+from kenning.graph.lookup import look_up
+from kenning.graph.snapshot import Snapshot
+from kenning.model.errors import BadRequest, Refused
+from kenning.text.decoding import text_of
+from kenning.worktree.files import name_on_disk
+
+_SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
+_SCHEME = (".scm", ".ss", ".sls", ".sps", ".sld")
+_HOOK = '\n;globalThis[Symbol.for("kenning")] = (source) => eval(source);\n'
+"""Only a direct `eval` in a JavaScript module sees what it does not export, so one is added to the sandbox's copy."""
+_CHEZ_DRIVER = ".kenning-eval.ss"
+"""Chez Scheme takes a script only from a file, so its driver is added to the sandbox's copy too."""
+
+
+@dataclass(frozen=True)
+class Ran(Outcome):
+    """How a command ended, and where: given to `--at`, with the same writer, `cut` repeats it."""
+
+    cut: str
+    """A cut, or the commit of a git revision."""
+
+
+@dataclass(frozen=True)
+class Evaluated(Ran):
+    """How an expression ended."""
+
+    value: str | None
+    """As its language prints it, or `None` if it failed."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A command that is ready to run. The store can be closed first."""
+
+    sandbox: Sandbox
+    command: Sequence[str]
+    cut: str
+
+    def run(self) -> Ran:
+        """Run it."""
+        return Ran(**vars(self.sandbox.run(self.command)), cut=self.cut)
+
+    def evaluate(self) -> Evaluated:
+        """Run it for its value."""
+        outcome, answer = self.sandbox.ask(self.command)
+        # The mark tells an empty value from a process that exited before it had one.
+        value = answer[1:] if outcome.ok and answer.startswith("=") else None
+        return Evaluated(**vars(replace(outcome, ok=value is not None)), cut=self.cut, value=value)
+
+
+def prepare_run(base: Snapshot, writer: str | None, command: Sequence[str], policy: Policy) -> Prepared:
+    """A command needs only the draft's files, so its graph is not built."""
+    overlay, cut = _state(base, writer)
+    return Prepared(Sandbox(tree_of(base, overlay), policy), command, cut)
+
+
+def prepare_eval(base: Snapshot, writer: str | None, expression: str, name: str, policy: Policy) -> Prepared:
+    """The command that evaluates an expression among the definitions of the file that holds a block."""
+    if not expression.strip():
+        raise BadRequest("the expression is empty")
+    overlay, cut = _state(base, writer)
+    view = base.with_files(overlay)
+    root, path = base.root, look_up(view, name).path
+    text = text_of(content_in(view, path) or b"")
+    if path.lower().endswith(_SCRIPTS):
+        overlay = {**overlay, path: (text + _HOOK).encode()}
+    command = [*_interpreter(root, path, text), "./" + name_on_disk(root, path), expression]
+    if _CHEZ_DRIVER in command[:-2]:
+        overlay = {**overlay, _CHEZ_DRIVER: _driver("chez.ss").encode()}
+    return Prepared(Sandbox(tree_of(base, overlay), policy), command, cut)
+
+
+def _state(base: Snapshot, writer: str | None) -> tuple[Mapping[str, bytes | None], str]:
+    """The draft's files, and the moment that names them together with the base."""
+    draft = None if writer is None else read_draft(base, writer)
+    overlay = draft.overlay() if draft else {}
+    if base.revision is not None:
+        return overlay, base.revision if base.cut is None else f"@{base.cut}"
+    return overlay, f"@{max(base.state.cut, draft.last_cut if draft else 0)}"
+
+
+def _interpreter(root: str, path: str, text: str) -> list[str]:
+    """The words that start a driver, which takes a path and an expression."""
+    suffix = posixpath.splitext(path)[1].lower()
+    if suffix in (".py", ".pyw"):
+        return [_program(root, "python3", "python"), "-c", _driver("python.py")]
+    if suffix in _SCRIPTS:
+        return [_program(root, "node", "nodejs"), "--input-type=module", "-e", _driver("node.mjs"), "--"]
+    if suffix not in _SCHEME:
+        raise BadRequest(f"eval takes Python, JavaScript and Scheme, and {path} is none; use `kenning run`")
+    chez = "chezscheme", "chez", "scheme"
+    prefers_chez = suffix in (".ss", ".sls", ".sps") and "(define-module" not in text
+    program = _program(root, *((*chez, "guile") if prefers_chez else ("guile", *chez)))
+    if program == "guile":
+        return [program, "--no-auto-compile", "-x", ".sls", "-x", ".sld", "-x", ".ss", "-c", _driver("guile.scm")]
+    return [program, "--script", _CHEZ_DRIVER]
+
+
+def _program(root: str, *names: str) -> str:
+    if program := find_program(root, *names):
+        return program
+    raise Refused(f"eval needs {' or '.join(names)} on the PATH; install one")
+
+
+def _driver(name: str) -> str:
+    return files("kenning.features.drafts").joinpath("drivers", name).read_text("utf-8")

@@ -1,0 +1,9 @@
+from .changes import (
+    BlockChanged as BlockChanged,
+    Degraded as Degraded,
+    Dropped as Dropped,
+    Event as Event,
+    IndexComplete as IndexComplete,
+    NoteStale as NoteStale,
+)
+from .watching import Watch as Watch

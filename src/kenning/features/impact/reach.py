@@ -1,0 +1,94 @@
+"""The links of one change: the rules' own, and those that only the changed and the removed blocks have."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from kenning.features.impact.links import Aspect, Link, Node, guess, runs
+from kenning.features.impact.rules import Rules
+from kenning.features.impact.spelling import Spelling
+from kenning.features.impact.structure import Structure
+from kenning.graph.tested import Tested
+from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.model.edges import ANCHOR, Edge, Effect, effect_of
+from kenning.model.ids import folders
+from kenning.parse.specs import spec_of
+
+_WATCHING = (Effect.ANCHORS, Effect.BINDS, Effect.REQUIRES)
+
+
+class Reach:
+    """Where a walk starts, and where it can go."""
+
+    def __init__(
+        self, structure: Structure, changed: Sequence[Block], removed: Sequence[Block], unread: Sequence[str] = ()
+    ) -> None:
+        """`unread` are the changed files whose text is left out."""
+        self.structure, self.changed, self.removed, self.unread = structure, changed, removed, unread
+        self._removed = {block.id: block for block in removed}
+        self._spelling = Spelling(structure)
+        self._rules = Rules(structure, self._spelling)
+        self._tested = Tested(structure.snapshot)
+        self._anchored_on = cache(structure.snapshot.anchored_on)
+        missed = (Node(Aspect.MISSES, block.id) for block in removed)
+        self.starts = dict.fromkeys([*(runs(block.id) for block in changed), *missed]).keys()
+        self.towards_tests = cache(self._towards_tests)
+        self.towards_all = cache(self._towards_all)
+
+    def is_test(self, node: Node) -> bool:
+        """Whether a node is the running of a test."""
+        return node.aspect is Aspect.RUNS and self.structure.block(node.subject).test
+
+    def _towards_tests(self, node: Node) -> list[Link]:
+        if node not in self.starts:
+            return self._rules.links(node)
+        if node.aspect is Aspect.MISSES:
+            return [*self._observers(node.subject), *self._namers(self._removed[node.subject])]
+        block = self.structure.block(node.subject)
+        links = self._rules.links(node)
+        if not spec_of(block.path).family:
+            return [*links, *self._namers(self.structure.block(block.path))]
+        if not (observers := self._observers(block.id)):  # New code is likely run by the tests that ran its callers.
+            callers = (link.far.subject for link in links if link.edge.rel == "calls")
+            observers = [
+                guess(each.edge.src, "tests", block.id, "observed")
+                for caller in callers
+                for each in self._observers(caller)
+            ]
+        return [*links, *observers]
+
+    def _towards_all(self, node: Node) -> list[Link]:
+        """Past the change itself, only the graph's edges are followed, since nothing narrows the loose links here."""
+        if node.aspect is Aspect.READS:
+            return [link for link in self._readers(node) if effect_of(link.edge.rel) in _WATCHING]
+        links = [link for link in self.towards_tests(node) if node in self.starts or not link.is_loose]
+        return [*links, *self._readers(node)] if node.aspect is not Aspect.MAKES else links
+
+    def _observers(self, block_id: str) -> list[Link]:
+        """The change itself makes their coverage expire, so that counts too."""
+        return [Link(runs(edge.src), edge) for edge in self._tested.observed_to(block_id, expired_too=True)]
+
+    def _namers(self, block: Block) -> Iterator[Link]:
+        """The code that names a removed definition, or a file that is not code, and means no other block by it."""
+        if block.kind in DEFINITIONS or (block.kind is Kind.FILE and not spec_of(block.path).family):
+            for namer in self._spelling.anywhere(block.name):
+                others = (
+                    self.structure.block(edge.dst)
+                    for edge in self.structure.snapshot.edges_from(namer.id)
+                    if edge.certain
+                )
+                if all(other.name != block.name for other in (namer, *others)):
+                    yield guess(namer.id, "mentions", block.id, "name")
+
+    def _readers(self, node: Node) -> Iterator[Link]:
+        """The docs and notes about a block. A changed one also affects what imports or overrides it."""
+        structure, subject = self.structure, node.subject
+        for edge in structure.edges_to(subject):
+            if effect_of(edge.rel) is not Effect.CODE or (node in self.starts and edge.rel in ("imports", "overrides")):
+                yield Link(Node(Aspect.READS, edge.src), edge)
+        block = self._removed.get(subject) or structure.block(subject)
+        for edge in structure.snapshot.edges_from(block.id):
+            if effect_of(edge.rel) is Effect.BINDS:
+                yield Link(Node(Aspect.READS, edge.dst), edge)
+        for target in dict.fromkeys((subject, block.parent or subject, block.path, *folders(block.path), "./")):
+            for note in self._anchored_on(target) if node.aspect is not Aspect.READS else ():
+                yield Link(Node(Aspect.READS, note), Edge(note, ANCHOR, target, "declared", True))

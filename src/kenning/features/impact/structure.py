@@ -1,0 +1,123 @@
+"""What the rules of `impact` ask about a block. A walk asks the same things many times, so answers are kept."""
+
+import re
+from functools import cache
+
+from kenning.graph.closure import closure
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Block, Kind
+from kenning.model.conventions import is_test_path
+from kenning.model.edges import Edge
+from kenning.model.names import qualified_name
+from kenning.parse.specs import spec_of
+from kenning.text.lines import split_lines
+
+_TYPES = (Kind.CLASS, Kind.TYPE)
+_INERT_BASE = re.compile(r"\b(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*Enum|\w*Exception|\w*Error)$")
+
+
+class Structure:
+    """Blocks, their classes and their edges."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._blocks: dict[str, Block] = {}
+        self._children: dict[str | None, list[Block]] = {}
+        self._with_tests: set[str] = set()
+        self._symbols = cache(snapshot.symbols)
+        self._lines = cache(lambda path: split_lines(self.text(path)))
+        self._is_testing = cache(self._is_testing_file)
+        self._edges_from = cache(snapshot.edges_from)
+        self.blocks_in = cache(snapshot.blocks_in)
+        self.text = cache(snapshot.file_text)
+        self.unsettled = cache(self._unsettled)
+        self.edges_to = cache(snapshot.edges_to)
+        self._mixed_with = cache(self._members_mixed_with)
+        self.ancestry = cache(self._ancestry)
+        self.has_foreign_base = cache(self._has_foreign_base)
+
+    def block(self, block_id: str) -> Block:
+        """A block that an edge names. Its whole file is read, since its neighbours are asked for next."""
+        if block_id not in self._blocks:
+            self._read(self.snapshot.known(block_id).path)
+        return self._blocks[block_id]
+
+    def children(self, block_id: str) -> list[Block]:
+        """The blocks that lie directly in one."""
+        return self._children.get(self.block(block_id).id, [])
+
+    def has_tests(self, block: Block) -> bool:
+        """Whether a block is a test or holds one."""
+        return self.block(block.id).id in self._with_tests
+
+    def owner(self, block: Block) -> Block | None:
+        """The type of which a block is a member. Go's and Rust's methods lie outside it."""
+        if block.parent and (parent := self.block(block.parent)).kind in _TYPES:
+            return parent
+        if block.kind is not Kind.METHOD:
+            return None
+        named = self.snapshot.blocks_named(qualified_name(block).rpartition(".")[0].rpartition(".")[2])
+        types = [each for each in named if each.kind in _TYPES]
+        near = [each for each in types if each.path.rpartition("/")[0] == block.path.rpartition("/")[0]] or types
+        return near[0] if len(near) == 1 else None
+
+    def is_testing(self, block: Block) -> bool:
+        """Whether a block is a test, or is there for tests."""
+        return block.test or self._is_testing(block.path)
+
+    def outgoing(self, block: Block, rel: str) -> list[Edge]:
+        """A block's own edges of one relation."""
+        return [edge for edge in self._edges_from(block.id) if edge.rel == rel]
+
+    def descendants(self, cls: Block) -> list[Block]:
+        """A class and all that derive from it."""
+        heirs = closure([cls.id], lambda each: (edge.src for edge in self.edges_to(each) if edge.rel == "inherits"))
+        return list(map(self.block, heirs))
+
+    def hidden_by(self, method: Block) -> list[Block]:
+        """The methods that a mixin's may override, in a class that derives from it and from theirs."""
+        owner = self.owner(method)
+        return self._mixed_with(owner.id).get(method.name, []) if owner else []
+
+    def lines(self, block: Block, first: int, last: int) -> str:
+        """Some lines of a block's file."""
+        return "\n".join(self._lines(block.path)[first - 1 : last])
+
+    def _read(self, path: str) -> None:
+        blocks = self.blocks_in(path)
+        for each in blocks:
+            self._blocks[each.id] = each
+            self._children.setdefault(each.parent, []).append(each)
+        for each in reversed(blocks):  # A parent comes before its children.
+            if each.test or each.id in self._with_tests:
+                self._with_tests.update((each.id, each.parent or each.id))
+
+    def _has_foreign_base(self, cls: str) -> bool:
+        """Whether a class derives from a library's, whose code may call its methods."""
+        for each in map(self.block, self.ancestry(cls)):
+            symbol = self._symbols(each.path).get(qualified_name(each))
+            bases = [base for base in (symbol.bases if symbol else ()) if not _INERT_BASE.search(base)]
+            if len(bases) > len(self.outgoing(each, "inherits")):
+                return True
+        return False
+
+    def _members_mixed_with(self, cls: str) -> dict[str, list[Block]]:
+        members: dict[str, list[Block]] = {}
+        family = {each.id for each in self.descendants(self.block(cls))} if len(self.ancestry(cls)) == 1 else set()
+        for other in sorted({base for each in family for base in self.ancestry(each)} - family):
+            for member in self.children(other):
+                members.setdefault(member.name, []).append(member)
+        return members
+
+    def _unsettled(self, name: str, family: str) -> list[Block]:
+        """The blocks of a family of languages whose calls of a name could not be settled."""
+        callers = map(self.block, self.snapshot.unsettled_callers(name))
+        return [caller for caller in callers if spec_of(caller.path).family == family]
+
+    def _is_testing_file(self, path: str) -> bool:
+        """A `tests.py` that holds no tests is a module like any other."""
+        return is_test_path(path) and (is_test_path(path.replace("tests.", "")) or self.has_tests(self.block(path)))
+
+    def _ancestry(self, cls: str) -> list[str]:
+        """A class and all its bases."""
+        return list(closure([cls], lambda each: (edge.dst for edge in self.outgoing(self.block(each), "inherits"))))

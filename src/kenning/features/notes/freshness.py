@@ -1,0 +1,149 @@
+"""Freshness: whether a note or link still holds, and why. It is computed on every read and never stored."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import heappop, heappush
+
+from kenning.features.notes.library import Library
+from kenning.features.notes.watches import Standing, Watch, Watches
+from kenning.model.edges import Effect
+from kenning.model.notes import WITHDRAWN, Confirmer, Freshness, Link, Note
+
+_REASONS = {
+    Standing.GONE: "{} is gone",
+    Standing.CHANGED: "{} changed since it was confirmed",
+    Standing.OVERRULED: "a later definition of {}, or a comment that is code for it, changed since it was confirmed",
+    Standing.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
+    Standing.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
+    Standing.UNCONFIRMED: "{} was never confirmed",
+    Standing.RESHAPED: "the signatures or text of {} changed since it was confirmed",
+}
+_REASONS_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A freshness with its reason."""
+
+    freshness: Freshness
+    why: str
+    by: Confirmer | None = None
+    """Who vouches for a valid note. It is a person only if a person confirmed all that it watches."""
+    cause: str | None = None
+    """The note from which it inherits its staleness."""
+    findings: tuple[tuple[Watch, Standing], ...] = ()
+    """The watches that are not as confirmed."""
+
+
+def subject_name(subject: Note | Link) -> str:
+    """How confirmations refer to a note or link."""
+    return subject.id if isinstance(subject, Note) else subject.name
+
+
+class Verdicts:
+    """The verdicts of one snapshot."""
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self._own: dict[str, Verdict] = {}
+        self._causes: dict[str, tuple[int, str] | None] = {}
+        """For each note, how many links away the nearest stale note is, and its id. A stale one is its own."""
+
+    @cached_property
+    def watches(self) -> Watches:
+        """What is watched."""
+        return Watches(self.library)
+
+    @cached_property
+    def subjects(self) -> list[Note | Link]:
+        """All that has a freshness: the notes, and the links that start elsewhere and watch something."""
+        links = (link for link in self.library.links if link.src not in self.library.notes)
+        return [*self.library.notes.values(), *filter(self.watches.of, links)]
+
+    def prepare(self, subjects: Iterable[Note | Link]) -> None:
+        """Get ready to judge many, so that no file is parsed twice."""
+        confirmations = (each for subject in subjects for each in self.library.confirmations(subject_name(subject)))
+        self.watches.fingerprints.prepare(
+            target for each in confirmations for target in each.watched if target[-1] != "/"
+        )
+
+    def of(self, subject: Note | Link) -> Verdict:
+        """The verdict on a note or link, with what it inherits from its premises."""
+        own = self.own(subject)
+        if not isinstance(subject, Note) or own.freshness in (Freshness.STALE, Freshness.INVALID):
+            return own
+        if subject.id not in self._causes:
+            self._trace(subject.id)
+        if not (nearest := self._causes[subject.id]):
+            return own
+        premise = self.library.notes[nearest[1]]
+        why = f"rests on {premise.id}, where {self.own(premise).why}"
+        return Verdict(Freshness.STALE, why, cause=premise.id, findings=own.findings)
+
+    def own(self, subject: Note | Link) -> Verdict:
+        """The verdict by its own status and watches alone."""
+        if (name := subject_name(subject)) not in self._own:
+            withdrawn = self._withdrawal(subject) if isinstance(subject, Note) else None
+            self._own[name] = Verdict(Freshness.INVALID, withdrawn) if withdrawn else self._by_watches(subject)
+        return self._own[name]
+
+    def premises(self, note: Note) -> Iterator[Note]:
+        """The notes that it needs, at any remove, nearest first."""
+        seen, pending = {note.id}, [note]
+        for each in pending:
+            for link in self.library.links_from(each.id, Effect.REQUIRES):
+                if link.dst not in seen and (premise := self.library.notes.get(link.dst)):
+                    seen.add(premise.id)
+                    pending.append(premise)
+                    yield premise
+
+    def _trace(self, start: str) -> None:
+        """Settle the causes of a note and all its premises at once, so that a long chain is walked only once."""
+        heirs, reached = defaultdict[str, list[str]](list, {start: []}), [start]
+        pending: list[tuple[int, str, str]] = []
+        for name in reached:
+            if name not in self._causes and self.own(self.library.notes[name]).freshness is Freshness.STALE:
+                self._causes[name] = 0, name
+            if nearest := self._causes.get(name):
+                heappush(pending, (*nearest, name))
+            for link in () if name in self._causes else self.library.links_from(name, Effect.REQUIRES):
+                if link.dst in self.library.notes:
+                    reached += [] if link.dst in heirs else [link.dst]
+                    heirs[link.dst].append(name)
+        found: dict[str, tuple[int, str]] = {}
+        while pending:
+            distance, cause, name = heappop(pending)
+            if name not in found:
+                found[name] = distance, cause
+                for heir in heirs[name]:
+                    heappush(pending, (distance + 1, cause, heir))
+        self._causes |= {name: found.get(name) for name in reached}
+
+    def _withdrawal(self, note: Note) -> str | None:
+        for link in self.library.links_to(note.id, Effect.WITHDRAWS):
+            if (by := self.library.notes.get(link.src)) and by.is_accepted:
+                return f"{by.id} {link.rel} it"
+        return f"its status is {note.status}" if note.status in WITHDRAWN else None
+
+    def _by_watches(self, subject: Note | Link) -> Verdict:
+        confirmations = self.library.confirmations(subject_name(subject))
+        standings = [(watch, *self.watches.standing(watch, confirmations)) for watch in self.watches.of(subject)]
+        findings = tuple((watch, standing) for watch, standing, _ in standings if standing is not Standing.SAME)
+        if why := reasons(findings, Standing.GONE, Standing.CHANGED, Standing.OVERRULED):
+            return Verdict(Freshness.STALE, why, findings=findings)
+        doubts = Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT, Standing.UNCONFIRMED
+        if why := reasons(findings, *doubts) if confirmations else "never confirmed":
+            return Verdict(Freshness.UNVERIFIED, why, findings=findings)
+        vouching = [matching for *_, matching in standings] or [confirmations]
+        by_person = all(any(each.by == Confirmer.PERSON for each in matching) for matching in vouching)
+        by = Confirmer.PERSON if by_person else Confirmer.MODEL
+        return Verdict(Freshness.VALID, f"confirmed by a {by}", by, findings=findings)
+
+
+def reasons(findings: Iterable[tuple[Watch, Standing]], *wanted: Standing) -> str:
+    """The findings of some kinds, in words."""
+    found = [_REASONS[standing].format(watch.target) for watch, standing in findings if standing in wanted]
+    rest = [f"and {len(found) - _REASONS_SHOWN} more"] if len(found) > _REASONS_SHOWN else []
+    return "; ".join(found[:_REASONS_SHOWN] + rest)

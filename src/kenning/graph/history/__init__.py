@@ -1,1 +1,0 @@
-"""The past of each block, from the journal and, before that, from git."""

@@ -1,1 +1,0 @@
-"""The `journal` commands, where they meet the work tree and its scope."""

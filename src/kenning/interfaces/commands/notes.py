@@ -1,0 +1,199 @@
+"""The commands that write and check knowledge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from kenning.interfaces.command import (
+    CHANGE,
+    REMEMBER,
+    Access,
+    Command,
+    Takes,
+    flag,
+    positional,
+    repeated,
+    value,
+)
+from kenning.interfaces.text import listed, place, written
+
+if TYPE_CHECKING:
+    from kenning import Duplicate, NoteItem, Report, Suggestion, Written
+    from kenning.model.results import Listing
+    from kenning.workspace import Workspace
+
+
+def _confirmed(done: Listing[Written]) -> Iterator[str]:
+    return (line for each in done.items for line in written(each))
+
+
+def _note(note: NoteItem) -> str:
+    state = f"{note.freshness}: {note.why}" if note.freshness in ("stale", "invalid") else note.freshness
+    remarks = ", ".join(filter(None, (state, note.status if note.status == "proposed" else "", note.via)))
+    return f"{note.id} {note.tokens}t {note.title} ({remarks})"
+
+
+def _duplicate(pair: Duplicate) -> str:
+    return f"{pair.a} {pair.b} {pair.similarity}: {' / '.join(pair.titles)}"
+
+
+def _suggestion(suggestion: Suggestion) -> str:
+    return f"{place(suggestion)} {suggestion.why}"
+
+
+def _check(workspace: Workspace, format: str = "text", **arguments: Any) -> Report:
+    from kenning.interfaces.report import Annotated
+
+    report = workspace.check(**arguments)
+    return Annotated(**vars(report)) if format == "github" else report
+
+
+def _report(report: Report) -> Iterator[str]:
+    from kenning.interfaces.report import report_lines
+
+    return report_lines(report)
+
+
+_BY = value("--by", "WHO", "who confirms: person (the default at a terminal) or model")
+_NOTE = positional("id", "the note", Takes.ID)
+_ENDS = (
+    positional("src", "a note or any block", Takes.ID),
+    positional("rel", "the relation"),
+    positional("dst", "the other end", Takes.ID),
+)
+_WORDING = (
+    repeated("--anchor", "ID", "a block, file or folder that it governs and watches", Takes.ID),
+    value("--text", "TEXT", "its prose", Takes.TEXT),
+    value("--title", "TITLE", "its title"),
+    value("--status", "STATUS", "accepted, proposed, rejected, deprecated or superseded"),
+    repeated("--keyword", "WORD", "a word that search ranks like its title"),
+)
+
+COMMANDS = (
+    Command(
+        "note new",
+        "write a note, and confirm what it anchors",
+        'kenning note new decision marginal-rates --anchor income_tax --text "Each rate has its own slice."',
+        (
+            positional("type", "decision, gotcha, constraint or any other word"),
+            positional("name", "a few words"),
+            *_WORDING,
+            _BY,
+            value("--origin", "O", "who wrote its words: user (the default), llm, tool or derivation"),
+        ),
+        written,
+        Access.ADDS,
+        daily=REMEMBER,
+        bounded=False,
+    ),
+    Command(
+        "note list",
+        "list notes with their freshness",
+        "kenning note list --for src/tax.py",
+        (
+            repeated("--for", "PATH|ID", "keep the notes that cover this, and their neighbours", Takes.ID, dest="for_"),
+            repeated("--type", "TYPE", "keep this type"),
+            repeated("--freshness", "F", "keep valid, unverified, stale or invalid notes"),
+            flag("--orphans", "keep the notes with no anchor and no link"),
+        ),
+        listed(_note, "no notes"),
+        Access.READS,
+        daily=REMEMBER,
+    ),
+    Command(
+        "note edit",
+        "change some parts of a note, and keep the rest as it is",
+        "kenning note edit decision-flat-rates --status superseded",
+        (_NOTE, *_WORDING, repeated("--unanchor", "ID", "an anchor to take away", Takes.ID)),
+        written,
+        Access.DESTROYS,
+        bounded=False,
+    ),
+    Command(
+        "note remove",
+        "delete a note, its confirmations and the links to it",
+        "kenning note remove gotcha-rounding",
+        (_NOTE,),
+        written,
+        Access.DESTROYS,
+        bounded=False,
+    ),
+    Command(
+        "note suggest",
+        "propose anchors, and busy code that has no note",
+        "kenning note suggest",
+        (),
+        listed(_suggestion, "nothing to suggest"),
+        Access.READS,
+    ),
+    Command(
+        "note duplicates",
+        "propose pairs of notes whose titles are alike",
+        "kenning note duplicates",
+        (),
+        listed(_duplicate, "no duplicates"),
+        Access.READS,
+    ),
+    Command(
+        "note merge",
+        "fold one note into another; its id goes on working",
+        "kenning note merge gotcha-cents gotcha-rounding",
+        (positional("id", "the note that goes", Takes.ID), positional("into", "the note that stays", Takes.ID)),
+        written,
+        Access.DESTROYS,
+        bounded=False,
+    ),
+    Command(
+        "note distinct",
+        "record that two notes are not duplicates",
+        "kenning note distinct gotcha-cents gotcha-rounding",
+        (positional("a", "one note", Takes.ID), positional("b", "the other", Takes.ID)),
+        written,
+        Access.ADDS,
+        bounded=False,
+    ),
+    Command(
+        "link",
+        "declare a relation between two notes or blocks",
+        "kenning link income_tax implements docs/tax.md#marginal-rates",
+        (*_ENDS, _BY),
+        written,
+        Access.ADDS,
+        bounded=False,
+    ),
+    Command(
+        "unlink",
+        "take a declared relation back",
+        "kenning unlink decision-marginal-rates supersedes decision-flat-rates",
+        _ENDS,
+        written,
+        Access.DESTROYS,
+        bounded=False,
+    ),
+    Command(
+        "check",
+        "find stale notes, lost anchors and dangling relations; exits 1 on an error",
+        "kenning check --fix --since origin/main",
+        (
+            flag("--strict", "fail on unverified notes and warnings too"),
+            flag("--fix", "follow the symbols and files that were moved or renamed", access=Access.DESTROYS),
+            value("--since", "REV", "also fail on prose that names a symbol renamed or removed since this revision"),
+            value("--format", "F", "text, or github for annotations", choices=("text", "github")),
+        ),
+        _report,
+        Access.READS,
+        daily=CHANGE,
+        run=_check,
+    ),
+    Command(
+        "confirm",
+        "record that notes, or the links at a block, hold for the code as it is now",
+        "kenning confirm gotcha-rounding --by person",
+        (positional("ids", "a note, or a block that a link watches", Takes.ID, nargs="+"), _BY),
+        _confirmed,
+        Access.ADDS,
+        daily=REMEMBER,
+        bounded=False,
+    ),
+)

@@ -1,1 +1,0 @@
-"""What people and agents have written down, and whether it still holds."""

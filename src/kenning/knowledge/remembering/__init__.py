@@ -1,1 +1,0 @@
-"""What is learnt outside the repository: documents, captures and working memory. It lives in the journal."""

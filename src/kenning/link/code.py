@@ -1,0 +1,104 @@
+"""Turns a file's references into edges."""
+
+from collections.abc import Iterable
+
+from kenning.link.guesses import Guesser
+from kenning.link.memory import Circular, remembered
+from kenning.link.overriding import inheritance_edges
+from kenning.link.questions import Questions
+from kenning.link.resolver import Resolver
+from kenning.link.values import ANYTHING, UNKNOWN, Form, Outcome, Target, Value, either
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Reference
+from kenning.parse.languages import language_of
+from kenning.store.index.layout import EdgeRow
+
+_VIAS = {chains.BLOCK: "link", chains.OWN: "self"}
+_HOLDER = Form.HOLDER
+
+
+class CodeLinker:
+    """Links one file after another."""
+
+    def __init__(self, questions: Questions) -> None:
+        self.questions, self.memory = questions, questions.memory
+        self.resolver = Resolver(questions)
+        self.guesser = Guesser(questions, self.resolver)
+
+    def edges(self, path: str, references: Iterable[Reference]) -> list[EdgeRow]:
+        """A file's edges. Where two references draw the same one, the first certain one speaks."""
+        edges: dict[tuple[str, str, str], EdgeRow] = {}
+        known: dict[tuple[Chain, str], list[Target]] = {}
+        for src, last_rel, chain, line in references:
+            if (targets := known.get((chain, last_rel))) is None:
+                targets = known[chain, last_rel] = self._targets(path, chain, last_rel)
+            for rel, dst, via, certain in targets:
+                drawn = edges.get((src, rel, dst))
+                if (not drawn or certain > drawn[4]) and (src != dst or rel == "calls"):
+                    edges[src, rel, dst] = (src, rel, dst, via, certain, line)
+        for edge in inheritance_edges(self.resolver, path):
+            edges.setdefault(edge[:3], edge)
+        return list(edges.values())
+
+    def _targets(self, path: str, chain: Chain, last_rel: str) -> list[Target]:
+        """An edge's end for each block that a chain names or calls, as far as it can be followed."""
+        found: list[Target] = []
+        root, *steps = chains.parts(chain)
+        via, left = _VIAS.get(root[0]), len(steps)
+        try:
+            outcome = self.resolver.root(path, root)
+            for step in steps:
+                left -= 1
+                sort, is_holder = step[:2], outcome.values[0].form is _HOLDER
+                is_call = sort == chains.ANY_CALL
+                if is_call and (called := self.called(outcome, step)).named:
+                    found += _named(path, called, "calls", via)
+                if outcome.named and (is_holder or not (is_call or sort == chains.RESULT)):
+                    found += _named(path, outcome, "uses", via)
+                if is_call and not left:
+                    return found
+                if sort == chains.MEMBER and UNKNOWN in self.resolver.held(outcome).values:
+                    is_called = left > 0 and steps[-left].startswith(chains.ANY_CALL)
+                    found += self.guesser.member(path, chains.untagged(step.removeprefix(sort)), is_called)
+                if is_call or is_holder or (step == chains.INSTANCE and not via):
+                    via = "type"
+                outcome = self.resolver.step(outcome, step)
+        except Circular:
+            return found
+        return found + _named(path, outcome, last_rel, via) if outcome.named else found
+
+    @remembered
+    def called(self, outcome: Outcome, step: str) -> Outcome:
+        """The blocks that calling a value runs: a function, a class and its constructors, or a call operator."""
+        held = self.resolver.held(outcome)
+        return either((self._runs(value, step) for value in held.values), held.certain)
+
+    def _runs(self, value: Value, step: str) -> Outcome:
+        if value.depth or value.form not in (Form.FUNCTION, Form.CLASS, Form.INSTANCE):
+            return ANYTHING
+        language = language_of(value.path)
+        groups = [self._blocks_run(value, step)] if value.form is not Form.INSTANCE else []
+        methods = {Form.CLASS: language.constructors, Form.INSTANCE: [language.call_operator]}.get(value.form, ())
+        for name in filter(None, methods):
+            if found := self.resolver.class_member(value._replace(form=Form.CLASS), name, False):
+                is_function = all(each.form is Form.FUNCTION for each in found.values)
+                blocks = (block for each in found.values for block in self._blocks_run(each, step))
+                groups.append(list(blocks if is_function else found.named))
+        called = tuple(block for group in groups for block in group)
+        return Outcome((), called, all(len(group) < 2 for group in groups), runs=True)
+
+    def _blocks_run(self, value: Value, step: str) -> list[str]:
+        overloads = self.resolver.overloads_called(value, step)
+        return self.resolver.definition(value).ids if overloads is None else [each.id for each in overloads if each.id]
+
+
+def _named(path: str, outcome: Outcome, rel: str, via: str | None) -> list[Target]:
+    # What one call runs is certain together, as a class and its constructor are. What one name means is not.
+    certain = outcome.certain and (len(outcome.named) == 1 or rel == "calls")
+    if rel == "uses":
+        rel = "calls" if outcome.runs else "" if outcome.values[0].form is Form.MODULE else rel
+    local = path + "::"
+    return [
+        (rel, dst, via or ("scope" if dst.startswith(local) else "import"), certain) for dst in outcome.named if rel
+    ]

@@ -1,0 +1,112 @@
+"""What the linker may ask about other files. Each question leaves a probe, by which the asker is found again.
+
+`answers` gives every probe that a file has a say in, with a hash of what it says. When a file changes, the probes
+whose answers differ name exactly the files to relink. Probes are 32-bit hashes: a collision only relinks in vain.
+"""
+
+import zlib
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from kenning.link.memory import Memory, remembered
+from kenning.model.blocks import Block, Kind
+from kenning.model.ids import folders
+from kenning.parse.canonical import canonical
+from kenning.parse.facts import Nature, Symbol
+from kenning.parse.limits import PastLimit, time_limit
+from kenning.store.index.reader import Reader
+from kenning.store.index.texts import Texts
+
+T = TypeVar("T")
+
+_FILES_AT_HAND = 4000
+"""How many files' symbols are kept unpacked."""
+
+
+def probe(sort: str, about: str, name: str = "") -> int:
+    """The hash of a question."""
+    return zlib.crc32(f"{sort}\0{about}\0{name}".encode())
+
+
+def answers(reader: Reader, path: str) -> set[tuple[int, int]]:
+    """Each probe that a file has a say in, with a hash of its answer."""
+    file, blocks = reader.file(path), reader.blocks_in(path)
+    if not file or not blocks:
+        return set()
+    symbols = reader.symbols(path)
+    names = ((block.name, block.id, block.kind, _is_property(symbols, block)) for block in blocks)
+    return {
+        *((probe("exists", each), 0) for each in (path, *folders(path))),
+        (probe("text", path), hash(file.version)),
+        *((probe("symbol", path, name), hash(repr(symbol))) for name, symbol in symbols.items()),
+        *((probe("export", key), hash(chain)) for key, chain in reader.exports_of(file.number)),
+        *((probe("name", name.lower()), hash((*said, name))) for name, *said in names),
+    }
+
+
+def _is_property(symbols: dict[str, Symbol], block: Block) -> bool:
+    symbol = symbols.get(block.id[len(block.path) + 2 :])
+    return bool(symbol and symbol.nature == Nature.PROPERTY)
+
+
+class Questions:
+    """The index as the linker sees it. It is the `Repository` that languages are given."""
+
+    def __init__(self, reader: Reader, texts: Texts) -> None:
+        self._reader = reader
+        self._texts = texts
+        self._symbols = lru_cache(_FILES_AT_HAND)(reader.symbols)
+        self.memory = Memory()
+
+    def symbol(self, path: str, name: str) -> Symbol | None:
+        """What a qualified name means in a file."""
+        self.memory.asked.add(probe("symbol", path, name))
+        return self._symbols(path).get(name)
+
+    def own_symbols(self, path: str) -> dict[str, Symbol]:
+        """All the symbols of the file that is being linked. They need no probes, since it is relinked if it changes."""
+        return self._symbols(path)
+
+    @remembered
+    def exists(self, path: str) -> bool:
+        """Whether there is such a file or, for a path that ends in `/`, such a folder."""
+        self.memory.asked.add(probe("exists", path))
+        first = self._reader.paths(path, limit=1)
+        return bool(first) and (path.endswith("/") or first[0] == path)
+
+    @remembered
+    def blocks_named(self, name: str) -> Sequence[Block]:
+        """The blocks with this name, in any case. Only their ids, kinds, names and paths may be relied on."""
+        self.memory.asked.add(probe("name", name.lower()))
+        return self._reader.blocks_named(name)
+
+    def is_property(self, namesake: Block) -> bool:
+        """Whether naming one of `blocks_named` calls it. That question's probe covers this one."""
+        return _is_property(self._symbols(namesake.path), namesake)
+
+    @remembered
+    def named(self, name: str) -> Sequence[str]:
+        """The paths of the files with this base name."""
+        return [block.path for block in self.blocks_named(name) if block.kind is Kind.FILE and block.name == name]
+
+    @remembered
+    def exported(self, key: str) -> Sequence[tuple[str, str]]:
+        """Each file that exports something under `key`, with its chain."""
+        self.memory.asked.add(probe("export", key))
+        return self._reader.exported(key)
+
+    @remembered
+    def derived(self, work: Callable[["Questions", str], T], key: str) -> T:
+        """What a language works out from the answers to other questions."""
+        return work(self, key)
+
+    @remembered
+    def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
+        """`read` of a file's text, if there is one that it can read."""
+        self.memory.asked.add(probe("text", path))
+        try:
+            with time_limit(text := self._texts.of_file(path)):
+                return read(canonical(text)) if text else None
+        except (ValueError, RecursionError, PastLimit):
+            return None

@@ -1,0 +1,323 @@
+"""Follows chains through imports, classes and types, in the same way for every language."""
+
+from collections.abc import Iterable, Iterator
+
+from kenning.link.collections import collection_step
+from kenning.link.memory import Circular, remembered
+from kenning.link.overloads import Overload, chosen, overloads_in
+from kenning.link.questions import Questions
+from kenning.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Nature, Symbol
+from kenning.parse.languages import language_of
+
+_MAX_POSSIBILITIES = 8
+_MAX_NESTING = 100
+"""A lookup recurses once for each name that qualifies another."""
+_FORMS = {
+    Nature.CLASS.value: Form.CLASS,
+    Nature.FUNCTION.value: Form.FUNCTION,
+    Nature.MODULE.value: Form.INNER_MODULE,
+    Nature.PART.value: Form.PART,
+}
+_HOLDER = Form.HOLDER
+_MODULES = (Form.MODULE, Form.INNER_MODULE)
+
+
+class Resolver:
+    """Any method may raise `Circular`."""
+
+    def __init__(self, questions: Questions) -> None:
+        self.questions, self.memory = questions, questions.memory
+
+    def follow(self, path: str, chain: Chain) -> Outcome:
+        """Where a chain in the file `path` leads."""
+        root, *steps = chains.parts(chain)
+        outcome = self.root(path, root)
+        for step in steps:
+            outcome = self.step(outcome, step)
+        return outcome
+
+    @remembered
+    def root(self, path: str, root: str) -> Outcome:
+        """Where a chain starts."""
+        rest = root[1:]
+        match root[:1]:
+            case chains.UNKNOWN:
+                return ANYTHING
+            case chains.FOREIGN:
+                return OUTSIDE
+            case chains.OWN:
+                return Outcome(found.values, runs=found.runs) if (found := self._symbol(path, rest)) else ANYTHING
+            case chains.MODULE:
+                return self.follow(path, language_of(path).locate(rest, path, self.questions))
+            case chains.FILE:
+                is_folder = rest.endswith("/")
+                return Outcome((Value(Form.MODULE, rest, path if is_folder else ""),), () if is_folder else (rest,))
+            case chains.SPACE:
+                return self._exported(rest) or Outcome((Value(Form.SPACE, name=rest),))
+            case chains.BLOCK:
+                return Outcome((FOREIGN,), (rest,))
+        if found := self._lexical(path, root):
+            return found
+        ambient = language_of(path).ambient(root.rpartition(".")[2], path, self.questions)
+        return self.follow(path, ambient) if ambient else OUTSIDE
+
+    @remembered
+    def step(self, outcome: Outcome, step: str) -> Outcome:
+        """Where one more step leads."""
+        if step == chains.MAYBE:
+            return Outcome(outcome.values, certain=False)
+        held = self.held(outcome)
+        if len(held.values) == 1 and held.certain:
+            return self._step(held.values[0], step)
+        if len(held.values) > _MAX_POSSIBILITIES:
+            return ANYTHING
+        return either((self._step(value, step) for value in held.values), held.certain)
+
+    def held(self, outcome: Outcome) -> Outcome:
+        """The same outcome, with each variable replaced by what it holds."""
+        if len(outcome.values) == 1:
+            (only,) = outcome.values
+            if only.form is not _HOLDER:
+                return outcome
+        elif all(value.form is not _HOLDER for value in outcome.values):
+            return outcome
+        parts = (self._contents(value) if value.form is Form.HOLDER else Outcome((value,)) for value in outcome.values)
+        return either(parts, outcome.certain)
+
+    @remembered
+    def bases(self, cls: Value) -> tuple[Value, ...]:
+        """The direct bases of a class and of its parts. `FOREIGN` stands for those outside the repository."""
+        found = (value for each in (cls, *self._parts(cls)) for value in self._all(each, self.definition(each).bases))
+        return tuple(
+            dict.fromkeys(value if value.form is Form.CLASS and not value.depth else FOREIGN for value in found)
+        )
+
+    @remembered
+    def lineage(self, cls: Value) -> tuple[Value, ...]:
+        """A class and all its bases, in the order in which members are looked up."""
+        order = [cls]
+        if language_of(cls.path).embeds:
+            for each in order:
+                order += [base for base in self.bases(each) if base not in order] if each is not FOREIGN else ()
+            return tuple(order)
+        for base in self.bases(cls):
+            order += [base] if base is FOREIGN else self.lineage(base)
+        # Keeping each class's last place puts a shared base after all that derive from it, as Python does.
+        return tuple(dict.fromkeys(reversed(order)))[::-1]
+
+    @remembered
+    def class_member(self, cls: Value, name: str, inherited_only: bool) -> Outcome | None:
+        """A member of a class or of its bases."""
+        if not inherited_only and (found := self._own_member(cls, name)):
+            return found
+        if len(bases := self.bases(cls)) == 1:  # The same as below, but one answer serves all of a base's heirs.
+            return None if bases[0] is FOREIGN else self.class_member(bases[0], name, False)
+        return next(self._members(self.lineage(cls)[1:], name), None)
+
+    def overloads(self, classes: Iterable[Value], name: str) -> list[Overload]:
+        """The overloads of the method `name` that each of `classes` itself declares."""
+        functions = (value for found in self._members(classes, name) for value in found.values)
+        return [each for function in functions if function.form is Form.FUNCTION for each in self._overloads(function)]
+
+    @remembered
+    def overloads_called(self, function: Value, step: str) -> tuple[Overload, ...] | None:
+        """The overloads that a call may run, or `None` if the function or the call does not say enough."""
+        if step == chains.CALL or not (overloads := self._overloads(function)):
+            return None
+        language, (owner, _, name) = language_of(function.path), function.name.rpartition(".")
+        if language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
+            overloads += self.overloads(self.lineage(Value(Form.CLASS, function.path, owner))[1:], name)
+        return chosen(overloads, step, language)
+
+    def definition(self, value: Value) -> Symbol:
+        """The symbol behind a class, part, function or variable."""
+        symbol = self.questions.symbol(value.path, value.name)
+        assert symbol, "a value is made only from a symbol that exists"
+        return symbol
+
+    @remembered
+    def extended(self, part: Value) -> tuple[Value, ...]:
+        """The classes that a part adds to."""
+        found = self._all(part, self.definition(part).values)
+        return tuple(value for value in found if value.form is Form.CLASS and not value.depth)
+
+    def _step(self, value: Value, step: str) -> Outcome:
+        if step == chains.MANY:
+            return Outcome((value._replace(depth=value.depth + 1),))
+        if value.depth:
+            return collection_step(value, step)
+        if step.startswith(chains.MEMBER):
+            return self._member(value, step[len(chains.MEMBER) :])
+        if step == chains.ELEMENT:
+            is_instance = value.form is Form.INSTANCE
+            elements = is_instance and self.class_member(value._replace(form=Form.CLASS), chains.ELEMENTS, False)
+            return self.held(elements)._replace(named=()) if elements else ANYTHING
+        if value.form is Form.CLASS:
+            return Outcome((value._replace(form=Form.SUPER if step == chains.SUPER else Form.INSTANCE),))
+        if value.form is Form.SPACE:
+            return OUTSIDE  # Nothing in the repository is exported under its key.
+        if value.form is Form.FUNCTION:
+            return self._result(value, step)
+        is_kept = value.form in (Form.FOREIGN, Form.INSTANCE) and not step.startswith(chains.ANY_CALL)
+        return Outcome((value,)) if is_kept else ANYTHING
+
+    def _result(self, function: Value, step: str) -> Outcome:
+        if step.startswith(chains.RESULT):
+            name = f"{function.name}.{step[len(chains.RESULT) :]}"
+            return self._symbol(function.path, name) or ANYTHING
+        if not step.startswith(chains.ANY_CALL):
+            return ANYTHING
+        if (overloads := self.overloads_called(function, step)) is None:
+            return self._contents(function)
+        return either(self._given(overload.path, overload.results) for overload in overloads)
+
+    def _member(self, value: Value, name: str) -> Outcome:
+        match value.form:
+            case Form.MODULE:
+                return self._module_member(value, name) or OUTSIDE
+            case Form.INNER_MODULE:
+                return self._declared(value, name) or self._in_wildcards(*_wildcard_of(value), name) or OUTSIDE
+            case Form.SPACE:
+                return self.root("", chains.space(f"{value.name}.{name}"))
+            case Form.CLASS | Form.INSTANCE | Form.SUPER:
+                cls = value._replace(form=Form.CLASS)
+                found = self.class_member(cls, name, value.form is Form.SUPER)
+                return found or (self._inherited_from_outside(cls, name) if FOREIGN in self.lineage(cls) else ANYTHING)
+        return ANYTHING if value == UNKNOWN else OUTSIDE
+
+    def _inherited_from_outside(self, cls: Value, name: str) -> Outcome:
+        """A base in the standard library may make a class a pointer or a collection."""
+        if not language_of(cls.path).element_methods:
+            return OUTSIDE
+        if delegate := self.class_member(cls, chains.DELEGATE, False):
+            return self.step(delegate, chains.MEMBER + name)
+        elements = self.class_member(cls, chains.ELEMENTS, False)
+        return self.step(self.step(elements, chains.MANY), chains.MEMBER + name) if elements else OUTSIDE
+
+    def _lexical(self, path: str, qualified: str) -> Outcome | None:
+        """A name as the file sees it from inside the definitions that qualify it, from the innermost outwards."""
+        if qualified.count(".") > _MAX_NESTING:
+            raise Circular
+        owner, _, name = qualified.rpartition(".")
+        if found := self._symbol(path, qualified):
+            return found
+        if not owner:
+            return self._in_wildcards(path, chains.WILDCARD, name)
+        symbol, cls = self.questions.symbol(path, owner), Value(Form.CLASS, path, owner)
+        nature = symbol.nature if symbol else None
+        if nature == Nature.CLASS:
+            found = self.class_member(cls, name, False)
+        else:
+            found = self._in_wildcards(path, f"{owner}.{chains.WILDCARD}", name)
+        if found or nature == Nature.MODULE:
+            return found
+        found = self._lexical(path, f"{owner.rpartition('.')[0]}.{name}".removeprefix("."))
+        if found and found.values[0].form is Form.FUNCTION and nature == Nature.CLASS and FOREIGN in self.lineage(cls):
+            return found._replace(certain=False)  # The base that cannot be seen may have such a method too.
+        return found
+
+    def _module_member(self, module: Value, name: str) -> Outcome | None:
+        path, speaker = module.path, module.name or module.path
+        if found := self._symbol(path, name):
+            return found
+        if chain := language_of(speaker).submodule(path, name, self.questions):
+            return self.follow(speaker, chain)
+        return self._in_wildcards(path, chains.WILDCARD, name)
+
+    def _in_wildcards(self, path: str, wildcard: str, name: str) -> Outcome | None:
+        # Only a class's own members count, since its bases may have to be looked up through this very wildcard.
+        for source in self._wildcard_sources(path, wildcard):
+            if source.form is Form.SPACE and (found := self._exported(f"{source.name}.{name}")):
+                return found
+            if source.form in (*_MODULES, Form.CLASS) and (found := self._declared(source, name)):
+                return found
+        return None
+
+    @remembered
+    def _wildcard_sources(self, path: str, wildcard: str) -> tuple[Value, ...]:
+        """All that a file takes every name from, through any number of modules, which may form a ring."""
+        found: dict[Value, None] = {}
+        pending = list(self._wildcards(path, wildcard))[::-1]
+        while pending:
+            if (source := pending.pop()) not in found:
+                found[source] = None
+                if source.form in _MODULES:
+                    pending += list(self._wildcards(*_wildcard_of(source)))[::-1]
+        return tuple(found)
+
+    def _wildcards(self, path: str, wildcard: str) -> Iterator[Value]:
+        symbol = self.questions.symbol(path, wildcard)
+        return (value for chain in (symbol.values if symbol else ()) for value in self.follow(path, chain).values)
+
+    def _members(self, classes: Iterable[Value], name: str) -> Iterator[Outcome]:
+        return filter(None, (self._own_member(cls, name) for cls in classes if cls is not FOREIGN))
+
+    def _own_member(self, cls: Value, name: str) -> Outcome | None:
+        if (found := self._declared(cls, name)) or not self.definition(cls).values:
+            return found
+        for addition in self._additions(cls):
+            if addition.form is Form.SPACE and (found := self._exported(f"{addition.name}.{name}")):
+                return found
+        having = {part: found for part in self._parts(cls) if (found := self._declared(part, name))}
+        # A type's own method outranks one that it has for the sake of a trait.
+        inherent = [found for part, found in having.items() if not self.definition(part).bases]
+        return either(inherent or having.values()) if having else None
+
+    def _additions(self, cls: Value) -> Iterable[Value]:
+        return self._all(cls, self.definition(cls).values) if cls.form is Form.CLASS else ()
+
+    @remembered
+    def _parts(self, cls: Value) -> tuple[Value, ...]:
+        return tuple(each for each in self._additions(cls) if each.form is Form.PART and cls in self.extended(each))
+
+    def _all(self, speaker: Value, spoken: Iterable[Chain]) -> Iterator[Value]:
+        return (value for chain in spoken for value in self.held(self.follow(speaker.path, chain)).values)
+
+    def _overloads(self, function: Value) -> list[Overload]:
+        return overloads_in(function.path, self.definition(function))
+
+    def _declared(self, owner: Value, name: str) -> Outcome | None:
+        qualified = name if owner.form is Form.MODULE else f"{owner.name}.{name}"
+        return self._symbol(owner.path, qualified)
+
+    def _exported(self, key: str) -> Outcome | None:
+        exports = self.questions.exported(key)
+        return either(self.follow(path, chain) for path, chain in exports) if exports else None
+
+    def _is_class(self, path: str, name: str) -> bool:
+        symbol = self.questions.symbol(path, name)
+        return symbol is not None and symbol.nature == Nature.CLASS
+
+    def _symbol(self, path: str, name: str) -> Outcome | None:
+        if not (symbol := self.questions.symbol(path, name)):
+            return None
+        form = _FORMS.get(symbol.nature, _HOLDER)
+        if form is _HOLDER and _only_stands_for(symbol):
+            return self._stood_for(path, *symbol.values)
+        return Outcome((Value(form, path, name),), tuple(symbol.ids), True, symbol.nature == Nature.PROPERTY)
+
+    @remembered
+    def _stood_for(self, path: str, *values: Chain) -> Outcome:
+        return either([self.follow(path, chain) for chain in values])
+
+    @remembered
+    def _contents(self, value: Value) -> Outcome:
+        """What a variable holds, or what a function returns."""
+        return self._given(value.path, self.definition(value).values)
+
+    def _given(self, path: str, given: Iterable[Chain]) -> Outcome:
+        found = either(self.held(self.follow(path, chain))._replace(named=()) for chain in given)
+        return Outcome(found.values, certain=found.certain)
+
+
+def _only_stands_for(symbol: Symbol) -> bool:
+    """Whether a symbol is an alias or an import, so that naming it names its values."""
+    is_import = not symbol.ids and all(chain[0] in (chains.MODULE, chains.SPACE) for chain in symbol.values)
+    return is_import or symbol.nature == Nature.ALIAS
+
+
+def _wildcard_of(module: Value) -> tuple[str, str]:
+    return module.path, chains.WILDCARD if module.form is Form.MODULE else f"{module.name}.{chains.WILDCARD}"

@@ -1,0 +1,1 @@
+"""Child processes: a pool of workers, and the pipes to them."""

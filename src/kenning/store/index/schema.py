@@ -1,0 +1,33 @@
+"""The index's tables. `state` comes first, since its text tells an index of this layout from any other."""
+
+from kenning.store.index import postings
+
+_TABLES = """
+CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, policy TEXT, generation INTEGER);
+INSERT INTO state VALUES ('', '', 0, 0, '', 0);
+CREATE TABLE files (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER,
+    version TEXT, git_blob TEXT, omission TEXT, problem TEXT, encoding TEXT, mode INTEGER
+);
+CREATE INDEX files_by_path ON files (path, stamp);
+CREATE TABLE blocks (
+    slot INTEGER PRIMARY KEY, key INTEGER NOT NULL, parent INTEGER, id TEXT NOT NULL, kind TEXT NOT NULL,
+    name TEXT NOT NULL, start INTEGER, end INTEGER, begin INTEGER, stop INTEGER, signature TEXT,
+    head INTEGER, head_end INTEGER, doc INTEGER, doc_end INTEGER, test INTEGER
+);
+CREATE INDEX blocks_by_key ON blocks (key);
+CREATE INDEX blocks_by_name ON blocks (name COLLATE NOCASE);
+CREATE TABLE totals (kind TEXT PRIMARY KEY, blocks INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE facts (file INTEGER PRIMARY KEY, symbols BLOB NOT NULL, refs BLOB NOT NULL, imports BLOB NOT NULL);
+CREATE TABLE details (file INTEGER PRIMARY KEY, place TEXT NOT NULL, json TEXT NOT NULL);
+CREATE TABLE exports (key TEXT NOT NULL, file INTEGER NOT NULL, chain TEXT NOT NULL);
+CREATE INDEX exports_by_key ON exports (key);
+CREATE INDEX exports_by_file ON exports (file);
+CREATE TABLE edges (
+    file INTEGER, src INTEGER, rel TEXT, dst INTEGER, via TEXT NOT NULL, certain INTEGER NOT NULL, line INTEGER,
+    PRIMARY KEY (file, src, rel, dst)
+) WITHOUT ROWID;
+CREATE VIRTUAL TABLE probes USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+"""
+
+SCHEMA = _TABLES + postings.SCHEMA

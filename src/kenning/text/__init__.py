@@ -1,0 +1,1 @@
+"""Plain work on texts: decoding, lines, words, differences, merges, secrets and token estimates."""

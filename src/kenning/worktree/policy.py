@@ -1,0 +1,85 @@
+"""All that decides a workspace's scope. Each command reads it as bytes, and few need it parsed."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from kenning.model.errors import BadConfig, BadWorkspace
+from kenning.model.ids import file_id, folders, version_of
+from kenning.model.scope import CONFIG, FolderRule, Omission, Scope
+from kenning.worktree.git_folder import common_dir
+from kenning.worktree.location import Location
+from kenning.worktree.reading import MAX_RULES_BYTES, read_config, read_file
+from kenning.worktree.scan import ATTRIBUTES, Scan, scan
+
+_ENCRYPTING = "crypt|sops|secret|strongbox"
+"""In the name of the filter of git-crypt, transcrypt, git-agecrypt and their like."""
+
+
+class Policy:
+    """The config, those of the projects around and inside this one, and what git is told to encrypt."""
+
+    def __init__(self, location: Location, found: Scan | None = None) -> None:
+        found = found or scan(location, ())
+        self._location, self._environments = location, found.environments
+        self._config = read_config(location.root)
+        above = list(folders(location.prefix + "."))[::-1]
+        outer = ["", *above][:-1]
+        inner = [location.prefix + folder for folder in found.projects]
+        self._others = {folder: self._other_config(folder) for folder in (*outer, *inner)}
+        places = {*outer, location.prefix, *(location.prefix + folder for folder in found.attributed)}
+        self._attributes = [(folder, _rules(location.top, folder + ATTRIBUTES)) for folder in sorted(places)]
+        if location.git_dir:
+            self._attributes.append(("", _rules(common_dir(location.git_dir), "info/attributes")))
+        if not any(b"filter" in text and re.search(_ENCRYPTING.encode(), text) for _, text in self._attributes):
+            self._attributes = []
+
+    @property
+    def version(self) -> str:
+        """A hash that changes whenever the scope may."""
+        return version_of(repr((self._config, self._environments, self._others, self._attributes)).encode())
+
+    def scope(self, encoding: str | None = None) -> Scope:
+        """The scope that it describes. `encoding` is the config's, if that is known."""
+        from kenning.worktree.config import scope_from
+
+        own = scope_from(self._config, self._location.root, encoding)
+        own = own._replace(environments=self._environments, prefix=self._location.prefix)
+        return own._replace(denied_by_others=tuple(self._denials(own)), encrypted=tuple(self._encrypted()))
+
+    def _other_config(self, folder: str) -> bytes | BadWorkspace:
+        try:
+            return read_config(os.path.join(self._location.top, folder))
+        except BadWorkspace as error:
+            return error
+
+    def _denials(self, own: Scope) -> Iterator[FolderRule]:
+        """A project in a folder that is left out anyway has no say, so a broken config there stops nothing."""
+        from kenning.worktree.config import scope_from
+
+        for folder, config in self._others.items():
+            if folder.startswith(own.prefix) and own.omits(file_id(folder.removeprefix(own.prefix))):
+                continue
+            try:
+                if isinstance(config, BadWorkspace):
+                    raise config
+                if deny := scope_from(config, os.path.join(self._location.top, folder)).deny:
+                    yield FolderRule(file_id(folder), deny)
+            except (BadConfig, BadWorkspace) as error:
+                where = os.path.join(self._location.top, folder, CONFIG)
+                raise BadConfig(f"the `deny` of {where} holds here too, and cannot be read: {error}") from error
+
+    def _encrypted(self) -> Iterator[FolderRule]:
+        for folder, content in self._attributes:
+            from kenning.parse.attributes import stated
+            from kenning.text.decoding import text_of
+
+            for pattern, name in stated(text_of(content), "filter"):
+                yield FolderRule(file_id(folder), (pattern,), bool(re.search(_ENCRYPTING, str(name))))
+
+
+def _rules(root: str, name: str) -> bytes:
+    content, _ = read_file(root, name, MAX_RULES_BYTES)
+    if content is Omission.OVERSIZED:
+        raise BadWorkspace(f"{name} may say what is encrypted, and has over {MAX_RULES_BYTES} bytes; shorten it")
+    return content if isinstance(content, bytes) else b""

@@ -1,0 +1,102 @@
+"""Lists a folder as git would, where there is no git to ask."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kenning.model.errors import BadWorkspace
+from kenning.model.ids import folders, name_of, normal
+from kenning.model.patterns import Patterns, is_valid
+from kenning.model.scope import Omission
+from kenning.text.decoding import text_of
+from kenning.text.lines import split_lines
+from kenning.worktree.git_folder import common_dir
+from kenning.worktree.location import LOCAL_STORE, Location
+from kenning.worktree.reading import MAX_RULES_BYTES, is_link, read_file
+
+_UNLISTED = frozenset((".git", ".hg", ".svn", LOCAL_STORE, "__pycache__", "node_modules"))
+"""These go unwalked even if no `.gitignore` says so."""
+
+
+class _Ignore(NamedTuple):
+    folder: str
+    patterns: Patterns
+
+
+def walk(location: Location) -> Iterator[str]:
+    """The names of the files that are not ignored, and of the folders that are not entered, which end in `/`."""
+    root = os.path.join(location.root, "")
+    local = [_Ignore("", _read(common_dir(location.git_dir), "info/exclude"))] if location.git_dir else []
+    pending = [("", local)]
+    while pending:
+        folder, ignores = pending.pop()
+        entries = _entries(root, folder)
+        if entries is None or (folder and ".git" in entries):
+            yield folder
+        elif folder and "pyvenv.cfg" in entries:
+            yield folder + "pyvenv.cfg"
+        else:
+            if ".gitignore" in entries:
+                ignores = [_Ignore(folder, _read(root, folder + ".gitignore")), *ignores]
+            for name, is_folder in entries.items():
+                if name in _UNLISTED or _is_ignored(path := folder + name + "/" * is_folder, ignores):
+                    continue
+                if is_folder:
+                    pending.append((path, ignores))
+                else:
+                    yield path
+
+
+class IgnoreRules:
+    """What git would ignore if each `.gitignore`, named from the top of its work tree, had the given content."""
+
+    def __init__(self, location: Location, content: Callable[[str], bytes]) -> None:
+        self._prefix = location.prefix
+        self._local = _Ignore("", _read(common_dir(location.git_dir or location.root), "info/exclude"))
+        self._of = cache(lambda folder: _Ignore(folder, _patterns(content(folder + ".gitignore"))))
+
+    def ignore(self, path: str) -> bool:
+        """Whether a path, or a folder above it, is ignored."""
+        whole, ignores = self._prefix + name_of(path), [self._of(""), self._local]
+        for folder in reversed(list(folders(whole))):
+            if _is_ignored(folder, ignores):
+                return True
+            ignores.insert(0, self._of(folder))
+        return _is_ignored(whole, ignores)
+
+
+def _entries(root: str, folder: str) -> dict[str, bool] | None:
+    """Whether each name in a folder is a folder itself, or `None` if it cannot be listed."""
+    try:
+        with os.scandir(root + folder) as entries:
+            return {entry.name: _is_folder(entry) for entry in entries}
+    except OSError as error:
+        if not folder:
+            raise BadWorkspace(f"cannot list {root}: {error.strerror}") from error
+        return None
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    return entry.is_dir(follow_symlinks=False) and not (sys.platform == "win32" and is_link(entry.path))
+
+
+def _read(root: str, name: str) -> Patterns:
+    """As in git, a line that is no pattern spoils only itself, and a `.gitignore` that is a link says nothing."""
+    content, _ = read_file(root, name, MAX_RULES_BYTES)
+    if content is Omission.OVERSIZED:
+        raise BadWorkspace(f"{name} says what is not to be read, and has over {MAX_RULES_BYTES} bytes; shorten it")
+    return _patterns(content if isinstance(content, bytes) else b"")
+
+
+def _patterns(content: bytes) -> Patterns:
+    return Patterns(filter(is_valid, split_lines(normal(text_of(content)))))
+
+
+def _is_ignored(path: str, ignores: list[_Ignore]) -> bool:
+    """The nearest `.gitignore` that has a verdict decides."""
+    for folder, patterns in ignores:
+        if (verdict := patterns.verdict(normal(path[len(folder) :]))) is not None:
+            return verdict
+    return False
