@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kenning.model.errors import KenningError
+from kenning.model.ids import split_id
 from kenning.text.controls import one_line
 
 if TYPE_CHECKING:
@@ -13,11 +14,37 @@ if TYPE_CHECKING:
     from kenning.model.results import Item, Listing
 
 T = TypeVar("T")
+Placed = TypeVar("Placed", bound="Item")
 
 
-def place(item: Item) -> str:
+def place(item: Item, known_path: str = "") -> str:
     """A block's id, lines and cost."""
-    return f"{one_line(item.id)} {item.start}-{item.end} {item.tokens}t"
+    return f"{short_id(item.id, known_path)} {item.start}-{item.end} {item.tokens}t"
+
+
+def short_id(block_id: str, known_path: str) -> str:
+    """An id without its path, if that is the one that the reader has just seen. It then starts with `::` or `#`."""
+    path, separator, rest = split_id(block_id)
+    if path != known_path:
+        return one_line(block_id)
+    return one_line(separator + rest) or "(file)"
+
+
+def by_file(items: Iterable[Placed], describe: Callable[[Placed], str]) -> Iterator[str]:
+    """Each block's place and what `describe` adds, with a file's blocks together and its path said once.
+
+    Files come in the order of their first blocks. A description that starts with a line feed stands below the place.
+    """
+    files: dict[str, list[Placed]] = {}
+    for item in items:
+        files.setdefault(item.path, []).append(item)
+    for path, (first, *others) in files.items():
+        yield _joined(place(first), describe(first))
+        yield from (_joined(" " + place(item, path), describe(item)) for item in others)
+
+
+def _joined(start: str, description: str) -> str:
+    return f"{start} {description}" if description[:1].strip() else start + description
 
 
 def described(item: Item) -> str:
@@ -27,7 +54,7 @@ def described(item: Item) -> str:
 
 def counted(count: int, noun: str, separator: str = "") -> str:
     """A number of things, with a separator between its thousands."""
-    return f"{count:{separator}} {noun}{'s' * (count != 1)}"
+    return f"{count:{separator}} {noun if count == 1 else noun + 's'}"
 
 
 def cut(more: int) -> Iterator[str]:

@@ -26,6 +26,14 @@ class Item:
 
 
 @dataclass(frozen=True)
+class NumberedLine:
+    """One line of a file, as an answer quotes it: with secrets masked, and `...` where a long one is cut."""
+
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Listing(Generic[T]):
     """A bounded list. `more` counts what the limit cut."""
 

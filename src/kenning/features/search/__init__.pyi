@@ -1,3 +1,4 @@
+from .best_line import BestLines as BestLines
 from .filter import Filter as Filter
 from .hits import Hit as Hit
 from .labels import Reading as Reading, labelled_read as labelled_read
