@@ -25,7 +25,7 @@ from kenning.link.values import UNKNOWN
 from kenning.model.progress import silent
 from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR
-from kenning.parse.languages import language_of
+from kenning.parse.specs import spec_of
 from kenning.store.index.texts import Texts
 from kenning.worktree.location import locate
 
@@ -61,7 +61,7 @@ def judged(snapshot, only_calls):
     index = snapshot
     linker = CodeLinker(Questions(index, Texts(index, snapshot.timeline.content)))
     for file in index.files():
-        if not file.version or not language_of(file.path).family:
+        if not file.version or not spec_of(file.path).family:
             continue
         yield file.path, "files", ""
         if file.problem:
@@ -89,7 +89,7 @@ def main():
         os.environ["KENNING_DIR"] = store
         with Source(locate(request.checkout), silent).now() as snapshot:
             for path, column, description in judged(snapshot, request.calls):
-                counts[language_of(path).name][column] += 1
+                counts[spec_of(path).name][column] += 1
                 if column == request.show:
                     print(path + description)
     print("| language |", " | ".join(COLUMNS), "|\n|---" + "|--:" * len(COLUMNS) + "|")

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from kenning.model.conventions import is_test_path
+from kenning.parse.specs import is_test_path
 
 
 class FileRole(StrEnum):

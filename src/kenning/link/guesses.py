@@ -9,9 +9,9 @@ from kenning.link.questions import Questions
 from kenning.link.resolver import Resolver
 from kenning.link.values import Form, Target, Value
 from kenning.model.blocks import Block, Kind
-from kenning.model.conventions import is_test_path, unsettled
+from kenning.model.conventions import unsettled
 from kenning.parse.facts import Nature
-from kenning.parse.languages import language_of
+from kenning.parse.specs import is_test_path, spec_of
 
 Key = TypeVar("Key")
 
@@ -52,7 +52,7 @@ class Guesser:
         """The likeliest few methods that an unknown receiver may have. If others are left out, an edge says so."""
         if name.endswith("*"):
             return [("calls", unsettled(name), "name", False)]
-        methods = self._methods(language_of(path).family, name, is_called)
+        methods = self._methods(spec_of(path).family, name, is_called)
         if not methods.total:
             return []
         likely = next((tier for tier in self._tiers(path, name, methods) if 0 < len(tier) <= _MAX_GUESSES), [])
@@ -82,7 +82,7 @@ class Guesser:
         found = [
             block
             for block in (() if name.startswith("__") else self.questions.blocks_named(name))
-            if block.kind is Kind.METHOD and block.name == name and language_of(block.path).family == family
+            if block.kind is Kind.METHOD and block.name == name and spec_of(block.path).family == family
             if is_called or self.questions.is_property(block)
         ]
         groups = _grouped(found, lambda block: is_test_path(block.path))

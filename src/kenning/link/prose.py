@@ -12,10 +12,12 @@ from kenning.link.values import Target
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import ANCHOR
 from kenning.model.ids import slug, split_id
-from kenning.model.names import dotted_name, is_exported_as
+from kenning.model.names import is_exported_as
 from kenning.parse.facts import Reference
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.mentions import without_code, without_wikilinks
+from kenning.parse.modules import dotted_name
+from kenning.parse.specs import MARKDOWN
 from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.store.index.layout import EdgeRow
 from kenning.store.index.reader import Reader
@@ -101,7 +103,7 @@ class ProseLinker:
         if note := self._note(name) or self._only_export(TITLE + title_key(name)):
             return [note]
         page, separator, rest = split_id(name)
-        files = [path] if not page else self._files(page) or self._files(page + ".md")
+        files = [path] if not page else self._files(page) or self._files(page + MARKDOWN.suffixes[0])
         if len(files) == 1:
             return [files[0] + separator + (slug(rest) if separator == "#" else rest)]
         meant = self._definitions(name)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import normal, version_of
 from kenning.parse.canonical import canonical, moved
-from kenning.parse.language import Language
 from kenning.parse.languages import PARSER_FAILURES, language_of
+from kenning.parse.specs import TEXT, spec_of
 
 _DIGITS = 20
 """Enough that no edit keeps a fingerprint by chance, and few enough to read in a diff."""
@@ -16,9 +16,7 @@ _DIGITS = 20
 def fingerprints(text: str, blocks: Sequence[Block]) -> list[str]:
     """The `scheme:hash` of some blocks of the one file that has this text. A chunk's is that of its words."""
     found = _by_language(text, [block for block in blocks if block.kind is not Kind.CHUNK])
-    return [
-        found.get(block.id) or fingerprint(Language.scheme, text[block.begin : block.stop].split()) for block in blocks
-    ]
+    return [found.get(block.id) or fingerprint(TEXT.scheme, text[block.begin : block.stop].split()) for block in blocks]
 
 
 def fingerprint(scheme: str, tokens: Iterable[str]) -> str:
@@ -34,7 +32,7 @@ def _by_language(text: str, blocks: Sequence[Block]) -> dict[str, str]:
         language, plain, done = language_of(blocks[0].path), canonical(text), 0
         with suppress(*PARSER_FAILURES):
             for tokens in language.essence(plain, moved(blocks, text, plain)):
-                found[blocks[done].id] = fingerprint(language.scheme, tokens)
+                found[blocks[done].id] = fingerprint(spec_of(blocks[0].path).scheme, tokens)
                 done += 1
         blocks = blocks[done + 1 :]  # No fingerprint may depend on which others were asked for.
     return found

@@ -11,6 +11,7 @@ from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP
 from kenning.parse.outline import Entry, Outline
+from kenning.parse.specs import spec_of
 
 # Settings, schemas and routes stay within these. What does not is bulk data, which chunks serve better.
 MAX_DEPTH = 6
@@ -40,8 +41,6 @@ class Key:
 
 class DataLanguage(Language):
     """A format of nested keys. A list is one value: nothing in it is a block."""
-
-    comment = "#"
 
     @abstractmethod
     def documents(self, text: str) -> list[Key]:
@@ -90,8 +89,9 @@ class DataLanguage(Language):
         first = start = lines.line(key.begin)
         floor = parent.header[1] if parent.header else 0
         lead = text[lines.begin(first) : key.begin]
+        mark = spec_of(outline.path).comments[0]
         # A comment at the key's own indentation is about it. One that is deeper ends the value before.
-        while start - 1 > floor and not lead.strip() and text.startswith(lead + self.comment, lines.begin(start - 1)):
+        while start - 1 > floor and not lead.strip() and text.startswith(lead + mark, lines.begin(start - 1)):
             start -= 1
         qualified = ".".join([parent.qualified, *names] if parent.qualified else names)
         signature = text[key.begin : min(key.stop, lines.stop(first), key.begin + _LONGEST_SIGNATURE)]

@@ -32,13 +32,10 @@ class Repository(Protocol):
 
 
 class Language(ABC):
-    """One language. Its module exposes an instance as `LANGUAGE`, and `parse.languages` lists its suffixes."""
+    """The parser of a language. Its module exposes an instance as `LANGUAGE`, and `parse.specs` has the rest."""
 
-    name: str
-    scheme = "text1"
-    """Names the way that `essence` works. Confirmations are committed, so a change of way needs a new name."""
     family = ""
-    """Languages of one family can call each other's methods. Empty for prose and data."""
+    """Its spec's."""
     constructors: tuple[str, ...] = ()
     """The methods that calling a class runs."""
     call_operator: str | None = None
@@ -55,6 +52,14 @@ class Language(ABC):
     @abstractmethod
     def parse(self, path: str, text: str) -> Parsed:
         """Find the blocks, symbols and references. `text` is in the form that `parse.canonical` gives."""
+
+    def strict_problem(self, text: str) -> str | None:
+        """What is wrong with a text that `parse` lets pass."""
+        return None
+
+    def joined(self, text: str, seams: Sequence[int], old: str, old_stop: int) -> str:
+        """`text` with the separators that it needs at `seams`. They bound what replaced `old` up to `old_stop`."""
+        return text
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         """What an import in the file `path` names."""

@@ -4,11 +4,9 @@ import re
 
 from kenning.model.scope import Omission
 from kenning.parse.knowledge import place_of
+from kenning.parse.specs import LOCK_FILES, MINIFIABLE_SUFFIXES, MINIFIED_NAMES, spec_of
 from kenning.text.lines import with_line_feeds
 
-_LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum", ".lock")
-_MINIFIED_NAMES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
-_MINIFIABLE = (".js", ".mjs", ".cjs", ".css", ".svg", ".html")
 _MINIFIED_LINE = 500
 _HEAD = 1000
 _GENERATED = re.compile(
@@ -26,15 +24,17 @@ def sniff(path: str, text: str) -> Omission | None:
         return Omission.BINARY
     if _PRIVATE_KEY.search(head):
         return Omission.SECRET
-    if name.endswith(_LOCK_FILES) or _says_generated(path, head):
+    if name.endswith(LOCK_FILES) or _says_generated(path, head):
         return Omission.GENERATED
-    long_lines = name.endswith(_MINIFIABLE) and len(text) > _MINIFIED_LINE * (text.count("\n") + 4)
-    return Omission.MINIFIED if long_lines or name.endswith(_MINIFIED_NAMES) else None
+    long_lines = name.endswith(MINIFIABLE_SUFFIXES) and len(text) > _MINIFIED_LINE * (text.count("\n") + 4)
+    return Omission.MINIFIED if long_lines or name.endswith(MINIFIED_NAMES) else None
 
 
 def _says_generated(path: str, head: str) -> bool:
-    """Whether a comment says so. In Markdown `#` and `*` start none, and a note may well be about generated files."""
+    """Whether a comment says so. In prose `#` and `*` start none, and a note may well be about generated files."""
     if "generated" not in head.lower() or place_of(path):
         return False
-    is_markdown = path.lower().endswith((".md", ".markdown", ".mdx"))
-    return any(not is_markdown or "<!--" in found[0] for found in _GENERATED.finditer(head))
+    spec, lines = spec_of(path), _GENERATED.findall(head)
+    if spec.is_prose and spec.comments:
+        return any(mark in line for line in lines for mark in spec.comments)
+    return bool(lines)

@@ -1,10 +1,23 @@
-"""The spec of each language: all that is known of it outside its parser, which is the module that the spec names."""
+"""The spec of each language: all that is known of it outside its parser. No other module names a language.
 
+Every command imports this, so it holds plain data and compiles no pattern. Patterns are regular expressions, and an
+empty one means that the language has no such thing.
+"""
+
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, RECORDS, place_of
+
+
+class Grammar(NamedTuple):
+    """A tree-sitter grammar: its wheel's import name, and the function there that gives it."""
+
+    package: str
+    function: str = "language"
 
 
 class Unseen(NamedTuple):
@@ -21,20 +34,55 @@ class Spec(NamedTuple):
     """One language."""
 
     name: str
-    """Its parser's module in `parse.languages`."""
     suffixes: tuple[str, ...] = ()
     family: str = ""
     """Languages of one family can call each other. Empty for prose and data."""
     is_prose: bool = False
     kin: tuple[str, ...] = ()
     """The suffixes of files that can call it, and that no parser reads."""
+
+    # Parsing
+    parser: str = ""
+    """Its module in `parse.languages`, if that does not have its name."""
+    grammars: tuple[Grammar, ...] = ()
+    """The first that reads a file without an error is taken."""
+    scheme: str = "text1"
+    """Names the way that its fingerprints are made. Confirmations are committed, so a new way needs a new name."""
+    comments: tuple[str, ...] = ()
+    """What starts a comment."""
+    closes_blocks: bool = True
+    """Whether a bracket or a word ends a body, and not the indentation alone."""
+    top_level_gap: int = 1
+    """The blank lines that are usual between the definitions of a file."""
+
+    # What changes a definition from outside
     directive: str = ""
     """Matches a comment that is code, for the definition below or around it."""
     file_directive: str = ""
     """Matches a comment that is code for its whole file."""
     rebinds: bool = False
-    """Whether a second class of one name replaces the first, and a later import a definition."""
+    """Whether a second class or key of one name replaces the first, and a later import a definition."""
+
+    # Imports
+    package_stem: str = ""
+    """The name, less its suffix, of the file that stands for its folder."""
+    has_dotted_modules: bool = False
+    """Whether a name such as `shop.cart` may mean the file `shop/cart`."""
+
+    # Tests
+    test_path: str = ""
+    """Matches the paths of tests and their helpers, beyond the conventions that many languages share."""
+    shipped_test_path: str = ""
+    """Matches the whole path of what a package ships for its users' tests, which is source like the rest of it."""
     unseen: tuple[Unseen, ...] = ()
+    implicit_methods: str = ""
+    """Matches the whole name of a method that the language calls by itself."""
+    plain_decorators: str = ""
+    """Matches a decorator that registers nothing."""
+
+    # The ends of the names of files that tools write
+    lock_files: tuple[str, ...] = ()
+    generated: tuple[str, ...] = ()
 
 
 def _starts_programs(*words: str) -> tuple[Unseen, ...]:
@@ -44,17 +92,30 @@ def _starts_programs(*words: str) -> tuple[Unseen, ...]:
 
 _COLLECTS = "tells the runner to collect tests by rules of its own"
 _DOCTESTS = "has examples in its docs run as tests"
+_SLASHES = ("//", "/*")
+_TSX = Grammar("tree_sitter_typescript", "language_tsx")
 
 TEXT = Spec("text")
-NOTE = Spec("note", is_prose=True)
+MARKDOWN = Spec("markdown", (".md", ".markdown"), is_prose=True, scheme="md1", comments=("<!--",))
+NOTE = MARKDOWN._replace(name="note", suffixes=())
 RECORD = Spec("record")
+TOML = Spec("toml", (".toml",), grammars=(Grammar("tree_sitter_toml"),), scheme="toml1", comments=("#",))
 PYTHON = Spec(
     "python",
     (".py", ".pyi", ".pyw"),
     family="python",
     kin=(".pyx", ".ipynb"),
+    grammars=(Grammar("tree_sitter_python"),),
+    scheme="py1",
+    comments=("#",),
+    closes_blocks=False,
+    top_level_gap=2,
     file_directive=r"^#[ \t]*(?:cython|distutils):.*",
     rebinds=True,
+    package_stem="__init__",
+    has_dotted_modules=True,
+    test_path=r"(^|/)conftest\.\w+$",
+    shipped_test_path=r"(src/)?(?!src/|tests?/)\w+/test(ing)?/(?!test_|conftest)\w+(?<!_test)\.py",
     unseen=(
         Unseen("test", r"\b__test__\b", _COLLECTS),
         Unseen("load_tests", r"\bdef load_tests\b", _COLLECTS),
@@ -64,78 +125,174 @@ PYTHON = Spec(
         Unseen("system", r"\bos\.system\(", "may run it in another process", only_in_tests=True),
         *_starts_programs("subprocess", "pexpect", "runpy", "import_module", "spec_from_file_location"),
     ),
+    implicit_methods=r"__\w+__",
+    plain_decorators=r"@[\w.]*(property|method|setter|deleter|cache|contextmanager|override|overload)\b",
+    generated=("_pb2.py",),
 )
 JAVASCRIPT = Spec(
     "javascript",
     (".js", ".jsx", ".mjs", ".cjs"),
     family="javascript",
     kin=(".vue", ".svelte", ".astro"),
+    grammars=(Grammar("tree_sitter_javascript"), _TSX),  # Most of Flow's annotations are also TypeScript's.
+    scheme="js1",
+    comments=_SLASHES,
     directive=r"/\* *(?:webpack[A-Z]\w+:|@vite-ignore|[#@]__(?:PURE|NO_SIDE_EFFECTS)__).*?\*/",
     file_directive=r"^/// *<reference .*|@(?:jsx(?:Frag|ImportSource|Runtime)?|(?:jest|vitest)-environment) [^\s*]+",
     rebinds=True,
+    package_stem="index",
+    test_path=r"(^|/)(__tests__|__mocks__)/|\.cy\.\w+$",
     unseen=_starts_programs("child_process", "execa", "worker_threads"),
+    implicit_methods="toString|equals|hashCode",
+    plain_decorators=r"@override\b",
+    lock_files=("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"),
 )
-_SPECS = (
-    Spec("markdown", (".md", ".markdown"), is_prose=True),
-    Spec("mdx", (".mdx",), is_prose=True),
-    Spec("restructured", (".rst", ".rest"), is_prose=True),
-    Spec("json", (".json", ".jsonc")),
-    Spec("toml", (".toml",)),
-    Spec("yaml", (".yaml", ".yml")),
-    PYTHON,
-    JAVASCRIPT,
-    JAVASCRIPT._replace(name="typescript", suffixes=(".ts", ".tsx", ".mts", ".cts")),
-    Spec(
-        "go",
-        (".go",),
-        family="go",
-        directive=r"^[ \t]*//(?:go:(?!build|debug)\w|export | \+(?!build)\w).*"
-        r"|//[ \t]*(?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*",
-        file_directive=r"^//(?:go:build|go:debug| \+build) .*|^(?://)?[ \t]*#cgo .*",
-        unseen=(
-            Unseen("build", r"(?m)^//(go:build| \+build) ", "runs only under a build tag", only_in_tests=True),
-            Unseen("exec", r"\bexec\.Command", "may run it in another process", only_in_tests=True),
-            *_starts_programs("testscript"),
-        ),
-    ),
-    Spec("java", (".java",), "java", kin=(".kt", ".scala", ".groovy"), unseen=_starts_programs("ProcessBuilder")),
-    Spec(
-        "rust",
-        (".rs",),
-        family="rust",
-        unseen=(
-            Unseen("", r"(?m)^[ \t]*(//[/!]|\*)[ \t]*(```|~~~)|doc *= *include_str!", _DOCTESTS),
-            *_starts_programs("Command", "trybuild", "trycmd"),
-        ),
-    ),
-    Spec("c", (".c",), family="c", kin=(".m", ".mm", ".cu")),
-    Spec(
-        "cpp",
-        (".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".ipp", ".inl"),
-        "c",
-        kin=(".m", ".mm", ".cu"),
-    ),
-    Spec("csharp", (".cs",), "csharp", kin=(".fs", ".vb", ".razor", ".cshtml"), unseen=_starts_programs("Process")),
-    Spec(
-        "php",
-        (".php",),
-        family="php",
-        kin=(".phpt", ".phtml"),
-        directive=r"(?<=\* )@(?:[A-Z][\w\\]*|dataProvider|depends|test\b).*?(?=\*/|$)",
-        unseen=_starts_programs("shell_exec", "proc_open", "Process"),
-    ),
-    Spec(
-        "ruby",
-        (".rb", ".rake", ".gemspec"),
-        family="ruby",
-        kin=(".erb", ".haml", ".slim", ".feature"),
-        file_directive=r"^#[-* \t]*(?:frozen_string_literal|shareable_constant_value):.*",
-        unseen=_starts_programs("Open3"),
-    ),
-    Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme"),
+TYPESCRIPT = JAVASCRIPT._replace(
+    name="typescript",
+    suffixes=(".ts", ".tsx", ".mts", ".cts"),
+    grammars=(Grammar("tree_sitter_typescript", "language_typescript"), _TSX),
 )
-_BY_SUFFIX = {suffix: spec for spec in _SPECS for suffix in spec.suffixes}
-_PROSE_SUFFIXES = (".txt", ".adoc", ".org")
+GO = Spec(
+    "go",
+    (".go",),
+    family="go",
+    grammars=(Grammar("tree_sitter_go"),),
+    scheme="go1",
+    comments=_SLASHES,
+    directive=r"^[ \t]*//(?:go:(?!build|debug)\w|export | \+(?!build)\w).*"
+    r"|//[ \t]*(?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*",
+    file_directive=r"^//(?:go:build|go:debug| \+build) .*|^(?://)?[ \t]*#cgo .*",
+    unseen=(
+        Unseen("build", r"(?m)^//(go:build| \+build) ", "runs only under a build tag", only_in_tests=True),
+        Unseen("exec", r"\bexec\.Command", "may run it in another process", only_in_tests=True),
+        *_starts_programs("testscript"),
+    ),
+    implicit_methods="String|Error",
+    lock_files=("go.sum", "go.work.sum"),
+    generated=(".pb.go",),
+)
+JAVA = Spec(
+    "java",
+    (".java",),
+    family="java",
+    kin=(".kt", ".scala", ".groovy"),
+    grammars=(Grammar("tree_sitter_java"),),
+    scheme="java1",
+    comments=_SLASHES,
+    has_dotted_modules=True,
+    unseen=_starts_programs("ProcessBuilder"),
+    implicit_methods="toString|equals|hashCode",
+    plain_decorators=r"@[\w.]*(Override|Deprecated)\b",
+)
+RUST = Spec(
+    "rust",
+    (".rs",),
+    family="rust",
+    grammars=(Grammar("tree_sitter_rust"),),
+    scheme="rs1",
+    comments=_SLASHES,
+    package_stem="mod",
+    has_dotted_modules=True,
+    unseen=(
+        Unseen("", r"(?m)^[ \t]*(//[/!]|\*)[ \t]*(```|~~~)|doc *= *include_str!", _DOCTESTS),
+        *_starts_programs("Command", "trybuild", "trycmd"),
+    ),
+    implicit_methods="to_string",
+)
+CPP = Spec(
+    "cpp",
+    (".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".ipp", ".inl"),
+    family="c",
+    kin=(".m", ".mm", ".cu"),
+    grammars=(Grammar("tree_sitter_cpp"), Grammar("tree_sitter_c")),
+    scheme="c1",
+    comments=_SLASHES,
+    implicit_methods=r"operator\W.*|~\w+",
+    generated=(".pb.h", ".pb.cc"),
+)
+C = CPP._replace(name="c", suffixes=(".c",), parser="cpp", grammars=CPP.grammars[::-1])
+CSHARP = Spec(
+    "csharp",
+    (".cs",),
+    family="csharp",
+    kin=(".fs", ".vb", ".razor", ".cshtml"),
+    grammars=(Grammar("tree_sitter_c_sharp"),),
+    scheme="cs1",
+    comments=_SLASHES,
+    has_dotted_modules=True,
+    test_path=r"\.Tests?/",
+    unseen=_starts_programs("Process"),
+    implicit_methods=r"operator\W.*|~\w+|ToString|Equals|GetHashCode",
+)
+PHP = Spec(
+    "php",
+    (".php",),
+    family="php",
+    kin=(".phpt", ".phtml"),
+    grammars=(Grammar("tree_sitter_php", "language_php"),),
+    scheme="php1",
+    comments=(*_SLASHES, "#"),
+    directive=r"(?<=\* )@(?:[A-Z][\w\\]*|dataProvider|depends|test\b).*?(?=\*/|$)",
+    has_dotted_modules=True,
+    unseen=_starts_programs("shell_exec", "proc_open", "Process"),
+    implicit_methods=r"__[a-z]+[A-Z]\w+",
+)
+RUBY = Spec(
+    "ruby",
+    (".rb", ".rake", ".gemspec"),
+    family="ruby",
+    kin=(".erb", ".haml", ".slim", ".feature"),
+    grammars=(Grammar("tree_sitter_ruby"),),
+    scheme="rb1",
+    comments=("#",),
+    file_directive=r"^#[-* \t]*(?:frozen_string_literal|shareable_constant_value):.*",
+    unseen=_starts_programs("Open3"),
+    implicit_methods="to_s",
+)
+SCHEME = Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme", scheme="scm1", comments=(";", "#|"))
+SPECS = (
+    MARKDOWN,
+    MARKDOWN._replace(name="mdx", suffixes=(".mdx",), scheme="mdx1"),
+    Spec("restructured", (".rst", ".rest"), is_prose=True, scheme="rst1"),
+    Spec("json", (".json", ".jsonc"), scheme="json1", comments=_SLASHES),
+    Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",)),
+    *(TOML, PYTHON, JAVASCRIPT, TYPESCRIPT, GO, JAVA, RUST, C, CPP, CSHARP, PHP, RUBY, SCHEME),
+)
+
+# The languages that have no parser, and so no spec.
+_OTHER_CODE = (
+    *(".pyx", ".vue", ".svelte", ".kt", ".kts", ".scala", ".fs", ".m", ".mm", ".swift", ".lua", ".pl", ".ex", ".exs"),
+    *(".erl", ".hs", ".ml", ".clj", ".dart", ".zig", ".jl", ".r", ".sh", ".bash", ".sql"),
+)
+_OTHER_PROSE = (".txt", ".adoc", ".org")
+SCHEMA_SUFFIXES = (".proto", ".graphql", ".graphqls", ".gql", ".sql", ".prisma", ".xsd", ".avsc", ".thrift")
+"""Of the languages in which all of a file describes data."""
+MINIFIABLE_SUFFIXES = (".js", ".mjs", ".cjs", ".css", ".svg", ".html")
+MINIFIED_NAMES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
+
+LOCK_FILES = (".lock", *(name for spec in SPECS for name in spec.lock_files))
+GENERATED_NAMES = (".po", ".pot", *(name for spec in SPECS for name in spec.generated))
+CODE_SUFFIXES = (*_OTHER_CODE, *(suffix for spec in SPECS if spec.family for suffix in spec.suffixes))
+PROSE_SUFFIXES = (*_OTHER_PROSE, *(suffix for spec in SPECS if spec.is_prose for suffix in spec.suffixes))
+MODULE_SUFFIXES = tuple(spec.suffixes[0] for spec in SPECS if spec.has_dotted_modules)
+"""What to add to the path that a dotted name spells, to get a file."""
+PACKAGE_STEMS = frozenset(spec.package_stem for spec in SPECS if spec.package_stem)
+
+
+def _either(patterns: Iterable[str]) -> str:
+    return "|".join(dict.fromkeys(filter(None, patterns)))
+
+
+_BY_SUFFIX = {suffix: spec for spec in SPECS for suffix in spec.suffixes}
+# A test's data and helpers may be in any language, so every convention holds for every file.
+_TEST_PATH = _either(
+    (
+        r"(^|/)(tests?|testing|spec)/",
+        r"(^|/)(test_[^/]*|tests)\.\w+$",
+        r"([_.](test|spec)|[a-z0-9]Tests?)\.\w+$",
+        *(spec.test_path for spec in SPECS),
+    )
+)
 
 
 @lru_cache(maxsize=100_000)
@@ -150,5 +307,11 @@ def is_prose(path: str) -> bool:
     """Whether a file is written for people, so that the names in it are mentions."""
     spec, base = spec_of(path), path.rpartition("/")[2]
     if spec is TEXT:
-        return is_stored(path) or base.lower().endswith(_PROSE_SUFFIXES) or (base.isalpha() and base.isupper())
+        return is_stored(path) or base.lower().endswith(_OTHER_PROSE) or (base.isalpha() and base.isupper())
     return spec.is_prose
+
+
+@lru_cache(maxsize=100_000)
+def is_test_path(path: str) -> bool:
+    """Whether a file is named or placed as tests and their helpers are."""
+    return bool(re.search(_TEST_PATH, path))

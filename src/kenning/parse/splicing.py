@@ -1,8 +1,6 @@
 """Puts a text into a file, in the file's indentation, line ends and encoding. Every other byte stays."""
 
-import ast
 import re
-import warnings
 from collections.abc import Sequence
 from enum import StrEnum
 
@@ -11,7 +9,6 @@ from kenning.model.errors import BadRequest
 from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_of
-from kenning.parse.languages.json import without_comments
 from kenning.parse.specs import spec_of
 from kenning.parse.syntax import lines_of
 from kenning.parse.tree_language import TreeLanguage
@@ -71,16 +68,7 @@ def removed(file: ParsedFile, block: Block) -> bytes | None:
 
 def problem_in(file: ParsedFile) -> str | None:
     """Why a content does not parse, if it does not."""
-    if file.parsed.problem or spec_of(file.path).name != "python":
-        return file.parsed.problem
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(file.text)
-    except IndentationError as error:  # The grammar lets these pass.
-        return f"{error.msg}, at line {error.lineno}"
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        pass  # It may be a later Python than this one.
-    return None
+    return file.parsed.problem or language_of(file.path).strict_problem(file.text)
 
 
 def _front_matter_lines(file: ParsedFile) -> int:
@@ -96,7 +84,7 @@ def _inserted_in(file: ParsedFile, block: Block, text: str, where: Where) -> byt
     is_code, is_closed = block.kind in _INDENTED, at > block.start and re.fullmatch(_CLOSER, file.lines[at - 1])
     if where is Where.BEFORE:
         top = _front_matter_lines(file) if block.kind is Kind.NOTE else 0
-        return spliced(file, top, top, [*_filled(text), *[""] * bool(at)])
+        return spliced(file, top, top, [*_filled(text), ""] if at else _filled(text))
     if children and block.kind not in CALLABLES and (is_code or children[-1].kind is Kind.KEY):
         return inserted(file, children[-1], text, Where.AFTER)
     if not is_code:
@@ -107,7 +95,8 @@ def _inserted_in(file: ParsedFile, block: Block, text: str, where: Where) -> byt
     own = _indent_of(file, block)
     deeper = (indent for line in file.lines[block.start : at] if line.strip() and (indent := _indent(line)) > own)
     lines = _fitted(file, block, text, min(deeper, key=len, default=own + _unit(file.lines)))
-    at -= bool(is_closed and spec_of(file.path).name != "python")
+    if is_closed and spec_of(file.path).closes_blocks:
+        at -= 1
     return spliced(file, at, at, lines)
 
 
@@ -133,7 +122,8 @@ def _in_literals(path: str, lines: list[str]) -> set[int]:
     inside: set[int] = set()
     pending = [language.tree(path, "\n".join(lines) + "\n")]
     while pending:
-        first, last = lines_of(node := pending.pop())
+        node = pending.pop()
+        first, last = lines_of(node)
         if node.is_named and any(word in node.type for word in _LITERALS) and node.type != "concatenated_string":
             is_doc_comment = node.parent is not None and node.parent.type in ("expression_statement", "block")
             inside.update(() if is_doc_comment else range(first, last))
@@ -159,9 +149,11 @@ def _usual_gap(file: ParsedFile, block: Block) -> int:
     siblings = [each for each in file.blocks if each.parent == block.parent]
     at = siblings.index(block)
     if later := siblings[at + 1 : at + 2] or (siblings[at:] if at else []):
-        return _blanks(file.lines[: later[0].start - 1][::-1]) or int(block.kind is Kind.SECTION)
-    is_top_of_python = spec_of(file.path).name == "python" and block.parent == file.path
-    return (1 + is_top_of_python) * (block.kind in _SET_APART)
+        gap = _blanks(file.lines[: later[0].start - 1][::-1])
+        return max(gap, 1) if block.kind is Kind.SECTION else gap
+    if block.kind not in _SET_APART:
+        return 0
+    return spec_of(file.path).top_level_gap if block.parent == file.path else 1
 
 
 def _indent(line: str) -> str:
@@ -187,25 +179,10 @@ def spliced(file: ParsedFile, begin: int, stop: int, new: list[str]) -> bytes:
     for a, b, c, d in reversed(list(differences(split_lines("".join(lines[begin:stop])), new))):
         lines[begin + a : begin + b] = (line + end for line in new[c:d])
     text = "".join(lines)
-    if spec_of(file.path).name == "json" and (begin or stop < len(file.lines)):
-        trails = _around("".join(file.lines), len("".join(file.lines[:stop])))[0].endswith(",")
-        for seam in sorted({begin, begin + len(new)}, reverse=True):
-            text = _with_comma(text, len("".join(lines[:seam])), trails)
+    if begin or stop < len(file.lines):
+        seams = [len("".join(lines[:seam])) for seam in {begin, begin + len(new)}]
+        text = language_of(file.path).joined(text, seams, "".join(file.lines), len("".join(file.lines[:stop])))
     return _encoded(file, text.removesuffix("\n").removesuffix("\r") if file.is_open else text)
-
-
-def _with_comma(text: str, seam: int, trails: bool) -> str:
-    """JSON wants a comma between two members. The last has one only if the last had one before, as JSONC allows."""
-    before, after = _around(text, seam)
-    if not before or not after or before.endswith(("{", "[", ":")) or after.startswith((",", ":")):
-        return text
-    return text[: len(before.removesuffix(","))] + "," * (trails or after[0] not in "}]") + text[len(before) :]
-
-
-def _around(text: str, seam: int) -> tuple[str, str]:
-    """The JSON on each side of an offset, without the comments and the space that are next to it."""
-    bare = without_comments(text)
-    return bare[:seam].rstrip(), bare[seam:].lstrip()
 
 
 def _encoded(file: ParsedFile, text: str) -> bytes:

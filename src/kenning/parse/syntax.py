@@ -1,7 +1,7 @@
 """What the languages that tree-sitter parses have in common."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 
@@ -10,21 +10,31 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block, Lines
 from kenning.parse.guarded import guarded_root
+from kenning.parse.specs import Grammar
 
 
 @cache
-def _grammar(package: str, function: str) -> tree_sitter.Language:
-    return tree_sitter.Language(getattr(import_module(package), function)())
+def _loaded(grammar: Grammar) -> tree_sitter.Language:
+    return tree_sitter.Language(getattr(import_module(grammar.package), grammar.function)())
 
 
-def syntax_tree(text: str, package: str, function: str = "language") -> Node:
+def syntax_tree(text: str, grammar: Grammar) -> Node:
     """The root of `text`'s tree. The grammar is loaded from its wheel on first use."""
-    return guarded_root(tree_sitter.Parser(_grammar(package, function)), text.encode())
+    return guarded_root(tree_sitter.Parser(_loaded(grammar)), text.encode())
 
 
-def syntax_tree_of_parts(data: bytes, package: str, parts: list[tree_sitter.Range]) -> Node:
+def best_tree(text: str, grammars: Sequence[Grammar]) -> Node:
+    """The tree of the first grammar that reads `text` without an error, or else that of the first."""
+    first = syntax_tree(text, grammars[0])
+    if not first.has_error:
+        return first
+    others = (syntax_tree(text, grammar) for grammar in grammars[1:])
+    return next((root for root in others if not root.has_error), first)
+
+
+def syntax_tree_of_parts(data: bytes, grammar: Grammar, parts: list[tree_sitter.Range]) -> Node:
     """The root of the tree of some stretches of `data`, whose nodes keep their places in the whole."""
-    return tree_sitter.Parser(_grammar(package, "language"), included_ranges=parts).parse(data).root_node
+    return tree_sitter.Parser(_loaded(grammar), included_ranges=parts).parse(data).root_node
 
 
 def source(node: Node | None) -> str:

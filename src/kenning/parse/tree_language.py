@@ -8,15 +8,14 @@ from tree_sitter import Node
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, nameless
-from kenning.parse.syntax import flatten, lines_of, nodes_around, nodes_within, source, syntax_problem, syntax_tree
+from kenning.parse.specs import spec_of
+from kenning.parse.syntax import best_tree, flatten, lines_of, nodes_around, nodes_within, source, syntax_problem
 from kenning.parse.walking import TreeWalker
 
 
 class TreeLanguage(Language):
-    """A subclass names its grammar and its walker, and says what its formatters may change."""
+    """A subclass names its walker, and says what its formatters may change."""
 
-    grammar: str
-    """The wheel's import name."""
     punctuation: frozenset[str] = frozenset(",")
     """The types of node that a formatter may add or drop."""
     transparent: frozenset[str] = frozenset({"parenthesized_expression"})
@@ -30,7 +29,7 @@ class TreeLanguage(Language):
 
     def tree(self, path: str, text: str) -> Node:
         """The root of a file's syntax tree."""
-        return syntax_tree(text, self.grammar)
+        return best_tree(text, spec_of(path).grammars)
 
     def parse(self, path: str, text: str) -> Parsed:
         root, walker = self.tree(path, text), self.walker(path, text)

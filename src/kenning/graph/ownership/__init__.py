@@ -7,9 +7,9 @@ from kenning.graph.ownership import declarations
 from kenning.graph.ownership.manifests import MANIFESTS, Manifest
 from kenning.graph.roles import FileRole, conventional_role
 from kenning.graph.snapshot import Snapshot
-from kenning.model.conventions import is_test_path
 from kenning.model.ids import folders
 from kenning.model.scope import CONFIG, Omission, matches, matches_leniently
+from kenning.parse.specs import is_test_path
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 # Where a file is given several roles, the one that trusts it least holds.

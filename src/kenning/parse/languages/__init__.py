@@ -20,7 +20,8 @@ PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopI
 
 def language_of(path: str) -> Language:
     """The language that parses `path`."""
-    return _load(spec_of(path).name)
+    spec = spec_of(path)
+    return _load(spec.parser or spec.name, spec.family)
 
 
 def parse(path: str, text: str) -> Parsed:
@@ -56,8 +57,9 @@ def _reason(failure: Exception) -> str:
 
 
 @cache
-def _load(name: str) -> Language:
+def _load(name: str, family: str) -> Language:
     language: Language = import_module(f"{__name__}.{name}").LANGUAGE
+    language.family = family
     return language
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from kenning.parse.keys import MAX_DEPTH, MAX_KEYS, DataLanguage, Key, check_nesting
@@ -60,14 +61,26 @@ def _members(text: str, opening: int, depth: int) -> list[Key]:
 class Json(DataLanguage):
     """JSON and JSONC."""
 
-    name = "json"
-    scheme = "json1"
-    comment = "//"
-
     def documents(self, text: str) -> list[Key]:
         value, strict = _read(text)
         check_nesting(value)
         return [Key((), 0, len(text), value, _members(strict, strict.index("{"), 1) if isinstance(value, dict) else [])]
+
+    def joined(self, text: str, seams: Sequence[int], old: str, old_stop: int) -> str:
+        """A comma stands between two members. The last has one only if the last had one before, as JSONC allows."""
+        had_comma = _around(old, old_stop)[0].endswith(",")
+        for seam in sorted(seams, reverse=True):
+            before, after = _around(text, seam)
+            if before and after and not before.endswith(("{", "[", ":")) and not after.startswith((",", ":")):
+                comma = "," if had_comma or after[0] not in "}]" else ""
+                text = text[: len(before.removesuffix(","))] + comma + text[len(before) :]
+        return text
+
+
+def _around(text: str, seam: int) -> tuple[str, str]:
+    """The JSON on each side of an offset, without the comments and the space that are next to it."""
+    bare = without_comments(text)
+    return bare[:seam].rstrip(), bare[seam:].lstrip()
 
 
 LANGUAGE = Json()

@@ -52,9 +52,6 @@ def _without_comments(text: str) -> str:
 class Markdown(Prose):
     """CommonMark, with GitHub's tables and wikilinks."""
 
-    name = "markdown"
-    scheme = "md1"
-
     def parse(self, path: str, text: str) -> Parsed:
         page, outline = read_page(text), Outline(path, text)
         outline.add_sections(page.headings)

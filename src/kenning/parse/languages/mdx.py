@@ -32,9 +32,6 @@ _FORMATTED = str.maketrans("';<>", '" ()')
 class Mdx(Markdown):
     """Read as the Markdown that is left when the rest is blanked out, so that every offset stays as it is."""
 
-    name = "mdx"
-    scheme = "mdx1"
-
     def parse(self, path: str, text: str) -> Parsed:
         markdown = _outdented(_PARTS.sub(lambda part: part["code"] or _blank(part[0]), text))
         parsed, lines = super().parse(path, markdown), LineTable(text)

@@ -12,8 +12,6 @@ from kenning.parse.outline import Outline
 class Record(Language):
     """It has no block but its file's."""
 
-    name = "record"
-
     def parse(self, path: str, text: str) -> Parsed:
         place = place_of(path)
         assert place

@@ -38,9 +38,6 @@ _LABELS = "rst-label:"
 class Restructured(Prose):
     """Found by scanning lines: a title and its rules start at the margin, which code and directives never do."""
 
-    name = "restructured"
-    scheme = "rst1"
-
     def parse(self, path: str, text: str) -> Parsed:
         outline, lines = Outline(path, text), split_lines(text)
         rules = [outline.lines.line(rule.start()) for rule in _RULE.finditer(text)]

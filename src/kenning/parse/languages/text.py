@@ -23,8 +23,6 @@ def _is_restructured(path: str, text: str) -> bool:
 class Text(Prose):
     """Plain text, unless a `.txt` file is clearly reStructuredText, as the sources of many Sphinx manuals are."""
 
-    name = "text"
-
     def parse(self, path: str, text: str) -> Parsed:
         return RESTRUCTURED.parse(path, text) if _is_restructured(path, text) else chunked(path, text)
 

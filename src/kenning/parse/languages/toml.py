@@ -8,6 +8,7 @@ from typing import Any
 from tree_sitter import Node
 
 from kenning.parse.keys import DataLanguage, Key, check_nesting
+from kenning.parse.specs import TOML
 from kenning.parse.syntax import source, syntax_tree
 from kenning.text.lines import LineTable
 
@@ -76,9 +77,6 @@ def _names(key: Node) -> Names:
 class Toml(DataLanguage):
     """TOML 1.0."""
 
-    name = "toml"
-    scheme = "toml1"
-
     def documents(self, text: str) -> list[Key]:
         try:
             data = tomllib.loads(text)
@@ -86,7 +84,7 @@ class Toml(DataLanguage):
             line = found[1] if (found := re.search(r"\(at line (\d+)", str(error))) else LineTable(text).count
             raise ValueError(f"syntax error at line {line}") from None
         check_nesting(data)
-        root = syntax_tree(text, "tree_sitter_toml")
+        root = syntax_tree(text, TOML.grammars[0])
         return [Key((), 0, len(text), data, [] if root.has_error else _Reader(text, data).keys(root))]
 
 

@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from kenning.parse.languages.javascript import JavaScript
+from kenning.parse.specs import TYPESCRIPT
 from kenning.parse.syntax import syntax_tree
 
 # Newer than the grammar: `export type * from`, and `in` or `out` before a type parameter. Neither bears on an edge.
@@ -16,15 +17,14 @@ _TYPE_ENDS = re.compile(r"""(?:[\w\])}"']|(?<!=)>)(?:\s+//.*)?$""")
 class TypeScript(JavaScript):
     """TypeScript and TSX."""
 
-    name = "typescript"
-
     def tree(self, path: str, text: str) -> Node:
-        dialect = "language_tsx" if path.lower().endswith(".tsx") else "language_typescript"
-        root = syntax_tree(text, "tree_sitter_typescript", dialect)
+        plain, with_elements = TYPESCRIPT.grammars
+        grammar = with_elements if path.lower().endswith(".tsx") else plain
+        root = syntax_tree(text, grammar)
         if not root.has_error or (plainer := _plainer(text)) == text:
             return root
-        retried = syntax_tree(plainer, "tree_sitter_typescript", dialect)
-        return root if retried.has_error and dialect == "language_tsx" else retried  # There, `<` may open an element.
+        retried = syntax_tree(plainer, grammar)
+        return root if retried.has_error and grammar is with_elements else retried  # There, `<` may open an element.
 
 
 def _plainer(text: str) -> str:

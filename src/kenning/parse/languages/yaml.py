@@ -85,9 +85,6 @@ def _scalar(event: Any) -> object:
 class Yaml(DataLanguage):
     """YAML, with any number of documents in a file."""
 
-    name = "yaml"
-    scheme = "yaml1"
-
     def documents(self, text: str) -> list[Key]:
         return read_documents(text)
 

@@ -1,4 +1,4 @@
-"""C++, and the headers of C."""
+"""C and C++. They share a walker and their names, since a header may be either."""
 
 from collections.abc import Iterable
 
@@ -13,16 +13,13 @@ from kenning.parse.languages.cpp import includes, lexing
 from kenning.parse.languages.cpp.damage import damage
 from kenning.parse.languages.cpp.masking import masked
 from kenning.parse.languages.cpp.walker import Walker
-from kenning.parse.syntax import syntax_tree
+from kenning.parse.specs import spec_of
+from kenning.parse.syntax import best_tree
 
 
 class Cpp(GlobalLanguage):
     """C++ as it is written, with no macro expanded."""
 
-    name = "cpp"
-    family = Walker.family
-    scheme = "c1"
-    grammars: tuple[str, ...] = ("tree_sitter_cpp", "tree_sitter_c")
     constructors = (CONSTRUCTOR,)
     call_operator = "operator()"
     element_methods = frozenset({"at", "front", "back", "value"})
@@ -32,13 +29,9 @@ class Cpp(GlobalLanguage):
         return Walker(path, text)
 
     def tree(self, path: str, text: str) -> Node:
-        """The first grammar's tree, unless only the other takes the file, as when a C header names something `new`."""
-        code = masked(text)
-        first = syntax_tree(code, self.grammars[0])
-        if first.has_error and path.lower().endswith((".c", ".h")):
-            second = syntax_tree(code, self.grammars[1])
-            return first if second.has_error else second
-        return first
+        """A header may be C, and name something `new`. A file with any other suffix is in the language that it says."""
+        grammars = spec_of(path).grammars
+        return best_tree(masked(text), grammars if path.lower().endswith((".c", ".h")) else grammars[:1])
 
     def parse(self, path: str, text: str) -> Parsed:
         root, walker = self.tree(path, text), self.walker(path, text)

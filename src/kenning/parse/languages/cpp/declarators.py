@@ -9,9 +9,9 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parameters
 from kenning.parse.global_names import space_of
+from kenning.parse.specs import CPP
 from kenning.parse.syntax import operands, source
 
-FAMILY = "c"
 TYPE = chains.tagged("", "")
 """Ends the symbol of a type or namespace, since `struct node *node` may give a value the same name."""
 RECORDS = ("class_specifier", "struct_specifier", "union_specifier")
@@ -78,7 +78,7 @@ def named(node: Node, as_type: bool = False) -> Chain:
     """The chain of a name, which may be qualified."""
     *outer, last = segments(node)
     is_type = as_type or bool(last and last.type in _TYPE_NAMES)
-    root = chains.space(space_of(FAMILY, ""))
+    root = chains.space(space_of(CPP.family, ""))
     symbols = [word(each) + TYPE if each else root for each in outer]
     return chains.MEMBER.join([*symbols, word(last) + TYPE * is_type]) or chains.UNKNOWN
 

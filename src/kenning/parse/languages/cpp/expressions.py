@@ -8,6 +8,7 @@ from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import NAMES, TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.scopes import Scope
+from kenning.parse.specs import CPP
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
 
@@ -22,7 +23,7 @@ _PARAMETERS = ("parameter_declaration", "optional_parameter_declaration", "varia
 class Expressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
-    family = declarators.FAMILY
+    family = CPP.family
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)

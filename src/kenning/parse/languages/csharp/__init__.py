@@ -19,9 +19,6 @@ _BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statemen
 class CSharp(GlobalLanguage):
     """C#. The grammar reads the first branch of an `#if`, and keeps the others as plain text."""
 
-    name = family = Walker.family
-    grammar = "tree_sitter_c_sharp"
-    scheme = "cs1"
     constructors = (CONSTRUCTOR,)
     inherits_overloads = True
     punctuation = frozenset({",", "#", "preproc_region", "preproc_endregion"})

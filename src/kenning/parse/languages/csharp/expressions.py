@@ -8,6 +8,7 @@ from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.scopes import Binding, Scope
+from kenning.parse.specs import CSHARP
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
 
@@ -32,7 +33,7 @@ _LITERAL_TYPES = {
 class Expressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
-    family = types.FAMILY
+    family = CSHARP.family
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)

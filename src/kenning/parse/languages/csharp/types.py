@@ -9,9 +9,9 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.global_names import space_of
+from kenning.parse.specs import CSHARP
 from kenning.parse.syntax import field_text, operands, source
 
-FAMILY = "csharp"
 NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
 
 _WRAPPERS = ("nullable_type", "ref_type", "scoped_type")
@@ -44,7 +44,7 @@ def named(node: Node, as_type: bool = True) -> Chain:
     if node.type == "qualified_name":
         return chains.member(named(parts[0], as_type=False), named(parts[-1], as_type))
     if node.type == "alias_qualified_name":
-        root = chains.space(space_of(FAMILY, "")) if source(parts[0]) == "global" else source(parts[0])
+        root = chains.space(space_of(CSHARP.family, "")) if source(parts[0]) == "global" else source(parts[0])
         return chains.member(root, named(parts[-1], as_type))
     if node.type == "generic_name":
         return type_symbol(identifier(parts[0]), sum(part.type == "," for part in parts[-1].children) + 1)

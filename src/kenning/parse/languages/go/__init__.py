@@ -12,9 +12,6 @@ from kenning.parse.tree_language import TreeLanguage
 class Go(TreeLanguage):
     """Go, with generics."""
 
-    name = family = "go"
-    grammar = "tree_sitter_go"
-    scheme = "go1"
     embeds = True
     punctuation = frozenset((",", ";", "empty_statement"))
     transparent = frozenset(("parenthesized_expression", "parenthesized_type", "statement_list"))

@@ -14,9 +14,6 @@ from kenning.parse.tree_language import TreeLanguage
 class Java(TreeLanguage):
     """Java, up to records, sealed types and patterns."""
 
-    name = family = "java"
-    grammar = "tree_sitter_java"
-    scheme = "java1"
     constructors = (CONSTRUCTOR,)
     inherits_overloads = True
     element_methods = library.ELEMENT_METHODS

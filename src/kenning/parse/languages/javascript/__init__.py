@@ -10,26 +10,16 @@ from kenning.parse.facts import Parsed
 from kenning.parse.language import Repository, nameless
 from kenning.parse.languages.javascript import essence, modules, spelling
 from kenning.parse.languages.javascript.walker import Walker
-from kenning.parse.syntax import flatten, syntax_problem, syntax_tree
+from kenning.parse.syntax import flatten, syntax_problem
 from kenning.parse.tree_language import TreeLanguage
 
 
 class JavaScript(TreeLanguage):
     """ECMAScript and CommonJS modules, with JSX."""
 
-    name = family = "javascript"
-    grammar = "tree_sitter_javascript"
-    scheme = "js1"
     constructors = ("constructor",)
     element_methods = frozenset({"at", "find", "findLast", "get", "pop", "shift"})
     collection_methods = frozenset({"filter", "reverse", "slice", "sort", "splice", "toReversed", "toSorted", "values"})
-
-    def tree(self, path: str, text: str) -> Node:
-        root = super().tree(path, text)
-        # Most of Flow's annotations are also TypeScript's.
-        if root.has_error and not (typed := syntax_tree(text, "tree_sitter_typescript", "language_tsx")).has_error:
-            return typed
-        return root
 
     def walker(self, path: str, text: str) -> Walker:
         return Walker(path, text)

@@ -10,7 +10,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parsed
 from kenning.parse.scopes import Binding, Scope
-from kenning.parse.specs import spec_of
+from kenning.parse.specs import TYPESCRIPT, spec_of
 
 TYPE = chains.tagged("", "type")
 """Ends a name in the position of a type."""
@@ -29,7 +29,7 @@ OWN_EXPORTS = chains.member(chains.module(""), WHOLE)
 
 def is_typed(path: str) -> bool:
     """Whether a file is TypeScript."""
-    return spec_of(path).name == "typescript"
+    return spec_of(path) is TYPESCRIPT
 
 
 def whole(specifier: str) -> Chain:

@@ -9,7 +9,7 @@ from kenning.parse.global_names import GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.php import loading
 from kenning.parse.languages.php.walker import Walker
-from kenning.parse.syntax import operands, source, syntax_tree
+from kenning.parse.syntax import operands, source
 
 _BRACED = {"if_statement", "else_clause", "else_if_clause", "for_statement", "foreach_statement", "while_statement"}
 _CASELESS = {"boolean", "null", "primitive_type", "cast_type", "relative_scope", "integer", "float"}
@@ -19,17 +19,11 @@ _ESCAPED_QUOTE = re.compile(r"""\\(["'$\\])""")
 class Php(GlobalLanguage):
     """PHP, with any HTML around it."""
 
-    name = family = Walker.family
-    grammar = "tree_sitter_php"
-    scheme = "php1"
     constructors = ("__construct",)
     call_operator = "__invoke"
 
     def walker(self, path: str, text: str) -> Walker:
         return Walker(path, text)
-
-    def tree(self, path: str, text: str) -> Node:
-        return syntax_tree(text, self.grammar, "language_php")
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return loading.locate(specifier, path, repository)

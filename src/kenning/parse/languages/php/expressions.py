@@ -9,6 +9,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.php.loading import FILE
 from kenning.parse.scopes import Binding, Scope
+from kenning.parse.specs import PHP
 from kenning.parse.syntax import field_text, operands, source, unspaced
 from kenning.parse.walking import reach, skip
 
@@ -27,7 +28,7 @@ _LITERALS = ("string", "encapsed_string", "heredoc", "nowdoc", "integer", "float
 class Expressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
-    family = "php"
+    family = PHP.family
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)

@@ -1,5 +1,7 @@
 """Python."""
 
+import ast
+import warnings
 from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node
@@ -17,9 +19,6 @@ from kenning.parse.tree_language import TreeLanguage
 class Python(TreeLanguage):
     """Python 3, and as much of Python 2 as the grammar takes."""
 
-    name = family = "python"
-    grammar = "tree_sitter_python"
-    scheme = "py1"
     constructors = ("__new__", "__init__")
     call_operator = "__call__"
 
@@ -31,6 +30,16 @@ class Python(TreeLanguage):
         if root.has_error and not (mended := super().tree(path, without_outdents(text))).has_error:
             return mended
         return root
+
+    def strict_problem(self, text: str) -> str | None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(text)
+        except IndentationError as error:  # The grammar lets these pass.
+            return f"{error.msg}, at line {error.lineno}"
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            pass  # It may be a later Python than this one.
+        return None
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)

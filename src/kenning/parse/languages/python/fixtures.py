@@ -8,6 +8,7 @@ from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.specs import PYTHON
 from kenning.parse.syntax import field_text, source, syntax_tree
 
 REQUEST = "!"
@@ -80,7 +81,7 @@ def _providers(
 
 def _provider(text: str) -> _Provider:
     found = _Provider({}, [])
-    for node in syntax_tree(text, "tree_sitter_python").named_children:
+    for node in syntax_tree(text, PYTHON.grammars[0]).named_children:
         if definition := node.child_by_field_name("definition"):
             function = field_text(definition, "name")
             if fixture := declared(function, map(source, node.named_children[:-1])):

@@ -26,9 +26,6 @@ _ESCAPED_QUOTE = re.compile(r"""\\(["'\\])""")
 class Ruby(GlobalLanguage):
     """Ruby, as far as it can be read without running it."""
 
-    name = family = Walker.family
-    grammar = "tree_sitter_ruby"
-    scheme = "rb1"
     constructors = ("initialize",)
     punctuation = frozenset({",", ";", "empty_statement", "heredoc_body", "comment"})
 

@@ -14,6 +14,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.outline import Entry
 from kenning.parse.scopes import Binding, Scope
+from kenning.parse.specs import RUBY
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import reach, skip
 
@@ -43,7 +44,7 @@ class Context:
 class Expressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
-    family = "ruby"
+    family = RUBY.family
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
-from kenning.parse.languages.rust import essence, library, macros, modules
+from kenning.parse.languages.rust import essence, library, modules
 from kenning.parse.languages.rust.walker import Walker
 from kenning.parse.tree_language import TreeLanguage
 
@@ -13,9 +13,6 @@ from kenning.parse.tree_language import TreeLanguage
 class Rust(TreeLanguage):
     """Rust of any edition. No macro is expanded, but arguments that read as code are read."""
 
-    name = family = "rust"
-    grammar = macros.GRAMMAR
-    scheme = "rs1"
     element_methods = library.ELEMENT_METHODS
     collection_methods = library.COLLECTION_METHODS
     punctuation = frozenset((",", "empty_statement"))

@@ -2,9 +2,10 @@
 
 from tree_sitter import Node, Range
 
+from kenning.parse.specs import RUST
 from kenning.parse.syntax import syntax_tree_of_parts
 
-GRAMMAR = "tree_sitter_rust"
+GRAMMAR = RUST.grammars[0]
 
 
 class Arguments:

@@ -15,9 +15,6 @@ from kenning.parse.paths import folders_to_root, joined
 class Scheme(Language):
     """R5RS to R7RS, with Guile's modules."""
 
-    name = family = "scheme"
-    scheme = "scm1"
-
     def parse(self, path: str, text: str) -> Parsed:
         return Walker(path, text).walk()
 
