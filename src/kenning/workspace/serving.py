@@ -1,11 +1,9 @@
 """What Kenning's own servers need of a workspace, beyond its public operations."""
 
-import os
 from collections.abc import Callable, Sequence
 from typing import TypeVar, cast
 
 from kenning import features
-from kenning.model.scope import KNOWLEDGE
 from kenning.sync.trees import find_workspace
 from kenning.workspace import Workspace
 from kenning.worktree.files import write_whole
@@ -24,9 +22,8 @@ def at_once(workspace: Workspace, reads: Callable[[Workspace], T]) -> T:
 
 
 def is_project(root: str) -> bool:
-    """Whether a server may index a workspace unasked. Clients also start servers in folders such as a user's home."""
-    location = find_workspace(root)
-    return bool(location.git_dir) or any(map(os.path.exists, (os.path.join(root, KNOWLEDGE), location.index)))
+    """Whether a server may index a workspace unasked."""
+    return features.setup.is_project(find_workspace(root))
 
 
 def hook(root: str, event: bytes) -> dict[str, object]:

@@ -5,8 +5,8 @@ import pytest
 from repository import Repository
 
 from kenning import BadWorkspace
-from kenning.interfaces.lsp.session import Session
 from kenning.model.progress import silent
+from kenning.workspace.editor import EditorSession
 
 START = {"method": "initialize", "params": {"capabilities": {}}}
 LENSES = {"method": "textDocument/codeLens", "params": {"textDocument": {"uri": "file:///a.py"}}}
@@ -27,9 +27,9 @@ def test_requests_out_of_turn_are_refused_and_the_exit_is_clean(repo):
 
 def test_a_loose_file_does_not_get_its_folder_indexed_until_that_is_set_up(tmp_path):
     home = Repository(tmp_path / "home", git=False).write({"a.py": "x = 1\n"})
-    session = Session(str(home.root), "utf-16", silent)
+    session = EditorSession(str(home.root), silent)
     with pytest.raises(BadWorkspace, match="kenning init"):
         session.news()
     assert not (home.root / ".kenning").exists()
     home.workspace.init()
-    assert session.read(lambda scene: scene.shows("a.py"))
+    assert session.lenses("a.py") == []

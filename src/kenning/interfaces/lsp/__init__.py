@@ -1,1 +1,1 @@
-"""`kenning lsp`. Only server.py and handlers.py talk to the editor; each feature is a function of a `Scene`."""
+"""`kenning lsp`: the protocol alone. What is said, and when a note follows a rename, is `features/editor`."""

@@ -1,24 +1,25 @@
-"""Which message goes to which feature."""
+"""Which message goes to which operation of the session."""
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from kenning.interfaces.lsp import actions, completion, hover, lenses, navigation
-from kenning.interfaces.lsp.credits import Credits
-from kenning.interfaces.lsp.lenses import Entry, Lenses, Part
-from kenning.interfaces.lsp.overview import overview
 from kenning.interfaces.lsp.server import Server, unlinked
-from kenning.parse.specs import is_prose
+from kenning.interfaces.lsp.translation import COMMANDS, OPEN, ListEntry, hover, lens_command
+from kenning.workspace.editor import Cursor, Extent, LensPart, Verb, is_prose
+
+T = TypeVar("T")
+_AtCursor = lsp.HoverParams | lsp.DefinitionParams | lsp.ReferenceParams | lsp.CompletionParams
 
 _WRITING_SECONDS = 2
 """An editor that says it is about to write has so long to say that it has."""
+_TRIGGERS = ("[", ":", "#", "/", "`")
 _ANY_FILE = lsp.FileOperationRegistrationOptions([lsp.FileOperationFilter(lsp.FileOperationPattern("**/*"), "file")])
 
 
@@ -49,7 +50,8 @@ def _events(server: Server) -> None:
 
     def changed(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
         uri = params.text_document.uri
-        server.tell(partial(server.session.change, uri, server.workspace.get_text_document(uri).source))
+        if path := server.addresses.opened(uri):
+            server.tell(partial(server.session.change, path, server.workspace.get_text_document(uri).source))
 
     server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(changed)
     server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(changed)
@@ -63,101 +65,112 @@ def _events(server: Server) -> None:
     @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: lsp.DidSaveTextDocumentParams) -> None:
         server.hold()
-        server.tell(partial(server.session.save, params.text_document.uri))
+        if path := server.addresses.path(params.text_document.uri):
+            server.tell(partial(server.session.save, path))
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: lsp.DidCloseTextDocumentParams) -> None:
-        server.tell(partial(server.session.close, params.text_document.uri))
+        if path := server.addresses.path(params.text_document.uri):
+            server.tell(partial(server.session.close, path))
 
     @server.feature(lsp.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)
     def renamed(params: lsp.RenameFilesParams) -> None:
         server.hold()
-        server.tell(partial(server.session.rename, {each.old_uri: each.new_uri for each in params.files}))
+        paths = ((server.addresses.path(each.old_uri), server.addresses.path(each.new_uri)) for each in params.files)
+        if moves := {old: new for old, new in paths if old and new}:
+            server.tell(partial(server.session.rename, moves))
 
 
 def _lenses(server: Server) -> None:
-    credits = Credits()
     turn = asyncio.Lock()  # Some editors resolve all of a file's lenses at once, and a hover must not wait for them.
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, lsp.CodeLensOptions(resolve_provider=True))
     async def lens(params: lsp.CodeLensParams) -> list[lsp.CodeLens] | None:
-        return await server.ask(params.text_document.uri, lambda scene, path: list(Lenses(scene).of(path, credits)))
+        found = await server.ask(params.text_document.uri, server.session.lenses)
+        return None if found is None else list(map(server.translator.lens, found))
 
     @server.feature(lsp.CODE_LENS_RESOLVE)
     async def resolve(lens: lsp.CodeLens) -> lsp.CodeLens:
         if lens.data and not lens.command:
             uri, block_id = lens.data
             async with turn:
-                title = await server.ask(uri, lambda scene, path: credits.find(scene.present, path, block_id))
-            lens.command = lenses.history_command(title or "history", block_id)
+                title = await server.ask(uri, partial(server.session.last_change, block_id=block_id))
+            lens.command = lens_command(title or "history", block_id, LensPart.HISTORY)
         return lens
 
 
 def _requests(server: Server) -> None:
+    async def at_cursor(params: _AtCursor, question: Callable[[str, Cursor], T | None]) -> T | None:
+        cursor = server.translator.cursor(params.position)
+        return await server.ask(params.text_document.uri, lambda path: question(path, cursor))
+
+    def locations(found: list[Extent] | None) -> list[lsp.Location] | None:
+        return None if found is None else list(map(server.translator.location, found))
+
     @server.feature(lsp.TEXT_DOCUMENT_HOVER)
     async def hovered(params: lsp.HoverParams) -> lsp.Hover | None:
         document = server.client_capabilities.text_document
         markdown = lsp.MarkupKind.Markdown in ((document and document.hover and document.hover.content_format) or ())
-        return await server.ask(
-            params.text_document.uri, partial(hover.hover, position=params.position, markdown=markdown)
-        )
+        tooltips = await at_cursor(params, server.session.hover)
+        return hover(tooltips, markdown) if tooltips else None
 
     @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
     async def definition(params: lsp.DefinitionParams) -> list[lsp.Location] | None:
-        return await server.ask(params.text_document.uri, partial(navigation.definitions, position=params.position))
+        return locations(await at_cursor(params, server.session.definitions))
 
     @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
     async def references(params: lsp.ReferenceParams) -> list[lsp.Location] | None:
-        declared = params.context.include_declaration
-        find = partial(navigation.references, position=params.position, with_declaration=declared)
-        return await server.ask(params.text_document.uri, find)
+        find = partial(server.session.references, with_declaration=params.context.include_declaration)
+        return locations(await at_cursor(params, find))
 
-    @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=completion.TRIGGERS))
+    @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=_TRIGGERS))
     async def complete(params: lsp.CompletionParams) -> lsp.CompletionList | None:
         if not is_prose(params.text_document.uri):  # In code this comes at each keystroke, and is worth no catch-up.
             return None
-        find = partial(completion.complete, position=params.position)
-        return await server.ask(params.text_document.uri, find)
+        found = await at_cursor(params, server.session.complete)
+        return server.translator.completions(found) if found else None
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION)
     async def act(params: lsp.CodeActionParams) -> Sequence[lsp.CodeAction | lsp.Command] | None:
         only, document = params.context.only, server.client_capabilities.text_document
         if only and lsp.CodeActionKind.QuickFix not in only:  # Editors ask for other kinds at each save, and wait.
             return None
-        found = await server.ask(params.text_document.uri, partial(actions.actions, selected=params.range))
-        wanted = [each for each in found or () if each.kind or not only]
+        start, end = map(server.translator.cursor, (params.range.start, params.range.end))
+        found = await server.ask(params.text_document.uri, partial(server.session.actions, start=start, end=end))
+        wanted = [server.translator.action(each) for each in found or () if each.mends or not only]
         if document and document.code_action and document.code_action.code_action_literal_support:
             return wanted
         return [each.command for each in wanted if each.command]
 
 
 def _commands(server: Server) -> None:
-    @server.command(actions.CONFIRM)
+    @server.command(COMMANDS[Verb.CONFIRM])
     async def confirm(name: str) -> None:
-        await server.do(partial(actions.confirm, name=name), "confirm")
+        await server.do(partial(server.session.confirm, name))
 
-    @server.command(actions.REANCHOR)
+    @server.command(COMMANDS[Verb.REANCHOR])
     async def reanchor(name: str, old: str, new: str) -> None:
-        await server.do(partial(actions.reanchor, name=name, old=old, new=new), "re-anchor")
+        await server.do(partial(server.session.reanchor, name, old, new))
 
-    @server.command(actions.NEW_NOTE)
+    @server.command(COMMANDS[Verb.NEW_NOTE])
     async def new_note(kind: str, anchor: str) -> str:
-        path = await server.do(partial(actions.new_note, kind=kind, anchor=anchor), "note new")
-        await _show(server, uri := server.session.addresses.uri(path))
+        path = await server.do(partial(server.session.new_note, kind, anchor))
+        uri = server.addresses.uri(path)
+        await _show(server, uri)
         return uri
 
     @server.command("kenning.overview")
     async def listed() -> dict[str, Any]:
-        return await server.do(overview)
+        return server.translator.sidebar(server.session.root, await server.do(server.session.overview))
 
     @server.command("kenning.list")
-    async def entries(block_id: str, part: Part) -> list[Entry]:
-        return await server.do(lambda scene: Lenses(scene).entries(block_id, part))
+    async def entries(block_id: str, part: LensPart) -> list[ListEntry]:
+        return list(map(server.translator.entry, await server.do(partial(server.session.entries, block_id, part))))
 
-    @server.command(lenses.OPEN)
-    async def open_list(block_id: str, part: Part) -> None:
+    @server.command(OPEN)
+    async def open_list(block_id: str, part: LensPart) -> None:
         found = await entries(block_id, part)
-        if len(found) > 1 or part is Part.HISTORY:
+        if len(found) > 1 or part is LensPart.HISTORY:
             choices = [lsp.MessageActionItem(each.label) for each in found]
             question = lsp.ShowMessageRequestParams(lsp.MessageType.Info, unlinked(f"{block_id}: {part}"), choices)
             chosen = await server.window_show_message_request_async(question)
@@ -173,4 +186,4 @@ async def _show(server: Server, uri: str, selection: lsp.Range | None = None) ->
         with suppress(JsonRpcException):
             await server.window_show_document_async(lsp.ShowDocumentParams(uri, take_focus=True, selection=selection))
             return
-    server.say(f"Kenning: see {server.session.addresses.path(uri)}:{selection.start.line + 1 if selection else 1}")
+    server.say(f"Kenning: see {server.addresses.path(uri)}:{selection.start.line + 1 if selection else 1}")

@@ -5,41 +5,25 @@ import re
 from bisect import bisect_right
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
-from lsprotocol.types import Position, Range
+from lsprotocol.types import Position
 from pygls.uris import to_fs_path
 
-from kenning.model.blocks import Block
 from kenning.model.ids import file_id
-from kenning.text.lines import LineTable
-from kenning.worktree.files import resolved
+from kenning.workspace.editor import resolved
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 """For each encoding that a client can choose, its codec and the bytes in one of its units."""
-_LETTER = re.compile(r"\w")
 
 
-class Span(NamedTuple):
-    """Characters `begin` up to `stop` of a text."""
-
-    begin: int
-    stop: int
-
-    def touches(self, other: "Span") -> bool:
-        """Whether they overlap or meet, as a cursor at the end of a word meets it."""
-        return self.begin <= other.stop and other.begin <= self.stop
-
-
-class Text:
-    """A text with its positions. pygls also ends a line at a form feed or U+2028, which no editor does."""
+class Positions:
+    """The positions of one text. pygls also ends a line at a form feed or U+2028, which no editor does."""
 
     def __init__(self, text: str, encoding: str) -> None:
-        self.text = text
+        self._text = text
         self._codec, self._unit = _CODECS[encoding]
         self._starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
-        self._lines = LineTable(text)
 
     def position(self, offset: int) -> Position:
         """Where an offset is."""
@@ -49,54 +33,13 @@ class Text:
     def offset(self, position: Position) -> int:
         """The inverse of `position`. What lies past the end of its line, or of the text, is at that end."""
         if position.line >= len(self._starts):
-            return len(self.text)
-        begin, stop = [*self._starts[position.line : position.line + 2], len(self.text)][:2]
+            return len(self._text)
+        begin, stop = [*self._starts[position.line : position.line + 2], len(self._text)][:2]
         before = self._encoded(begin, stop)[: position.character * self._unit].decode(self._codec, "ignore")
         return begin + len(before.rstrip("\r\n"))
 
-    def range(self, span: Span) -> Range:
-        """A span, for the editor."""
-        return Range(self.position(span.begin), self.position(span.stop))
-
-    def span(self, range: Range) -> Span:
-        """The inverse of `range`."""
-        return Span(self.offset(range.start), self.offset(range.end))
-
-    def lines(self, first: int, last: int | None = None) -> Span:
-        """Some lines, counted from 1, without the blanks at either end."""
-        begin = self._lines.begin(min(first, self._lines.count))
-        text = self.text[begin : self._lines.stop(min(last or first, self._lines.count))]
-        return (
-            Span(begin + len(text) - len(text.lstrip()), begin + len(text.rstrip()))
-            if text.strip()
-            else Span(begin, begin)
-        )
-
-    def find(self, word: str, within: Span) -> list[Span]:
-        """Each place in a span where `word` is not part of a longer one."""
-        found, at = [], self.text.find(word, *within) if word else -1
-        while at >= 0:
-            stop = at + len(word)
-            if not (at and _LETTER.match(self.text, at - 1)) and not _LETTER.match(self.text, stop, within.stop):
-                found.append(Span(at, stop))
-            at = self.text.find(word, stop, within.stop)
-        return found
-
-    def first(self, word: str, within: Span) -> Span:
-        """The first such place, or else the whole span."""
-        return next(iter(self.find(word, within)), within)
-
-    def name_of(self, block: Block) -> Span:
-        """Where a block is declared."""
-        return self.first(block.name, self.lines(*(block.header or (block.start, block.start))))
-
-    def around(self, offset: int, pattern: str) -> tuple[str, Span] | None:
-        """The match of a pattern that a cursor is on."""
-        matches = re.compile(pattern).finditer(self.text, *self.lines(self._lines.line(offset)))
-        return next(((each[0], Span(*each.span())) for each in matches if each.start() <= offset <= each.end()), None)
-
     def _encoded(self, begin: int, stop: int) -> bytes:
-        return self.text[begin:stop].encode(self._codec, "replace")
+        return self._text[begin:stop].encode(self._codec, "replace")
 
 
 class Addresses:
@@ -118,9 +61,10 @@ class Addresses:
     def path(self, uri: str) -> str | None:
         """The path of a file in the workspace."""
         file = file_of(uri)
-        if not file or not (real := Path(os.path.realpath(file))).is_relative_to(self._root):
+        if not file:
             return None
-        return file_id(real.relative_to(self._root).as_posix())
+        real = Path(os.path.realpath(file))
+        return file_id(real.relative_to(self._root).as_posix()) if real.is_relative_to(self._root) else None
 
     def uri(self, path: str) -> str:
         """The inverse of `path`."""

@@ -5,7 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,11 +15,10 @@ from pygls.lsp.server import LanguageServer
 
 from kenning import __version__
 from kenning.interfaces.lsp.lifecycle import Lifecycle
-from kenning.interfaces.lsp.positions import file_of
-from kenning.interfaces.lsp.scene import Scene
-from kenning.interfaces.lsp.session import Session
+from kenning.interfaces.lsp.positions import Addresses, file_of
+from kenning.interfaces.lsp.translation import Translator
 from kenning.model.errors import KenningError, Refused
-from kenning.worktree.watch import wakeups
+from kenning.workspace.editor import EditorSession
 
 T = TypeVar("T")
 
@@ -28,10 +27,12 @@ _PAUSE_SECONDS = 0.3
 
 
 class Server(LanguageServer):
-    """Keeps the editor's diagnostics up to date, and runs the features' requests."""
+    """Keeps the editor's diagnostics up to date, and runs its requests."""
 
     protocol: Lifecycle
-    session: Session
+    session: EditorSession
+    addresses: Addresses
+    translator: Translator
 
     def __init__(self, folder: str) -> None:
         # Whole texts, because pygls applies a partial change at the wrong line after a form feed.
@@ -43,15 +44,19 @@ class Server(LanguageServer):
         self._pause: asyncio.Task[None] | None = None
         self._held_until = 0.0
         self._complaint = ""
+        self._published: dict[str, list[lsp.Diagnostic]] = {}
 
     def begin(self, params: lsp.InitializeParams) -> None:
         """Open the workspace that the editor has open, or else the command's."""
         uri = params.workspace_folders[0].uri if params.workspace_folders else params.root_uri
         encoding = lsp.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
+        folder = (uri and file_of(uri)) or self._folder
         try:
-            self.session = Session((uri and file_of(uri)) or self._folder, encoding, self._unless_ended)
+            self.session = EditorSession(folder, self._unless_ended)
         except KenningError as error:
             raise _failure(error) from error
+        self.addresses = Addresses(self.session.root, folder)
+        self.translator = Translator(self.addresses, encoding)
 
     def follow(self) -> None:
         """Start indexing, and watching for what other programs write."""
@@ -61,7 +66,7 @@ class Server(LanguageServer):
             loop.call_soon_threadsafe(self.complain, reason)
 
         warnings.showwarning = lambda message, *_: complain(str(message))
-        self.tell(partial(self.session.read, lambda _: None))
+        self.tell(self.session.catch_up)
         self._watcher = threading.Thread(target=self._watch, args=(loop, complain), daemon=True)
         self._watcher.start()
 
@@ -86,22 +91,17 @@ class Server(LanguageServer):
         """Put off catching up while the editor writes, or else one rename would be recorded as several changes."""
         self._held_until = asyncio.get_running_loop().time() + seconds
 
-    async def ask(self, uri: str, feature: Callable[[Scene, str], T]) -> T | None:
+    async def ask(self, uri: str, question: Callable[[str], T | None]) -> T | None:
         """Answer a request about a file, unless it is not in the graph. A failure is shown once, not at each hover."""
-
-        def answer(scene: Scene) -> T | None:
-            path = self.session.addresses.path(uri)
-            return feature(scene, path) if path and scene.shows(path) else None
-
+        path = self.addresses.path(uri)
         try:
-            return await self._run(partial(self.session.read, answer))
+            return await self._run(partial(question, path)) if path else None
         except KenningError as error:
             self.complain(str(error))
             return None
 
-    async def do(self, operation: Callable[[Scene], T], reason: str | None = None) -> T:
-        """Run a command that the user gave. With a `reason`, it writes."""
-        job = partial(self.session.write, operation, reason) if reason else partial(self.session.read, operation)
+    async def do(self, job: Callable[[], T]) -> T:
+        """Run a command that the user gave."""
         try:
             return await self._run(job)
         except KenningError as error:
@@ -138,8 +138,12 @@ class Server(LanguageServer):
     async def _publish(self) -> None:
         if not (news := await self._run(self.session.news)):
             return
-        for uri, diagnostics in news.diagnostics.items():
-            self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics))
+        translate = self.translator.diagnostic
+        now = {self.addresses.uri(path): list(map(translate, found)) for path, found in news.diagnostics.items()}
+        for uri in self._published | now:
+            if self._published.get(uri) != now.get(uri):
+                self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, now.get(uri, [])))
+        self._published = now
         for message in news.messages:
             self.say(message)
         self.protocol.notify("$/kenning/changed", {})
@@ -160,15 +164,9 @@ class Server(LanguageServer):
             self._pause = asyncio.get_running_loop().create_task(self._after_pause())
 
     def _watch(self, loop: asyncio.AbstractEventLoop, complain: Callable[[str], None]) -> None:
-        """`Workspace.watch` would catch up at once, before the editor has said that what it saved is a rename."""
         with suppress(RuntimeError):  # The loop has closed.
-            while not self._stop.is_set():
-                folders = self.session.folders
-                with closing(wakeups(self.session.location, folders, self._stop, complain)) as changes:
-                    for _ in changes:
-                        loop.call_soon_threadsafe(self._wake)
-                        if self.session.folders != folders:
-                            break
+            for _ in self.session.wakeups(self._stop, complain):
+                loop.call_soon_threadsafe(self._wake)
 
 
 def unlinked(message: str) -> str:

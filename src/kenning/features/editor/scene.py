@@ -4,12 +4,11 @@ import codecs
 from collections.abc import Mapping
 from functools import cache, cached_property
 
-from lsprotocol.types import Location
-
+from kenning.features.editor.spans import Cursor, Extent, SourceText, Span
 from kenning.features.notes import Library, Verdicts
 from kenning.graph.snapshot import Overlay, Snapshot
-from kenning.interfaces.lsp.positions import Addresses, Span, Text
 from kenning.model.blocks import Block
+from kenning.model.notes import Freshness, Note
 from kenning.parse.sniff import sniff
 from kenning.text.lines import differ
 
@@ -35,17 +34,13 @@ class Overlays:
 class Scene:
     """One state of the workspace and the editor. Each part is worked out when it is first needed."""
 
-    def __init__(
-        self, present: Snapshot, buffers: Mapping[str, str], overlays: Overlays, addresses: Addresses, encoding: str
-    ) -> None:
+    def __init__(self, present: Snapshot, buffers: Mapping[str, str], overlays: Overlays) -> None:
         self.present = present
         self.buffers = {path: text for path, text in buffers.items() if is_readable(present, path, text)}
         """The open files. One that is out of scope, ignored, never saved or not source text is not looked at."""
         self._unread = buffers.keys() - self.buffers.keys()
-        self.addresses = addresses
-        self.encoding = encoding
         self._overlays = overlays
-        self.text = cache(lambda path: Text(self.snapshot.file_text(path), encoding))
+        self.text = cache(lambda path: SourceText(self.snapshot.file_text(path)))
 
     @cached_property
     def unsaved(self) -> dict[str, str]:
@@ -71,18 +66,26 @@ class Scene:
         """Whether the graph has a file as the editor has it, so that positions in it mean the same to both."""
         return self.present.has_text(path) and path not in self._unread
 
+    def offset(self, path: str, cursor: Cursor) -> int:
+        """Where a cursor is in a file."""
+        return cursor(self.text(path).text)
+
+    def is_withdrawn(self, note: Note) -> bool:
+        """Whether a note is no longer in force."""
+        return self.verdicts.own(note).freshness is Freshness.INVALID
+
     def block_at(self, path: str, offset: int) -> Block:
         """The innermost block at a cursor."""
         blocks = self.snapshot.blocks_in(path)
         return next((each for each in reversed(blocks) if each.begin <= offset < each.stop), blocks[0])
 
-    def location(self, path: str, span: Span) -> Location:
+    def extent(self, path: str, span: Span) -> Extent:
         """A span of a file, for the editor."""
-        return Location(self.addresses.uri(path), self.text(path).range(span))
+        return Extent(path, self.text(path).text, span)
 
-    def declaration(self, block: Block) -> Location:
+    def declaration(self, block: Block) -> Extent:
         """Where a block is declared."""
-        return self.location(block.path, self.text(block.path).name_of(block))
+        return self.extent(block.path, self.text(block.path).name_of(block))
 
 
 def _content(text: str) -> bytes:

@@ -53,7 +53,11 @@ def lately_credited(present: Snapshot, path: str) -> set[str]:
 def _steps(present: Snapshot, block_id: str) -> Iterator[Step]:
     """Where the journal saw a change but not who made it, and git has it since, git says who."""
     past, block = Past(present), present.block(block_id)
-    if not block or not (last := next(seen := steps(past.now, block.path, block.id), None)):
+    if not block:
+        return
+    seen = steps(past.now, block.path, block.id)
+    last = next(seen, None)
+    if not last:
         return
     if last.new and last.at.occasion.cut and not last.at.occasion.writer:
         head = past.at_commit("HEAD")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from kenning.interfaces.lsp.positions import Span
-from kenning.interfaces.lsp.scene import Scene
+from kenning.features.editor.scene import Scene
+from kenning.features.editor.spans import Span
 from kenning.link.prose import ProseLinker
 from kenning.link.questions import Questions
 from kenning.model.notes import Note

@@ -1,38 +1,55 @@
 """Code actions: confirm, re-anchor, and write a note. Each writes against the text that the editor shows."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import count
 
-from lsprotocol.types import CodeAction, CodeActionKind, Command, Range
-
+from kenning.features.editor.findings import Diagnostic, Finding, Findings
+from kenning.features.editor.scene import Scene
+from kenning.features.editor.spans import Cursor, Span
 from kenning.features.notes import Author, Follower, Wording, ends, move, subject_name
-from kenning.interfaces.lsp.findings import Finding, Findings
-from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.names import qualified_name
 from kenning.model.notes import Confirmer, Link, Note
 from kenning.parse.knowledge import place_of
 
-CONFIRM, REANCHOR, NEW_NOTE = "kenning.confirm", "kenning.reanchor", "kenning.newNote"
-_CONFIRMABLE = ("stale", "reshaped", "unverified")
+_CONFIRMABLE = ("stale", "lost-anchor", "reshaped", "touched", "unverified")
 _TYPES = ("decision", "gotcha")
 _NAME_BYTES = 60
 
 
-def actions(scene: Scene, path: str, selected: Range) -> list[CodeAction]:
+class Verb(Enum):
+    """What an action does."""
+
+    CONFIRM = auto()
+    REANCHOR = auto()
+    NEW_NOTE = auto()
+
+
+@dataclass(frozen=True)
+class EditorAction:
+    """Something that the user can choose to do, with the diagnostic that it mends, if any."""
+
+    title: str
+    verb: Verb
+    arguments: tuple[str, ...]
+    mends: Diagnostic | None = None
+
+
+def actions(scene: Scene, path: str, start: Cursor, end: Cursor) -> list[EditorAction]:
     """What can be done about the findings in a selection or in the block that holds it, and a note on that block."""
-    span = scene.text(path).span(selected)
+    span = Span(scene.offset(path, start), scene.offset(path, end))
     block = scene.block_at(path, span.begin)
-    found: dict[str, CodeAction] = {}
+    found: dict[str, EditorAction] = {}
     for finding in Findings(scene).of(path):
         if place_of(path) or finding.span.touches(span) or block.begin <= finding.span.begin < block.stop:
-            for command in _remedies(scene, finding):
-                fix = CodeAction(command.title, CodeActionKind.QuickFix, [finding.diagnostic(scene)], command=command)
-                found.setdefault(command.title, fix)
+            for remedy in _remedies(scene, finding):
+                found.setdefault(remedy.title, remedy)
     anchor = block.path if block.kind is Kind.CHUNK else block.id
-    notes = [Command(f"Write a {kind} on {anchor}", NEW_NOTE, arguments=[kind, anchor]) for kind in _TYPES]
-    return [*found.values(), *(CodeAction(each.title, command=each) for each in notes if not place_of(path))]
+    notes = (EditorAction(f"Write a {kind} on {anchor}", Verb.NEW_NOTE, (kind, anchor)) for kind in _TYPES)
+    return [*found.values(), *(() if place_of(path) else notes)]
 
 
 def confirm(scene: Scene, name: str) -> None:
@@ -54,7 +71,8 @@ def reanchor(scene: Scene, name: str, old: str, new: str) -> None:
 def new_note(scene: Scene, kind: str, anchor: str) -> str:
     """Start a note on a block, and return its path."""
     author = Author(scene.snapshot)
-    block = scene.snapshot.block(target := author.target(anchor))
+    target = author.target(anchor)
+    block = scene.snapshot.block(target)
     name = (_short_name(block) if block else target).encode()[-_NAME_BYTES:].decode(errors="ignore")
     wording = Wording(title=f"{kind.capitalize()} on {name}", anchors=[target])
     stem = "-".join("".join(each if each.isalnum() else " " for each in name.lower()).split()) or "note"
@@ -67,15 +85,16 @@ def _short_name(block: Block) -> str:
     return qualified_name(block) if "::" in block.id else block.name
 
 
-def _remedies(scene: Scene, finding: Finding) -> Iterator[Command]:
-    if not (subject := finding.subject):
+def _remedies(scene: Scene, finding: Finding) -> Iterator[EditorAction]:
+    subject, lost = finding.subject, finding.lost
+    if not subject:
         return
-    name = subject_name(subject)
-    if finding.lost in ends(scene.library, subject) and finding.lost:
-        for new in _successors(scene, subject, finding.lost):
-            yield Command(f"Re-anchor {name} on {new}", REANCHOR, arguments=[name, finding.lost, new])
-    elif finding.code in (*_CONFIRMABLE, "lost-anchor"):
-        yield Command(f"Confirm {name}", CONFIRM, arguments=[name])
+    name, diagnostic = subject_name(subject), finding.diagnostic(scene)
+    if lost and lost in ends(scene.library, subject):
+        for new in _successors(scene, subject, lost):
+            yield EditorAction(f"Re-anchor {name} on {new}", Verb.REANCHOR, (name, lost, new), diagnostic)
+    elif finding.code in _CONFIRMABLE:
+        yield EditorAction(f"Confirm {name}", Verb.CONFIRM, (name,), diagnostic)
 
 
 def _successors(scene: Scene, subject: Note | Link, lost: str) -> list[str]:

@@ -7,17 +7,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from kenning.features.editor.buffers import WORD, Edits
+from kenning.features.editor.scene import is_readable
 from kenning.features.history import Match, displacement, only_in, pair
 from kenning.features.notes import Author, ends, move
 from kenning.graph.snapshot import Snapshot
-from kenning.interfaces.lsp.buffers import WORD, Edits
-from kenning.interfaces.lsp.scene import is_readable
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
 from kenning.model.notes import Link, Note
 from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import Place, place_of
-from kenning.text.decoding import decode
 from kenning.text.lines import differ
 from kenning.worktree.files import resolved
 
@@ -127,11 +126,11 @@ def _content(earlier: Snapshot, path: str, text: str | None = None) -> bytes | N
     file = Path(resolved(earlier.root, path))
     if earlier.scope.omits(path) or not file.is_file():
         return None
-    decoded = decode(content := file.read_bytes())
-    if text is None or not decoded or not differ(decoded.text, text):
-        return content
+    saved = ParsedFile(path, file.read_bytes())
+    if text is None or not saved.decoded or not differ(saved.text, text):
+        return saved.content
     try:
-        return decoded.encode(text)
+        return saved.decoded.encode(text)
     except UnicodeEncodeError:
         return text.encode(errors="replace")
 

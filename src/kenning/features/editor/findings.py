@@ -1,12 +1,14 @@
 """What is wrong in the editor's texts, saved or not: stale notes, broken links, and prose that names what is gone."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
-from lsprotocol.types import Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity
-
+from kenning.features.editor.citations import citations
+from kenning.features.editor.scene import Scene
+from kenning.features.editor.spans import Extent, Labelled, Span
 from kenning.features.notes import (
     Library,
     Problem,
@@ -20,17 +22,36 @@ from kenning.features.notes import (
     reasons,
     subject_name,
 )
-from kenning.interfaces.lsp.citations import citations
-from kenning.interfaces.lsp.positions import Span
-from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import Block
 from kenning.model.ids import split_id
-from kenning.model.notes import Freshness, Link, Note
+from kenning.model.notes import Link, Note
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import place_of
 
 LEFTOVER, BROKEN_LINK = "leftover", "broken-link"
-_CODES = {Standing.CHANGED: "stale", Standing.GONE: "lost-anchor", Standing.RESHAPED: "reshaped"}
+_STALE = {Standing.CHANGED: "stale", Standing.OVERRULED: "stale", Standing.GONE: "lost-anchor"}
+_NOT_OF_THE_CODE = (Standing.UNCONFIRMED, Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT)
+"""These are shown only in the note. Every other standing is shown at the watched block too, so none can be missed."""
+
+
+class Urgency(Enum):
+    """How loudly an editor shows a diagnostic."""
+
+    ERROR = auto()
+    WARNING = auto()
+    INFORMATION = auto()
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """A finding as the editor shows it."""
+
+    extent: Extent
+    severity: Urgency
+    code: str
+    message: str
+    related: Labelled | None
+    """The note or link that it is about, if that is in another file."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +60,7 @@ class Finding:
 
     path: str
     span: Span
-    severity: DiagnosticSeverity
+    severity: Urgency
     code: str
     message: str
     subject: Note | Link | None = None
@@ -50,10 +71,8 @@ class Finding:
         """For the editor, with a way to the note that it is about."""
         related = None
         if self.subject and self.subject.path != self.path:
-            place = scene.declaration(scene.snapshot.known(self.subject.path))
-            related = [DiagnosticRelatedInformation(place, subject_name(self.subject))]
-        where = scene.text(self.path).range(self.span)
-        return Diagnostic(where, self.message, self.severity, self.code, source="kenning", related_information=related)
+            related = Labelled(subject_name(self.subject), scene.declaration(scene.snapshot.known(self.subject.path)))
+        return Diagnostic(scene.extent(self.path, self.span), self.severity, self.code, self.message, related)
 
 
 class Findings:
@@ -64,7 +83,7 @@ class Findings:
 
     def of(self, path: str) -> list[Finding]:
         """All in one file, but for leftovers."""
-        own = [problem for problem in self._problems if problem.path == path] if place_of(path) else []
+        own = [problem for problem in self._problems if problem.path == path] if self._is_judged(path) else []
         return [
             *self._watched(path),
             *(each for problem in own for each in self._placed(problem)),
@@ -77,46 +96,50 @@ class Findings:
         missing = [block for block in gone if not scene.snapshot.block(block.id)]
         for each in find_leftovers(scene.snapshot, missing) if missing else ():
             note, path = self._library.note_at(each.block), each.block.path
-            if not is_stored(path) and not (note and self._verdicts.own(note).freshness is Freshness.INVALID):
+            if not is_stored(path) and not (note and scene.is_withdrawn(note)):
                 fate = f"is now {gone[each.gone]}" if gone[each.gone] else "was renamed or removed"
                 text, message = scene.text(path), f"this names {each.name}, but {each.gone.id} {fate}"
                 paragraph = text.lines(each.start, each.end)
                 for span in text.find(each.name, paragraph) or [paragraph]:
-                    yield Finding(path, span, DiagnosticSeverity.Warning, LEFTOVER, message, lost=each.gone.id)
+                    yield Finding(path, span, Urgency.WARNING, LEFTOVER, message, lost=each.gone.id)
+
+    def _is_judged(self, path: str) -> bool:
+        """Whether `check` can find a problem in a file. Other files are spared the judging of every note."""
+        return bool(
+            place_of(path) or path in self._watching or self._library.governors(self._scene.snapshot.known(path))
+        )
 
     def _watched(self, path: str) -> Iterator[Finding]:
-        """At each block of a file that makes a note or link stale."""
-        for subject in self._watchers(path):
-            name = subject_name(subject)
+        """At each block of a file that is not as a note or link was confirmed with."""
+        subjects = self._watching.get(path, [])
+        self._verdicts.prepare(subjects)
+        for subject in subjects:
             for watch, standing in self._verdicts.own(subject).findings:
-                if standing in _CODES and path in (watch.target, split_id(watch.target)[0]):
-                    why, span = reasons([(watch, standing)], standing), self._place(path, subject, watch)
-                    if standing is Standing.RESHAPED:
-                        severity, message = DiagnosticSeverity.Information, f"{name} may be out of date: {why}"
-                    elif path in self._scene.unsaved and self._is_new(subject, watch):
-                        severity, message = DiagnosticSeverity.Warning, f"this edit makes {name} stale: {why}"
-                    else:
-                        severity, message = DiagnosticSeverity.Warning, f"{name} is stale: {why}"
-                    lost = watch.target if standing is Standing.GONE else None
-                    yield Finding(path, span, severity, _CODES[standing], message, subject, lost)
+                if standing not in _NOT_OF_THE_CODE and path in (watch.target, split_id(watch.target)[0]):
+                    yield self._at_watch(path, subject, watch, standing)
 
-    def _watchers(self, path: str) -> list[Note | Link]:
-        found = self._watching.get(path, [])
-        self._verdicts.prepare(found)
-        return found
+    def _at_watch(self, path: str, subject: Note | Link, watch: Watch, standing: Standing) -> Finding:
+        name, why = subject_name(subject), reasons([(watch, standing)], standing)
+        if standing not in _STALE:
+            severity, message = Urgency.INFORMATION, f"{name} may be out of date: {why}"
+        elif path in self._scene.unsaved and self._is_new(subject, watch):
+            severity, message = Urgency.WARNING, f"this edit makes {name} stale: {why}"
+        else:
+            severity, message = Urgency.WARNING, f"{name} is stale: {why}"
+        code = _STALE.get(standing, standing.name.lower())
+        lost = watch.target if standing is Standing.GONE else None
+        return Finding(path, self._place(path, subject, watch), severity, code, message, subject, lost)
 
     @cached_property
     def _watching(self) -> dict[str, list[Note | Link]]:
-        records = (link for link in self._library.links if link.src not in self._library.notes)
         found: dict[str, list[Note | Link]] = {}
-        subjects: Iterable[Note | Link] = (*self._library.notes.values(), *records)
-        for subject in subjects:
+        for subject in self._verdicts.subjects:
             for path in {split_id(watch.target)[0] for watch in self._verdicts.watches.of(subject)}:
                 found.setdefault(path, []).append(subject)
         return found
 
     def _is_new(self, subject: Note | Link, watch: Watch) -> bool:
-        return all(each != watch or standing not in _CODES for each, standing in self._saved.own(subject).findings)
+        return all(each != watch or standing not in _STALE for each, standing in self._saved.own(subject).findings)
 
     @cached_property
     def _saved(self) -> Verdicts:
@@ -128,38 +151,36 @@ class Findings:
         if block := self._scene.snapshot.block(watch.target):
             return text.name_of(block)
         confirmed = {each.watched.get(watch.target) for each in self._library.confirmations(subject_name(subject))}
-        printed = zip(blocks, fingerprints_in(text.text, blocks, blocks), strict=True)
-        return text.name_of(next((block for block, found in printed if found in confirmed), blocks[0]))
+        fingerprinted = zip(blocks, fingerprints_in(text.text, blocks, blocks), strict=True)
+        return text.name_of(next((block for block, found in fingerprinted if found in confirmed), blocks[0]))
 
     @cached_property
     def _problems(self) -> list[Problem]:
         return problems(self._verdicts)
 
     def _placed(self, problem: Problem) -> Iterator[Finding]:
-        """In a note: at each anchor or relation that leads nowhere, or else at the line that `check` names."""
+        """At each anchor or relation that leads nowhere, or else at the line that `check` names."""
         path, library = problem.path, self._library
         text, note = self._scene.text(path), library.notes.get(problem.id)
         subject = note or next((link for link in library.links if link.path == path), None)
-        severity = DiagnosticSeverity.Error if problem.severity is Severity.ERROR else DiagnosticSeverity.Warning
+        severity = Urgency.ERROR if problem.severity is Severity.ERROR else Urgency.WARNING
         line = text.lines(problem.start)
         within = {"lost-anchor": Span(0, len(text.text)), "dangling": line}.get(problem.problem)
-        declared = (
-            (each for each in citations(self._scene, path) if each.declared and each.span.touches(within))
-            if within
-            else ()
-        )
+        cited = citations(self._scene, path) if within else ()
+        declared = (each for each in cited if each.declared and within and each.span.touches(within))
         lost = [each for each in declared if not library.exists(each.target)]
         for span, target, _ in lost:
             yield Finding(path, span, severity, problem.problem, f"{target} does not exist", subject, target)
         if not lost:
-            span = text.name_of(self._scene.snapshot.known(note.id)) if note and problem.start == 1 else line
-            yield Finding(path, span, severity, problem.problem, problem.why, subject)
+            if note and note.path == path and problem.start == 1:
+                line = text.name_of(self._scene.snapshot.known(note.id))
+            yield Finding(path, line, severity, problem.problem, problem.why, subject)
 
     def _broken_links(self, path: str) -> Iterator[Finding]:
         for span, target, declared in citations(self._scene, path):
             if not declared and not self._leads_somewhere(target):
                 message = f"this link leads nowhere: nothing, or more than one thing, is named {target}"
-                yield Finding(path, span, DiagnosticSeverity.Warning, BROKEN_LINK, message, lost=target)
+                yield Finding(path, span, Urgency.WARNING, BROKEN_LINK, message, lost=target)
 
     def _leads_somewhere(self, target: str) -> bool:
         """A link may also lead to a folder, to a file that git ignores, or to an anchor that is written in HTML."""

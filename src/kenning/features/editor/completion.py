@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 
-from lsprotocol.types import CompletionItem, CompletionItemKind, CompletionList, Position, TextEdit
-
+from kenning.features.editor.scene import Scene
+from kenning.features.editor.spans import Cursor, Extent, Span
 from kenning.features.notes import Library
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
-from kenning.interfaces.lsp.positions import Span, Text
-from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import EFFECTS
 from kenning.model.ids import normal, split_id
 from kenning.parse.knowledge import NOTES, place_of
 
-TRIGGERS = ("[", ":", "#", "/", "`")
 _MAX_ITEMS = 100
 _LONGEST_NAME = 200
 _CONTEXT = 2000
@@ -28,38 +26,29 @@ _IN_NOTES = (
     r"^anchors?:(?:[^\n]*\n[ \t-])*(?:[^\n]*[\s\[,'\"])?" + _TYPED,
     rf"^[ \t]*(?:[-*] )?(?:{'|'.join(EFFECTS)}):[^\n]*[\s\[,]" + _TYPED,
 )
-_KINDS = {
-    Kind.FILE: CompletionItemKind.File,
-    Kind.CLASS: CompletionItemKind.Class,
-    Kind.FUNCTION: CompletionItemKind.Function,
-    Kind.METHOD: CompletionItemKind.Method,
-    Kind.VARIABLE: CompletionItemKind.Variable,
-}
 
 
-def complete(scene: Scene, path: str, position: Position) -> CompletionList | None:
+@dataclass(frozen=True)
+class Completions:
+    """The blocks, best first, whose ids could replace what has been `typed` at `extent`."""
+
+    typed: str
+    extent: Extent
+    blocks: tuple[Block, ...]
+
+
+def complete(scene: Scene, path: str, cursor: Cursor) -> Completions | None:
     """The ids that could end what is being typed. They come from the saved files, so a keystroke needs no overlay."""
-    text = Text(scene.buffers.get(path, scene.present.file_text(path)), scene.encoding)
-    cursor = text.offset(position)
-    before = text.text[text.text.rfind("\n", 0, max(0, cursor - _CONTEXT)) + 1 : cursor].replace("\n---", "\n\n")
+    text = scene.buffers.get(path, scene.present.file_text(path))
+    offset = cursor(text)
+    before = text[text.rfind("\n", 0, max(0, offset - _CONTEXT)) + 1 : offset].replace("\n---", "\n\n")
     patterns = (*_IN_PROSE, *(_IN_NOTES if place_of(path) in NOTES else ()))
     found = next(filter(None, (re.search(each, before[-2 * _CONTEXT :], re.MULTILINE) for each in patterns)), None)
     if not found:
         return None
-    typed, replaced = found["typed"], text.range(Span(cursor - len(found["typed"]), cursor))
+    typed = found["typed"]
     blocks = dict.fromkeys(islice(_matching(scene.present, path, normal(typed)), _MAX_ITEMS))
-    items = [
-        CompletionItem(
-            block.id,
-            kind=_KINDS.get(block.kind, CompletionItemKind.Reference),
-            detail=block.signature or block.name,
-            filter_text=f"{typed} {block.id}",  # It has been matched here, by rules that the editor does not know.
-            sort_text=f"{rank:03}",
-            text_edit=TextEdit(replaced, block.id),
-        )
-        for rank, block in enumerate(blocks)
-    ]
-    return CompletionList(is_incomplete=True, items=items)
+    return Completions(typed, Extent(path, text, Span(offset - len(typed), offset)), tuple(blocks))
 
 
 def _matching(snapshot: Snapshot, path: str, typed: str) -> Iterator[Block]:

@@ -1,24 +1,20 @@
-"""One editor's state: its open files, its saves and renames, and the diagnostics that it has been sent.
-
-One thread at a time may use a session.
-"""
+"""One editor's state: its open files, its saves, and the renames that it has made."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from threading import Event
 from typing import TypeVar
 
-from lsprotocol.types import Diagnostic
-
+from kenning.features.editor.buffers import Buffers
+from kenning.features.editor.findings import BROKEN_LINK, LEFTOVER, Diagnostic, Finding, Findings
+from kenning.features.editor.renames import Rename, record_edits, record_files, renamed_blocks
+from kenning.features.editor.scene import Overlays, Scene
+from kenning.features.setup import is_project
 from kenning.graph.change import Change
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
-from kenning.interfaces.lsp.buffers import Buffers
-from kenning.interfaces.lsp.findings import BROKEN_LINK, LEFTOVER, Finding, Findings
-from kenning.interfaces.lsp.positions import Addresses
-from kenning.interfaces.lsp.renames import Rename, record_edits, record_files, renamed_blocks
-from kenning.interfaces.lsp.scene import Overlays, Scene
 from kenning.model.blocks import Block
 from kenning.model.errors import BadWorkspace
 from kenning.model.ids import all_folders
@@ -26,9 +22,8 @@ from kenning.model.notes import Confirmer
 from kenning.model.progress import Progress
 from kenning.model.scope import CONFIG, KNOWLEDGE
 from kenning.model.stored import is_stored
-from kenning.sync.trees import find_workspace
-from kenning.text.lines import LineTable
-from kenning.workspace.serving import is_project
+from kenning.worktree.location import Location
+from kenning.worktree.watch import wakeups
 
 T = TypeVar("T")
 
@@ -42,49 +37,39 @@ class News:
     """What the editor has yet to hear."""
 
     diagnostics: dict[str, list[Diagnostic]]
-    """By URI, for the files in which they have changed."""
+    """By path, for every file that was judged."""
     messages: list[str]
     saved: bool
     """Whether anything has changed on disk, so that any lens may be out of date."""
 
 
-class Session:
-    """The workspace that holds `folder`, as one editor has it."""
+class EditorState:
+    """A workspace, as one editor has it."""
 
-    def __init__(self, folder: str, encoding: str, progress: Progress) -> None:
-        self.location = find_workspace(folder)
-        self.addresses = Addresses(self.location.root, folder)
-        self.folders: set[str] = set()
-        """The folders to watch."""
-        self._source, self._encoding, self._overlays = Source(self.location, progress), encoding, Overlays()
-        self._buffers = Buffers()
+    def __init__(self, location: Location, progress: Progress) -> None:
+        self.location = location
+        self.buffers = Buffers()
+        self._source, self._overlays = Source(location, progress), Overlays()
+        self._folders: set[str] = set()
         self._renames: list[Rename] = []
         self._untold: list[Rename] = []
-        self._published: dict[str, list[Diagnostic]] = {}
         self._judged: object = None
         self._removed: tuple[object, list[Block]] = (None, [])
 
-    def change(self, uri: str, text: str) -> None:
-        """A file has been opened or edited."""
-        if path := self.addresses.opened(uri):
-            self._buffers.change(path, text)
+    def rename(self, moves: Mapping[str, str]) -> None:
+        """Record that files or folders have new paths."""
+        with self._earlier() as earlier:
+            self._remember(record_files(earlier, moves, self.buffers.unsaved()))
 
-    def save(self, uri: str) -> None:
-        """A file has been saved."""
-        if path := self.addresses.path(uri):
-            self._buffers.save(path)
-
-    def close(self, uri: str) -> None:
-        """A file has been closed, and its unsaved text dropped."""
-        if path := self.addresses.path(uri):
-            self._buffers.close(path)
-
-    def rename(self, uris: Mapping[str, str]) -> None:
-        """Files or folders have been renamed."""
-        paths = ((self.addresses.path(old), self.addresses.path(new)) for old, new in uris.items())
-        if moves := {old: new for old, new in paths if old and new}:
-            with self._earlier() as earlier:
-                self._remember(record_files(earlier, moves, self._buffers.unsaved()))
+    def wakeups(self, stop: Event, complain: Callable[[str], None]) -> Iterator[None]:
+        """`Workspace.watch` would catch up at once, before the editor has said that what it saved is a rename."""
+        while not stop.is_set():
+            folders = self._folders
+            with closing(wakeups(self.location, folders, stop, complain)) as changes:
+                for _ in changes:
+                    yield
+                    if self._folders != folders:
+                        break
 
     def read(self, operation: Callable[[Scene], T]) -> T:
         """Answer a request, after catching up."""
@@ -104,18 +89,18 @@ class Session:
 
     def record_saves(self) -> None:
         """Record the renames in what has been saved."""
-        if edits := self._buffers.take_edits():
+        if edits := self.buffers.take_edits():
             with self._earlier() as earlier:
                 if rename := record_edits(earlier, edits):
                     self._remember(rename)
 
     def _require_project(self) -> None:
-        if not is_project(self.location.root):
+        if not is_project(self.location):
             root = self.location.root
             raise BadWorkspace(f"{root} is not in git and has no {KNOWLEDGE}; run `kenning init` there to index it")
 
     def _scene(self, present: Snapshot) -> Scene:
-        return Scene(present, self._buffers.texts, self._overlays, self.addresses, self._encoding)
+        return Scene(present, self.buffers.texts, self._overlays)
 
     @contextmanager
     def _earlier(self) -> Iterator[Snapshot]:
@@ -130,18 +115,19 @@ class Session:
 
     def _news(self, scene: Scene) -> News | None:
         disk = scene.present.state, scene.present.commit()
-        if (judged := (disk, scene.buffers, len(self._renames))) == self._judged:
+        judged = disk, scene.buffers, len(self._renames)
+        if judged == self._judged:
             return None
-        if is_saved := disk != self._removed[0]:
+        is_saved = disk != self._removed[0]
+        if is_saved:
             self._removed = disk, Change.since(scene.present, "HEAD").removed if disk[1] else []
-            self.folders = all_folders([*scene.present.paths(), CONFIG])
-        self._buffers.match_disk(scene.buffers.keys() - scene.unsaved.keys())
+            self._folders = all_folders([*scene.present.paths(), CONFIG])
+        self.buffers.match_disk(scene.buffers.keys() - scene.unsaved.keys())
         found = self._findings(scene)
-        now = {self.addresses.uri(path): [each.diagnostic(scene) for each in found[path]] for path in found}
-        changed = {uri: now.get(uri, []) for uri in self._published | now if self._published.get(uri) != now.get(uri)}
+        diagnostics = {path: [each.diagnostic(scene) for each in found[path]] for path in found}
         messages = [_left_behind(scene, rename, found) for rename in self._untold]
-        self._judged, self._published, self._untold = judged, now, []
-        return News(changed, messages, is_saved)
+        self._judged, self._untold = judged, []
+        return News(diagnostics, messages, is_saved)
 
     def _findings(self, scene: Scene) -> dict[str, list[Finding]]:
         findings, left = Findings(scene), dict[str, list[Finding]]()
@@ -162,11 +148,11 @@ class Session:
         """The blocks that have lately gone, with the new id of each that was renamed. The surest word comes first."""
         # Half-typed code does not parse, and has lost nothing.
         typed = {path: text for path, text in scene.unsaved.items() if not _is_broken(scene.snapshot, path)}
-        matches = renamed_blocks({path: scene.present.file_text(path) for path in typed}, typed, self._buffers.respelt)
+        matches = renamed_blocks({path: scene.present.file_text(path) for path in typed}, typed, self.buffers.respelt)
         gone: dict[Block, str | None] = {each.old.block: each.new.block.id for each in matches}
         for rename in reversed(self._renames):
             gone = {**rename.blocks, **gone}
-        for block in (*(block for path in typed for block in scene.present.blocks_in(path)), *self._removed[1]):
+        for block in (*Change.between(scene.present, scene.snapshot, typed).removed, *self._removed[1]):
             gone.setdefault(block, None)
         return gone
 
@@ -180,7 +166,7 @@ def _left_behind(scene: Scene, rename: Rename, found: Mapping[str, list[Finding]
     olds = {block.id for block in rename.blocks}
     places = list(
         dict.fromkeys(
-            f"{path}:{LineTable(scene.text(path).text).line(each.span.begin)}"
+            f"{path}:{scene.text(path).line_of(each.span.begin)}"
             for path in sorted(found)
             for each in found[path]
             if (each.code == LEFTOVER and each.lost in olds) or (each.code == BROKEN_LINK and path in rename.pages)

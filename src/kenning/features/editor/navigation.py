@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
-from lsprotocol.types import Location, Position
-
+from kenning.features.editor.citations import citations
+from kenning.features.editor.scene import Scene
+from kenning.features.editor.spans import Cursor, Extent, Span
 from kenning.graph.lookup import candidates
-from kenning.interfaces.lsp.citations import citations
-from kenning.interfaces.lsp.positions import Span
-from kenning.interfaces.lsp.scene import Scene
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.stored import is_stored
@@ -21,34 +19,37 @@ _MAX_SOURCES = 200
 """References come from so many notes and sections, since the page of each has to be parsed."""
 
 
-def meant(scene: Scene, path: str, position: Position) -> list[Block]:
+def meant(scene: Scene, path: str, offset: int) -> list[Block]:
     """The blocks that the word under a cursor names."""
-    offset = scene.text(path).offset(position)
     found = _in_prose(scene, path, offset) if is_prose(path) else _in_code(scene, path, offset)
     return [block for block in found if not is_stored(block.path)][:_MAX_MEANINGS]
 
 
-def definitions(scene: Scene, path: str, position: Position) -> list[Location]:
+def definitions(scene: Scene, path: str, cursor: Cursor) -> list[Extent]:
     """Where a name in prose leads. In code, that is for the language's own server to say."""
-    return list(map(scene.declaration, meant(scene, path, position))) if is_prose(path) else []
+    if not is_prose(path):
+        return []
+    return [scene.declaration(block) for block in meant(scene, path, scene.offset(path, cursor))]
 
 
-def references(scene: Scene, path: str, position: Position, with_declaration: bool) -> list[Location]:
+def references(scene: Scene, path: str, cursor: Cursor, with_declaration: bool) -> list[Extent]:
     """The prose and notes that point at what is under a cursor, or else at the section or note that it is in."""
-    blocks = meant(scene, path, position)
+    offset = scene.offset(path, cursor)
+    blocks = meant(scene, path, offset)
     if not blocks and is_prose(path):
-        block = scene.block_at(path, scene.text(path).offset(position))
+        block = scene.block_at(path, offset)
         note = scene.library.note_at(block)
         blocks = [scene.snapshot.known(note.id) if note else block]
     places = {place for block in blocks for place in _pointing_at(scene, block)}
     declared = map(scene.declaration, blocks if with_declaration else ())
-    return [*declared, *(scene.location(*place) for place in sorted(places))]
+    return [*declared, *(scene.extent(*place) for place in sorted(places))]
 
 
 def _in_prose(scene: Scene, path: str, offset: int) -> list[Block]:
     for citation in citations(scene, path):
         if citation.span.touches(Span(offset, offset)):
-            return [block] if (block := scene.snapshot.block(citation.target)) else []
+            block = scene.snapshot.block(citation.target)
+            return [block] if block else []
     word = scene.text(path).around(offset, _ID)
     if not word:
         return []
@@ -71,7 +72,8 @@ def _pointing_at(scene: Scene, block: Block) -> Iterator[tuple[str, Span]]:
     """The index has one edge for each pair of blocks, so each page is searched for all its citations."""
     edges = (edge for edge in scene.snapshot.edges_to(block.id) if effect_of(edge.rel) is not Effect.CODE)
     named = (edge for edge in edges if edge.via != "title")  # A title's words may be there by chance.
-    sources = [(src, edge) for edge in named if not is_stored((src := scene.snapshot.known(edge.src)).path)]
+    starts = ((scene.snapshot.known(edge.src), edge) for edge in named)
+    sources = [(src, edge) for src, edge in starts if not is_stored(src.path)]
 
     @cache
     def cited(path: str) -> list[Span]:
