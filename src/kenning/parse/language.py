@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from kenning.model.blocks import Block
 from kenning.parse import chains
@@ -29,6 +29,15 @@ class Repository(Protocol):
 
     def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
         """`read` of the file's text, or `None` if there is no such file or `read` raises `ValueError`."""
+
+
+class Rebinding(NamedTuple):
+    """A statement that replaces or alters what a name means."""
+
+    line: int
+    target: str
+    """The dotted name, or nothing if it may be any, as with an import of `*`."""
+    tokens: Callable[[], Iterable[str]]
 
 
 class Language(ABC):
@@ -76,6 +85,10 @@ class Language(ABC):
     def accepts(self, parameter: str, argument: str) -> bool:
         """Whether a parameter of one type may take an argument of another, going by their names."""
         return True
+
+    def rebindings(self, path: str, text: str) -> Iterable[Rebinding]:
+        """The statements of a file that may change a definition from outside."""
+        return ()
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         """For each of `blocks`, the tokens that its fingerprint hashes: all but its name and its formatting."""

@@ -38,6 +38,7 @@ class Spec(NamedTuple):
     family: str = ""
     """Languages of one family can call each other. Empty for prose and data."""
     is_prose: bool = False
+    is_commonmark: bool = False
     kin: tuple[str, ...] = ()
     """The suffixes of files that can call it, and that no parser reads."""
 
@@ -56,12 +57,20 @@ class Spec(NamedTuple):
     """The blank lines that are usual between the definitions of a file."""
 
     # What changes a definition from outside
-    directive: str = ""
-    """Matches a comment that is code, for the definition below or around it."""
-    file_directive: str = ""
-    """Matches a comment that is code for its whole file."""
+    directives: tuple[str, ...] = ()
+    """Each matches a comment that is code, for the definition below or around it. With a group, only that counts."""
+    file_directives: tuple[str, ...] = ()
+    """The same, for a comment's whole file."""
     rebinds: bool = False
     """Whether a second class or key of one name replaces the first, and a later import a definition."""
+    rebindings: str = ""
+    """A tree-sitter query for each `@statement` that changes a name, whose parts are `@target`. None means any."""
+    prototype: str = ""
+    """The member through which a class's methods are assigned."""
+    accessor: str = ""
+    """Matches the head of a property's accessor, and captures which it is. It does not replace the others."""
+    document_separator: str = ""
+    """Matches what starts another document in one file."""
 
     # Imports
     package_stem: str = ""
@@ -93,10 +102,13 @@ def _starts_programs(*words: str) -> tuple[Unseen, ...]:
 _COLLECTS = "tells the runner to collect tests by rules of its own"
 _DOCTESTS = "has examples in its docs run as tests"
 _SLASHES = ("//", "/*")
+_CODING = r"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*(?!(?i:utf-?8)\b)([-\w.]+)"
+"""UTF-8 is the default, and tools drop a line that names it."""
+_GO_COMMENT = r"(?:^[ \t]*//.*\n)++|(?>/\*(?s:.*?)(?:\*/|\Z))"
 _TSX = Grammar("tree_sitter_typescript", "language_tsx")
 
 TEXT = Spec("text")
-MARKDOWN = Spec("markdown", (".md", ".markdown"), is_prose=True, scheme="md1", comments=("<!--",))
+MARKDOWN = Spec("markdown", (".md", ".markdown"), is_prose=True, is_commonmark=True, scheme="md1", comments=("<!--",))
 NOTE = MARKDOWN._replace(name="note", suffixes=())
 RECORD = Spec("record")
 TOML = Spec("toml", (".toml",), grammars=(Grammar("tree_sitter_toml"),), scheme="toml1", comments=("#",))
@@ -110,8 +122,25 @@ PYTHON = Spec(
     comments=("#",),
     closes_blocks=False,
     top_level_gap=2,
-    file_directive=r"^#[ \t]*(?:cython|distutils):.*",
+    file_directives=(r"^#[ \t]*(?:cython|distutils):.*", _CODING, r"^# /// script\n(?:#(?! ///).*\n)*+# ///$"),
     rebinds=True,
+    rebindings="""
+        (assignment left: [(identifier) (attribute) (subscript)] @target) @statement
+        (assignment left: [(pattern_list (_) @target) (tuple_pattern (_) @target)]) @statement
+        (augmented_assignment left: (_) @target) @statement
+        (named_expression name: (_) @target) @statement
+        (for_statement left: (identifier) @target @statement)
+        (as_pattern alias: (_) @target) @statement
+        (delete_statement [(identifier) (attribute) (subscript)] @target) @statement
+        (delete_statement (expression_list (_) @target)) @statement
+        (call function: (identifier) @called arguments: (_ . (_) @target . (string) @target)
+            (#any-of? @called "setattr" "delattr")) @statement
+        (call function: (attribute object: [(identifier) (attribute) (subscript)] @target attribute: (_) @called)
+            (#any-of? @called "add" "append" "clear" "extend" "insert" "pop" "remove" "setdefault" "update"))
+            @statement
+        (import_from_statement (wildcard_import)) @statement
+    """,
+    accessor=r"^\s*@[\w.]+\.(setter|deleter)\b",
     package_stem="__init__",
     has_dotted_modules=True,
     test_path=r"(^|/)conftest\.\w+$",
@@ -137,9 +166,26 @@ JAVASCRIPT = Spec(
     grammars=(Grammar("tree_sitter_javascript"), _TSX),  # Most of Flow's annotations are also TypeScript's.
     scheme="js1",
     comments=_SLASHES,
-    directive=r"/\* *(?:webpack[A-Z]\w+:|@vite-ignore|[#@]__(?:PURE|NO_SIDE_EFFECTS)__).*?\*/",
-    file_directive=r"^/// *<reference .*|@(?:jsx(?:Frag|ImportSource|Runtime)?|(?:jest|vitest)-environment) [^\s*]+",
+    directives=(r"/\* *(?:webpack[A-Z]\w+:|@vite-ignore|[#@]__(?:PURE|NO_SIDE_EFFECTS)__).*?\*/",),
+    file_directives=(
+        r"^/// *<reference .*|@(?:jsx(?:Frag|ImportSource|Runtime)?|(?:jest|vitest)-environment) [^\s*]+",
+    ),
     rebinds=True,
+    rebindings="""
+        (assignment_expression left: [(identifier) (member_expression) (subscript_expression)] @target) @statement
+        (assignment_expression left: [(array_pattern (_) @target) (object_pattern (_) @target)]) @statement
+        (augmented_assignment_expression left: (_) @target) @statement
+        (update_expression argument: (_) @target) @statement
+        (unary_expression operator: "delete" argument: (_) @target) @statement
+        (call_expression function: (_) @called arguments: (_ . (_) @target . (string) @target)
+            (#eq? @called "Object.defineProperty")) @statement
+        (call_expression function: (_) @called arguments: (_ . [(identifier) (member_expression)] @target)
+            (#eq? @called "Object.assign")) @statement
+        (call_expression function: (member_expression object: (identifier) @target property: (_) @called)
+            (#any-of? @called "add" "clear" "pop" "push" "shift" "splice" "unshift")) @statement
+    """,
+    prototype="prototype",
+    accessor=r"^\s*(?:\w+ +)*(get|set) +[\w$#]+ *\(",
     package_stem="index",
     test_path=r"(^|/)(__tests__|__mocks__)/|\.cy\.\w+$",
     unseen=_starts_programs("child_process", "execa", "worker_threads"),
@@ -159,9 +205,14 @@ GO = Spec(
     grammars=(Grammar("tree_sitter_go"),),
     scheme="go1",
     comments=_SLASHES,
-    directive=r"^[ \t]*//(?:go:(?!build|debug)\w|export | \+(?!build)\w).*"
-    r"|//[ \t]*(?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*",
-    file_directive=r"^//(?:go:build|go:debug| \+build) .*|^(?://)?[ \t]*#cgo .*",
+    directives=(
+        r"^[ \t]*//(?:go:(?!build|debug)\w|export | \+(?!build)\w).*",
+        r"//[ \t]*(?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*",
+    ),
+    file_directives=(
+        r"^//(?:go:build|go:debug| \+build) .*|^(?://)?[ \t]*#cgo .*",
+        rf'({_GO_COMMENT})\s*(?:import )?"C"|{_GO_COMMENT}',  # The second branch steps over any other comment.
+    ),
     unseen=(
         Unseen("build", r"(?m)^//(go:build| \+build) ", "runs only under a build tag", only_in_tests=True),
         Unseen("exec", r"\bexec\.Command", "may run it in another process", only_in_tests=True),
@@ -232,7 +283,7 @@ PHP = Spec(
     grammars=(Grammar("tree_sitter_php", "language_php"),),
     scheme="php1",
     comments=(*_SLASHES, "#"),
-    directive=r"(?<=\* )@(?:[A-Z][\w\\]*|dataProvider|depends|test\b).*?(?=\*/|$)",
+    directives=(r"(?<=\* )@(?:[A-Z][\w\\]*|dataProvider|depends|test\b).*?(?=\*/|$)",),
     has_dotted_modules=True,
     unseen=_starts_programs("shell_exec", "proc_open", "Process"),
     implicit_methods=r"__[a-z]+[A-Z]\w+",
@@ -245,17 +296,27 @@ RUBY = Spec(
     grammars=(Grammar("tree_sitter_ruby"),),
     scheme="rb1",
     comments=("#",),
-    file_directive=r"^#[-* \t]*(?:frozen_string_literal|shareable_constant_value):.*",
+    file_directives=(r"^#[-* \t]*(?:frozen_string_literal|shareable_constant_value):.*", _CODING),
+    rebindings="""
+        (alias name: (_) @target) @statement
+        (undef (_) @target) @statement
+        (assignment left: [(scope_resolution) (element_reference)] @target) @statement
+        (operator_assignment left: [(constant) (scope_resolution) (element_reference)] @target) @statement
+        (binary left: (constant) @target operator: "<<") @statement
+        (call receiver: (_)? @target method: (_) @called arguments: (_ . [(simple_symbol) (string)] @target)
+            (#any-of? @called "alias_method" "define_method" "remove_method" "undef_method" "const_set")) @statement
+        (call !receiver method: (_) @called (#eq? @called "prepend")) @statement
+    """,
     unseen=_starts_programs("Open3"),
     implicit_methods="to_s",
 )
 SCHEME = Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme", scheme="scm1", comments=(";", "#|"))
 SPECS = (
     MARKDOWN,
-    MARKDOWN._replace(name="mdx", suffixes=(".mdx",), scheme="mdx1"),
+    MARKDOWN._replace(name="mdx", suffixes=(".mdx",), is_commonmark=False, scheme="mdx1"),
     Spec("restructured", (".rst", ".rest"), is_prose=True, scheme="rst1"),
-    Spec("json", (".json", ".jsonc"), scheme="json1", comments=_SLASHES),
-    Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",)),
+    Spec("json", (".json", ".jsonc"), scheme="json1", comments=_SLASHES, rebinds=True),
+    Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",), rebinds=True, document_separator=r"(?m)^---"),
     *(TOML, PYTHON, JAVASCRIPT, TYPESCRIPT, GO, JAVA, RUST, C, CPP, CSHARP, PHP, RUBY, SCHEME),
 )
 

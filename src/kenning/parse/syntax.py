@@ -37,6 +37,16 @@ def syntax_tree_of_parts(data: bytes, grammar: Grammar, parts: list[tree_sitter.
     return tree_sitter.Parser(_loaded(grammar), included_ranges=parts).parse(data).root_node
 
 
+@cache
+def _query(grammar: Grammar, text: str) -> tree_sitter.Query:
+    return tree_sitter.Query(_loaded(grammar), text)
+
+
+def matches(root: Node, grammar: Grammar, query: str) -> list[dict[str, list[Node]]]:
+    """What each match of a query captures, by name."""
+    return [captures for _, captures in tree_sitter.QueryCursor(_query(grammar, query)).matches(root)]
+
+
 def source(node: Node | None) -> str:
     """The text of a node, or nothing for none."""
     return (node.text or b"").decode("utf-8", "replace") if node else ""

@@ -1,15 +1,29 @@
 """A language that tree-sitter parses."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from tree_sitter import Node
 
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
-from kenning.parse.language import Language, nameless
+from kenning.parse.language import Language, Rebinding, nameless
 from kenning.parse.specs import spec_of
-from kenning.parse.syntax import best_tree, flatten, lines_of, nodes_around, nodes_within, source, syntax_problem
+from kenning.parse.syntax import (
+    best_tree,
+    flatten,
+    line_of,
+    lines_of,
+    matches,
+    nodes_around,
+    nodes_within,
+    source,
+    syntax_problem,
+    syntax_tree,
+    unspaced,
+)
 from kenning.parse.walking import TreeWalker
 
 
@@ -41,6 +55,19 @@ class TreeLanguage(Language):
         for block in blocks:
             name = block.name if block.kind in DEFINITIONS else None
             yield nameless(flatten(self.nodes_of(root, block), self.expand), name)
+
+    def rebindings(self, path: str, text: str) -> Iterator[Rebinding]:
+        spec = spec_of(path)
+        if not spec.rebindings:
+            return
+        # A query runs only on a tree of its own grammar, so the one that reads the file best must be known.
+        trees = {grammar: syntax_tree(text, grammar) for grammar in spec.grammars}
+        grammar = min(trees, key=lambda each: trees[each].has_error)
+        for captures in matches(trees[grammar], grammar, spec.rebindings):
+            statement = captures["statement"]
+            parts = (unspaced(node).partition("[")[0] for node in captures.get("target", ()))
+            words = [word for part in parts for word in re.findall(r"[\w$#?!=]+", part) if word != spec.prototype]
+            yield Rebinding(line_of(statement[0]), ".".join(words), partial(flatten, statement, self.expand))
 
     def nodes_of(self, root: Node, block: Block) -> list[Node]:
         """The nodes that a block's fingerprint covers."""

@@ -2,17 +2,15 @@
 
 import ast
 import warnings
-from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node
 
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
-from kenning.parse.language import Repository, nameless
+from kenning.parse.language import Repository
 from kenning.parse.languages.python import essence, modules
 from kenning.parse.languages.python.layout import without_outdents
 from kenning.parse.languages.python.walker import Walker
-from kenning.parse.syntax import flatten
 from kenning.parse.tree_language import TreeLanguage
 
 
@@ -47,12 +45,11 @@ class Python(TreeLanguage):
     def submodule(self, path: str, name: str, repository: Repository) -> Chain | None:
         return modules.submodule(path, name, repository)
 
-    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
-        root = self.tree(blocks[0].path, text)
-        for block in blocks:
-            name = None if block.kind is Kind.FILE else block.name
-            tokens = flatten(essence.nodes_of(root, block), essence.expand)
-            yield nameless(tokens, name)
+    def nodes_of(self, root: Node, block: Block) -> list[Node]:
+        return essence.nodes_of(root, block)
+
+    def expand(self, node: Node) -> list[Node | str]:
+        return essence.expand(node)
 
 
 LANGUAGE = Python()

@@ -1,15 +1,17 @@
 """Scheme."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from kenning.model.blocks import Block
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
-from kenning.parse.language import Language, Repository, nameless
+from kenning.parse.language import Language, Rebinding, Repository, nameless
 from kenning.parse.languages.scheme.reader import tokens
 from kenning.parse.languages.scheme.walker import Walker
 from kenning.parse.paths import folders_to_root, joined
+from kenning.text.lines import LineTable
 
 
 class Scheme(Language):
@@ -23,6 +25,14 @@ class Scheme(Language):
         names = (joined(folder, specifier) for folder in folders_to_root(path))
         found = next((each for name in names for each in (name, name + ".scm") if repository.exists(each)), None)
         return chains.file(found) if found else chains.FOREIGN
+
+    def rebindings(self, path: str, text: str) -> Iterator[Rebinding]:
+        lines, pending = LineTable(text), Walker(path, text).program[::-1]
+        while pending:
+            form = pending.pop()
+            if form.head == "set!" and form.items[1:] and form.items[1].symbol:
+                yield Rebinding(lines.line(form.start), form.items[1].symbol, partial(tokens, [form]))
+            pending += form.items[::-1]
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         walker = Walker(blocks[0].path, text)
