@@ -72,8 +72,6 @@ class Help(Exception):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        if message.startswith("unrecognized arguments") and " -" not in message:
-            message += " (put a text of several words in quotes)"
         raise BadRequest(f"{message}; see `{self.prog} --help`")
 
     def print_help(self, file: object = None) -> NoReturn:
@@ -86,7 +84,11 @@ def parse_request(commands: Commands, words: Sequence[str], read_input: Callable
     parser = parser_for(command)
     # Intermixed parsing lets flags stand between arguments, but is slow, and before Python 3.12 mishandles `--`.
     is_plain = "--" in rest or not any(word.startswith("-") for word in rest)
-    arguments = vars(parser.parse_args(rest) if is_plain else parser.parse_intermixed_args(rest))
+    parsed, unknown = parser.parse_known_args(rest) if is_plain else parser.parse_known_intermixed_args(rest)
+    if unknown:
+        advice = "" if any(word.startswith("-") for word in unknown) else " (put a text of several words in quotes)"
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
+    arguments = vars(parsed)
     workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at", "writer") if name in arguments}
     workspace["path"] = workspace.pop("path_", ".")
     wants_json = arguments.pop("json", False)

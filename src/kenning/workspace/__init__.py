@@ -266,7 +266,7 @@ class Workspace:
         """Keep documents in the journal: files, folders, or bytes. With `id`, update that document in place."""
         return self._source.write(
             lambda snapshot: features.memory.ingest(
-                snapshot, files, features.memory.Intent(id, name, address, trust), limit
+                snapshot, files, features.memory.DocumentLabels(id, name, address, trust), limit
             )
         )
 

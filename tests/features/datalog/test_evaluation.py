@@ -13,7 +13,7 @@ from kenning.features.datalog.engine import Engine
 from kenning.features.datalog.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_PREDICATES, MAX_TOKENS, Allowance
 from kenning.features.datalog.parser import parse
 from kenning.features.datalog.plan import validate
-from kenning.features.datalog.program import Program, Relation
+from kenning.features.datalog.program import FactSet, Program
 from kenning.features.datalog.syntax import Layer
 
 SEEDS = 60
@@ -26,7 +26,7 @@ class Tables:
 
     def __init__(self, **tables):
         self._relations = {
-            name: Relation(name, ("",) * len(rows[0]), "", lambda _, rows=rows: rows, tuple(range(len(rows[0]))))
+            name: FactSet(name, ("",) * len(rows[0]), "", lambda _, rows=rows: rows, tuple(range(len(rows[0]))))
             for name, rows in tables.items()
         }
         self.relation, self.relations = self._relations.get, self._relations.values

@@ -115,7 +115,14 @@ def test_json_edits_agree_with_edits_to_the_value_whatever_the_layout():
 
 
 @pytest.mark.parametrize(
-    "text", ['# mine\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "y"  # why\n', "a = 1\r\nb = 2"]
+    "text",
+    [
+        '# mine\nmodel = "x"\n\n[mcp_servers.other]\ncommand = "y"  # why\n',
+        "a = 1\r\nb = 2",
+        "mcp_servers.other.command = 'y'\nz = nan\n",
+        "[mcp_servers]\n# none\n",
+        "[mcp_servers.a]\nx = 1\n\n# about b\n[b]\n",
+    ],
 )
 def test_toml_keeps_its_settings_and_comments(repo, text):
     repo.write({".codex/config.toml": text.encode()}).workspace.init(agent="codex")
@@ -123,6 +130,13 @@ def test_toml_keeps_its_settings_and_comments(repo, text):
     assert tomllib.loads(repo.text(".codex/config.toml"))["mcp_servers"]["kenning"]["args"] == ["mcp"]
     repo.workspace.init(agent="codex", remove=True)
     assert repo.text(".codex/config.toml") == text
+
+
+def test_a_toml_table_in_two_parts_is_removed_and_a_string_that_looks_like_it_stays(repo):
+    theirs = "# about b\n[b]\ntext = '''\n[mcp_servers.kenning]\n'''\n"
+    text = f'[mcp_servers."kenning"]\ncommand = "kenning"\n{theirs}[mcp_servers.kenning.env]\nA = "1"\n'
+    repo.write({".codex/config.toml": text.encode()}).workspace.init(agent="codex", remove=True)
+    assert repo.text(".codex/config.toml") == theirs
 
 
 def test_removing_a_toml_table_spares_what_follows_it(repo):

@@ -17,8 +17,9 @@ def opened(repo, path, text=None):
 
 
 def translated(repo, path, text=None):
-    translator = Translator(Addresses(str(repo.root), str(repo.root)), "utf-16")
-    (diagnostics,) = opened(repo, path, text).news().diagnostics.values()
+    addresses = Addresses(str(repo.root), str(repo.root))
+    translator, file_id = Translator(addresses, "utf-16"), addresses.opened((repo.root / path).as_uri())
+    (diagnostics,) = opened(repo, file_id, text or repo.text(path)).news().diagnostics.values()
     return [translator.diagnostic(each) for each in diagnostics]
 
 

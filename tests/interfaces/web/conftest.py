@@ -4,7 +4,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from kenning.interfaces.web.server import Server
+from kenning.interfaces.web.server import PageServer
 
 
 class Reply(HTMLParser):
@@ -47,7 +47,7 @@ class Site:
 @pytest.fixture
 def site(repo):
     """The pages of the test's repository, served on a free port."""
-    with Server(str(repo.root), 0) as server:
+    with PageServer(str(repo.root), 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield Site(server)
         server.shutdown()

@@ -11,7 +11,7 @@ from repository import KENNING
 
 from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.web.pages import PAGES
-from kenning.interfaces.web.server import Server
+from kenning.interfaces.web.server import PageServer
 from kenning.model.errors import BadRequest
 
 
@@ -38,7 +38,7 @@ def test_the_command_prints_an_address_and_serves_it_until_interrupted(tax):
 def test_a_port_that_cannot_be_used_is_a_bad_request(repo, site):
     for port in (site.address[1], 70000, -1):
         with pytest.raises(BadRequest, match="--port 0"):
-            Server(str(repo.root), port)
+            PageServer(str(repo.root), port)
 
 
 def test_it_listens_on_loopback_and_answers_only_to_that_name(site):
@@ -88,7 +88,7 @@ def test_only_the_secret_lets_a_reader_in_and_a_cookie_then_keeps_it(site):
 
 
 def test_the_secret_outlasts_a_restart_and_only_its_user_can_read_it(repo, site):
-    with Server(str(repo.root), 0) as again:
+    with PageServer(str(repo.root), 0) as again:
         assert site.cookie.endswith(again.secret.value)
         page = again.secret.page_leading_to(again.entrance("/"))
     assert {each.stat().st_mode & 0o077 for each in Path(urlsplit(page).path).parent.glob("*.*")} == {0}

@@ -15,7 +15,7 @@ from kenning.features.datalog.plan import validate
 from kenning.features.datalog.program import Program
 from kenning.features.datalog.rulebook import Rulebook
 from kenning.features.datalog.syntax import QUESTION, Layer, Position, Row, Rule
-from kenning.features.datalog.typos import slips
+from kenning.features.datalog.typos import typos_in
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.results import bounded
@@ -72,7 +72,7 @@ def query(snapshot: Snapshot, text: str, why: bool, timeout: float | None, limit
         return Solution(dict(zip(names, row, strict=True)), tokens, derivation(engine, table, row) if why else ())
 
     shown = bounded(in_order(table.answers, limit), limit, describe).items
-    warnings = list(islice(chain(map(str, book.broken), slips(snapshot, program, own)), _WARNINGS_SHOWN + 1))
+    warnings = list(islice(chain(map(str, book.broken), typos_in(snapshot, program, own)), _WARNINGS_SHOWN + 1))
     if len(warnings) > _WARNINGS_SHOWN:
         warnings[-1] = "there are more warnings; mend these to see them"
     return Solutions(names, shown, len(table.answers) - len(shown), tuple(warnings))

@@ -13,7 +13,7 @@ from kenning.features.datalog.plan import validate
 from kenning.features.datalog.program import Program
 from kenning.features.datalog.rulebook import Rulebook
 from kenning.features.datalog.syntax import Layer, Rule, Term, Value, Variable, question, spelt, variables
-from kenning.features.datalog.typos import slips
+from kenning.features.datalog.typos import typos_in
 from kenning.features.notes import Problem, Severity
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
@@ -49,7 +49,7 @@ def _of_rule(snapshot: Snapshot, program: Program, rule: Rule) -> Iterator[Probl
     at, allowance = rule.head.at, Allowance()
     try:
         validate(program, [rule], allowance)
-        yield from (_broken(at.source, at.line, slip, Severity.WARNING) for slip in slips(snapshot, program, [rule]))
+        yield from (_broken(at.source, at.line, slip, Severity.WARNING) for slip in typos_in(snapshot, program, [rule]))
         if rule.head.name in _SEVERITIES:
             yield from _violations(snapshot, Engine(program, allowance), rule)
     except BadProgram as error:

@@ -34,8 +34,9 @@ def _on_strings(test: Callable[[str, str], bool]) -> Condition:
 
 
 def _matches(block_id: str, glob: str) -> bool:
+    path = split_id(block_id)[0]
     try:
-        return len(path := split_id(block_id)[0]) <= _LONGEST_PATH and matches((glob,), path)
+        return len(path) <= _LONGEST_PATH and matches((glob,), path)
     except ValueError:
         raise BadRequest(f"{glob[:80]!r} is not a glob; write it as a line of .gitignore") from None
 

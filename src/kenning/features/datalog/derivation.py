@@ -2,13 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
-from kenning.features.datalog.engine import Engine, Table, Task, filled
+from kenning.features.datalog.engine import AnswerTable, Engine, Task, filled
 from kenning.features.datalog.plan import Join
 from kenning.features.datalog.syntax import Layer, Row, Term, written
 
 _MAX_PREMISES = 100
+
+
+class Basis(StrEnum):
+    """What a premise rests on, if no rule is shown for it."""
+
+    FACT = "fact"
+    ABSENT = "absent"
+    TEST = "test"
+    ABOVE = "above"
+    CUT = "cut"
+
+
+_COMMENTS = {Basis.ABOVE: "as above", Basis.CUT: "cut; ask why this holds"}
 
 
 @dataclass(frozen=True)
@@ -20,6 +34,10 @@ class Premise:
     by: str
     """`fact`, `absent`, `test`, the `source:line` of a rule, `above` if it was derived there, or `cut`."""
 
+    def __str__(self) -> str:
+        comment = _COMMENTS.get(self.by) if isinstance(self.by, Basis) else self.by
+        return f"{self.claim}  % {comment}" if comment else self.claim
+
 
 class _Proof(NamedTuple):
     row: Row
@@ -27,7 +45,7 @@ class _Proof(NamedTuple):
     """The task that gave the row, and then those whose tail calls led to it. The last has the rule for the row."""
 
 
-def derivation(engine: Engine, table: Table, row: Row) -> tuple[Premise, ...]:
+def derivation(engine: Engine, table: AnswerTable, row: Row) -> tuple[Premise, ...]:
     """The premises of one answer, depth first. Past a limit, derived ones are left for another question."""
     lines: list[Premise] = []
     shown: set[Premise] = set()
@@ -36,9 +54,9 @@ def derivation(engine: Engine, table: Table, row: Row) -> tuple[Premise, ...]:
         depth, claim, by, proof = pending.pop()
         if proof and proof.tasks[-1].plan.steps:
             if (derived := Premise(0, claim, by)) in shown:
-                by = "above"
+                by = Basis.ABOVE
             elif len(lines) + len(pending) >= _MAX_PREMISES:
-                by = "cut"
+                by = Basis.CUT
             else:
                 shown.add(derived)
                 pending += [(depth + 1, *premise) for premise in _premises(engine, proof)][::-1]
@@ -46,7 +64,7 @@ def derivation(engine: Engine, table: Table, row: Row) -> tuple[Premise, ...]:
     return tuple(lines)
 
 
-def _proof(table: Table, row: Row) -> _Proof:
+def _proof(table: AnswerTable, row: Row) -> _Proof:
     tasks = [table.answers[row]]
     while caller := tasks[-1].caller:
         tasks.append(caller)
@@ -63,11 +81,11 @@ def _premises(engine: Engine, proof: _Proof) -> Iterator[tuple[str, str, _Proof 
     for literal in plan.rule.body:
         claim = written(literal, lambda term: values.get(term, term))
         if (step := joins.get(literal.at)) is None:
-            yield claim, "test", None
+            yield claim, Basis.TEST, None
         elif step.literal.negated:
-            yield claim, "absent", None
+            yield claim, Basis.ABSENT, None
         elif step.predicate.layer is Layer.FACTS:
-            yield claim, "fact", None
+            yield claim, Basis.FACT, None
         else:
             given = step.given(frame)
             if step.is_tail:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from kenning.features.datalog.errors import QueryTooLarge
 from kenning.features.datalog.limits import MAX_DEPTH, Allowance
-from kenning.features.datalog.plan import Filter, Frame, Join, Plan, Tally, plan
-from kenning.features.datalog.program import Predicate, Program, Relation
+from kenning.features.datalog.plan import Frame, Guard, Join, RulePlan, Tally, plan
+from kenning.features.datalog.program import FactSet, Predicate, Program
 from kenning.features.datalog.syntax import Given, Row, Rule, Variable
 
 _ROWS_BETWEEN_LOOKS = 64
@@ -23,7 +23,7 @@ _ROWS_A_PLAN = 8
 
 
 @dataclass(eq=False, slots=True)
-class Table:
+class AnswerTable:
     """The answers to a call, each with the task that first gave it."""
 
     given: Given
@@ -36,8 +36,8 @@ class Table:
 class Task(NamedTuple):
     """A plan that has been run up to a step."""
 
-    table: Table
-    plan: Plan
+    table: AnswerTable
+    plan: RulePlan
     step: int
     frame: Frame
     caller: "Task | None"
@@ -47,16 +47,16 @@ class Task(NamedTuple):
 class _Plans:
     """A predicate's plans for some given arguments. A call finds those for its values, so that facts cost a look-up."""
 
-    def __init__(self, plans: Iterable[Plan], is_given: tuple[bool, ...]) -> None:
+    def __init__(self, plans: Iterable[RulePlan], is_given: tuple[bool, ...]) -> None:
         self._is_given = is_given
-        self._for_any: list[Plan] = []
-        self._for_values: dict[tuple[object, ...], list[Plan]] = {}
+        self._for_any: list[RulePlan] = []
+        self._for_values: dict[tuple[object, ...], list[RulePlan]] = {}
         for each in plans:
             terms = tuple(compress(each.rule.head.terms, is_given))
             is_general = any(isinstance(term, Variable) for term in terms)
             (self._for_any if is_general else self._for_values.setdefault(terms, [])).append(each)
 
-    def for_call(self, given: Given) -> list[Plan]:
+    def for_call(self, given: Given) -> list[RulePlan]:
         """Those whose heads may agree with a call."""
         return self._for_values.get(tuple(compress(given, self._is_given)), []) + self._for_any
 
@@ -66,17 +66,17 @@ class Engine:
 
     def __init__(self, program: Program, allowance: Allowance) -> None:
         self.program = program
-        self.tables: dict[tuple[Predicate | Plan, Given], Table] = {}
+        self.tables: dict[tuple[Predicate | RulePlan, Given], AnswerTable] = {}
         self._spend, self._depth = allowance.spend, 0
         self._plans: dict[tuple[Predicate, tuple[bool, ...]], _Plans] = {}
         self._found: dict[tuple[Predicate, Given], list[Row]] = {}
 
-    def ask(self, question: Rule) -> Table:
+    def ask(self, question: Rule) -> AnswerTable:
         """All the answers to a question."""
         free = (None,) * len(question.head.terms)
         return self._complete(plan(self.program, question, [False] * len(free)), free)
 
-    def _complete(self, called: Predicate | Plan, given: Given) -> Table:
+    def _complete(self, called: Predicate | RulePlan, given: Given) -> AnswerTable:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise QueryTooLarge(f"the rules rest on each other over {MAX_DEPTH} levels deep; merge some of them")
@@ -87,27 +87,27 @@ class Engine:
         self._depth -= 1
         return table
 
-    def _table(self, called: Predicate | Plan, given: Given, queue: deque[Task]) -> Table:
+    def _table(self, called: Predicate | RulePlan, given: Given, queue: deque[Task]) -> AnswerTable:
         table = self.tables.get((called, given))
         if table is None:
-            table = self.tables[called, given] = Table(given)
+            table = self.tables[called, given] = AnswerTable(given)
             self._start(called, given, table, None, queue)
         return table
 
     def _start(
-        self, called: Predicate | Plan, given: Given, table: Table, caller: Task | None, queue: deque[Task]
+        self, called: Predicate | RulePlan, given: Given, table: AnswerTable, caller: Task | None, queue: deque[Task]
     ) -> None:
-        plans = [called] if isinstance(called, Plan) else self._plans_of(called, given)
+        plans = [called] if isinstance(called, RulePlan) else self._plans_of(called, given)
         self._spend(sum(each.weight for each in plans))
         queue.extend(Task(table, each, 0, each.constants + given, caller) for each in plans)
 
-    def _plans_of(self, predicate: Predicate, given: Given) -> list[Plan]:
+    def _plans_of(self, predicate: Predicate, given: Given) -> list[RulePlan]:
         is_given = tuple(value is not None for value in given)
         if (predicate, is_given) not in self._plans:
             self._plans[predicate, is_given] = _Plans(self._planned(predicate, is_given), is_given)
         return self._plans[predicate, is_given].for_call(given)
 
-    def _planned(self, predicate: Predicate, is_given: tuple[bool, ...]) -> Iterable[Plan]:
+    def _planned(self, predicate: Predicate, is_given: tuple[bool, ...]) -> Iterable[RulePlan]:
         for rule in self.program.rules[predicate]:
             self._spend(_ROWS_A_PLAN)
             yield plan(self.program, rule, is_given)
@@ -117,7 +117,7 @@ class Engine:
             self._answer(task, queue)
             return
         step, frame = task.plan.steps[task.step], task.frame
-        if isinstance(step, Filter):
+        if isinstance(step, Guard):
             self._resume(task, [()] if step.condition(*step.operands(frame)) == step.wanted else [], queue)
         elif isinstance(step, Tally):
             self._resume(task, [(len(self._complete(step.plan, step.given(frame)).answers),)], queue)
@@ -161,7 +161,7 @@ class Engine:
             return found
         return self._complete(predicate, given).answers
 
-    def _look_up(self, relation: Relation, given: Given) -> Iterable[Row]:
+    def _look_up(self, relation: FactSet, given: Given) -> Iterable[Row]:
         for seen, row in enumerate(relation.rows(given), 1):
             if not seen % _ROWS_BETWEEN_LOOKS:
                 self._spend()

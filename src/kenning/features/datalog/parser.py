@@ -90,7 +90,8 @@ class _Parser:
         self._next = 0
 
     def rules(self) -> Iterator[Rule]:
-        while (first := self._peek()).kind != "end":
+        while self._peek().kind != "end":
+            first = self._peek()
             if self._accept("?-"):
                 yield question(self._several(self._literal), first.at)
                 if self._peek().kind != "end":
@@ -151,7 +152,8 @@ class _Parser:
         return self._tokens[min(self._next + ahead, len(self._tokens) - 1)]
 
     def _accept(self, kind: str) -> _Token | None:
-        if (token := self._peek()).kind != kind:
+        token = self._peek()
+        if token.kind != kind:
             return None
         self._next += 1
         return token

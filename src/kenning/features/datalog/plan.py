@@ -1,4 +1,4 @@
-"""Plans: a rule's body as steps, in an order that makes use of the arguments that a call gives.
+"""RulePlans: a rule's body as steps, in an order that makes use of the arguments that a call gives.
 
 A plan works on a **frame**, a tuple that holds `None`, the rule's constants, the call's arguments, and then the row
 that each step found. A term is a position in it, and a variable that is still free is position 0.
@@ -44,7 +44,7 @@ class Join:
 
 
 @dataclass(slots=True)
-class Filter:
+class Guard:
     """Goes on if a condition is as wanted. One without a literal checks a term that is written twice."""
 
     literal: Atom | Comparison | None
@@ -58,15 +58,15 @@ class Tally:
     """Adds the number of a plan's answers."""
 
     literal: Count
-    plan: "Plan"
+    plan: "RulePlan"
     given: Pick
 
 
-Step = Join | Filter | Tally
+Step = Join | Guard | Tally
 
 
 @dataclass(eq=False, slots=True)
-class Plan:
+class RulePlan:
     """How to run a rule when certain arguments of its head are given."""
 
     rule: Rule
@@ -78,8 +78,8 @@ class Plan:
     """How many rows each of its frames counts as."""
 
 
-def plan(program: Program, rule: Rule, is_given: Sequence[bool]) -> Plan:
-    """Plan a rule. This fails if it is unsafe: if nothing limits the values of one of its variables."""
+def plan(program: Program, rule: Rule, is_given: Sequence[bool]) -> RulePlan:
+    """RulePlan a rule. This fails if it is unsafe: if nothing limits the values of one of its variables."""
     return _Planner(program, rule).plan(is_given)
 
 
@@ -104,7 +104,7 @@ class _Planner:
         self._width = len(self._constants)
         self._steps: list[Step] = []
 
-    def plan(self, is_given: Sequence[bool]) -> Plan:
+    def plan(self, is_given: Sequence[bool]) -> RulePlan:
         head, pending = self._rule.head, list(self._rule.body)
         self._extend([term if given else None for term, given in zip(head.terms, is_given, strict=True)])
         while pending:
@@ -114,7 +114,7 @@ class _Planner:
             self._add(literal, None if pending else is_given)
         self._require(self._free(head.terms), head)
         weight = 1 + self._width // ROW_WIDTH
-        return Plan(self._rule, self._constants, self._steps, self._pick(head.terms), self._positions, weight)
+        return RulePlan(self._rule, self._constants, self._steps, self._pick(head.terms), self._positions, weight)
 
     def _awaited(self, literal: Literal) -> list[Variable]:
         """The variables that something else must bind before a literal can run."""
@@ -156,9 +156,9 @@ class _Planner:
         elif isinstance(literal, Comparison):
             for free in self._free(literal.terms):
                 self._positions[free] = max(self._positions.get(term, 0) for term in literal.terms)
-            self._steps.append(Filter(literal, COMPARISONS[literal.operator], self._pick(literal.terms)))
+            self._steps.append(Guard(literal, COMPARISONS[literal.operator], self._pick(literal.terms)))
         elif test := self._string_test(literal):
-            self._steps.append(Filter(literal, test, self._pick(literal.terms), not literal.negated))
+            self._steps.append(Guard(literal, test, self._pick(literal.terms), not literal.negated))
         else:
             is_recursive = self._program.is_recursive(self._rule, literal)
             is_tail = is_given is not None and self._is_tail(literal, is_given)
@@ -179,7 +179,7 @@ class _Planner:
         """Note that the frame grows by a row that has these terms."""
         for at, term in enumerate(terms, self._width):
             if term is not None and (first := self._positions.setdefault(term, at)) != at:
-                self._steps.append(Filter(None, eq, itemgetter(first, at)))
+                self._steps.append(Guard(None, eq, itemgetter(first, at)))
         self._width += len(terms)
 
     def _pick(self, terms: Sequence[Term | None]) -> Pick:

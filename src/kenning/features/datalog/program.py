@@ -9,7 +9,7 @@ from kenning.features.datalog.limits import MAX_PREDICATES
 from kenning.features.datalog.syntax import Atom, Given, Layer, Row, Rule
 
 
-class Relation(NamedTuple):
+class FactSet(NamedTuple):
     """Facts that are looked up, and not derived."""
 
     name: str
@@ -24,10 +24,10 @@ class Relation(NamedTuple):
 class Facts(Protocol):
     """Where relations come from."""
 
-    def relation(self, name: str) -> Relation | None:
+    def relation(self, name: str) -> FactSet | None:
         """The relation with this name."""
 
-    def relations(self) -> Iterable[Relation]:
+    def relations(self) -> Iterable[FactSet]:
         """All of them."""
 
     def words(self, column: str) -> Collection[str]:
@@ -72,10 +72,14 @@ class Program:
         for each in reversed(Layer):
             if each <= layer and (predicate := Predicate(name, arity, each)) in self.rules:
                 return predicate
-        columns = 2 if name in STRING_TESTS else len(found.columns) if (found := self.facts.relation(name)) else None
-        return Predicate(name, arity, Layer.FACTS) if columns == arity else None
+        if name in STRING_TESTS:
+            exists = arity == 2
+        else:
+            relation = self.facts.relation(name)
+            exists = relation is not None and len(relation.columns) == arity
+        return Predicate(name, arity, Layer.FACTS) if exists else None
 
-    def relation(self, predicate: Predicate) -> Relation | None:
+    def relation(self, predicate: Predicate) -> FactSet | None:
         """The relation behind a predicate, unless it is derived or is a string test."""
         return self.facts.relation(predicate.name) if predicate.layer is Layer.FACTS else None
 
@@ -91,7 +95,8 @@ class Program:
         """Refuse a rule that negates or counts something that depends on the rule itself."""
         for atom, must_be_complete in rule.atoms():
             if must_be_complete and self.is_recursive(rule, atom):
-                users, way = self._reach(start := self.meaning(atom)), [defined_by(rule)]
+                start = self.meaning(atom)
+                users, way = self._reach(start), [defined_by(rule)]
                 while way[-1] != start:
                     way.append(users[way[-1]])
                 cycle = " -> ".join(map(str, [way[0], *reversed(way)]))

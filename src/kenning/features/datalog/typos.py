@@ -12,7 +12,7 @@ from kenning.graph.snapshot import Snapshot
 _CANDIDATES_SHOWN = 3
 
 
-def slips(snapshot: Snapshot, program: Program, rules: Iterable[Rule]) -> Iterator[str]:
+def typos_in(snapshot: Snapshot, program: Program, rules: Iterable[Rule]) -> Iterator[str]:
     """A string that cannot stand where it does, and a head that replaces facts to which it may be meant to add."""
     met: set[tuple[str, str]] = set()
     for rule in rules:

@@ -14,6 +14,7 @@ from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import EFFECTS
 from kenning.model.ids import normal, split_id
 from kenning.parse.knowledge import NOTES, place_of
+from kenning.parse.specs import MARKDOWN
 
 _MAX_ITEMS = 100
 _LONGEST_NAME = 200
@@ -56,7 +57,10 @@ def _matching(snapshot: Snapshot, path: str, typed: str) -> Iterator[Block]:
     page, separator, rest = split_id(typed)
     wanted = (rest if separator else typed).lower()
     if separator:
-        files = (candidates(snapshot, page) or candidates(snapshot, page + ".md")) if page else [snapshot.known(path)]
+        if page:
+            files = candidates(snapshot, page) or candidates(snapshot, page + MARKDOWN.suffixes[0])
+        else:
+            files = [snapshot.known(path)]
         inner = (block for file in files if file.kind is Kind.FILE for block in snapshot.blocks_in(file.path)[1:])
         yield from (each for each in inner if each.kind is not Kind.CHUNK and wanted in split_id(each.id)[2].lower())
         return

@@ -1,7 +1,7 @@
 """One editor's state: its open files, its saves, and the renames that it has made."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from threading import Event
@@ -11,6 +11,7 @@ from kenning.features.editor.buffers import Buffers
 from kenning.features.editor.findings import BROKEN_LINK, LEFTOVER, Diagnostic, Finding, Findings
 from kenning.features.editor.renames import Rename, record_edits, record_files, renamed_blocks
 from kenning.features.editor.scene import Overlays, Scene
+from kenning.features.events import changes_in
 from kenning.features.setup import is_project
 from kenning.graph.change import Change
 from kenning.graph.snapshot import Snapshot
@@ -23,7 +24,6 @@ from kenning.model.progress import Progress
 from kenning.model.scope import CONFIG, KNOWLEDGE
 from kenning.model.stored import is_stored
 from kenning.worktree.location import Location
-from kenning.worktree.watch import wakeups
 
 T = TypeVar("T")
 
@@ -63,13 +63,7 @@ class EditorState:
 
     def wakeups(self, stop: Event, complain: Callable[[str], None]) -> Iterator[None]:
         """`Workspace.watch` would catch up at once, before the editor has said that what it saved is a rename."""
-        while not stop.is_set():
-            folders = self._folders
-            with closing(wakeups(self.location, folders, stop, complain)) as changes:
-                for _ in changes:
-                    yield
-                    if self._folders != folders:
-                        break
+        return changes_in(self.location, lambda: self._folders, stop, complain)
 
     def read(self, operation: Callable[[Scene], T]) -> T:
         """Answer a request, after catching up."""

@@ -6,4 +6,4 @@ from .changes import (
     IndexComplete as IndexComplete,
     NoteStale as NoteStale,
 )
-from .watching import Watch as Watch
+from .watching import Watch as Watch, changes_in as changes_in

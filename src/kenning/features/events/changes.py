@@ -91,7 +91,8 @@ class Observer:
 
 
 def _stale_notes(snapshot: Snapshot) -> dict[str, str]:
-    verdicts = Verdicts(library := Library(snapshot))
+    library = Library(snapshot)
+    verdicts = Verdicts(library)
     verdicts.prepare(library.notes.values())
     judged = {name: verdicts.of(note) for name, note in library.notes.items()}
     return {name: verdict.why for name, verdict in judged.items() if verdict.freshness is Freshness.STALE}

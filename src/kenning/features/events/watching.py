@@ -3,7 +3,7 @@
 import atexit
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Self
 
@@ -88,9 +88,23 @@ class Watch:
     def _publish(self, events: Iterable[Event]) -> None:
         with self._arrival:
             for event in events:
-                self.dropped += len(self._events) == self._events.maxlen
+                if len(self._events) == self._events.maxlen:
+                    self.dropped += 1
                 self._events.append(event)
             self._arrival.notify_all()
+
+
+def changes_in(
+    location: Location, folders: Callable[[], set[str]], stop: threading.Event, complain: Callable[[str], None]
+) -> Generator[None, None, None]:
+    """Yields whenever the work tree may have changed. It starts afresh when other `folders` need watching."""
+    while not stop.is_set():
+        watched = folders()
+        with closing(wakeups(location, watched, stop, complain)) as changes:
+            for _ in changes:
+                yield
+                if folders() != watched:
+                    break
 
 
 class _Follower:
@@ -106,17 +120,18 @@ class _Follower:
 
     def follow(self) -> None:
         with suppress(_Closed):
-            watched = self._look()
-            while not self._stop.is_set():
-                with closing(wakeups(self._location, watched, self._stop, self._complain)) as changes:
-                    watched = next((now for _ in changes if (now := self._look()) != watched), watched)
+            self._look()
+            with closing(changes_in(self._location, self._folders, self._stop, self._complain)) as changes:
+                for _ in changes:
+                    self._look()
 
-    def _look(self) -> set[str]:
-        """Catch up, and return the folders that now need watching."""
+    def _look(self) -> None:
         try:
             self._publish(self._source.read(self._events))
         except KenningError as error:
             self._complain(str(error))
+
+    def _folders(self) -> set[str]:
         return all_folders([*self._observer.versions, CONFIG])
 
     def _events(self, snapshot: Snapshot) -> list[Event]:

@@ -1,6 +1,6 @@
 from .captures import Circumstances as Circumstances, capture as capture, promote as promote
 from .catalogue import Catalogue as Catalogue, Mismatch as Mismatch
-from .documents import Ingested as Ingested, Intent as Intent, Skipped as Skipped, ingest as ingest
+from .documents import DocumentLabels as DocumentLabels, Ingested as Ingested, Skipped as Skipped, ingest as ingest
 from .intake import Stored as Stored
 from .offered import check_offered as check_offered
 from .operations import Memories as Memories

@@ -47,7 +47,8 @@ def capture(
     catalogue = Catalogue(Library(snapshot))
     about = _provenance(catalogue, snapshot, said)
     if known is not None:
-        catalogue.verify(block := _capture(snapshot, known))
+        block = _capture(snapshot, known)
+        catalogue.verify(block)
         capture_id, text = block.id, snapshot.text(block)
     else:
         text, about = _content(snapshot, text, None if file is None else os.fspath(file), about)
@@ -89,7 +90,8 @@ def promote(
 
 
 def _capture(snapshot: Snapshot, name: str) -> Block:
-    if (block := look_up(snapshot, name)).kind is not Kind.CAPTURE:
+    block = look_up(snapshot, name)
+    if block.kind is not Kind.CAPTURE:
         raise BadRequest(f"{block.id} is a {block.kind} and not a capture; `kenning search --kind capture` finds them")
     return block
 
@@ -131,7 +133,8 @@ def _content(snapshot: Snapshot, text: str | None, file: str | None, about: Prov
         text = decoded.text
     elif about.storage == "external":
         raise BadRequest("--storage external keeps a file's path and hash, so give --file")
-    if not (text := intake.storable(text or "")).strip():
+    text = intake.storable(text or "")
+    if not text.strip():
         raise BadRequest("there is no text to capture")
     return text, about
 

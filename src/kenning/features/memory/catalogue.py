@@ -60,7 +60,8 @@ class Catalogue:
             if why := self._change(self.entries[each]):
                 return Freshness.STALE, why if each == path else f"it derives from {each}, which is stale"
             sources = self._wholes(source.id for source in self.entries[each].sources)
-            pending += (new := [source for source in sources if source not in seen])
+            new = [source for source in sources if source not in seen]
+            pending += new
             seen.update(new)
         return Freshness.UNVERIFIED, f"{self.entries[path].origin} text, {self.entries[path].trust}"
 

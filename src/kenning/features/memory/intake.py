@@ -50,7 +50,8 @@ def source_path(snapshot: Snapshot, file: str) -> str:
         file_id(each.removeprefix(root).replace(os.sep, "/"))
         for each in (os.path.realpath(file), os.path.abspath(file))
     ]
-    if any(is_forbidden(snapshot.scope, path + "/" * os.path.isdir(file)) for path in paths):
+    slash = "/" if os.path.isdir(file) else ""
+    if any(is_forbidden(snapshot.scope, path + slash) for path in paths):
         raise OutOfScope(f"{paths[1]} is denied or is a secret, so it is not read")
     return paths[0]
 
@@ -99,7 +100,10 @@ def lowered(trust: str | None, default: Trust, ceiling: Trust) -> Trust:
 def recorded(snapshot: Snapshot, stored_id: str) -> tuple[str, Provenance] | None:
     """The version and provenance that the journal has for an id."""
     for record in snapshot.timeline.live(_kind(stored_id), stored_id):
-        if record.version and Provenance.is_spelt_by(details := json.loads(record.details)):
+        if not record.version:
+            continue
+        details = json.loads(record.details)
+        if Provenance.is_spelt_by(details):
             return record.version, Provenance.from_json(details)
     return None
 

@@ -87,7 +87,8 @@ class Memory:
                 )
             evicted = []
             while new.tokens + sum(each.tokens for each in others) > CAPACITY:
-                evicted.append(oldest := next(each for each in others if not each.pinned))
+                oldest = next(each for each in others if not each.pinned)
+                evicted.append(oldest)
                 others.remove(oldest)
             return self._write(others, new, [each.key for each in evicted])
 
@@ -100,8 +101,9 @@ class Memory:
             entry = replace(entries.pop(key, Entry(key, "", 0, True)), pinned=pinned)
             if pinned and sum(each.pinned for each in entries.values()) >= MAX_PINS:
                 raise Refused(f"a task has at most {MAX_PINS} pins; take one off with `kenning memory pin --remove`")
-            is_dropped = not pinned and not entry.text
-            return self._write(list(entries.values()), None if is_dropped else entry, [key] * is_dropped, report=False)
+            if pinned or entry.text:
+                return self._write(list(entries.values()), entry, [])
+            return self._write(list(entries.values()), None, [key], report=False)
 
     def end(self) -> Remembered:
         """Drop everything."""
@@ -113,11 +115,11 @@ class Memory:
         is_revision = snapshot.revision is not None and snapshot.cut is None
         for record in () if is_revision else snapshot.timeline.live(_KIND, prefix, snapshot.cut):
             content = snapshot.timeline.intact(record.version) if record.version else b""
-            if content is not None and fits(details := json.loads(record.details), {"pinned": bool}):
-                yield (
-                    record.cut,
-                    _entry(record.subject.removeprefix(prefix), content.decode(errors="replace"), details["pinned"]),
-                )
+            if content is None:
+                continue
+            details, key = json.loads(record.details), record.subject.removeprefix(prefix)
+            if fits(details, {"pinned": bool}):
+                yield record.cut, _entry(key, content.decode(errors="replace"), details["pinned"])
 
     def _write(
         self, kept: Sequence[Entry], new: Entry | None, dropped: Sequence[str], report: bool = True

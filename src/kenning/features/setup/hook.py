@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from kenning.features.notes import NoteItem, list_notes
+from kenning.features.notes import ROOT, Governor, Library, Verdicts
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
-from kenning.model.errors import AmbiguousId, BadRequest, KenningError, OutOfScope, UnknownId
+from kenning.model.errors import BadRequest, KenningError
 from kenning.model.ids import file_id, folders, name_of
 from kenning.model.notes import PROPOSED, Freshness
 from kenning.model.offers import offer
@@ -24,6 +24,7 @@ from kenning.parse.languages.json import read_json
 from kenning.sync.trees import find_workspace
 from kenning.text.decoding import text_of
 from kenning.text.secrets import without_tokens
+from kenning.text.tokens import estimate
 
 _MAX_FILES = 100
 """Of a patch to more, only so many are looked up, since the agent is waiting."""
@@ -79,33 +80,34 @@ def _context(root: str, paths: list[str]) -> str:
 
 
 def _lines(snapshot: Snapshot, paths: list[str]) -> Iterator[str]:
-    governed = {path: notes for path in paths if (notes := _governing(snapshot, path))}
-    notes = list({note.id: note for found in governed.values() for note in found}.values())
+    verdicts = Verdicts(Library(snapshot))
+    governed = {path: found for path in paths if (found := _governing(verdicts, path))}
+    notes = list({each.note.id: each for found in governed.values() for each in found}.values())
     if not notes:
         return
     yield f"Notes that govern {', '.join(governed)}:"
     left = _TEXT_TOKENS
-    for note in notes[:_MAX_NOTES]:
-        proposed = " proposed," if note.status == PROPOSED else ""
-        yield f"\n{note.id}{proposed} {note.freshness}: {note.why}; {note.via}"
-        if note.tokens <= left:
-            left -= note.tokens
-            yield from filter(str.strip, below_front_matter(without_tokens(snapshot.text(snapshot.known(note.id)))))
+    for note, anchor in notes[:_MAX_NOTES]:
+        verdict, text = verdicts.of(note), snapshot.text(snapshot.known(note.id))
+        proposed, tokens = " proposed," if note.status == PROPOSED else "", estimate(text)
+        yield f"\n{note.id}{proposed} {verdict.freshness}: {verdict.why}; governs {anchor}"
+        if tokens <= left:
+            left -= tokens
+            yield from filter(str.strip, below_front_matter(without_tokens(text)))
         else:
-            yield f"{note.title} ({note.tokens} tokens: {offer('read', note.id)})"
+            yield f"{note.title} ({tokens} tokens: {offer('read', note.id)})"
     if len(notes) > _MAX_NOTES:
         yield f"\n{len(notes) - _MAX_NOTES} more; `kenning note list --for PATH` lists them"
 
 
-def _governing(snapshot: Snapshot, path: str) -> list[NoteItem]:
+def _governing(verdicts: Verdicts, path: str) -> list[Governor]:
     """The live notes on a file, in it or above it. The client has read its own instructions already."""
-    if snapshot.scope.omits(path) in (Omission.DENIED, Omission.SECRET):
+    library = verdicts.library
+    blocks, omission = library.snapshot.blocks_in(path), library.snapshot.scope.omits(path)
+    if omission in (Omission.DENIED, Omission.SECRET) or (omission and not blocks):
         return []
-    try:
-        # A new file has only its folders' notes, and its own path might be taken for the name of something else.
-        asked = path if snapshot.block(path) else path + ".new"
-        notes = list_notes(snapshot, [asked], (), (), orphans=False, limit=None).items
-    except (AmbiguousId, UnknownId, OutOfScope):
-        return []
-    live = (note for note in notes if note.freshness is not Freshness.INVALID)
-    return [note for note in live if note.via.startswith("governs ") and place_of(note.path) is not Place.RULES]
+    edited = library.note_at(blocks[0]) if blocks else None
+    places = [edited.id] if edited else [*(block.id for block in blocks), *folders(path), ROOT]
+    found = [each for each in library.governors_of(places) if place_of(each.note.path) is not Place.RULES]
+    verdicts.prepare(each.note for each in found)
+    return [each for each in found if verdicts.own(each.note).freshness is not Freshness.INVALID]

@@ -62,7 +62,8 @@ def with_item(text: str, path: Sequence[str], value: object) -> str:
 
 def without(text: str, path: Path) -> str:
     """`text` without the value at a path, or the containers that held nothing else, not even a comment."""
-    nodes = _along(root, path) if (root := _tree(text)) else []
+    root = _tree(text)
+    nodes = _along(root, path) if root else []
     if len(nodes) <= len(path):
         return text
     if not path:
@@ -72,7 +73,8 @@ def without(text: str, path: Path) -> str:
     if node.comma is not None:
         edited = _cut(text[: node.comma] + text[node.comma + 1 :], node)
     elif others and (comma := others[-1].comma):
-        edited = (edited := _cut(text, node))[:comma] + edited[comma + 1 :]
+        edited = _cut(text, node)
+        edited = edited[:comma] + edited[comma + 1 :]
     else:
         edited = _cut(text, node)
     inside = edited[: parent.stop - 1 - (len(text) - len(edited))].rstrip()
@@ -97,7 +99,8 @@ def _inserted(text: str, container: _Node, label: str, value: object) -> str:
         added = f" {label}{json.dumps(value)}"
     else:
         end, outer = line_end(text), _indent(text, container.begin)
-        step = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
+        indented = re.search(r'\n([ \t]+)"', text)
+        step = indented[1] if indented else "  "
         inner = _indent(text, last.begin) if last else outer + step
         added = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", end + inner)
         gap = gap if last or "\n" in gap else end + outer
@@ -120,7 +123,8 @@ def _along(root: _Node, path: Path) -> list[_Node]:
 def _tree(text: str) -> _Node | None:
     read_json(text)
     tokens = (token for token in _TOKEN.finditer(text) if not token["comment"])
-    return _node(first.start(), first, tokens) if (first := next(tokens, None)) else None
+    first = next(tokens, None)
+    return _node(first.start(), first, tokens) if first else None
 
 
 def _node(begin: int, opening: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Node:

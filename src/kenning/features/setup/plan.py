@@ -30,7 +30,7 @@ class FileEdit:
     diff: str
 
 
-class Plan:
+class PendingEdits:
     """Some files of one workspace, with their texts as edited so far."""
 
     def __init__(self, root: str) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 
 from kenning.features.setup import json_edits, toml_edits
 from kenning.features.setup.clients import CLIENTS, HOOK_COMMAND, PROGRAM, Client, Hook
-from kenning.features.setup.plan import FileEdit, Plan
+from kenning.features.setup.plan import FileEdit, PendingEdits
 from kenning.features.setup.prose import README, README_TEXT, with_passage, without_passage
 from kenning.model.errors import BadRequest, KenningError, Refused
 from kenning.worktree.files import hide_temporaries
@@ -34,7 +34,7 @@ def init(location: Location, agents: Sequence[str], hook: bool, dry_run: bool, r
     clients = {name: _client(name) for name in (each.strip().lower() for typed in agents for each in typed.split(","))}
     if hook and not clients and not remove:
         raise BadRequest("say whose hook it is, as in `kenning init --agent claude --hook`")
-    plan = Plan(location.root)
+    plan = PendingEdits(location.root)
     if remove:
         _take_back(plan, list(clients.values()), hook)
     else:
@@ -51,7 +51,7 @@ def _client(name: str) -> Client:
     return CLIENTS[name]
 
 
-def _set_up(plan: Plan, clients: list[Client], hook: bool) -> None:
+def _set_up(plan: PendingEdits, clients: list[Client], hook: bool) -> None:
     plan.edit(README, lambda text: text or README_TEXT)
     for client in clients:
         plan.edit(client.file, partial(_with_server, client))
@@ -60,7 +60,7 @@ def _set_up(plan: Plan, clients: list[Client], hook: bool) -> None:
             plan.edit(client.hook.file, partial(_with_hook, client.hook))
 
 
-def _take_back(plan: Plan, named: list[Client], hook_only: bool) -> None:
+def _take_back(plan: PendingEdits, named: list[Client], hook_only: bool) -> None:
     clients = named or list(CLIENTS.values())
     for hook in filter(None, (client.hook for client in clients)):
         plan.take_back(hook.file, partial(_without_hook, hook))
@@ -77,7 +77,7 @@ def _take_back(plan: Plan, named: list[Client], hook_only: bool) -> None:
         plan.take_back(README, lambda text: "" if text.replace("\r\n", "\n") == README_TEXT else text)
 
 
-def _instructions_in_use(plan: Plan) -> Iterator[str]:
+def _instructions_in_use(plan: PendingEdits) -> Iterator[str]:
     """The instructions of the clients that have the server. Two clients may share a file."""
     for client in CLIENTS.values():
         with suppress(KenningError):
@@ -112,7 +112,8 @@ def _with_hook(hook: Hook, text: str) -> str:
 
 
 def _without_hook(hook: Hook, text: str) -> str:
-    return json_edits.without(text, path) if (path := _find_hook(hook, text, _ONLY_RUNS_HOOK)) else text
+    path = _find_hook(hook, text, _ONLY_RUNS_HOOK)
+    return json_edits.without(text, path) if path else text
 
 
 def _find_hook(hook: Hook, text: str, command: str) -> json_edits.Path:

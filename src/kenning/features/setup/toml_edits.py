@@ -3,12 +3,14 @@
 Each edit is checked by reading its result. What cannot be done safely raises `ValueError`.
 """
 
-import json
-import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
+
+import tomlkit
+from tomlkit.items import Item, Table, Whitespace
 
 from kenning.features.setup.prose import appended, excised
 
@@ -19,12 +21,9 @@ def has(text: str, parent: str, name: str) -> bool:
 
 
 def with_table(text: str, parent: str, name: str, fields: Mapping[str, object]) -> str:
-    """`text` with the table `parent.name`, unless it has one. The fields hold strings or lists of them."""
-    if has(text, parent, name):
-        return text
-    lines = "".join(f"{key} = {json.dumps(value)}\n" for key, value in fields.items())
+    """`text` with the table `parent.name` at its end, where it comes between no comment and what that is about."""
     rest, tables = _split(text, parent)
-    return _checked(appended(text, f"[{parent}.{name}]\n{lines}"), parent, (rest, {**tables, name: fields}))
+    return _checked(appended(text, tomlkit.dumps({parent: {name: fields}})), parent, (rest, {**tables, name: fields}))
 
 
 def without_table(text: str, parent: str, name: str) -> str:
@@ -32,11 +31,25 @@ def without_table(text: str, parent: str, name: str) -> str:
     rest, tables = _split(text, parent)
     if tables.pop(name, None) is None:
         return text
-    header = rf"""^[ \t]*\[[ \t]*{parent}[ \t]*\.[ \t]*["']?{name}["']?[ \t]*[.\]].*\n?"""
-    keys = r"(?:(?:[ \t]*(?:#.*)?\r?\n)*+[ \t]*[^\[#\s].*\n?)*"
-    while found := re.search(header + keys, text, re.MULTILINE):
-        text = excised(text, *found.span())
-    return _checked(text, parent, (rest, tables))
+    document = tomlkit.parse(text)
+    for outer, part in document.body:  # A table that others interrupt is in several parts.
+        if outer and outer.key == parent and isinstance(part, Table):
+            for at, (inner, item) in enumerate(part.value.body):
+                if inner and inner.key == name:
+                    part.value.body[at] = None, Whitespace(_after_last_key(item))
+    edited = document.as_string()
+    if text.startswith(edited):
+        edited = excised(text, len(edited), len(text))
+    return _checked(edited, parent, (rest, tables))
+
+
+def _after_last_key(item: Item) -> str:
+    """The comments and blank lines that end a table. They are about what follows, but tomlkit would delete them."""
+    if not isinstance(item, Table) or not item.value.body:
+        return ""
+    backwards = item.value.body[::-1]
+    loose = [each.as_string() for _, each in takewhile(lambda entry: entry[0] is None, backwards)]
+    return "".join(reversed(loose)) or _after_last_key(backwards[0][1])
 
 
 def _split(text: str, parent: str) -> tuple[dict[str, Any], dict[str, Any]]:

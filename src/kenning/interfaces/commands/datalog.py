@@ -5,26 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kenning.interfaces.command import (
-    Access,
-    Command,
-    flag,
-    positional,
-    value,
-)
+from kenning.interfaces.command import Access, Command, flag, positional, value
 from kenning.interfaces.text import cut
 
 if TYPE_CHECKING:
-    from kenning import Premise, Solutions
-
-_REMARKS = {"fact": "", "absent": "", "test": "", "above": "  % as above", "cut": "  % cut; ask why this holds"}
+    from kenning import Solutions
 
 
 def _answer(answer: Solutions) -> Iterator[str]:
     for item in answer.items:
         values = " ".join(f"{name}={_value(each)}" for name, each in item.values.items())
         yield (values or "yes") + (f" {item.tokens}t" if item.tokens else "")
-        yield from map(_premise, item.why)
+        yield from ("  " * (premise.depth + 1) + str(premise) for premise in item.why)
     if not answer.items:
         yield "no match" if answer.variables else "no"
     yield from cut(answer.more)
@@ -39,10 +31,6 @@ def _value(given: str | int) -> str:
         return str(given)
     is_plain = given.isprintable() and not {" ", '"'} & {*given} and given.strip("-0123456789")
     return given if is_plain else json.dumps(given, ensure_ascii=not given.isprintable())
-
-
-def _premise(premise: Premise) -> str:
-    return "  " * (premise.depth + 1) + premise.claim + _REMARKS.get(premise.by, f"  % {premise.by}")
 
 
 COMMANDS = (

@@ -38,7 +38,8 @@ def _remembered(memory: Remembered) -> Iterator[str]:
 
 
 def _entry(entry: Entry) -> str:
-    return f"{entry.key} {entry.tokens}t{' pinned' * entry.pinned} {' '.join(entry.text.split())[:_PREVIEW]}".rstrip()
+    pinned = " pinned" if entry.pinned else ""
+    return f"{entry.key} {entry.tokens}t{pinned} {' '.join(entry.text.split())[:_PREVIEW]}".rstrip()
 
 
 _TASK = value("--task", "T", "the task's name", required=True)

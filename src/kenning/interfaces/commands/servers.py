@@ -48,9 +48,9 @@ def _view(
     from threading import Thread
 
     from kenning.interfaces.web.addresses import address_of
-    from kenning.interfaces.web.server import Server
+    from kenning.interfaces.web.server import PageServer
 
-    with Server(workspace.root, port) as server:
+    with PageServer(workspace.root, port) as server:
         workspace.index()  # Here, where a terminal shows its progress, and not behind a blank page.
         if id and not id.endswith("/"):
             id = workspace.read(id, limit=1).items[0].id

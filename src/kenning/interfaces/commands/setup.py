@@ -18,7 +18,7 @@ MAX_EVENT_BYTES = 32_000_000
 
 def _setup(setup: Setup) -> Iterator[str]:
     for edit in setup.items:
-        yield f"{'would have ' * setup.dry_run}{edit.action} {edit.path}"
+        yield f"would have {edit.action} {edit.path}" if setup.dry_run else f"{edit.action} {edit.path}"
         yield from (f"  {line}" for line in edit.diff.splitlines() if setup.dry_run)
     yield from [] if setup.items else ["nothing to change"]
     yield from (f"warning: {warning}" for warning in setup.warnings)

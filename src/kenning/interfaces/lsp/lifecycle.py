@@ -1,4 +1,4 @@
-"""The order of a sitting, which the protocol lays down and pygls leaves unchecked."""
+"""The order of a session, which the protocol lays down and pygls leaves unchecked."""
 
 from lsprotocol.types import EXIT, INITIALIZE, ErrorCodes, ResponseError
 from pygls.protocol import LanguageServerProtocol

@@ -18,14 +18,14 @@ def address_of(id: str) -> str:
 
 
 @dataclass(frozen=True)
-class Request:
+class PageRequest:
     """The page that was asked for, with its fields."""
 
     page: str
     fields: dict[str, str]
 
     @classmethod
-    def parse(cls, target: str) -> "Request":
+    def parse(cls, target: str) -> "PageRequest":
         """Read the target of an HTTP request."""
         page, _, query = target.partition("?")
         return cls(page, dict(parse_qsl(query)))

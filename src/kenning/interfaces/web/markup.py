@@ -50,7 +50,8 @@ def diff_lines(patch: str) -> Iterator[tuple[str, str]]:
             yield "file", (line if new == "+++ /dev/null" else new)[len("+++ b/") :]
             continue
         if line.startswith("@@"):
-            old_left = int(hunk[1] or 1) if (hunk := _HUNK.match(line)) else len(patch)
+            hunk = _HUNK.match(line)
+            old_left = int(hunk[1] or 1) if hunk else len(patch)
         elif line.startswith((" ", "-")):
             old_left -= 1
         yield _CHANGES.get(line[:1], "same"), line

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from kenning import Ref
-from kenning.interfaces.web.addresses import Request, address
+from kenning.interfaces.web.addresses import PageRequest, address
 from kenning.interfaces.web.markup import counted, label
 from kenning.model.ids import folders
 
@@ -17,7 +17,7 @@ Group = Sequence[Ref]
 
 
 @dataclass(frozen=True)
-class Node:
+class Neighbour:
     """A neighbour, or a group of them, with the number of its edges that are `certain` and that are `guessed`."""
 
     label: str
@@ -32,15 +32,15 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Side:
+class GraphSide:
     """The nodes at the far end of the edges that come `in` or go `out`."""
 
     way: str
     edges: int
-    nodes: tuple[Node, ...]
+    nodes: tuple[Neighbour, ...]
 
 
-def side(way: str, edges: Group, request: Request) -> Side:
+def side(way: str, edges: Group, request: PageRequest) -> GraphSide:
     """Draw the edges that the request keeps. Each group leads to the same graph with only that group on this side."""
     relation, under, skip = request.text("rel"), request.text(f"{way}_under"), request.number(f"{way}_skip", 0)
     kept = [
@@ -56,7 +56,7 @@ def side(way: str, edges: Group, request: Request) -> Side:
     if rest := [edge for group in groups[len(shown) :] for edge in group]:
         onward = request.but(**{f"{way}_skip": skip + len(shown)})
         nodes.append(_with_edges(counted(_size(rest), "more block"), "", "group", onward, rest))
-    return Side(way, len(kept), tuple(nodes))
+    return GraphSide(way, len(kept), tuple(nodes))
 
 
 def _grouped(edges: Group) -> list[Group]:
@@ -100,7 +100,7 @@ def _size(edges: Group) -> int:
     return len({edge.id for edge in edges})
 
 
-def _node(edges: Group, way: str, request: Request) -> Node:
+def _node(edges: Group, way: str, request: PageRequest) -> Neighbour:
     if _size(edges) == 1:
         far = edges[0]
         recentred = address("/refs", id=far.id, certain=request.text("certain"))
@@ -111,8 +111,8 @@ def _node(edges: Group, way: str, request: Request) -> Node:
     )
 
 
-def _with_edges(name: str, place: str, kind: str, address: str, edges: Group) -> Node:
+def _with_edges(name: str, place: str, kind: str, address: str, edges: Group) -> Neighbour:
     counts = Counter(edge.rel for edge in edges).most_common()
     relations = ", ".join(f"{count:,} {rel}" if kind == "group" else rel for rel, count in counts)
     rules, certain = ", ".join(sorted({edge.via for edge in edges})), sum(edge.certain for edge in edges)
-    return Node(name, place, kind, address, relations, rules, certain, len(edges) - certain)
+    return Neighbour(name, place, kind, address, relations, rules, certain, len(edges) - certain)

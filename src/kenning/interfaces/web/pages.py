@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from kenning import Packet, Ref
-from kenning.interfaces.web.addresses import Request
+from kenning.interfaces.web.addresses import PageRequest
 from kenning.interfaces.web.neighbourhood import side
 from kenning.model.blocks import Kind
 from kenning.text.tokens import estimate
@@ -20,10 +20,10 @@ class Page:
         self.values = values
 
 
-View = Callable[[Workspace, Request], Page]
+View = Callable[[Workspace, PageRequest], Page]
 
 
-def _home(workspace: Workspace, request: Request) -> Page:
+def _home(workspace: Workspace, request: PageRequest) -> Page:
     return Page(
         "home",
         status=workspace.status(limit=1),
@@ -33,19 +33,19 @@ def _home(workspace: Workspace, request: Request) -> Page:
     )
 
 
-def _folder(workspace: Workspace, request: Request) -> Page:
+def _folder(workspace: Workspace, request: PageRequest) -> Page:
     path = request.text("id") or "./"
     outline = workspace.outline(path, limit=request.limit(60))
     return Page("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
 
 
-def _search(workspace: Workspace, request: Request) -> Page:
+def _search(workspace: Workspace, request: PageRequest) -> Page:
     text, kind, path = request.text("text"), request.text("kind"), request.text("path")
     hits = workspace.search(text, kind=kind or (), path=path or (), limit=request.number("limit", 25)) if text else None
     return Page("search", hits=hits, kinds=list(Kind))
 
 
-def _block(workspace: Workspace, request: Request) -> Page:
+def _block(workspace: Workspace, request: PageRequest) -> Page:
     [block] = workspace.read(request.text("id"), limit=request.limit(1000)).items
     notes = workspace.note.list(for_=block.id, limit=request.limit(12))
     return Page(
@@ -64,12 +64,12 @@ def _texts(workspace: Workspace, notes: list[str]) -> dict[str, str]:
     return {note.id: note.text for note in workspace.read(*notes, limit=100).items} if notes else {}
 
 
-def _change(workspace: Workspace, request: Request) -> Page:
+def _change(workspace: Workspace, request: PageRequest) -> Page:
     old, new = request.text("old") or None, request.text("new") or None
     return Page("change", diff=workspace.diff(old, new, for_=request.text("for") or (), limit=request.limit(40)))
 
 
-def _graph(workspace: Workspace, request: Request) -> Page:
+def _graph(workspace: Workspace, request: PageRequest) -> Page:
     [block] = workspace.read(request.text("id"), limit=1).items
     ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
     relations = Counter(edge.rel for edges in ways.values() for edge in edges)
@@ -82,19 +82,19 @@ def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
     return [edge for rel in ((), "contains") for edge in workspace.refs(id, out=out, rel=rel, limit=None).items]
 
 
-def _notes(workspace: Workspace, request: Request) -> Page:
+def _notes(workspace: Workspace, request: PageRequest) -> Page:
     notes = workspace.note.list(freshness=request.text("freshness") or (), limit=request.limit(100))
     return Page("notes", notes=notes, report=workspace.check(limit=1))
 
 
-def _stale(workspace: Workspace, request: Request) -> Page:
+def _stale(workspace: Workspace, request: PageRequest) -> Page:
     report = workspace.check(limit=request.limit(50))
     notes = {note.id: note for note in workspace.note.list(limit=None).items}
     texts = _texts(workspace, [problem.id for problem in report.items if problem.id in notes])
     return Page("stale", report=report, notes=notes, texts=texts)
 
 
-def _packet(workspace: Workspace, request: Request) -> Page:
+def _packet(workspace: Workspace, request: PageRequest) -> Page:
     text, target, diff = request.text("text"), request.text("for"), request.text("diff")
     budget = request.number("budget", 8000)
     if not (text or target or diff):
@@ -111,7 +111,7 @@ def _shares(packet: Packet) -> dict[str, int]:
     return {role: packet.tokens * weight // weights.total() for role, weight in weights.items()}
 
 
-def _drafts(workspace: Workspace, request: Request) -> Page:
+def _drafts(workspace: Workspace, request: PageRequest) -> Page:
     writers = workspace.draft.writers()
     writer = request.text("writer") or next(iter(writers), None)
     diff = Workspace(workspace.root, writer=writer).draft.diff(limit=request.limit(1000)) if writer else None

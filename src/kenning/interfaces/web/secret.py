@@ -32,7 +32,8 @@ class Secret:
     def _read(self) -> str | None:
         with suppress(OSError, ValueError):
             is_private = os.name != "posix" or not self._file.stat().st_mode & 0o077
-            if is_private and re.fullmatch("[0-9a-f]{48}", kept := self._file.read_text()):
+            kept = self._file.read_text() if is_private else ""
+            if re.fullmatch("[0-9a-f]{48}", kept):
                 return kept
         return None
 

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
-from kenning.interfaces.web.addresses import Request
+from kenning.interfaces.web.addresses import PageRequest
 from kenning.interfaces.web.secret import Secret
 from kenning.interfaces.web.site import Response, respond
 from kenning.model.errors import BadRequest
@@ -32,7 +32,7 @@ _HEADERS = {
 }
 
 
-class Server(ThreadingTCPServer):
+class PageServer(ThreadingTCPServer):
     """Serves one workspace. It listens from the moment that it is made."""
 
     daemon_threads = True
@@ -58,7 +58,7 @@ class Server(ThreadingTCPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Server
+    server: PageServer
     timeout = _IDLE_SECONDS
 
     def handle(self) -> None:
@@ -66,7 +66,7 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        request, secret = Request.parse(self.path), self.server.secret
+        request, secret = PageRequest.parse(self.path), self.server.secret
         cookies = re.findall(rf"(?:^|; *){secret.cookie}=(\w+)", "; ".join(self.headers.get_all("Cookie", [])))
         if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
             self._refuse(f"Kenning answers only at {self.server.origin}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kenning.interfaces.web import markup
-from kenning.interfaces.web.addresses import Request, address, address_of
+from kenning.interfaces.web.addresses import PageRequest, address, address_of
 from kenning.interfaces.web.pages import PAGES, Page
 from kenning.model.errors import KenningError, Refused, UnknownId
 from kenning.workspace import Workspace
@@ -47,7 +47,7 @@ class Response:
     body: bytes
 
 
-def respond(workspace: Workspace, request: Request) -> Response:
+def respond(workspace: Workspace, request: PageRequest) -> Response:
     """Answer one request."""
     if asset := _ASSETS.get(request.page):
         return Response(HTTPStatus.OK, _MEDIA_TYPES[asset.suffix], asset.read_bytes())
@@ -57,7 +57,7 @@ def respond(workspace: Workspace, request: Request) -> Response:
     return Response(status, "text/html", html.encode(errors="backslashreplace"))
 
 
-def _page(workspace: Workspace, request: Request) -> tuple[HTTPStatus, Page]:
+def _page(workspace: Workspace, request: PageRequest) -> tuple[HTTPStatus, Page]:
     if request.page not in PAGES:
         return HTTPStatus.NOT_FOUND, Page("error", message="there is no page at this address", details={})
     try:

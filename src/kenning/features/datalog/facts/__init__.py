@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from kenning.features.datalog.facts.graph import GraphFacts
-from kenning.features.datalog.program import Relation
+from kenning.features.datalog.program import FactSet
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Result
 from kenning.model.blocks import Kind
@@ -30,11 +30,11 @@ class SnapshotFacts:
         self._graph = GraphFacts(snapshot)
         self._of_graph = {each.name: each for each in self._graph.relations()}
 
-    def relation(self, name: str) -> Relation | None:
+    def relation(self, name: str) -> FactSet | None:
         """The relation with this name."""
         return self._of_graph.get(name) or self._of_knowledge.get(name)
 
-    def relations(self) -> Iterator[Relation]:
+    def relations(self) -> Iterator[FactSet]:
         """All of them."""
         yield from self._of_graph.values()
         yield from self._of_knowledge.values()
@@ -46,7 +46,7 @@ class SnapshotFacts:
         return _WORDS.get(column, ())
 
     @cached_property
-    def _of_knowledge(self) -> dict[str, Relation]:
+    def _of_knowledge(self) -> dict[str, FactSet]:
         from kenning.features.datalog.facts.knowledge import KnowledgeFacts
 
         knowledge = KnowledgeFacts(self._snapshot)

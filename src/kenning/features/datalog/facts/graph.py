@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 
-from kenning.features.datalog.program import Relation
+from kenning.features.datalog.program import FactSet
 from kenning.features.datalog.syntax import Given, Row, Value
 from kenning.graph.adjacency import IMPLIED, Adjacency
 from kenning.graph.snapshot import Snapshot
@@ -23,7 +23,7 @@ class GraphFacts:
         self._block = cache(snapshot.block)
         self._edges_at = cache(self._graph.at)
 
-    def relations(self) -> Iterator[Relation]:
+    def relations(self) -> Iterator[FactSet]:
         """All of them."""
         snapshot, field, named = self._snapshot, self._field, self._snapshot.blocks_named
         yield field("block", (), "every block", lambda block: ())
@@ -39,20 +39,20 @@ class GraphFacts:
         yield field("tokens", ("Count",), "the cost of reading it", lambda it: (estimate(snapshot.text(it)),))
         yield field("version", ("Hash",), "the hash of its text", lambda it: (snapshot.version(it),))
         ends = ("Src", "Rel", "Dst")
-        yield Relation("edge", ends, "every certain edge", partial(self._triples, True), (0, 2))
-        yield Relation("guess", ends, "every edge that is not certain", partial(self._triples, False), (0, 2))
-        yield Relation("via", (*ends, "Rule"), "the rule that drew a certain edge", self._vias, (0, 2))
-        yield Relation("effect", ("Rel", "Effect"), "what a relation does: code, requires, withdraws, ...", _effects)
+        yield FactSet("edge", ends, "every certain edge", partial(self._triples, True), (0, 2))
+        yield FactSet("guess", ends, "every edge that is not certain", partial(self._triples, False), (0, 2))
+        yield FactSet("via", (*ends, "Rule"), "the rule that drew a certain edge", self._vias, (0, 2))
+        yield FactSet("effect", ("Rel", "Effect"), "what a relation does: code, requires, withdraws, ...", _effects)
         yield from map(self.named, EFFECTS)
 
-    def named(self, rel: str) -> Relation:
+    def named(self, rel: str) -> FactSet:
         """The certain edges of one relation."""
 
         def rows(given: Given) -> Iterator[Row]:
             edges = self._edges(given[0], rel, given[1])
             return ((edge.src, edge.dst) for edge in edges if edge.certain and edge.rel == rel)
 
-        return Relation(rel, ("Src", "Dst"), f"certain edges; effect: {effect_of(rel).name.lower()}", rows, (0, 1))
+        return FactSet(rel, ("Src", "Dst"), f"certain edges; effect: {effect_of(rel).name.lower()}", rows, (0, 1))
 
     def _field(
         self,
@@ -61,7 +61,7 @@ class GraphFacts:
         meaning: str,
         values: Callable[[Block], Row | None],
         having: Callable[[str], Iterable[Block]] | None = None,
-    ) -> Relation:
+    ) -> FactSet:
         """A relation between a block and its `values`. `having` finds the blocks with a first value."""
 
         def rows(given: Given) -> Iterator[Row]:
@@ -73,13 +73,14 @@ class GraphFacts:
             return ((block.id, *found) for block in blocks if (found := values(block)) is not None)
 
         # A kind has too many blocks to be a good start for a join.
-        return Relation(name, ("Block", *columns), meaning, rows, (0, 1) if having and name != "kind" else (0,))
+        return FactSet(name, ("Block", *columns), meaning, rows, (0, 1) if having and name != "kind" else (0,))
 
     def _of_kind(self, kind: str) -> list[Block]:
         return self._snapshot.blocks_of_kind(Kind(kind)) if kind in tuple(Kind) else []
 
     def _children(self, block_id: str) -> list[Block]:
-        return self._snapshot.children(block) if (block := self._block(block_id)) else []
+        block = self._block(block_id)
+        return self._snapshot.children(block) if block else []
 
     def _triples(self, certain: bool, given: Given) -> Iterator[Row]:
         return ((edge.src, edge.rel, edge.dst) for edge in self._edges(*given) if edge.certain == certain)

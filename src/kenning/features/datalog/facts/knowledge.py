@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TypeVar
 
-from kenning.features.datalog.program import Relation
+from kenning.features.datalog.program import FactSet
 from kenning.features.datalog.syntax import Given, Row
 from kenning.features.memory import Catalogue
 from kenning.features.notes import ROOT, Library, Verdicts
@@ -25,7 +25,7 @@ class KnowledgeFacts:
         self._library = Library(snapshot)
         self._verdicts, self._catalogue = Verdicts(self._library), Catalogue(self._library)
 
-    def relations(self) -> Iterator[Relation]:
+    def relations(self) -> Iterator[FactSet]:
         """All of them."""
         library = self._library
 
@@ -35,21 +35,21 @@ class KnowledgeFacts:
         def of_checks(values: Callable[[Verification], Iterable[str | int]]) -> Callable[[Given], Iterator[Row]]:
             return lambda given: _pairs(self._checks, values, given)
 
-        yield Relation("note", ("Note", "Type"), "decision, gotcha, requirement, ...", of_notes(lambda it: [it.type]))
-        yield Relation("status", ("Note", "Status"), "as the note states it", of_notes(_status))
-        yield Relation("anchor", ("Note", "Target"), "an id or a folder, even a lost one", of_notes(library.anchors))
-        yield Relation("premise", ("Note", "Target"), "what a note directly rests on", of_notes(self._premises))
-        yield Relation("governs", ("Note", "Block"), "through an anchor on it or around it", self._governs, (0, 1))
-        yield Relation("confirmed_by", ("Note", "Who"), "person or model, while it is valid", of_notes(self._confirmer))
+        yield FactSet("note", ("Note", "Type"), "decision, gotcha, requirement, ...", of_notes(lambda it: [it.type]))
+        yield FactSet("status", ("Note", "Status"), "as the note states it", of_notes(_status))
+        yield FactSet("anchor", ("Note", "Target"), "an id or a folder, even a lost one", of_notes(library.anchors))
+        yield FactSet("premise", ("Note", "Target"), "what a note directly rests on", of_notes(self._premises))
+        yield FactSet("governs", ("Note", "Block"), "through an anchor on it or around it", self._governs, (0, 1))
+        yield FactSet("confirmed_by", ("Note", "Who"), "person or model, while it is valid", of_notes(self._confirmer))
         states = "valid, unverified, stale or invalid; for notes, documents and captures"
-        yield Relation("freshness", ("Block", "Freshness"), states, lambda given: self._verdict(given, 0))
-        yield Relation("reason", ("Block", "Text"), "why it has its freshness", lambda given: self._verdict(given, 1))
-        yield Relation("trust", ("Block", "Class"), "of a document or capture", self._trust)
+        yield FactSet("freshness", ("Block", "Freshness"), states, lambda given: self._verdict(given, 0))
+        yield FactSet("reason", ("Block", "Text"), "why it has its freshness", lambda given: self._verdict(given, 1))
+        yield FactSet("trust", ("Block", "Class"), "of a document or capture", self._trust)
         results = "the latest run of a check: passed, failed, skipped or ran"
-        yield Relation("verification", ("Check", "Result"), results, of_checks(lambda it: [it.result.value]))
-        yield Relation("covers", ("Check", "Block"), "what a check covered and is still there", self._covers, (0, 1))
-        yield Relation("changed", ("Check", "Block"), "what it covered and has changed since", of_checks(self._changed))
-        yield Relation("lost", ("Check", "Count"), "how many blocks that it covered are gone", of_checks(self._lost))
+        yield FactSet("verification", ("Check", "Result"), results, of_checks(lambda it: [it.result.value]))
+        yield FactSet("covers", ("Check", "Block"), "what a check covered and is still there", self._covers, (0, 1))
+        yield FactSet("changed", ("Check", "Block"), "what it covered and has changed since", of_checks(self._changed))
+        yield FactSet("lost", ("Check", "Count"), "how many blocks that it covered are gone", of_checks(self._lost))
 
     def declared_relations(self) -> list[str]:
         """The relations that notes and links use, which can have any name."""
@@ -63,7 +63,8 @@ class KnowledgeFacts:
         return [link.dst for link in self._library.links_from(note.id, Effect.REQUIRES)]
 
     def _confirmer(self, note: Note) -> list[str]:
-        return [by.value] if (by := self._verdicts.of(note).by) else []
+        by = self._verdicts.of(note).by
+        return [by.value] if by else []
 
     def _verdict(self, given: Given, part: int) -> Iterator[Row]:
         """The freshness of each note and stored text, or the reason for it."""
@@ -86,7 +87,8 @@ class KnowledgeFacts:
             places = (place for note in _chosen(self._places, given) for place in self._places[note])
             blocks = [block for place in dict.fromkeys(places) for block in self._under(place)]
         else:
-            blocks = [block] if (block := self._snapshot.block(str(given[1]))) else []
+            asked = self._snapshot.block(str(given[1]))
+            blocks = [asked] if asked else []
         return ((each.note.id, block.id) for block in blocks for each in self._library.governors(block))
 
     @cached_property
@@ -102,7 +104,8 @@ class KnowledgeFacts:
         if place.endswith("/"):
             paths = self._snapshot.paths("" if place == ROOT else place)
             return [block for path in paths for block in self._snapshot.blocks_in(path)]
-        return self._snapshot.within(block) if (block := self._snapshot.block(place)) else []
+        block = self._snapshot.block(place)
+        return self._snapshot.within(block) if block else []
 
     def _covers(self, given: Given) -> Iterator[Row]:
         def covered(check: Verification) -> list[str]:
