@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import stat
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from repository import ids
 
 import kenning
 from kenning.model.offers import command_line
+from kenning.model.scope import Omission, Scope
 from kenning.text.secrets import masked, without_tokens
 
 TOKEN, BODY = "ghp_" + "a1B2" * 9, "MIIB" + "x9Yz" * 15
@@ -162,3 +164,117 @@ def test_a_drafts_folder_drops_a_file_that_is_denied_later(tax):
     folder = Path(draft.path().path)
     tax.write({".knowledge/config.toml": "deny = 'docs/'"})
     assert not draft.list().items and not (folder / "docs/tax.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("DB_PASSWORD={}", "Password123!"),
+        ("JWT_SECRET={}", "mysecret123"),
+        ("JWT_SECRET={}", "mysecretphrase"),
+        ("API_TOKEN={}", "abc123token456"),
+        ("password={}", "$ecr3tPass!"),
+        ("password={}", "%Hunter2x9"),
+        ('password="{}', "hunter2x9"),
+        ("PASSWORD={}", "abc.defghi"),
+        ("Server=x;Pwd={};Database=d", "hunter"),
+        ("Pwd={};", "hunter"),
+        ("PASSWORD_ADMIN={}", "hunter2x9"),
+        ("SECRET_FOR_BILLING='{}'", "hunter"),
+        ("DB_PW={}", "hunter2x9"),
+        (r"{{\"password\": \"{}\"}}", "hunter"),
+        ('password = """{}"""', "hunter"),
+        ("password = '''{}'''", "hun\nter"),
+        ("CREATE USER a WITH PASSWORD '{}';", "hunter"),
+        ("create user a identified by '{}';", "hunter"),
+        ("ENV DB_PASSWORD {}", "hunter"),
+        ('define("DB_PASSWORD", "{}");', "hunter"),
+        ('user.setPassword("{}")', "hunter"),
+        ("- name: DB_PASSWORD\n  value: {}", "hunter"),
+        ("mysql -u root -p{} shop", "hunter"),
+        ("sshpass -p {} ssh host", "hunter"),
+        ("use {}", "sk-" + "abcDEF" * 5),
+    ],
+)
+def test_only_the_secret_of_a_line_is_masked(line, secret):
+    assert masked(line.format(secret)) == line.format("[masked]")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("password=$DB_PASS_2", 'password="${DB_PASS_2}"', "password=%DB_PASS_2%", "password = $password;"),
+        *("PASSWORD=$(cat file)", "PASSWORD=${PASS:-}", "password = sha256crypt(x)", "password = new_password"),
+        *("PASSWORD_FILE=/run/pass", "PASSWORD_RESET_TIMEOUT = 259200", "PWD=/home/shop", "pwd = os.getcwd()"),
+        *("mysql -u root -p shop", "mysql --port=3306", "ENV DB_PASSWORD $FROM_BUILD", "pw = getpwuid(uid)"),
+    ],
+)
+def test_calls_variables_and_settings_about_a_secret_are_left_alone(line):
+    assert masked(line) == line
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        *("xox" + "c-1234-", "123456789:A" + "A", "https://discord.com/api/" + "webhooks/1234/", "dap" + "i"),
+        *("ATA" + "TT3", "Account" + "Key=", "aws_secret_" + "access_key = '", "gls" + "a_"),
+    ],
+)
+def test_a_services_token_in_source_is_masked(start):
+    assert "a1b2" not in without_tokens(f"login({start}{'a1b2' * 10})")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["prod.env.local", ".env2", ".env - Copy", "Copy of .env", ".netrc.bkp", ".npmrc.backup-2024", "a.p12.old (2)"],
+)
+def test_a_variant_of_a_secret_file_is_secret(name):
+    assert Scope().omits(f"app/{name}") is Omission.SECRET
+
+
+@pytest.mark.parametrize("name", ["vite.env.ts", ".envoy.yaml", "env.local", "key.test", "a.key.py", "2024"])
+def test_a_name_that_only_resembles_a_secret_files_is_read(name):
+    assert Scope().omits(name) is None
+
+
+def test_what_was_read_before_it_was_known_to_be_encrypted_leaves_the_store(repo):
+    repo.write({"vault/a.yaml": "phrase: pelican\n", "b.py": "B = 1\n"})
+    digest = repo.workspace.context("phrase").digest
+    repo.write({"vault/a.yaml": "phrase: pelicans\n"}).workspace.index()
+    with pytest.warns(kenning.KenningWarning, match="now erased"):
+        repo.write({".gitattributes": "vault/** filter=git-crypt\n"}).workspace.index()
+    assert b"pelican" not in repo.store_bytes() and repo.workspace.status(verify=True).ok
+    repo.write({".knowledge/config.toml": "deny = '!vault/'"})
+    assert repo.workspace.read("vault/a.yaml").items[0].text == "phrase: pelicans\n"
+    with pytest.raises(kenning.Refused, match="encrypt"):
+        repo.workspace.packet.show(digest)
+    with pytest.raises(kenning.Refused, match="encrypt"):
+        repo.workspace.restore("vault/a.yaml", "@1")
+
+
+def test_a_closed_folder_comes_back_closed_even_from_a_dump(repo, tmp_path, monkeypatch):
+    (repo.write({"mine/a.py": "A = 1\n"}).root / "mine").chmod(0o700)
+    repo.workspace.index()
+    shutil.rmtree(repo.root / "mine")
+    dump = list(repo.workspace.journal.dump())
+    monkeypatch.setenv("KENNING_DIR", str(tmp_path / "other"))
+    repo.workspace.journal.load(dump)
+    repo.workspace.restore("mine/a.py")
+    assert mode(repo.root / "mine") == 0o700
+
+
+@pytest.mark.parametrize("pattern", ["/workspace/proj/private", "/srv/app/private/**", "private secrets", "a,b"])
+def test_a_deny_that_would_miss_what_it_means_is_refused(repo, pattern):
+    with pytest.raises(kenning.BadRequest, match="in deny"):
+        repo.write({"private/a.py": "A = 1\n", ".knowledge/config.toml": f"deny = '{pattern}'"}).workspace.index()
+
+
+@pytest.mark.parametrize("setting", ["exclude = '*.py,cover'", "deny = ['/app/build/', 'Old Papers/', 'src[ ]2/']"])
+def test_an_odd_pattern_that_can_match_is_taken(repo, setting):
+    assert repo.write({"src/a.py": "A = 1\n", ".knowledge/config.toml": setting}).workspace.read("A").items
+
+
+def test_an_inner_project_with_a_broken_config_is_denied_and_stops_nothing(repo):
+    repo.write({"a.txt": "pelican\n", "sample/b.txt": "pelican\n", "sample/.knowledge/config.toml": "denny = 'b.txt'"})
+    with pytest.warns(kenning.KenningWarning, match="sample/ is denied"):
+        assert {hit.path for hit in repo.workspace.search("pelican").items} == {"a.txt"}

@@ -72,3 +72,26 @@ def test_a_killed_write_leaves_nothing_for_git_to_add(tax, write):
     program = f"import kenning, os; {dying}; w = kenning.Workspace('.', writer='w' if 'draft' in {write!r} else None); w.{write}"
     assert subprocess.run([sys.executable, "-c", program], cwd=tax.root).returncode == 9
     assert list(tax.root.rglob("*.kenning-tmp")) and not tax.git("status", "--porcelain")
+
+
+def test_a_filtered_file_that_is_only_touched_has_not_changed(filtered):
+    filtered.workspace.index()
+    os.utime(filtered.root / "a.py", (1, 1))
+    assert not filtered.workspace.diff().items and not filtered.workspace.context(diff="HEAD").items
+    filtered.replace("a.py", "return 1", "return 7")
+    assert filtered.workspace.diff().items
+
+
+@pytest.mark.parametrize("attributes", [".gitattributes", "src/.gitattributes"])
+def test_what_a_filter_made_is_not_restored_after_the_filter_has_gone(repo, attributes):
+    repo.git("config", "filter.odd.clean", "base64")
+    repo.write({attributes: "*.py filter=odd\n", "src/a.py": TEXT}).commit()
+    repo.write({attributes: "", "src/a.py": TEXT + "MORE = 4\n"}).commit()
+    with pytest.raises(kenning.Refused, match="filter"):
+        repo.workspace.restore("src/a.py", "HEAD~1")
+
+
+def test_the_folder_of_an_inner_projects_draft_belongs_to_that_project(repo):
+    project = repo.write({"svc/.knowledge/config.toml": "", "svc/a.py": "A = 1\n"}).commit().root / "svc"
+    folder = kenning.Workspace(project, writer="w").draft.path().path
+    assert kenning.Workspace(folder).root == str(project)

@@ -52,7 +52,8 @@ def name_of(path: str) -> str:
 
 def spellings(path: str) -> list[str]:
     """The names that a file with this id is likely to have."""
-    return list(dict.fromkeys((name := name_of(path), unicodedata.normalize("NFD", name))))
+    name = name_of(path)
+    return list(dict.fromkeys((name, unicodedata.normalize("NFD", name))))
 
 
 def is_inside(path: str) -> bool:

@@ -136,8 +136,9 @@ def _character(token: str) -> str:
     if token == "[" or not token.startswith("["):
         return re.escape(token[-1])
     is_negated = token[1] in "!^"
+    listed = token[2:-1] if is_negated else token[1:-1]
     members = "".join(
         _CLASSES.get(named, "") if named else re.escape(low) + (f"-{re.escape(high)}" if high > low else "")
-        for named, low, high in _MEMBER.findall(token[1 + is_negated : -1])
+        for named, low, high in _MEMBER.findall(listed)
     )
     return f"[^/{members}]" if is_negated else f"(?!/)[/{members}]"

@@ -16,16 +16,20 @@ MAX_FILE_BYTES = 2_000_000
 """The default. What people write stays well below it, and what is above it is data."""
 
 _SECRETS = (
-    *(".env", ".env[._-]*", "*.env", ".envrc", ".envrc.*", ".flaskenv", ".dev.vars", ".dev.vars.*"),
+    *(".env", ".env[ 0-9._-]*", "*.env", ".envrc", ".envrc.*", ".flaskenv", ".dev.vars", ".dev.vars.*"),
     *("!.env*[._-]example", "!.env*[._-]sample", "!.env*[._-]template", "!.dev.vars.example"),
     *("*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*.kdbx", "*.tfstate", "*.tfstate.*"),
     *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh/", ".gnupg/", "**/.aws/credentials"),
-    *(".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
+    *(".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
 )
 _OFTEN_SECRET = ("*.tfvars", "*.tfvars.json")
 """Some teams keep passwords in these, and some only settings, so a config may take them back."""
-_COPY_MARKS = r"(?:~|#|[._-](?:bak|backup|old|orig|save|copy|tmp|sw[a-p])|\.~?\d+| copy(?: \d+)?| \(\d+\)){1,4}\Z"
-"""What editors, merges and people add to the name of a copy."""
+_COPY_WORDS = (
+    "ba?k|bkp|bck|back|backup|old|orig|original|prev|previous|new|saved?|copy|te?mp|sw[a-p]|disabled"
+    "|local|dev|development|test|stage|staging|prod|production"
+)
+_COPY_MARK = rf"(?:[~#]|[ ._-]{{1,3}}(?:{_COPY_WORDS})|[ ._-]?~?\d+| ?\((?:\d+|(?:another )?copy)\))\Z"
+"""What editors, merges and people add to the name of a copy or a variant."""
 
 
 class Omission(StrEnum):
@@ -84,10 +88,10 @@ class Scope(NamedTuple):
         folded = _folded(path)
         if matches(_all_folded(self.deny), folded) or self._is_denied_by_others(path):
             return Omission.DENIED
-        names = {folded, _original(folded)}
+        names = _originals(folded)
         if any(matches(_SECRETS, name) for name in names):
             return Omission.SECRET
-        is_guarded = any(matches(_OFTEN_SECRET, name) for name in names) or self._is_encrypted(path)
+        is_guarded = any(matches(_OFTEN_SECRET, name) for name in names) or self.is_encrypted(path)
         if is_guarded and not self._is_asked_for(folded):
             return Omission.SECRET
         if path.startswith(self.environments):
@@ -104,13 +108,14 @@ class Scope(NamedTuple):
 
     def _is_denied_by_others(self, path: str) -> bool:
         whole = _folded(self.prefix + path)
-        return any(
-            whole.startswith(folder := _folded(rule.folder))
-            and matches(_all_folded(rule.patterns), whole[len(folder) :])
-            for rule in self.denied_by_others
-        )
+        for rule in self.denied_by_others:
+            folder = _folded(rule.folder)
+            if whole.startswith(folder) and matches(_all_folded(rule.patterns), whole[len(folder) :]):
+                return True
+        return False
 
-    def _is_encrypted(self, path: str) -> bool:
+    def is_encrypted(self, path: str) -> bool:
+        """Whether git is told to encrypt a file."""
         whole = self.prefix + path
         for folder, patterns, applies in reversed(self.encrypted):
             if whole.startswith(folder) and matches_file(patterns[0], whole[len(folder) :]):
@@ -146,11 +151,13 @@ def matches_file(pattern: str, path: str) -> bool:
     return is_as_deep and matches_leniently(pattern, path) and matches_leniently(last, path.rpartition("/")[2])
 
 
-def _original(path: str) -> str:
-    """The file of which this may be a copy. Vim hides its copy, and Emacs puts `#` around the name."""
+def _originals(path: str) -> set[str]:
+    """A path, and those of which it may be a copy. Vim hides its copy, and Emacs puts `#` around the name."""
     folder, slash, name = path.rpartition("/")
-    original = re.sub(_COPY_MARKS, "", name)
-    return path if original == name else folder + slash + re.sub(r"\A(?:#|\.(?=\.)|\\x23)", "", original)
+    names = [name.removeprefix("copy of ")]
+    while mark := re.search(_COPY_MARK, names[-1]):
+        names.append(re.sub(r"\A(?:#|\.(?=\.)|\\x23)", "", names[-1][: mark.start()]))
+    return {path, *(folder + slash + each for each in names if each)}
 
 
 @lru_cache(maxsize=4096)  # A CODEOWNERS file asks for each of its lines, and a server must not grow for ever.

@@ -17,7 +17,7 @@ from kenning.store.index.rows import MAX_BLOCKS, File
 from kenning.store.journal.pieces import Packed, pack
 from kenning.sync.postings import Inverter
 from kenning.text.words import Vocabulary
-from kenning.worktree.privacy import is_private, unusual_mode
+from kenning.worktree.privacy import closed_folder_mode, is_private, unusual_mode
 from kenning.worktree.reading import read_file
 
 
@@ -87,9 +87,8 @@ def _load(job: Job, root: str, limit: int) -> tuple[File, bytes]:
         found, stamp = read_file(root, content, limit)
         if isinstance(found, Omission):
             return File(file.number, file.path, stamp, omission=found), b""
-        return File(
-            file.number, file.path, stamp, version_of(found), blob_id(found), mode=unusual_mode(root, content)
-        ), found
+        file = File(file.number, file.path, stamp, version_of(found), blob_id(found))
+        return file._replace(mode=unusual_mode(root, content), folder_mode=closed_folder_mode(root, content)), found
     if len(content) > limit and job.details is None:
         return file._replace(omission=Omission.OVERSIZED), b""
     return file._replace(version=version_of(content), git_blob=blob_id(content)), content

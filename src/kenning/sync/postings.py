@@ -36,7 +36,8 @@ class Inverter:
         own: list[list[str]] = [[] for _ in blocks]
         for position, begin, stop in pieces(blocks):
             own[position] += self._terms(text[begin:stop])
-        whole = self._terms(path := blocks[0].path)
+        path = blocks[0].path
+        whole = self._terms(path)
         for position, (block, terms) in enumerate(zip(blocks, own, strict=True)):
             whole += terms
             if position or place_of(path) not in NOTES:  # A note's file is only another name for the note.

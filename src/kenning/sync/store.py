@@ -16,8 +16,9 @@ from kenning.model.progress import Progress, silent
 from kenning.model.scope import CONFIG
 from kenning.store.index.index import Index, State, copy_index
 from kenning.worktree.git import Git
+from kenning.worktree.git_filters import record_sightings
 from kenning.worktree.location import Location, in_private_cache, writable
-from kenning.worktree.policy import Policy
+from kenning.worktree.policy import ScopePolicy
 from kenning.worktree.privacy import open_to_group
 from kenning.worktree.reading import stamp
 from kenning.worktree.scan import Scan, scan
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from kenning.store.index.reader import Reader
     from kenning.store.journal.journal import Journal, Record
     from kenning.store.journal.timeline import Timeline
+    from kenning.store.journal.upkeep.plaintext import Plaintext
     from kenning.sync.transaction import Transaction
 
 _DERIVING = ("__init__.py", "model", "text", "parse", "worktree", "store", "link", "sync")
@@ -83,7 +85,7 @@ class Store:
         self.attribution = Attribution()
         """Goes to each transaction that names no writer or reason of its own."""
         self.caught_up = CaughtUp()
-        self.policy: Policy | None = None
+        self.policy: ScopePolicy | None = None
         """As the catch-up found it."""
 
     def close(self) -> None:
@@ -119,7 +121,7 @@ class Store:
     def scope(self) -> Scope:
         """Today's scope, as the catch-up found it."""
         config = self.reader.file(CONFIG) if self.policy else None
-        return (self.policy or Policy(self.location)).scope(config.encoding if config else None)
+        return (self.policy or ScopePolicy(self.location)).scope(config.encoding if config else None)
 
     def catch_up(self, progress: Progress = silent) -> None:
         """Make the index match the work tree, and hold that state of it for reading until `close`."""
@@ -137,7 +139,11 @@ class Store:
         with database.writing():
             if self.index.state() != state:  # Another process has been here since, and may have seen a later tree.
                 state, stamps, found, policy = self._look()
-            self.caught_up = self._update(state, stamps, found, policy, progress)
+            plaintext = self._plaintext() if policy != state.policy or not stamps else None
+            # Only a new index is sure to have no word of it.
+            self.caught_up = self._update(state, {} if plaintext else stamps, found, policy, progress)
+        if plaintext:
+            self._erase(plaintext)
         database.begin_reading()
 
     @contextmanager
@@ -164,7 +170,7 @@ class Store:
             yield from stamps
 
         found = scan(self.location, known())
-        self.policy = Policy(self.location, found)
+        self.policy = ScopePolicy(self.location, found)
         return state, stamps, found, self.policy.version + str(self.location.is_shared)
 
     def _in_step(self, state: State) -> bool:
@@ -173,6 +179,24 @@ class Store:
 
     def _stored(self) -> int:
         return self.journal.activity("document", "capture")
+
+    def _plaintext(self) -> Plaintext | None:
+        if not self.policy or not self.policy.has_filters:
+            return None
+        from kenning.store.journal.upkeep.plaintext import plaintext_in
+
+        return plaintext_in(self.journal, self.location.tree, self.policy.scope())
+
+    def _erase(self, plaintext: Plaintext) -> None:
+        from kenning.store.journal.journal import Erasure
+        from kenning.store.journal.upkeep.erase import erase
+
+        erase(self.journal, plaintext.versions, plaintext.packets, Erasure.DENIED)
+        self.journal.database.compact()
+        self.index.database.compact()
+        warnings.warn(
+            "the store held the plain text of files that git encrypts, which is now erased", KenningWarning, 2
+        )
 
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
         from kenning.store.index.texts import Texts
@@ -200,6 +224,11 @@ class Store:
             location.is_shared,
         )
         updated = update.apply(changes, scope_changed)
+        if self.policy and self.policy.has_filters and self.git.is_usable:
+            read = {
+                path for path in changes.keys() & found.stamps.keys() if (file := reader.file(path)) and file.version
+            }
+            record_sightings(location, self.git.converted(read))
         if records := updated.records if in_step else self._unrecorded(reader):
             self.journal.append(
                 location.tree, self.git.commit("HEAD"), map(records.__getitem__, sorted(records)), None, None

@@ -12,7 +12,7 @@ from kenning.store.journal.pieces import pack
 from kenning.worktree.files import name_on_disk, resolved, write_in_tree
 from kenning.worktree.git import Git
 from kenning.worktree.location import Location
-from kenning.worktree.privacy import unusual_mode
+from kenning.worktree.privacy import closed_folder_mode, unusual_mode
 
 
 class Transaction:
@@ -38,12 +38,12 @@ class Transaction:
         """Have whichever process next sees some files hold these contents, or go, credit that to this writer."""
         self._journal.announce(self._location.tree, files, self._attribution)
 
-    def write(self, path: str, content: bytes | None, mode: int | None = None) -> None:
-        """Replace a file in one step, or with `None` delete it. `mode` is for a new one."""
+    def write(self, path: str, content: bytes | None, mode: int | None = None, folder_mode: int | None = None) -> None:
+        """Replace a file in one step, or with `None` delete it. The modes are for a new file and new folders."""
         self.announce({path: content})
         try:
             if content is not None:
-                write_in_tree(self._location, path, content, mode)
+                write_in_tree(self._location, path, content, mode, folder_mode)
                 return
             with suppress(FileNotFoundError):
                 os.unlink(resolved(self._location.root, path))
@@ -64,4 +64,5 @@ class Transaction:
     def file_record(self, path: str, content: bytes) -> Record:
         """Keep what a file of the work tree holds, and give the record that says so."""
         root = self._location.root
-        return file_record(path, self.keep(content), unusual_mode(root, name_on_disk(root, path)))
+        name = name_on_disk(root, path)
+        return file_record(path, self.keep(content), unusual_mode(root, name), closed_folder_mode(root, name))

@@ -43,7 +43,7 @@ class LineTable:
         lines = with_line_feeds(text).split("\n") if isinstance(text, str) else text.split(b"\n")
         self._starts = [0, *map(add, accumulate(map(len, lines)), count(1))]
         self._starts[-1] = len(text)
-        self.count = max(1, len(lines) - (not lines[-1]))
+        self.count = len(lines) if lines[-1] else max(1, len(lines) - 1)
 
     def begin(self, line: int) -> int:
         """The offset of the line's first character."""

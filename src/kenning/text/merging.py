@@ -7,7 +7,7 @@ from kenning.text.differences import differences
 from kenning.text.lines import lines_with_ends
 
 
-class Region(NamedTuple):
+class MergeRegion(NamedTuple):
     """Stretches of three sequences that correspond."""
 
     base: slice
@@ -31,16 +31,16 @@ class _Hunk(NamedTuple):
 
 def regions(
     base: Sequence[Hashable], mine: Sequence[Hashable], theirs: Sequence[Hashable], join_touching: bool = False
-) -> Iterator[Region]:
+) -> Iterator[MergeRegion]:
     """Cut all three from start to end. Both sides differ from the base in a region only where their changes overlap."""
     done, shifts = 0, [0, 0]
     for group in _grouped(sorted([*_hunks(base, mine, 0), *_hunks(base, theirs, 1)]), join_touching):
         begin, stop = group[0].begin, max(hunk.stop for hunk in group)
-        yield Region(slice(done, begin), *(slice(done + shift, begin + shift) for shift in shifts))
+        yield MergeRegion(slice(done, begin), *(slice(done + shift, begin + shift) for shift in shifts))
         after = [shift + sum(hunk.growth for hunk in group if hunk.side == side) for side, shift in enumerate(shifts)]
-        yield Region(slice(begin, stop), *(slice(begin + a, stop + b) for a, b in zip(shifts, after, strict=True)))
+        yield MergeRegion(slice(begin, stop), *(slice(begin + a, stop + b) for a, b in zip(shifts, after, strict=True)))
         done, shifts = stop, after
-    yield Region(slice(done, None), *(slice(done + shift, None) for shift in shifts))
+    yield MergeRegion(slice(done, None), *(slice(done + shift, None) for shift in shifts))
 
 
 def merge_lines(base: str, mine: str, theirs: str) -> Merged:

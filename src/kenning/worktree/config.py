@@ -20,10 +20,13 @@ _TABLES = ("tests", "roles", "owners")
 _ROLES = ("source", "test", "generated", "vendored", "policy", "untrusted")
 _DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){32}"""
 """No key has more than two parts, and `tomllib` takes memory by the square of their number."""
+_SEVERAL = "seems to be several; give each as its own string, and a comma or a space in a name as [,] or [ ]"
+_MOUNTS = ("app", "code", "home", "mnt", "opt", "repo", "root", "srv", "usr", "var", "work", "workspace")
+"""Where a checkout lies on another machine or in a container, with or without a last `s`."""
 _MISTAKES = {
     r"[\0-\x1f]": "has a control character, as a backslash makes between double quotes; write / between folders",
     r"\{[^{},]*+,[^{}]*+\}": "has braces, which `.gitignore` does not expand; write one pattern for each choice",
-    r"(?<!\[)[,;|](?!\])|/ | [/*]": "seems to be several; give each as its own string, and a comma in a name as [,]",
+    r"/[ ,;|]| [/*]": _SEVERAL,
     r"\A!?[\^\"']|[\"']\Z|\.\*\$\Z": "has quotes, or is a regular expression; write it as in `.gitignore`",
     r"(\A|[!/])\.\.(/|\Z)|\A!?(~|[A-Za-z]:|file:|\$\{?[A-Z_]+\}?|%[A-Z_]+%)/": (
         "leads out of the workspace; write it from the workspace's root"
@@ -39,6 +42,8 @@ def scope_from(config: bytes, root: str, encoding: str | None = None) -> Scope:
     for pattern in deny:
         if _is_absolute(pattern.removeprefix("!"), root):
             raise BadConfig(f"{CONFIG}: in deny, {pattern!r} is an absolute path; write it from the workspace's root")
+        if _is_several(pattern.removeprefix("!"), root):
+            raise BadConfig(f"{CONFIG}: in deny, {pattern!r} {_SEVERAL}")
     roles = _known(_table(settings, "roles"), _ROLES, "role")
     owners = _table(settings, "owners")
     return Scope(
@@ -81,8 +86,24 @@ def _is_absolute(pattern: str, root: str) -> bool:
         return False
     if os.path.join(os.path.realpath(pattern), "").startswith(os.path.join(root, "")):
         return True
-    home = re.match(r"/(home|Users)/[^/*]+/(?=.)", pattern)
-    return home is not None and not os.path.isdir(home[0])
+    if home := re.match(r"/(home|Users)/[^/*]+/(?=.)", pattern):
+        return not os.path.isdir(home[0])
+    top, *below = pattern.strip("/").split("/")
+    is_elsewhere = top.removesuffix("s") in _MOUNTS and not os.path.lexists(pattern.partition("*")[0])
+    return is_elsewhere and any(name == os.path.basename(root) or _has(root, name) for name in below)
+
+
+def _is_several(pattern: str, root: str) -> bool:
+    """A space is common in a name, so it counts only where a word names something and the whole does not."""
+    if re.search(r"(?<!\[)[,;|](?!\])", pattern):
+        return True
+    words = re.split(r"(?<!\[) +", pattern)
+    through_spaces = re.sub(r"/[^ ]*\Z", "", pattern)
+    return len(words) > 1 and not _has(root, through_spaces) and any(_has(root, word) for word in words)
+
+
+def _has(root: str, name: str) -> bool:
+    return bool(name.strip("/")) and os.path.lexists(os.path.join(root, name.strip("/")))
 
 
 def _toml(config: bytes, encoding: str | None) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import stat
 import sys
 import time
 from contextlib import suppress
@@ -33,7 +34,8 @@ def resolved(root: str, path: str) -> str:
     for name in spelt.split("/"):
         if not _can_be_named(name):
             raise BadRequest(f"{path[:80]!r} cannot name a file: a name is text of at most {_LONGEST_NAME} bytes")
-        if is_link(file := _entry(file, name)):
+        file = _entry(file, name)
+        if is_link(file):
             raise BadRequest(f"{path} is reached through a symbolic link, which Kenning does not write through")
     return file
 
@@ -63,10 +65,14 @@ def write_whole(file: str, content: bytes, mode: int | None = None) -> None:
             os.unlink(temporary)
 
 
-def write_in_tree(location: Location, path: str, content: bytes, mode: int | None = None) -> None:
+def write_in_tree(
+    location: Location, path: str, content: bytes, mode: int | None = None, folder_mode: int | None = None
+) -> None:
     """`write_whole`, for a file of the work tree. It also clears away what a killed write left in that folder."""
     hide_temporaries(location)
-    write_whole(file := resolved(location.root, path), content, mode)
+    file = resolved(location.root, path)
+    _make_folder(os.path.dirname(file), folder_mode)
+    write_whole(file, content, mode)
     for entry in os.scandir(os.path.dirname(file)):
         with suppress(OSError):
             if re.fullmatch(_LEFTOVER, entry.name) and time.time() - entry.stat().st_mtime > _LONGEST_WRITE_SECONDS:
@@ -106,13 +112,13 @@ def stage(staged: str, content: bytes, file: str, mode: int | None = None) -> No
         os.fsync(opened.fileno())
 
 
-def _make_folder(folder: str) -> None:
+def _make_folder(folder: str, mode: int | None = None) -> None:
     missing = []
     while not os.path.isdir(folder):
         missing.append(folder)
         folder = os.path.dirname(folder)
     for each in reversed(missing):
-        os.makedirs(each, exist_ok=True)
+        os.makedirs(each, 0o777 if mode is None else mode | stat.S_IRWXU, exist_ok=True)
         _own_like_folder(each)
 
 

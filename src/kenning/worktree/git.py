@@ -8,9 +8,9 @@ from functools import partial
 from typing import IO, NamedTuple
 
 from kenning.model.errors import BadRequest, BadWorkspace, Refused
-from kenning.model.ids import file_id, file_ids, is_inside, name_of, spellings
-from kenning.model.scope import Omission
-from kenning.worktree.git_filters import Indexed, checked_out, is_pointer, read_index
+from kenning.model.ids import file_id, file_ids, folders, is_inside, name_of, spellings
+from kenning.model.scope import Omission, matches_file
+from kenning.worktree.git_filters import IndexEntry, checked_out, is_pointer, read_index
 from kenning.worktree.git_program import Process, program, running
 from kenning.worktree.location import Location, locate
 from kenning.worktree.reading import read_file
@@ -18,6 +18,7 @@ from kenning.worktree.reading import read_file
 _LONGEST_REVISION = 1024
 """A branch's name has to fit in a path."""
 _CHUNK = 1 << 20
+_CONVERTING = ("filter", "ident", "working-tree-encoding")
 
 
 class RevisionPath(NamedTuple):
@@ -32,7 +33,7 @@ class Git:
 
     def __init__(self, location: Location) -> None:
         self._root, self._top, self._prefix = location.root, location.top, location.prefix
-        self._git_dir = location.git_dir
+        self._location, self._git_dir = location, location.git_dir
         self._is_converted: dict[str, bool] = {}
 
     @property
@@ -96,8 +97,11 @@ class Git:
         converted = self.converted({place.path for place in found})
         stored = {place: blob for place, blob in found.items() if place.path in converted or is_pointer(blob)}
         indexed = self._indexed({place.path for place in stored})
-        real = {place: checked_out(self._root, place.path, blob, indexed, limit) for place, blob in stored.items()}
-        return {**found, **real}
+        contents: dict[RevisionPath, bytes | Omission] = dict(found)
+        for place, blob in stored.items():
+            real = checked_out(self._location, place.path, blob, indexed.get(place.path))
+            contents[place] = real[: limit + 1] if limit and isinstance(real, bytes) else real
+        return contents
 
     def contents_at(self, revision: str, paths: Iterable[str], limit: int | None = None) -> dict[str, bytes | Omission]:
         """`contents`, for paths that one revision is known to have."""
@@ -140,6 +144,14 @@ class Git:
         links = (entry.partition("\t")[2] for entry in self._names("ls-files", "-zs") if entry.startswith("160000"))
         return changed.union(map(file_id, filter(self._is_dirty_submodule, links)))
 
+    def whole(self) -> "Git":
+        """That of git's whole work tree, of which a project in a subfolder is a part."""
+        return Git(self._location._replace(root=self._top, prefix=""))
+
+    def tracked(self) -> set[str]:
+        """The paths in git's index."""
+        return set(map(file_id, self._names("ls-files", "-z")))
+
     def untracked(self) -> set[str]:
         """The paths that git neither tracks nor ignores."""
         return set(map(file_id, self._names("ls-files", "-z", "--others", "--exclude-standard")))
@@ -171,7 +183,7 @@ class Git:
     def converted(self, paths: set[str]) -> set[str]:
         """Those of some paths whose content git changes on its way in or out, by more than its line ends."""
         if unasked := paths - self._is_converted.keys():
-            with self.started("check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding") as process:
+            with self.started("check-attr", "-z", "--stdin", *_CONVERTING) as process:
                 output = process.communicate(b"".join(os.fsencode(name) + b"\0" for name in _pathspecs(unasked)))[0]
             fields = os.fsdecode(output).split("\0")
             pairs = zip(fields[::3], fields[2::3], strict=False)
@@ -179,16 +191,35 @@ class Git:
             self._is_converted |= {path: path in converted for path in unasked}
         return set(filter(self._is_converted.__getitem__, paths))
 
-    def _indexed(self, paths: set[str]) -> dict[str, Indexed]:
+    def was_converted(self, revision: str, path: str) -> bool:
+        """Whether a revision's own `.gitattributes` files have a path `converted`. Only a recent git can be asked."""
+        from kenning.parse.attributes import stated
+        from kenning.text.decoding import text_of
+
+        whole = self._prefix + path
+        names = {folder: f"{revision}:{folder}.gitattributes" for folder in sorted({"", *folders(whole)})}
+        blobs = self.blobs(names.values())
+        values = {
+            attribute: value
+            for folder, name in names.items()
+            for attribute in _CONVERTING
+            for pattern, value in stated(text_of(blobs.get(name, b"")), attribute)
+            if matches_file(pattern, whole.removeprefix(folder))
+        }
+        return any(values.values())
+
+    def _indexed(self, paths: set[str]) -> dict[str, IndexEntry]:
         return read_index(os.fsdecode(self.run("ls-files", "-zs", "--debug"))) if paths else {}
 
     def _is_dirty_submodule(self, name: str) -> bool:
         folder = os.path.normpath(os.path.join(self._root, name))
         if not is_inside(name) or not os.path.isdir(folder):
             return False
-        if (inner := locate(folder)).root != folder or not inner.git_dir:  # It is not checked out, or is a link.
+        inner = locate(folder)
+        if inner.root != folder or not inner.git_dir:  # It is not checked out, or is a link.
             return False
-        return bool((git := Git(inner)).untracked() or git.changed_since("HEAD"))
+        git = Git(inner)
+        return bool(git.untracked() or git.changed_since("HEAD"))
 
     def _existing(self, revision: str) -> str:
         if commit := self.commit(revision):
@@ -234,6 +265,7 @@ def _blob(process: Process, name: str, limit: int | None) -> bytes | None:
 
 
 def _exactly(stream: IO[bytes], size: int) -> bytes:
-    if len(data := stream.read(size)) < size:
+    data = stream.read(size)
+    if len(data) < size:
         raise EOFError
     return data

@@ -8,16 +8,19 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kenning.model.errors import BadWorkspace, KenningWarning
-from kenning.model.ids import path_id, version_of
+from kenning.model.ids import is_inside, path_id, version_of
 from kenning.model.scope import KNOWLEDGE
 from kenning.worktree.git_folder import common_dir, git_dir_of, is_repository, is_shared, mismatch
 from kenning.worktree.git_program import is_safe_directory
 from kenning.worktree.privacy import close_to_others
+from kenning.worktree.reading import MAX_RULES_BYTES, read_file
 
 LOCAL_STORE = ".kenning"
 TEMPORARY = ".kenning-tmp"
 """Ends the name of a work tree's file while it is being written. Scans pass over it."""
 
+_PROJECT = "project"
+"""The file in which a subfolder's store names that folder."""
 _STORE_FILES = ("/.gitignore", "/drafts/", "/index/", "/journal.db*", "/landing-*")
 
 
@@ -58,6 +61,11 @@ class Location(NamedTuple):
     def fingerprints(self) -> str:
         """The file that caches this work tree's fingerprints."""
         return os.path.join(self.store, "index", f"{self.tree}.fingerprints")
+
+    @property
+    def sightings(self) -> str:
+        """The file that says what this work tree's filtered files held at each time of change."""
+        return os.path.join(self.store, "index", f"{self.tree}.sightings")
 
 
 def locate(start: str) -> Location:
@@ -138,7 +146,17 @@ def _project(top: str, above: list[str]) -> str:
     inside = above[: above.index(top)]
     if not any(store in inside for store in stores):
         return next((folder for folder in inside if os.path.isdir(os.path.join(folder, KNOWLEDGE))), top)
-    return top
+    owners = (_owner(top, folder) for folder in inside if os.path.dirname(folder) == stores[0])
+    return next(owners, top)
+
+
+def _owner(top: str, store: str) -> str:
+    """The project whose store this is."""
+    content, _ = read_file(store, _PROJECT, MAX_RULES_BYTES)
+    folder = os.fsdecode(content).removesuffix("/") if isinstance(content, bytes) else ""
+    project = os.path.join(top, folder)
+    is_sound = is_inside(folder) and os.path.realpath(project) == project
+    return project if is_sound and os.path.isdir(os.path.join(project, KNOWLEDGE)) else top
 
 
 def _owned(location: Location, start: str) -> Location:
@@ -182,6 +200,9 @@ def _make_store(location: Location) -> None:
     is_local = os.path.basename(location.store) == LOCAL_STORE
     with suppress(FileExistsError), open(os.path.join(location.store, ".gitignore"), "xb") as ignore:
         ignore.write("".join(line + "\n" for line in (("*",) if is_local else _STORE_FILES)).encode())
+    if location.prefix and _is_at_home(location):
+        with suppress(FileExistsError), open(os.path.join(location.store, _PROJECT), "xb") as named:
+            named.write(os.fsencode(location.prefix))
     earlier = os.path.join(location.root, LOCAL_STORE)
     if location.git_dir and _is_at_home(location) and os.path.isfile(os.path.join(earlier, "journal.db")):
         message = f"the store is now {location.store}, and {earlier} has the journal from before `git init`"

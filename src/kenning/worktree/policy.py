@@ -2,9 +2,10 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterator
 
-from kenning.model.errors import BadConfig, BadWorkspace
+from kenning.model.errors import BadConfig, BadWorkspace, KenningWarning
 from kenning.model.ids import file_id, folders, version_of
 from kenning.model.scope import CONFIG, FolderRule, Omission, Scope
 from kenning.worktree.git_folder import common_dir
@@ -16,7 +17,7 @@ _ENCRYPTING = "crypt|sops|secret|strongbox"
 """In the name of the filter of git-crypt, transcrypt, git-agecrypt and their like."""
 
 
-class Policy:
+class ScopePolicy:
     """The config, those of the projects around and inside this one, and what git is told to encrypt."""
 
     def __init__(self, location: Location, found: Scan | None = None) -> None:
@@ -31,6 +32,7 @@ class Policy:
         self._attributes = [(folder, _rules(location.top, folder + ATTRIBUTES)) for folder in sorted(places)]
         if location.git_dir:
             self._attributes.append(("", _rules(common_dir(location.git_dir), "info/attributes")))
+        self.has_filters = any(b"filter=" in text for _, text in self._attributes)
         if not any(b"filter" in text and re.search(_ENCRYPTING.encode(), text) for _, text in self._attributes):
             self._attributes = []
 
@@ -54,11 +56,12 @@ class Policy:
             return error
 
     def _denials(self, own: Scope) -> Iterator[FolderRule]:
-        """A project in a folder that is left out anyway has no say, so a broken config there stops nothing."""
+        """An inner project whose config is broken is denied whole. One that is left out anyway has no say."""
         from kenning.worktree.config import scope_from
 
         for folder, config in self._others.items():
-            if folder.startswith(own.prefix) and own.omits(file_id(folder.removeprefix(own.prefix))):
+            is_inner = folder.startswith(own.prefix)
+            if is_inner and own.omits(file_id(folder.removeprefix(own.prefix))):
                 continue
             try:
                 if isinstance(config, BadWorkspace):
@@ -67,7 +70,11 @@ class Policy:
                     yield FolderRule(file_id(folder), deny)
             except (BadConfig, BadWorkspace) as error:
                 where = os.path.join(self._location.top, folder, CONFIG)
-                raise BadConfig(f"the `deny` of {where} holds here too, and cannot be read: {error}") from error
+                problem = f"the `deny` of {where} holds here too, and cannot be read: {error}"
+                if not is_inner:
+                    raise BadConfig(problem) from error
+                warnings.warn(f"{problem}; {folder} is denied until it is mended or excluded", KenningWarning, 2)
+                yield FolderRule(file_id(folder), ("*",))
 
     def _encrypted(self) -> Iterator[FolderRule]:
         for folder, content in self._attributes:

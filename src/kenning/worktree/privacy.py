@@ -15,8 +15,9 @@ def close_to_others(store: str, is_own_folder: bool, is_shared: bool) -> None:
     barred = stat.S_IRWXO if is_shared else _FOR_OTHERS
     for path in (store, *_entries(store)) if is_own_folder else _entries(store):
         with suppress(OSError):
-            if (status := os.lstat(path)).st_mode & barred and not stat.S_ISLNK(status.st_mode):
-                os.chmod(path, stat.S_IMODE(status.st_mode) & ~barred)
+            mode = os.lstat(path).st_mode
+            if mode & barred and not stat.S_ISLNK(mode):
+                os.chmod(path, stat.S_IMODE(mode) & ~barred)
 
 
 def open_to_group(store: str) -> None:
@@ -49,6 +50,15 @@ def unusual_mode(root: str, name: str) -> int | None:
         if mode & stat.S_IXUSR or not mode & stat.S_IROTH:
             return mode
     return None
+
+
+def closed_folder_mode(root: str, name: str) -> int | None:
+    """The permissions that all the folders above a file of the work tree have, if they keep others out."""
+    mode = 0o777
+    with suppress(OSError):
+        while name := os.path.dirname(name):
+            mode &= os.lstat(os.path.join(root, name)).st_mode
+    return None if mode & stat.S_IROTH else mode
 
 
 def _entries(store: str) -> Iterator[str]:

@@ -57,7 +57,8 @@ def scan(location: Location, known: Iterable[str]) -> Scan:
 def _usable_git(location: Location) -> Git | None:
     if not location.git_dir:
         return None
-    if (git := Git(location)).is_usable:
+    git = Git(location)
+    if git.is_usable:
         return git
     message = "the PATH has no git outside the workspace, so there is no history, and `.gitignore` hides tracked files"
     warnings.warn(message, KenningWarning, 2)

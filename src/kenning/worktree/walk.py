@@ -41,7 +41,8 @@ def walk(location: Location) -> Iterator[str]:
             if ".gitignore" in entries:
                 ignores = [_Ignore(folder, _read(root, folder + ".gitignore")), *ignores]
             for name, is_folder in entries.items():
-                if name in _UNLISTED or _is_ignored(path := folder + name + "/" * is_folder, ignores):
+                path = f"{folder}{name}/" if is_folder else folder + name
+                if name in _UNLISTED or _is_ignored(path, ignores):
                     continue
                 if is_folder:
                     pending.append((path, ignores))

@@ -85,8 +85,8 @@ def diff(snapshot: Snapshot, old: str | None, new: str | None, only: Sequence[st
     needed = [path for path in paths if not places or any(path.startswith(each) for each, _ in places)]
     needed += (path for path, _ in places if is_stored(path))
     others = sorted({*paths} - {*needed})
-    pages = [moment.versions(needed) | moment.surviving(others) for moment in (before, after)]
-    comparison = _Comparison(*pages)
+    files = [moment.versions(needed) | moment.surviving(others) for moment in (before, after)]
+    comparison = _Comparison(*files)
     found = [each for each in comparison.differences() if not places or _is_within(each, places)]
     found.sort(key=lambda each: (each.block.block.path, each.block.block.start, -each.block.block.end))
     shown = bounded(found, limit, lambda each: comparison.describe(each, None if limit is None else _MAX_PATCH_LINES))
@@ -127,7 +127,7 @@ class _Comparison:
         }
         self._filtered = [file for path in sorted(filtered) if (file := after[path].find(path))]
         self._before, self._after = (
-            {path: pages[path] for path in pages.keys() - same - filtered} for pages in (before, after)
+            {path: files[path] for path in files.keys() - same - filtered} for files in (before, after)
         )
 
     def differences(self) -> Iterator[_Found]:

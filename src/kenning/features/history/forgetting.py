@@ -140,4 +140,5 @@ def _loose_copies(location: Location, unwanted: Unwanted) -> Iterator[str]:
         for file in (os.path.join(folder, name) for name in sorted(names)):
             if os.path.isfile(file) and not os.path.islink(file):
                 with suppress(OSError), open(file, "rb") as opened:
-                    yield from [file] if unwanted.is_in_content(opened.read()) else []
+                    if unwanted.is_in_content(opened.read()):
+                        yield file

@@ -58,13 +58,13 @@ def steps(moment: Moment, path: str, block_id: str) -> Iterator[Step]:
         if held is None and isinstance(at, AtCommit) and (commits_left := commits_left - 1) < 0:
             return
         earlier, gap = _readable_before(at, path)
-        same = next((each for each, page in earlier if _holds(page, block_id, held)), None)
+        same = next((each for each, file in earlier if _holds(file, block_id, held)), None)
         if same and not (gap and block_id == path):
             moment, seen = same, (at if held and isinstance(at, AtCut) and at.is_first else seen)
             yield from gap
             continue
-        moment, page = earlier[0]
-        old, new = page.find(block_id) if page else None, held and (at.find(path, block_id) or held)
+        moment, file = earlier[0]
+        old, new = file.find(block_id) if file else None, held and (at.find(path, block_id) or held)
         at = at.since(moment) if gap and isinstance(at, AtCut) else at
         if new is None or old:
             step = Step(at, Difference.CHANGED if new else Difference.DELETED, old, new, seen=seen)
@@ -98,8 +98,8 @@ def _source(at: Edit, new: Placed) -> tuple[Match, Moment] | None:
             if match.new is new and (change is at or _bridges_cuts(match)):
                 is_earlier = isinstance(change, AtCut) and isinstance(at, AtCut) and change.cut < at.cut
                 moment, old = change.before if is_earlier else at.before, match.old.block
-                page = moment.surviving([old.path]).get(old.path)
-                if page and (stood := page.find(old.id)):
+                file = moment.surviving([old.path]).get(old.path)
+                if file and (stood := file.find(old.id)):
                     return match._replace(old=stood), moment
     return None
 
@@ -122,15 +122,15 @@ def _turnover(change: Edit, like: Placed) -> tuple[list[Placed], list[Placed]]:
     parts = {part.strip() for line in split_lines(like.text) for part in (line.split(name) if name else [line])}
     clues = [name, *sorted(parts, key=lambda part: (-len(part), part))[:5]]
     scores = {like.block.path: len(clues) + 1}
-    for page in (*before.values(), *after.values()):
-        scores[page.path] = max(scores.get(page.path, 0), sum(clue in page.text for clue in clues if clue))
+    for file in (*before.values(), *after.values()):
+        scores[file.path] = max(scores.get(file.path, 0), sum(clue in file.text for clue in clues if clue))
     best = sorted(filter(scores.get, scores), key=lambda path: (-scores[path], path))[:_MAX_FILES_PARSED]
-    before, after = ({path: pages[path] for path in best if path in pages} for pages in (before, after))
+    before, after = ({path: files[path] for path in best if path in files} for files in (before, after))
     return only_in(before, after), only_in(after, before)
 
 
 def _files(these: dict[str, ParsedFile], those: dict[str, ParsedFile]) -> list[Placed]:
-    return [file for path, page in these.items() if path not in those and (file := page.find(path))]
+    return [whole for path, file in these.items() if path not in those and (whole := file.find(path))]
 
 
 def _readable_before(at: Edit, path: str) -> tuple[list[tuple[Moment, ParsedFile | None]], list[Step]]:
@@ -143,18 +143,18 @@ def _readable_before(at: Edit, path: str) -> tuple[list[tuple[Moment, ParsedFile
             previous = at.before.last_change(path)
             assert previous, "only a record can point at an erased text"
             at = previous
-            if not gap or not gap[-1].erased or gap[-1].erased.how != erased.how:
+            if not gap or not gap[-1].erased or gap[-1].erased.how is not erased.how:
                 gap.append(Step(at, Difference.ERASED, erased=erased))
 
 
-def _holds(page: ParsedFile | None, block_id: str, held: Placed | None) -> bool:
+def _holds(file: ParsedFile | None, block_id: str, held: Placed | None) -> bool:
     """Whether a version of a file has the block just as it is held, or lacks it if it is not."""
-    if held or not page:
-        return _is_unchanged_in(page, held) if held and page else not held
+    if held or not file:
+        return _is_unchanged_in(file, held) if held and file else not held
     words = re.findall(r"\w+", re.split("[(~]", block_id.partition("::")[2])[0], re.ASCII)
     # A definition's name is in its file, so a version without that word needs no parse.
-    lacks_name = words and block_id.isascii() and not re.search(rf"\b{words[-1]}\b", page.text)
-    return bool(lacks_name) or not page.find(block_id)
+    lacks_name = words and block_id.isascii() and not re.search(rf"\b{words[-1]}\b", file.text)
+    return bool(lacks_name) or not file.find(block_id)
 
 
 def _is_unchanged_in(file: ParsedFile, held: Placed) -> bool:

@@ -87,11 +87,11 @@ def _is_no_accident(blocks: tuple[Block, Block]) -> bool:
 
 def _fingerprints(placed: Iterable[Placed]) -> dict[Block, str]:
     found: dict[Block, str] = {}
-    for page, group in groupby(placed, lambda each: each.file):
+    for file, group in groupby(placed, lambda each: each.file):
         blocks = [each.block for each in group]
         inner = [block for block in blocks if block.kind is not Kind.FILE]
-        found |= {block: page.plain for block in blocks if block.kind is Kind.FILE}
-        found |= zip(inner, fingerprints(page.text, inner), strict=True)
+        found |= {block: file.plain for block in blocks if block.kind is Kind.FILE}
+        found |= zip(inner, fingerprints(file.text, inner), strict=True)
     return found
 
 

@@ -62,7 +62,8 @@ class Moment:
 
     def find(self, path: str, block_id: str) -> Placed | None:
         """One block, if it existed."""
-        return page.find(block_id) if (page := self.version(path)) else None
+        file = self.version(path)
+        return file.find(block_id) if file else None
 
     def surviving(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
         """`versions`, less those that have been erased."""
@@ -167,7 +168,7 @@ class AtCut(Edit):
         return dict(self._timeline.files(self.cut))
 
     def versions(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
-        return {path: page for path in paths if self._past.admits(path) and (page := self._read(path))}
+        return {path: file for path in paths if self._past.admits(path) and (file := self._read(path))}
 
     def surviving(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
         found: dict[str, ParsedFile] = {}

@@ -60,12 +60,13 @@ def renamed(snapshot: Snapshot, name: str) -> Block | None:
 
 def _deletion(past: Past, path: str, block_id: str) -> Step | None:
     """The change that took an id away for the last time."""
-    if not past.admits(path) or not (now := past.now).last_change(path):
+    now = past.now
+    if not past.admits(path) or not now.last_change(path):
         return None
-    if (page := now.version(path)) and page.find(block_id):  # Only an overlay lacks it.
+    if (file := now.version(path)) and file.find(block_id):  # Only an overlay lacks it.
         return None
     for step in steps(now, path, block_id):
-        if step.erased and not page:
+        if step.erased and not file:
             raise step.erased
         if step.change is Difference.DELETED and step.old:
             return step
@@ -75,7 +76,8 @@ def _deletion(past: Past, path: str, block_id: str) -> Step | None:
 def places(past: Past, name: str) -> Iterator[tuple[str, str]]:
     """The paths and ids that a name may have stood for."""
     path, separator, rest = split_id(name)
-    if is_stored(whole := name.partition("/")[0]):
+    whole = name.partition("/")[0]
+    if is_stored(whole):
         yield from [] if past.snapshot.block(whole) else [(whole, whole)]
     elif separator:
         yield path, path + separator + rest.replace("::", ".")
@@ -98,9 +100,9 @@ def _recently_named(past: Past, name: str) -> list[tuple[str, str]]:
     found = {
         block.id: block.path
         for cut, path in islice(((cut, path) for cut in cuts for path in cut.changed()), _MAX_RECENT_FILES)
-        for page in cut.before.surviving([path]).values()
-        if word.search(page.text)
-        for block in page.blocks
+        for file in cut.before.surviving([path]).values()
+        if word.search(file.text)
+        for block in file.blocks
         if block.id == name or (block.kind is not Kind.FILE and f".{qualified_name(block)}".endswith("." + name))
     }
     # A block that was moved, and then renamed or deleted, is one block under two ids.

@@ -32,7 +32,7 @@ class Restored:
 def restore(snapshot: Snapshot, name: str, state: str | None, writer: str, reason: str | None) -> Restored:
     """Restore a block as it was at a cut or revision, or else as it was before its last change."""
     snapshot.timeline.require_own("what this would replace could not be kept")
-    past = Past(snapshot)
+    past, git = Past(snapshot), snapshot.git
     path, block_id = place_named(snapshot, name)
     source, old = _previous(past, path, block_id) if state is None else _as_at(past, path, block_id, past.named(state))
     by = Attribution(path_id(writer), path_id(reason or f"restore {block_id} from {source.name}"))
@@ -45,7 +45,7 @@ def restore(snapshot: Snapshot, name: str, state: str | None, writer: str, reaso
     content = put_back(old, file, present)
     if file and content == file.content:
         return Restored(block_id, path, source.name, None)
-    if isinstance(source, AtCommit) and snapshot.git.converted({path}):
+    if isinstance(source, AtCommit) and (git.converted({path}) or git.was_converted(source.commit, path)):
         raise _lacking(path, source, ParsedFile(path, omission=Omission.FILTERED))
     if kind_of(path) != FILE:
         _record_again(past, path, source, by)
@@ -111,7 +111,7 @@ def _write(snapshot: Snapshot, path: str, recorded: ParsedFile | None, content: 
         if on_disk(snapshot.root, path) != (recorded.content if recorded else None):
             raise Refused(f"{path} has work that the journal has not recorded; move it away, or run this again")
         transaction.keep_unrecorded({path: recorded.content if recorded else None})
-        transaction.write(path, content, snapshot.timeline.mode(path))
+        transaction.write(path, content, *snapshot.timeline.modes(path))
 
 
 def _record_again(past: Past, path: str, source: Moment, by: Attribution) -> None:

@@ -17,7 +17,7 @@ from kenning.store.journal.upkeep.lines import not_a_dump
 from kenning.store.journal.upkeep.needs import Denies
 from kenning.sync.store import damage_advice, damage_mark
 from kenning.worktree.location import Location, writable
-from kenning.worktree.policy import Policy
+from kenning.worktree.policy import ScopePolicy
 
 _LONGEST_LINE = 200_000_000
 """The longest is a work tree's first cut, at about 200 characters a file."""
@@ -48,7 +48,7 @@ def load_journal(location: Location, given: str | os.PathLike[str] | Iterable[st
 
 
 def _denial(location: Location) -> Denies:
-    return partial(is_denied, Policy(location).scope())
+    return partial(is_denied, ScopePolicy(location).scope())
 
 
 def _lines_of(file: str) -> Iterator[str]:

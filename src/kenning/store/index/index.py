@@ -58,8 +58,10 @@ class Index:
     def reset(self) -> None:
         """Empty it, whatever its layout was."""
         sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage"
+        self.database.run("PRAGMA secure_delete = ON")  # It may hold what a later scope leaves out.
         for name in self.database.column(sql):  # A virtual table is first, and takes its own tables with it.
             self.database.run('DROP TABLE IF EXISTS "{}"'.format(name.replace('"', '""')))
+        self.database.run("PRAGMA secure_delete = OFF")
         self.database.run(SCHEMA)
 
 

@@ -88,7 +88,8 @@ class PostingsWriter:
         """Write what is left, and merge so that there are few segments and few dead postings."""
         self._flush()
         mostly_dead = self._database.value("SELECT count(*) FROM dead") > max(live_files, 64)
-        while len(last := self._database.rows("SELECT * FROM segments ORDER BY segment DESC LIMIT 2")) == 2:
+        while self._database.value("SELECT count(*) FROM segments") > 1:
+            last = self._database.rows("SELECT * FROM segments ORDER BY segment DESC LIMIT 2")
             (newer, added, _), (older, size, first_file) = last
             if not mostly_dead and (size > 2 * added or size > _SEGMENT_BYTES):
                 break

@@ -31,6 +31,8 @@ class File(NamedTuple):
     encoding: str | None = None
     mode: int | None = None
     """Its permissions, if they are not those that a new file usually gets."""
+    folder_mode: int | None = None
+    """What all the folders above it allow, if that keeps others out."""
 
     @property
     def entry(self) -> str | Omission | None:
@@ -40,7 +42,7 @@ class File(NamedTuple):
     @property
     def record(self) -> Record:
         """What the journal records of it."""
-        return file_record(self.path, self.entry, self.mode)
+        return file_record(self.path, self.entry, self.mode, self.folder_mode)
 
 
 def slot(number: int, position: int = 0) -> int:

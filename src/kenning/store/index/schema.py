@@ -7,7 +7,7 @@ CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, polic
 INSERT INTO state VALUES ('', '', 0, 0, '', 0);
 CREATE TABLE files (
     number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER,
-    version TEXT, git_blob TEXT, omission TEXT, problem TEXT, encoding TEXT, mode INTEGER
+    version TEXT, git_blob TEXT, omission TEXT, problem TEXT, encoding TEXT, mode INTEGER, folder_mode INTEGER
 );
 CREATE INDEX files_by_path ON files (path, stamp);
 CREATE TABLE blocks (

@@ -18,7 +18,7 @@ class Namesake(NamedTuple):
     name: str
 
 
-class Link(NamedTuple):
+class SlotEdge(NamedTuple):
     """An edge between a slot that was asked about and another."""
 
     near: int
@@ -62,13 +62,13 @@ class SlotReader:
         sql = f"SELECT parent, begin FROM blocks WHERE slot {_AMONG} AND parent = slot - 1"
         return dict(self._database.rows(sql, _listed(slot + 1 for slot in slots)))
 
-    def links(self, slots: Iterable[int], out: bool) -> list[Link]:
+    def links(self, slots: Iterable[int], out: bool) -> list[SlotEdge]:
         """The edges that end at some slots or, with `out`, that start there."""
         near, far = ("src", "dst") if out else ("dst", "src")
         sql = f"""SELECT near.slot, e.rel, far.slot, max(e.certain), far.test FROM blocks near
                   CROSS JOIN edges e ON e.{near} = near.key CROSS JOIN blocks far ON far.key = e.{far}
                   WHERE near.slot {_AMONG} GROUP BY 1, 2, 3"""
-        return list(map(Link._make, self._database.rows(sql, _listed(slots))))
+        return list(map(SlotEdge._make, self._database.rows(sql, _listed(slots))))
 
 
 def _listed(numbers: Iterable[int]) -> str:

@@ -24,7 +24,8 @@ class Writer:
 
     def restamp(self, file: File) -> None:
         """Note that a file's content is as it was."""
-        self._database.run("UPDATE files SET stamp = ?, mode = ? WHERE number = ?", file.stamp, file.mode, file.number)
+        sql = "UPDATE files SET stamp = ?, mode = ?, folder_mode = ? WHERE number = ?"
+        self._database.run(sql, file.stamp, file.mode, file.folder_mode, file.number)
 
     def remove(self, file: File) -> None:
         """Remove a file and the edges that it drew."""
@@ -52,8 +53,9 @@ class Writer:
             file.problem,
             file.encoding,
             file.mode,
+            file.folder_mode,
         )
-        database.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
+        database.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
         database.run_many("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", laid_out.blocks)
         self._totals.update(block[4] for block in laid_out.blocks)
         if laid_out.facts:

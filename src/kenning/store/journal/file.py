@@ -151,7 +151,8 @@ def last_seen(path: str, tree: str) -> float | None:
 def has_journal(path: str) -> bool:
     """Whether there is anything of a journal at `path`. Its log may have outlasted it."""
     with suppress(OSError):
-        if (log := os.lstat(path + "-wal")).st_size and stat.S_ISREG(log.st_mode):
+        log = os.lstat(path + "-wal")
+        if log.st_size and stat.S_ISREG(log.st_mode):
             return True
     return os.path.lexists(path)
 

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from typing import NamedTuple
 
 from kenning.model.attribution import Attribution
@@ -17,22 +18,36 @@ FILE = "file"
 """The kind of a work tree's records. Those of every other kind hold for all work trees."""
 LAST = 2**62
 """A cut that is later than any other."""
+MODES = ("mode", "folder_mode")
+"""The details that a file's record may have beside a version."""
 
 _TICK = 1e-6
 
 
+class Erasure(StrEnum):
+    """How a text or a packet left the journal."""
+
+    FORGOTTEN = "forgotten"
+    COLLECTED = "collected"
+    DENIED = "denied"
+    LOST = "lost"
+
+
+_CAUSES = {
+    Erasure.FORGOTTEN: "has been forgotten, by `kenning journal forget`",
+    Erasure.COLLECTED: "has been collected, by `kenning journal gc`",
+    Erasure.DENIED: "was denied when this journal was dumped or loaded, or git is told to encrypt it",
+    Erasure.LOST: "was lost to damage in an earlier journal",
+}
+
+
 class Erased(Refused):
-    """A text or a packet is no longer in the journal. `how` is `forgotten`, `collected`, `denied` or `lost`."""
+    """A text or a packet is no longer in the journal."""
 
     code = "erased"
 
-    def __init__(self, what: str, how: str) -> None:
-        cause = {
-            "forgotten": "has been forgotten, by `kenning journal forget`",
-            "collected": "has been collected, by `kenning journal gc`",
-            "denied": "was denied when this journal was dumped or loaded",
-        }.get(how, "was lost to damage in an earlier journal")
-        super().__init__(f"{what} {cause}; `kenning log` lists the states that are left")
+    def __init__(self, what: str, how: Erasure) -> None:
+        super().__init__(f"{what} {_CAUSES[how]}; `kenning log` lists the states that are left")
         self.how = how
 
 
@@ -63,11 +78,14 @@ class Cut(NamedTuple):
     reason: str | None
 
 
-def file_record(path: str, entry: str | Omission | None, mode: int | None = None) -> Record:
-    """The record of a file's version and any unusual mode, of why it is known by path only, or of its deletion."""
+def file_record(
+    path: str, entry: str | Omission | None, mode: int | None = None, folder_mode: int | None = None
+) -> Record:
+    """The record of a file's version and any unusual modes, of why it is known by path only, or of its deletion."""
     if isinstance(entry, Omission):
         return Record(FILE, path, details=f'{{"omission": "{entry}"}}')
-    return Record(FILE, path, entry, f'{{"mode": {mode}}}' if entry and mode is not None else None)
+    modes = [f'"{name}": {each}' for name, each in zip(MODES, (mode, folder_mode), strict=True) if each is not None]
+    return Record(FILE, path, entry, f"{{{', '.join(modes)}}}" if entry and modes else None)
 
 
 _OMISSIONS = {file_record("", omission).details: omission for omission in Omission}
@@ -135,10 +153,10 @@ class Journal:
             raise Erased(f"the text {version[:12]}", how)
         raise Damaged(self.database.path, f"the text {version} cannot be read")
 
-    def erased(self, version: str) -> str | None:
+    def erased(self, version: str) -> Erasure | None:
         """How a text was erased, if it was."""
-        how: str | None = self.database.value("SELECT how FROM erased WHERE hash = ?", version)
-        return how
+        how = self.database.value("SELECT how FROM erased WHERE hash = ?", version)
+        return Erasure(how) if how else None
 
     def last(self) -> int:
         """The last cut of any work tree, or 0."""
@@ -238,7 +256,7 @@ class Journal:
         found = [details for _, _, details in rows]
         sql = "SELECT how FROM erased WHERE hash BETWEEN ?1 AND ?1 || 'g'"
         if not found and (how := self.database.value(sql, f"packet:{prefix}")):
-            raise Erased(f"the packet {prefix}", how)
+            raise Erased(f"the packet {prefix}", Erasure(how))
         return found
 
     def require_own(self, consequence: str) -> None:

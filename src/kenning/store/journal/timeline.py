@@ -9,7 +9,7 @@ from kenning.model.errors import KenningError
 from kenning.model.scope import Omission
 from kenning.model.stored import CAPTURE, DOCUMENT, is_stored
 from kenning.store.journal.file import unsealed
-from kenning.store.journal.journal import FILE, Cut, Journal, Record
+from kenning.store.journal.journal import FILE, MODES, Cut, Erasure, Journal, Record
 
 _PREFIXES = {DOCUMENT: "document", CAPTURE: "capture"}
 """The kinds of record that are read as files, by how their paths start."""
@@ -82,13 +82,14 @@ class Timeline:
                      ORDER BY records.cut DESC LIMIT 1"""
         return next(iter(self._journal.records(clauses, kind_of(path), path, up_to, self._tree)), None)
 
-    def mode(self, path: str) -> int | None:
-        """The unusual permissions that a file had when its text was last recorded."""
+    def modes(self, path: str) -> tuple[int | None, int | None]:
+        """The unusual permissions that a file and its folders had when its text was last recorded."""
         clauses = """CROSS JOIN cuts USING (cut) WHERE kind = 'file' AND subject = ? AND tree = ? AND version NOT NULL
                      ORDER BY records.cut DESC LIMIT 1"""
         details = next((record.details for _, record in self._journal.records(clauses, path, self._tree)), None)
-        mode = json.loads(details or "{}").get("mode")
-        return mode & 0o777 if isinstance(mode, int) else None
+        found = map(json.loads(details or "{}").get, MODES)
+        mode, folder_mode = (each & 0o777 if isinstance(each, int) else None for each in found)
+        return mode, folder_mode
 
     def files(self, up_to: int) -> dict[str, str | Omission]:
         """The work tree's files at a cut, each with its version or the reason that it is known by path only."""
@@ -98,9 +99,9 @@ class Timeline:
         """The documents and captures at a cut."""
         return [record for kind in _PREFIXES.values() for record in self._journal.live(kind, up_to)]
 
-    def all_erased(self) -> dict[str, str]:
+    def all_erased(self) -> dict[str, Erasure]:
         """How each erased text was erased, by its version."""
-        return dict(self._database.rows("SELECT * FROM erased"))
+        return {version: Erasure(how) for version, how in self._database.rows("SELECT * FROM erased")}
 
     def records_at(self, cut: int) -> list[Record]:
         """The records of a cut, of every kind."""

@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 
 from kenning.model.errors import BadRequest, StoreError
 from kenning.store.journal.file import unsealed
-from kenning.store.journal.journal import Journal
+from kenning.store.journal.journal import Erasure, Journal
 from kenning.store.journal.upkeep.erase import erase
 from kenning.store.journal.upkeep.needs import hashes_in
 
@@ -48,7 +48,7 @@ def collect(journal: Journal, days: float, dry_run: bool) -> Collected:
         kept.update(database.column("SELECT version FROM records WHERE kind != 'file'"))
         texts = set(database.column("SELECT version FROM texts")) - kept
         if not dry_run:
-            erase(journal, texts, old, "collected")
+            erase(journal, texts, old, Erasure.COLLECTED)
             database.run("DELETE FROM announced")  # These writes were given up.
     if not dry_run:
         with suppress(StoreError):  # A full disk has no room for the copy, and the freed pages are used again anyway.

@@ -12,7 +12,7 @@ from kenning.model.errors import KenningWarning
 from kenning.model.ids import version_of
 from kenning.store.database import Database
 from kenning.store.journal.file import FORMAT, inspected, is_misnumbered, pieces_of, unpacked, unsealed
-from kenning.store.journal.journal import Cut, Record
+from kenning.store.journal.journal import Cut, Erasure, Record
 from kenning.store.journal.upkeep.lines import canonical, is_loadable
 from kenning.store.journal.upkeep.needs import Denial, Denies, listed_versions, needed_by
 from kenning.store.journal.upkeep.salvage import salvaged
@@ -56,7 +56,8 @@ class _Dumping:
             missing.update(version for record in records for version in needed_by(record))
             yield _cut_line(made, records)
         for digest, time, details, _ in self._database.stream("SELECT * FROM packets"):
-            if not self._keeps(line := {"type": "packet", "digest": digest, "time": time, "details": details}):
+            line = {"type": "packet", "digest": digest, "time": time, "details": details}
+            if not self._keeps(line):
                 continue
             if denial.admits_packet(digest, details):
                 missing.update(listed_versions(details))
@@ -69,15 +70,16 @@ class _Dumping:
             elif lines := self._text(version):
                 missing.discard(version)
                 yield from lines
-        erased = dict.fromkeys(missing, "lost") | dict(self._database.rows("SELECT * FROM erased"))
-        for name, how in sorted((erased | dict.fromkeys(self.denied, "denied")).items()):
+        erased = dict.fromkeys(missing, Erasure.LOST) | dict(self._database.rows("SELECT * FROM erased"))
+        for name, how in sorted((erased | dict.fromkeys(self.denied, Erasure.DENIED)).items()):
             yield from filter(self._keeps, [{"type": "erased", "hash": name, "how": how}])
 
     def _cuts(self) -> Iterator[tuple[Cut, list[Record]]]:
         """Each cut with its records. Records whose cut cannot be read get one that has only its number."""
         by_cut: defaultdict[int, list[Record]] = defaultdict(list)
         for kind, subject, cut, version, details in unsealed(self._database, "SELECT * FROM records"):
-            if self._keeps(_cut_line(self._stand_in(cut), [record := Record(kind, subject, version, details)])):
+            record = Record(kind, subject, version, details)
+            if self._keeps(_cut_line(self._stand_in(cut), [record])):
                 by_cut[cut].append(record)
         read = (Cut(*row) for row in unsealed(self._database, "SELECT * FROM cuts"))
         cuts = {made.cut: made for made in read if self._keeps(_cut_line(made, []))}
@@ -98,8 +100,10 @@ class _Dumping:
         return [*({"type": "piece", "hash": name, "data": data} for name, data in new.items()), text]
 
     def _keeps(self, line: _Fields) -> bool:
-        self.has_dropped |= not (is_sound := is_loadable(line))
-        return is_sound
+        if is_loadable(line):
+            return True
+        self.has_dropped = True
+        return False
 
 
 def _cut_line(made: Cut, records: list[Record]) -> _Fields:

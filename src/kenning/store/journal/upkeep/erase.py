@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from kenning.store.journal.file import unlisted
-from kenning.store.journal.journal import Journal
+from kenning.store.journal.journal import Erasure, Journal
 
 
-def erase(journal: Journal, versions: Collection[str], digests: Collection[str], how: str) -> None:
+def erase(journal: Journal, versions: Collection[str], digests: Collection[str], how: Erasure) -> None:
     """Leave a tombstone for each, and drop the pieces that no other text shares."""
     database = journal.database
     database.run("PRAGMA secure_delete = ON")

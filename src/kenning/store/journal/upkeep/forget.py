@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from kenning.store.journal.file import sealed, unsealed
-from kenning.store.journal.journal import Journal, Record
+from kenning.store.journal.journal import Erasure, Journal, Record
 from kenning.store.journal.upkeep.erase import erase
 from kenning.store.journal.upkeep.needs import listed_versions, needed_by
 from kenning.text.decoding import text_of
@@ -87,7 +87,7 @@ def traces(journal: Journal, unwanted: Unwanted) -> Traces:
 
 def expunge(journal: Journal, unwanted: Unwanted, found: Traces) -> int:
     """Erase what was found, mask the passages wherever else they stand, and return how many fields had one."""
-    erase(journal, found.versions, found.packets, "forgotten")
+    erase(journal, found.versions, found.packets, Erasure.FORGOTTEN)
     masked = _rewrite(journal, "records", "details", lambda details: _cleaned(details, unwanted), "kind != 'file'")
     return masked + sum(_rewrite(journal, table, column, unwanted.without) for table, column in _WORDS)
 

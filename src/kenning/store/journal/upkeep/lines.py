@@ -11,7 +11,7 @@ from kenning.model.errors import BadRequest, StoreError
 from kenning.model.ids import is_inside, name_of, version_of
 from kenning.model.scope import PATH_ONLY, Omission
 from kenning.store.journal.file import FORMAT, unpacked
-from kenning.store.journal.journal import FILE, Cut, Record, file_record
+from kenning.store.journal.journal import FILE, MODES, Cut, Erasure, Record, file_record
 from kenning.store.journal.upkeep.needs import listed_versions
 
 _HASH = "[0-9a-f]{64}"
@@ -61,7 +61,7 @@ class ErasedLine(NamedTuple):
     """A text or packet that the dump's journal no longer had."""
 
     hash: str
-    how: str
+    how: Erasure
 
 
 Line = Header | CutLine | PacketLine | PieceLine | TextLine | ErasedLine
@@ -84,7 +84,8 @@ def read_lines(lines: Iterable[str]) -> Iterator[Line]:
             if is_whole or stage < before or (fields["type"] == "journal") != (count == 0):
                 raise ValueError("it is out of place")
             if fields["type"] == "end":
-                is_whole = _require(fields["lines"] == count, "lines before it are missing")
+                is_whole = True
+                _require(fields["lines"] == count, "lines before it are missing")
                 _require(fields.get("hash") in (None, digest.hexdigest()), "lines before it have been changed")
                 continue
             line = _line(fields)
@@ -122,16 +123,18 @@ def _line(fields: dict[str, Any]) -> Line:
         case "cut":
             return _cut(fields)
         case "packet":
-            listed_versions(details := _text(fields["details"]))
+            details = _text(fields["details"])
+            listed_versions(details)
             return PacketLine(_text(fields["digest"], "[0-9a-f]+"), _time(fields), details)
         case "piece":
-            plain = unpacked([data := base64.b64decode(fields["data"], validate=True)])
+            data = base64.b64decode(fields["data"], validate=True)
+            plain = unpacked([data])
             _require(plain is not None and version_of(plain) == fields["hash"], "the piece does not have its hash")
             return PieceLine(fields["hash"], data)
         case "text":
             return TextLine(_text(fields["version"], _HASH), [_text(each, _HASH) for each in fields["pieces"]])
         case "erased":
-            return ErasedLine(_text(fields["hash"]), _text(fields["how"], "forgotten|collected|denied|lost"))
+            return ErasedLine(_text(fields["hash"]), Erasure(fields["how"]))
     raise ValueError("its type is unknown")
 
 
@@ -149,16 +152,19 @@ def _record(fields: dict[str, Any]) -> Record:
     record = Record(_text(fields["kind"]), _text(fields["subject"]), version, details)
     _require(record.kind != FILE or is_inside(name_of(record.subject)), "a file's path leads out of the work tree")
     if record.kind == FILE and details and version:
-        _require((mode := json.loads(details)["mode"]) in range(0o1000), "a file's mode is unknown")
-        return file_record(record.subject, version, int(mode))
+        modes = json.loads(details)
+        _require(all(name in MODES and modes[name] in range(0o1000) for name in modes), "a file's mode is unknown")
+        return file_record(record.subject, version, **{name: int(mode) for name, mode in modes.items()})
     if record.kind == FILE and details:
-        _require((omission := json.loads(details)["omission"]) in PATH_ONLY, "a file's omission is unknown")
+        omission = json.loads(details)["omission"]
+        _require(omission in PATH_ONLY, "a file's omission is unknown")
         return file_record(record.subject, Omission(omission))
     return record
 
 
 def _time(fields: dict[str, Any]) -> float:
-    _require(0 <= (time := float(fields["time"])) < 1e12, "a time is out of range")
+    time = float(fields["time"])
+    _require(0 <= time < 1e12, "a time is out of range")
     return time
 
 
@@ -173,7 +179,6 @@ def _maybe(value: object, pattern: str = "(?s).*") -> str | None:
     return None if value is None else _text(value, pattern)
 
 
-def _require(condition: bool, otherwise: str) -> bool:
+def _require(condition: bool, otherwise: str) -> None:
     if not condition:
         raise ValueError(otherwise)
-    return True

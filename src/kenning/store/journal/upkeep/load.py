@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from kenning.model.ids import version_of
 from kenning.store.journal.file import LARGEST_TEXT, sealed, unpacked
-from kenning.store.journal.journal import FILE, Journal, Record, file_record
+from kenning.store.journal.journal import FILE, Erasure, Journal, Record, file_record
 from kenning.store.journal.pieces import Packed
 from kenning.store.journal.upkeep import lines
 from kenning.store.journal.upkeep.needs import Denial, Denies, listed_versions, needed_by
@@ -110,8 +110,8 @@ class _Loading:
 
     def _add_packet(self, line: lines.PacketLine) -> None:
         if not self._denial.admits_packet(line.digest, line.details):
-            self._mark(f"packet:{line.digest}", "denied")
-        elif self._journal.erased(f"packet:{line.digest}") in (None, "denied", "lost"):
+            self._mark(f"packet:{line.digest}", Erasure.DENIED)
+        elif self._journal.erased(f"packet:{line.digest}") in (None, Erasure.DENIED, Erasure.LOST):
             self._needed.update(listed_versions(line.details))
             sql = "INSERT OR IGNORE INTO packets VALUES (?, ?, ?, ?) RETURNING 1"
             self._packets += len(self._database.rows(sql, *sealed(*line)))
@@ -119,8 +119,8 @@ class _Loading:
 
     def _add_text(self, line: lines.TextLine) -> None:
         if line.version in self._denial:
-            self._mark(line.version, "denied")
-        elif self._journal.erased(line.version) != "forgotten" and not self._has(line.version):
+            self._mark(line.version, Erasure.DENIED)
+        elif self._journal.erased(line.version) != Erasure.FORGOTTEN and not self._has(line.version):
             distinct = {name: (bytes.fromhex(name), self._piece(name)) for name in dict.fromkeys(line.pieces)}
             pieces = [distinct[name] for name in line.pieces]
             if (content := unpacked(data for _, data in pieces)) is None:
@@ -142,7 +142,7 @@ class _Loading:
     def _has(self, version: str) -> bool:
         return bool(self._database.value("SELECT 1 FROM texts WHERE version = ?", version))
 
-    def _mark(self, name: str, how: str) -> None:
+    def _mark(self, name: str, how: Erasure) -> None:
         """A dump erases nothing that this journal has."""
         sql = "SELECT 1 FROM packets WHERE digest = substr(?, length('packet:') + 1)"
         if not (self._database.value(sql, name) if name.startswith("packet:") else self._has(name)):

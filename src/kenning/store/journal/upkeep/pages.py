@@ -41,7 +41,9 @@ class _Pages:
     def add_log(self, log: BinaryIO) -> None:
         """Frames with another salt are left from an earlier round, and those after the last commit never counted."""
         salt, pending = log.read(_LOG_HEADER)[16:24], {}
-        while len(header := log.read(_FRAME_HEADER.size)) == _FRAME_HEADER.size:
+        while header := log.read(_FRAME_HEADER.size):
+            if len(header) < _FRAME_HEADER.size:
+                break
             number, is_commit, its_salt = _FRAME_HEADER.unpack(header)
             if its_salt != salt:
                 break
@@ -88,7 +90,8 @@ def _values(payload: bytes) -> tuple[Any, ...]:
     while at < header_stop:
         kind, at = _varint(payload, at)
         size = (kind - 12) // 2 if kind >= 12 else 8 if kind == 7 else _INTEGER_BYTES.get(kind, 0)
-        values.append(_value(kind, payload[begin : (begin := begin + size)]))
+        values.append(_value(kind, payload[begin : begin + size]))
+        begin += size
     return tuple(values)
 
 
