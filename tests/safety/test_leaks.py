@@ -207,6 +207,7 @@ def test_only_the_secret_of_a_line_is_masked(line, secret):
         *("PASSWORD=$(cat file)", "PASSWORD=${PASS:-}", "password = sha256crypt(x)", "password = new_password"),
         *("PASSWORD_FILE=/run/pass", "PASSWORD_RESET_TIMEOUT = 259200", "PWD=/home/shop", "pwd = os.getcwd()"),
         *("mysql -u root -p shop", "mysql --port=3306", "ENV DB_PASSWORD $FROM_BUILD", "pw = getpwuid(uid)"),
+        *("def read(name, pwd=None):", "self.passwd = password_store", "user_pass = '%s:%s' % pair"),
     ],
 )
 def test_calls_variables_and_settings_about_a_secret_are_left_alone(line):

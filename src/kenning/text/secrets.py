@@ -87,10 +87,11 @@ _KEY_WITHOUT_A_DIGIT = r"\b(sk-[-\w]{20,})"
 """In source this is mostly a style's name."""
 
 _VARIABLE = r"\$[A-Z_][A-Z0-9_]*|\$[A-Za-z_]+|\$\{\w+\}|%[A-Z_][A-Z0-9_]*%|%[A-Za-z_]+%"
+_TEMPLATE = r"(?:\W?(?:%s|\{\d?\}|\{[A-Za-z_.]+\})){1,9}"
 _CALL = r"[A-Za-z_][\w.]*\("
-_CODE = rf"[\w.]+[(\[<].*|[<{{].*|\$[({{].*|%\(.*|(?:{_VARIABLE})(?:[,;)]+|->.*|\[.*)|[A-Za-z_.]+[,;)]+|\*+"
+_CODE = rf"[\w.]+[(\[<].*|[(<{{].*|\$[({{].*|%\(.*|(?:{_VARIABLE})(?:[,;)]+|->.*|\[.*)|[A-Za-z_.]+[,;)]+:?|\*+"
 _ATTRIBUTE = r"[A-Za-z_]+(\.[A-Za-z_]+)+"
-_NO_VALUES = ("string", "false", "required", "optional", "invalid", "missing", "expired", "undefined")
+_NO_VALUES = ("string", "false", "required", "optional", "invalid", "missing", "expired", "expected", "undefined")
 
 
 def without_tokens(text: str) -> str:
@@ -138,7 +139,7 @@ def _is_secret(assignment: re.Match[str]) -> bool:
     if is_folder or re.fullmatch(_CODE, value) or value.lower().rstrip(".") in _NO_VALUES:
         return False
     is_environment = name.isupper() and assignment["gets"] == "=" and not value.isupper()
-    repeats_name = name.lower() in value.lower() and re.fullmatch(r"[A-Za-z_.]+\W?", value)
+    repeats_name = re.search(f"(?i){_NAME}", value) and re.fullmatch(r"[A-Za-z_.]+\W?", value)
     if not is_environment and (repeats_name or re.fullmatch(_ATTRIBUTE, value)):
         return False
     is_password = re.fullmatch(_PASSWORD, name.lower()) is not None
@@ -155,6 +156,6 @@ def _without_key_lines(body: re.Match[str]) -> str:
 
 def _without_group(found: re.Match[str]) -> str:
     begin, stop = found.span(found.lastindex or 0)
-    if found.string.startswith("[masked", begin) or re.fullmatch(_VARIABLE, found.string[begin:stop]):
+    if found.string.startswith("[masked", begin) or re.fullmatch(f"{_VARIABLE}|{_TEMPLATE}", found.string[begin:stop]):
         return found[0]
     return f"{found.string[found.start() : begin]}[masked]{found.string[stop : found.end()]}"

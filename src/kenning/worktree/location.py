@@ -13,7 +13,7 @@ from kenning.model.scope import KNOWLEDGE
 from kenning.worktree.git_folder import common_dir, git_dir_of, is_repository, is_shared, mismatch
 from kenning.worktree.git_program import is_safe_directory
 from kenning.worktree.privacy import close_to_others
-from kenning.worktree.reading import MAX_RULES_BYTES, read_file
+from kenning.worktree.reading import read_rules
 
 LOCAL_STORE = ".kenning"
 TEMPORARY = ".kenning-tmp"
@@ -152,8 +152,7 @@ def _project(top: str, above: list[str]) -> str:
 
 def _owner(top: str, store: str) -> str:
     """The project whose store this is."""
-    content, _ = read_file(store, _PROJECT, MAX_RULES_BYTES)
-    folder = os.fsdecode(content).removesuffix("/") if isinstance(content, bytes) else ""
+    folder = os.fsdecode(read_rules(store, _PROJECT)).removesuffix("/")
     project = os.path.join(top, folder)
     is_sound = is_inside(folder) and os.path.realpath(project) == project
     return project if is_sound and os.path.isdir(os.path.join(project, KNOWLEDGE)) else top

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from kenning.model.errors import BadConfig, BadWorkspace, KenningWarning
 from kenning.model.ids import file_id, folders, version_of
-from kenning.model.scope import CONFIG, FolderRule, Omission, Scope
+from kenning.model.scope import CONFIG, FolderRule, Scope
 from kenning.worktree.git_folder import common_dir
 from kenning.worktree.location import Location
-from kenning.worktree.reading import MAX_RULES_BYTES, read_config, read_file
+from kenning.worktree.reading import read_config, read_rules
 from kenning.worktree.scan import ATTRIBUTES, Scan, scan
 
 _ENCRYPTING = "crypt|sops|secret|strongbox"
@@ -29,9 +29,9 @@ class ScopePolicy:
         inner = [location.prefix + folder for folder in found.projects]
         self._others = {folder: self._other_config(folder) for folder in (*outer, *inner)}
         places = {*outer, location.prefix, *(location.prefix + folder for folder in found.attributed)}
-        self._attributes = [(folder, _rules(location.top, folder + ATTRIBUTES)) for folder in sorted(places)]
+        self._attributes = [(folder, read_rules(location.top, folder + ATTRIBUTES)) for folder in sorted(places)]
         if location.git_dir:
-            self._attributes.append(("", _rules(common_dir(location.git_dir), "info/attributes")))
+            self._attributes.append(("", read_rules(common_dir(location.git_dir), "info/attributes")))
         self.has_filters = any(b"filter=" in text for _, text in self._attributes)
         if not any(b"filter" in text and re.search(_ENCRYPTING.encode(), text) for _, text in self._attributes):
             self._attributes = []
@@ -83,10 +83,3 @@ class ScopePolicy:
 
             for pattern, name in stated(text_of(content), "filter"):
                 yield FolderRule(file_id(folder), (pattern,), bool(re.search(_ENCRYPTING, str(name))))
-
-
-def _rules(root: str, name: str) -> bytes:
-    content, _ = read_file(root, name, MAX_RULES_BYTES)
-    if content is Omission.OVERSIZED:
-        raise BadWorkspace(f"{name} may say what is encrypted, and has over {MAX_RULES_BYTES} bytes; shorten it")
-    return content if isinstance(content, bytes) else b""

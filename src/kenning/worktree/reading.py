@@ -75,6 +75,14 @@ def read_config(root: str) -> bytes:
     return content
 
 
+def read_rules(root: str, name: str) -> bytes:
+    """The bytes of a `.gitignore`, a `.gitattributes` or their like. As in git, one that is a link says nothing."""
+    content, _ = read_file(root, name, MAX_RULES_BYTES)
+    if content is Omission.OVERSIZED:
+        raise BadWorkspace(f"{name} says what is not to be read, and has over {MAX_RULES_BYTES} bytes; shorten it")
+    return content if isinstance(content, bytes) else b""
+
+
 def is_link(path: str) -> bool:
     """Whether a path is a symbolic link, or a junction."""
     try:

@@ -9,12 +9,11 @@ from typing import NamedTuple
 from kenning.model.errors import BadWorkspace
 from kenning.model.ids import folders, name_of, normal
 from kenning.model.patterns import Patterns, is_valid
-from kenning.model.scope import Omission
 from kenning.text.decoding import text_of
 from kenning.text.lines import split_lines
 from kenning.worktree.git_folder import common_dir
 from kenning.worktree.location import LOCAL_STORE, Location
-from kenning.worktree.reading import MAX_RULES_BYTES, is_link, read_file
+from kenning.worktree.reading import is_link, read_rules
 
 _UNLISTED = frozenset((".git", ".hg", ".svn", LOCAL_STORE, "__pycache__", "node_modules"))
 """These go unwalked even if no `.gitignore` says so."""
@@ -28,8 +27,7 @@ class _Ignore(NamedTuple):
 def walk(location: Location) -> Iterator[str]:
     """The names of the files that are not ignored, and of the folders that are not entered, which end in `/`."""
     root = os.path.join(location.root, "")
-    local = [_Ignore("", _read(common_dir(location.git_dir), "info/exclude"))] if location.git_dir else []
-    pending = [("", local)]
+    pending = [("", [_local(location)])]
     while pending:
         folder, ignores = pending.pop()
         entries = _entries(root, folder)
@@ -39,7 +37,7 @@ def walk(location: Location) -> Iterator[str]:
             yield folder + "pyvenv.cfg"
         else:
             if ".gitignore" in entries:
-                ignores = [_Ignore(folder, _read(root, folder + ".gitignore")), *ignores]
+                ignores = [_ignore(folder, read_rules(root, folder + ".gitignore")), *ignores]
             for name, is_folder in entries.items():
                 path = f"{folder}{name}/" if is_folder else folder + name
                 if name in _UNLISTED or _is_ignored(path, ignores):
@@ -55,8 +53,8 @@ class IgnoreRules:
 
     def __init__(self, location: Location, content: Callable[[str], bytes]) -> None:
         self._prefix = location.prefix
-        self._local = _Ignore("", _read(common_dir(location.git_dir or location.root), "info/exclude"))
-        self._of = cache(lambda folder: _Ignore(folder, _patterns(content(folder + ".gitignore"))))
+        self._local = _local(location)
+        self._of = cache(lambda folder: _ignore(folder, content(folder + ".gitignore")))
 
     def ignore(self, path: str) -> bool:
         """Whether a path, or a folder above it, is ignored."""
@@ -83,16 +81,13 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
     return entry.is_dir(follow_symlinks=False) and not (sys.platform == "win32" and is_link(entry.path))
 
 
-def _read(root: str, name: str) -> Patterns:
-    """As in git, a line that is no pattern spoils only itself, and a `.gitignore` that is a link says nothing."""
-    content, _ = read_file(root, name, MAX_RULES_BYTES)
-    if content is Omission.OVERSIZED:
-        raise BadWorkspace(f"{name} says what is not to be read, and has over {MAX_RULES_BYTES} bytes; shorten it")
-    return _patterns(content if isinstance(content, bytes) else b"")
+def _ignore(folder: str, content: bytes) -> _Ignore:
+    """As in git, a line that is no pattern spoils only itself."""
+    return _Ignore(folder, Patterns(filter(is_valid, split_lines(normal(text_of(content))))))
 
 
-def _patterns(content: bytes) -> Patterns:
-    return Patterns(filter(is_valid, split_lines(normal(text_of(content)))))
+def _local(location: Location) -> _Ignore:
+    return _ignore("", read_rules(common_dir(location.git_dir), "info/exclude") if location.git_dir else b"")
 
 
 def _is_ignored(path: str, ignores: list[_Ignore]) -> bool:
