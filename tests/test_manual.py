@@ -71,3 +71,9 @@ def test_every_link_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", prose)
     assert [link for link in links if not leads_somewhere(page, *link)] == []
+
+
+def test_the_index_lists_every_page():
+    index = PROJECT / "docs" / "README.md"
+    listed = {index.parent / name for name in re.findall(r"\]\(([^)#]+)", index.read_text())}
+    assert listed == set(index.parent.rglob("*.md")) - {index}
