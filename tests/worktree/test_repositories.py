@@ -13,6 +13,8 @@ import kenning
 from kenning.workspace.serving import at_once
 from kenning.worktree import reading
 from kenning.worktree.files import resolved
+from kenning.worktree.git import Git
+from kenning.worktree.location import locate
 
 NOBODY = 65534
 FILES = {"src/tax.py": "def rate():\n    return 1\n", "lib/far.py": "def far():\n    return 2\n"}
@@ -296,3 +298,13 @@ def test_a_file_that_vanishes_during_a_scan_is_gone_by_the_next(anywhere, monkey
 def test_a_tracked_file_that_became_a_folder_is_gone(origin):
     (origin.root / "lib/far.py").unlink()
     assert gaps(origin.write({"lib/far.py/inner.txt": "x"})) == {}
+
+
+@pytest.mark.parametrize(("folder", "tracked"), [(".git", {"a.py", "b.py"}), ("..", {"a.py"})])
+def test_a_hooks_index_is_used_only_if_it_is_this_work_trees(repo, monkeypatch, folder, tracked):
+    repo.write({"a.py": "A = 1\n"}).commit().write({"b.py": "B = 1\n"})
+    repo.git("add", "b.py")
+    (repo.root / folder / "next-index").write_bytes((repo.root / ".git/index").read_bytes())
+    repo.git("reset", "-q")
+    monkeypatch.setenv("GIT_INDEX_FILE", str(repo.root / folder / "next-index"))
+    assert Git(locate(str(repo.root))).tracked() == tracked

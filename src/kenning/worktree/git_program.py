@@ -55,7 +55,7 @@ def running(root: str, top: str, git_dir: str, words: Sequence[str], settings: M
     """Git at work in `root`, a folder of the work tree `top`. It ends if it waits for ever or is left unfinished."""
     if (git := program(top)) is None:
         raise BadWorkspace(f"this needs git, and the PATH has none outside {root}; install it")
-    environment = _inherited() | _ENVIRONMENT | _as_variables({**_SETTINGS, **settings})
+    environment = _inherited() | _pending_index(git_dir) | _ENVIRONMENT | _as_variables({**_SETTINGS, **settings})
     command, pipe = [git, f"--git-dir={git_dir}", f"--work-tree={top}", *words], subprocess.PIPE
     try:
         process = subprocess.Popen(command, cwd=root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
@@ -80,6 +80,12 @@ def is_safe_directory(root: str) -> bool:
 def _inherited() -> dict[str, str]:
     """A hook that runs Kenning sets GIT_DIR and GIT_INDEX_FILE, which would point git elsewhere."""
     return {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+
+
+def _pending_index(git_dir: str) -> dict[str, str]:
+    """In a hook of `git commit -a` or `git commit PATH`, the index that is about to be committed here."""
+    index = os.path.realpath(os.environ.get("GIT_INDEX_FILE", ""))
+    return {"GIT_INDEX_FILE": index} if os.path.dirname(index) == git_dir and os.path.isfile(index) else {}
 
 
 def _as_variables(settings: Mapping[str, str]) -> dict[str, str]:
