@@ -1,6 +1,7 @@
 """`complete`, `verified` and `valid` are said only when they are known."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -15,8 +16,34 @@ SHOP = {
 }
 LARGE = "from shop import cap\n\n\nclass {}:\n    def test_large(self):\n        assert cap(1000) == 900\n"
 DOCTEST = '"""\n>>> from shop import cap\n>>> cap(1000)\n900\n"""\n'
+CHECK = "from shop import cap\n\n\ndef {}():\n    assert cap(1000) == 900\n"
+RUN = "import subprocess, sys\n\n\ndef run(code):\n    subprocess.run([sys.executable, '-c', code], check=True)\n"
 HIDDEN = {
-    "classes": {"pytest.ini": "[pytest]\npython_classes = *Suite\n", "test_large.py": LARGE.format("CapSuite")},
+    "guide": {"test_guide.txt": DOCTEST[4:-4]},
+    "skipping import": {
+        "test_b.py": "import pytest\ndef test_b():\n    assert pytest.importorskip('shop').cap(1000) == 900\n"
+    },
+    "import by name": {"test_b.py": "def test_b():\n    assert __import__('shop').cap(1000) == 900\n"},
+    "executed text": {"test_b.py": "def test_b():\n    exec('import shop; assert shop.cap(1000) == 900')\n"},
+    "fixture by name": {
+        "conftest.py": "import pytest, shop\n@pytest.fixture\ndef most():\n    return shop.cap(1000)\n",
+        "test_shop.py": "def test_a(most): pass\n",
+        "test_b.py": "def test_b(request):\n    assert request.getfixturevalue('most') == 900\n",
+    },
+    "ignored deep down": {
+        ".gitignore": "made/\n",
+        "made/api/client.py": CHECK.format("check"),
+        "test_b.py": "from made.api.client import check\ndef test_b():\n    check()\n",
+    },
+    "ignored settings": {
+        ".gitignore": "*.ini\n",
+        "pytest.ini": "[pytest]\naddopts = --doctest-modules\n",
+        "a.py": DOCTEST,
+    },
+    "process in a helper": {
+        "launch.py": RUN,
+        "test_b.py": "import launch\ndef test_b():\n    launch.run('import shop; assert shop.cap(1000) == 900')\n",
+    },
     "flagged class": {"test_large.py": LARGE.format("Cap") + "    __test__ = True\n"},
     "doctest": {"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--doctest-modules'\n", "guide.py": DOCTEST},
     "doctest in prose": {"tox.ini": "[pytest]\naddopts = --doctest-glob=*.rst\n", "guide.rst": DOCTEST[4:-4]},
@@ -35,20 +62,57 @@ HIDDEN = {
 }
 
 
+FOLLOWED = {
+    "classes": {"pytest.ini": "[pytest]\npython_classes = *Suite\n", "test_large.py": LARGE.format("CapSuite")},
+    "functions": {"tox.ini": "[pytest]\npython_functions = test should_*\n", "test_b.py": CHECK.format("should_cap")},
+    "files": {
+        "pyproject.toml": "[tool.pytest.ini_options]\npython_files = ['*_shop.py']\n",
+        "a_shop.py": CHECK.format("test_a"),
+    },
+    "mixin": {"shared.py": LARGE.format("Checks"), "test_b.py": "import shared\nclass TestB(shared.Checks): pass\n"},
+    "imported test": {"shared.py": CHECK.format("test_large"), "test_b.py": "from shared import *\n"},
+    "imported class": {"shared.py": LARGE.format("TestCap"), "test_b.py": "from shared import TestCap\n"},
+    "assigned test": {"test_b.py": CHECK.format("check") + "def make():\n    return check\ntest_large = make()\n"},
+    "assigned class": {"test_b.py": LARGE.format("Checks") + "TestCap = Checks\n"},
+    "runTest": {
+        "test_b.py": "import unittest\n" + LARGE.format("Cap(unittest.TestCase)").replace("test_large", "runTest")
+    },
+}
+
+
+@pytest.fixture
+def broken(repo, monkeypatch):
+    """Checks a draft that takes the cap away."""
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+    def check(root=repo.root):
+        draft = kenning.Workspace(root, writer="w").draft
+        draft.write("shop.py::cap", "def cap(cents):\n    return cents")
+        (checked,) = draft.diff(check=True, unconfined=True, env="PYTEST_DISABLE_PLUGIN_AUTOLOAD=1").checks
+        assert "1 failed, 1 passed" in checked.stdout
+        with pytest.raises(kenning.Unverified, match="failed"):
+            draft.commit(verified=True)
+        return checked
+
+    return check
+
+
 def test_a_selection_with_nothing_hidden_is_complete(repo):
-    assert repo.write(SHOP).workspace.impact("cap", runner="pytest").complete
+    assert repo.write(SHOP | {"release.py": RUN}).workspace.impact("cap", runner="pytest").complete
+
+
+@pytest.mark.parametrize("kind", FOLLOWED)
+def test_a_test_that_only_its_runner_would_find_is_selected(repo, kind, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    arguments = repo.write(SHOP | FOLLOWED[kind]).workspace.impact("cap", runner="pytest").arguments
+    ran = subprocess.run([sys.executable, "-m", "pytest", *arguments], cwd=repo.root, capture_output=True, text=True)
+    assert "2 passed" in ran.stdout, arguments
 
 
 @pytest.mark.parametrize("kind", HIDDEN)
-def test_a_hidden_test_is_a_doubt_and_fails_the_check(repo, kind, monkeypatch):
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+def test_a_hidden_test_is_a_doubt_and_fails_the_check(repo, kind, broken):
     assert not repo.write(SHOP | HIDDEN[kind]).workspace.impact("cap", runner="pytest").complete
-    draft = kenning.Workspace(repo.root, writer="w").draft
-    draft.write("shop.py::cap", "def cap(cents):\n    return cents")
-    (check,) = draft.diff(check=True, unconfined=True, env="PYTEST_DISABLE_PLUGIN_AUTOLOAD=1").checks
-    assert check.whole_suite and "1 failed, 1 passed" in check.stdout
-    with pytest.raises(kenning.Unverified, match="failed"):
-        draft.commit(verified=True)
+    assert broken().whole_suite
 
 
 @pytest.mark.parametrize(
@@ -57,6 +121,11 @@ def test_a_hidden_test_is_a_doubt_and_fails_the_check(repo, kind, monkeypatch):
         ({"src/lib.rs": "/// ```\n/// a::f();\n/// ```\npub fn f() {}\n"}, "f", "src/lib.rs has examples"),
         ({"a.js": "export function f() {}\n", "A.vue": "<script>f()</script>"}, "f", "A.vue is in a language"),
         ({"a.go": "package a\nfunc F() {}\n", "a_test.go": "//go:build slow\n\npackage a\n"}, "F", "build tag"),
+        ({"a.py": "def f(): pass\n", "Makefile": "test:\n\tpytest --doctest-modules\n"}, "f", "Makefile tells"),
+        ({"a.py": "def f(): pass\n", "b/tox.ini": "[pytest]\npython_classes = A\n"}, "f", "b/tox.ini tells"),
+        ({"a.js": "export function f() {}\n", "jest.config.js": "({moduleNameMapper: {}})"}, "f", "find modules"),
+        ({"a.js": "export function f() {}\n", "a.test.js": "require('./' + name);\n"}, "f", "load it by name"),
+        ({"a.js": "export function f() {}\n", "a.test.js": "import(`./${name}`);\n"}, "f", "load it by name"),
     ],
 )
 def test_other_languages_hide_tests_in_their_own_ways(repo, files, name, doubt):
@@ -128,6 +197,29 @@ def test_each_projects_deny_holds_from_the_other(repo, service):
         repo.workspace.check()
 
 
+def test_the_settings_above_a_project_are_a_doubt_and_hold_in_its_checks(repo, broken):
+    repo.write({f"svc/{path}": text for path, text in (SHOP | {".knowledge/config.toml": "", "a.py": DOCTEST}).items()})
+    repo.write({"pytest.ini": "[pytest]\naddopts = --doctest-modules\n"})
+    (doubt,) = kenning.Workspace(repo.root / "svc").impact("cap", tests=True).doubts
+    assert doubt.startswith("../pytest.ini is above the workspace")
+    assert broken(repo.root / "svc").whole_suite
+
+
+def test_a_setting_that_the_repository_denies_stays_out_of_a_projects_runs(repo, service):
+    repo.write({".knowledge/config.toml": "deny = 'tox.ini'", "tox.ini": "", "setup.cfg": ""})
+    assert service.workspace.run(["ls", ".."], unconfined=True).stdout.split() == ["setup.cfg", "svc"]
+
+
+def test_changes_and_tests_outside_a_project_are_doubts(repo, service):
+    service.write({"src/test_shop.py": SHOP["test_shop.py"]}).commit().replace("src/shop.py", "900", "800")
+    known = service.workspace.impact(diff="HEAD", tests=True).doubts
+    repo.write({"top.py": "x = 2\n", "tests/test_all.py": ""})
+    assert [each for each in service.workspace.impact(diff="HEAD", tests=True).doubts if each not in known] == [
+        "../tests/test_all.py has changed, and is not read (and 1 more)",
+        "../tests/test_all.py is outside the workspace, and may hold a test or lead to one",
+    ]
+
+
 GO = "//go:build linux\n\npackage a\n\n// Terms is shown.\n//go:embed a.txt\nvar Terms string\n"
 CLASS = "class A:\n    def m(self):\n        return 1\n"
 
@@ -179,6 +271,10 @@ MISSION = """goal = "Fix."\nanchor = "cap"\nauthority = "requirement-cap"\ncheck
         ({"new/.gitignore": "*\n", "new/deep/a.py": ""}, ["new/.gitignore", "new/deep/a.py"]),
         ({".gitignore": "*.log\nconftest.py\n", "conftest.py": ""}, ["conftest.py"]),
         ({"logs/a.log": "", ".cache/.gitignore": "*\n", ".cache/CACHEDIR.TAG": "", ".cache/x.py": ""}, []),
+        ({"new/.gitignore": "*\n", "new/CACHEDIR.TAG": ""}, ["new/.gitignore", "new/CACHEDIR.TAG"]),
+        ({"new/.gitignore": "*\n", "new/pyvenv.cfg": "", "new/bin/python": "", "new/a.py": ""}, ["new"]),
+        ({".venv/.gitignore": "*\n", ".venv/pyvenv.cfg": "", ".venv/a.py": ""}, [".venv"]),
+        ({".venv/.gitignore": "*\n", ".venv/pyvenv.cfg": "", ".venv/bin/python": ""}, []),
     ],
 )
 def test_a_candidate_cannot_hide_a_file_by_ignoring_it(repo, files, outside):
@@ -187,6 +283,29 @@ def test_a_candidate_cannot_hide_a_file_by_ignoring_it(repo, files, outside):
     repo.commit().write(files).replace("shop.py", "900", "800")
     report = repo.workspace.mission.verify("m", unconfined=True)
     assert ([each.id for each in report.items], report.ok) == (outside, not outside)
+
+
+def test_a_candidate_cannot_change_what_is_outside_its_project(repo, service):
+    service.write(
+        SHOP | note("requirement-cap") | {".knowledge/missions/m.toml": MISSION.replace('"cap"', '"shop.py"')}
+    )
+    service.commit().workspace.mission.activate("m")
+    service.commit().replace("shop.py", "900", "800")
+    assert service.workspace.mission.verify("m", unconfined=True).ok
+    repo.write({"top.py": "x = 2\n", "conftest.py": ""})
+    assert [each.id for each in service.workspace.mission.verify("m").items] == ["../conftest.py", "../top.py"]
+
+
+def test_a_skeleton_shows_and_keeps_no_token(repo):
+    token = "ghp_" + "x7Y" * 12
+    long = f"def push({'a' * 150}='{token}', b='{token}'): pass\n"
+    repo.write({"a.py": f"class A:\n    key = '{token}'\n{long}def test_a():\n    pass\n", "a.sql": f"-- {token}\n"})
+    skeleton = repo.workspace.skeleton
+    assert "[masked GitHub token]" in repr(skeleton())
+    assert "ghp_" not in repr(skeleton()) + repo.text(skeleton.adopt("s").path)
+    assert skeleton.check("s").ok
+    repo.replace("a.py", f"key = '{token}'", f"key = '{token}0'")
+    assert not skeleton.check("s").ok
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Verification, verifications
-from kenning.model.conventions import is_test_path
 from kenning.model.edges import Edge
+from kenning.parse.specs import is_test_path
 
 COVERAGE = "coverage "
 """Starts the name of the check that holds what a test ran. The test's id follows."""

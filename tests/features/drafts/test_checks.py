@@ -51,6 +51,12 @@ def test_verified_needs_a_pass_on_the_draft_as_it_is_that_has_not_expired(repo):
     assert draft.commit(verified=True).items
 
 
+def test_the_sandbox_has_the_settings_above_a_project_and_nothing_else_there(repo):
+    repo.write({"pytest.ini": "[pytest]\n", "other.py": "", "svc/.knowledge/config.toml": ""})
+    ran = kenning.Workspace(repo.root / "svc").run("ls ..; cat ../pytest.ini")
+    assert ran.stdout.split() == ["pytest.ini", "svc", "[pytest]"]
+
+
 def drafted_script(repo, test_script):
     repo.write(
         {

@@ -227,7 +227,7 @@ def test_a_diff_selects_for_edits_removals_new_tests_and_data(repo):
                 "a.js": "export function target() {}\n",
                 "a.test.js": "import {target} from './a';\ndescribe('A', () => {\n  it('is %s', () => target());\n});\n",
             },
-            ["--runTestsByPath", "a.test.js", "--testNamePattern=(A.*is.*)$"],
+            ["--runTestsByPath", "a.test.js", r"--testNamePattern=(A[\s\S]*is[\s\S]*)$"],
         ),
     ],
 )

@@ -1,5 +1,5 @@
 from .access import read_draft as read_draft, with_draft as with_draft
-from .checks import Checked as Checked, Step as Step, plan as plan, run_plan as run_plan
+from .checks import CheckCommand as CheckCommand, Checked as Checked, plan as plan, run_plan as run_plan
 from .committing import Committed as Committed, Conflict as Conflict, Since as Since, StaleBaseline as StaleBaseline
 from .draft import Draft as Draft, writers as writers
 from .editing import DoesNotParse as DoesNotParse, Edited as Edited
@@ -15,6 +15,7 @@ from .sandbox import (
     Policy as Policy,
     Sandbox as Sandbox,
 )
+from .sandbox.host import is_environment as is_environment, is_own_environment as is_own_environment
 from .sandbox.limits import Limit as Limit
 from .sandbox.tree import tree_of as tree_of
 from .verifying import CheckedDiff as CheckedDiff, Unverified as Unverified

@@ -1,36 +1,21 @@
 """Checks a change, in any snapshot: the project's own checks, and the tests that the change reaches."""
 
 import os
-import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from kenning.features.drafts.sandbox import Outcome, Sandbox
-from kenning.features.impact import (
-    RUNNERS,
-    Reach,
-    Runner,
-    Selection,
-    Structure,
-    arguments,
-    doubts_about,
-    fit_to_keep,
-    is_data,
-    runner_named,
-    unseen_tests,
-)
+from kenning.features.impact import TOOLCHAINS, Invocation, NeededTests, Runner, Toolchain, fit_to_keep, runner_named
 from kenning.graph.change import Change
 from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.verification import Check, Result, record
 from kenning.model.blocks import Block
-from kenning.model.conventions import is_test_path
 from kenning.model.errors import BadConfig, BadRequest
-from kenning.model.ids import path_id
-from kenning.model.scope import CONFIG, Omission
-from kenning.parse.specs import spec_of
+from kenning.model.ids import name_of, path_id
+from kenning.model.scope import CONFIG
 from kenning.worktree.config import read_settings
 from kenning.worktree.reading import read_config
 
@@ -44,7 +29,7 @@ _KEPT_OUTPUT = 4000
 
 
 @dataclass(frozen=True)
-class Step:
+class CheckCommand:
     """One command of a plan."""
 
     command: str
@@ -53,19 +38,20 @@ class Step:
     tests: tuple[str, ...] = ()
     """The ids of the tests that the arguments select."""
     whole_suite: bool = False
+    folder: str = ""
 
 
 @dataclass(frozen=True)
-class Plan:
+class CheckPlan:
     """What checking a change takes."""
 
-    steps: tuple[Step, ...]
+    steps: tuple[CheckCommand, ...]
     covered: tuple[Block, ...]
     """The changed blocks, the tests, and what those call and use. A change to any makes the results expire."""
     doubts: tuple[str, ...]
     """Why more tests may be affected than were found."""
-    unrun: tuple[str, ...]
-    """The files that should be tested, and for whose runner no command is known."""
+    unrun: tuple[Toolchain, ...]
+    """Those that should run tests, and for which no command is known."""
 
 
 @dataclass(frozen=True)
@@ -77,64 +63,65 @@ class Checked(Outcome):
     tests: tuple[str, ...]
     whole_suite: bool = False
     """Whether the runner ran all its tests, of which `tests` are those that are known to reach the change."""
+    folder: str = ""
+    """Where it ran, if that was a project inside the workspace."""
 
 
-def plan(snapshot: Snapshot, change: Change, also: Sequence[Block] = ()) -> Plan:
+def plan(snapshot: Snapshot, change: Change, also: Sequence[Block] = ()) -> CheckPlan:
     """The commands come from the work tree's config, so that a change cannot choose how it is checked.
 
     `also` are more blocks to treat as changed.
     """
-    commands, runners = _configured(snapshot)
-    changed = list(
-        {inner.id: inner for block in (*change.affected, *also) for inner in snapshot.within(block)}.values()
-    )
-    structure = Structure(snapshot)
-    reach = Reach(structure, changed, change.removed)
-    selection = Selection(reach.starts, reach.towards_tests, reach.is_test)
-    tests = [structure.block(each) for each in sorted({node.subject for node in selection.routes()})]
-    reasons = list(doubts_about(reach, selection))
-    suites = _suites(structure, [block.path for block in (*changed, *change.removed)]) if reasons else []
-    steps, left = (
-        [Step(command) for command in commands],
-        list(dict.fromkeys([*(test.path for test in tests), *suites])),
-    )
-    for name, command in runners.items():
-        runner = runner_named(name)
-        ours = [test for test in tests if test.path.endswith(runner.suffixes)]
-        if command and any(path.endswith(runner.suffixes) for path in left):
-            words = () if reasons else arguments(runner, structure, ours)
-            words = _few_enough(runner, words) if words else runner.everything
-            steps.append(Step(command, words, tuple(test.id for test in ours), words == runner.everything))
-        left = [path for path in left if not path.endswith(runner.suffixes)]
-    runnable = tuple(suffix for runner in RUNNERS.values() for suffix in runner.suffixes)
-    unrun = [path for path in left if path.endswith(runnable)]
-    ran = {test for step in steps for test in step.tests}
-    if missed := sum(test.id not in ran for test in tests):
-        reasons.append(f"no runner is known for {missed} of the tests")
-    return Plan(tuple(steps), _with_needs(snapshot, [*changed, *tests]), tuple(reasons), tuple(unrun))
+    checks, runners = _configured(snapshot)
+    needed = NeededTests(snapshot, change, [*change.affected, *also])
+    steps, unrun = [CheckCommand(command) for command in checks], []
+    for toolchain in TOOLCHAINS.values():
+        if not needed.of(toolchain) and not needed.may_have_more(toolchain):
+            continue
+        if toolchain not in runners:
+            unrun.append(toolchain)
+        elif runners[toolchain].command:
+            steps += _test_commands(needed, toolchain, runners[toolchain])
+    tests, doubts = sorted(needed.routes, key=lambda test: test.id), list(needed.doubts)
+    if missed := {test.id for test in tests}.difference(*(step.tests for step in steps)):
+        doubts.append(f"no runner is known for {len(missed)} of the tests")
+    return CheckPlan(tuple(steps), _with_needs(snapshot, [*needed.changed, *tests]), tuple(doubts), tuple(unrun))
 
 
-def _suites(structure: Structure, changed: Sequence[str]) -> list[str]:
-    """The files of code, read or not, whose runners may have tests of the changed ones, and so run whole in doubt."""
-    snapshot, families = structure.snapshot, {spec_of(path).family for path in changed} - {""}
-    is_for_all = not families or any(map(is_data, changed))
-    code = [
-        file for file in snapshot.files() if spec_of(file.path).family and file.omission is not Omission.ENVIRONMENT
-    ]
-    code = [file for file in code if is_for_all or spec_of(file.path).family in families]
-    tested = {spec_of(path).family for path in snapshot.paths_with_tests()}
-    tested.update(spec_of(file.path).family for file in code if is_test_path(file.path))
-    for spec in {spec_of(file.path) for file in code}:
-        if spec.family not in tested and any(unseen_tests(structure, [spec])):
-            tested.add(spec.family)
-    return [file.path for file in code if spec_of(file.path).family in tested]
+def _test_commands(needed: NeededTests, toolchain: Toolchain, runner: Runner) -> list[CheckCommand]:
+    """The needed tests, or else the files that hold them, or else all. Their rank may change, so it plays no part."""
+
+    def command(start: Invocation, whole_suite: bool) -> CheckCommand:
+        tests = tuple(sorted(test.id for test in start.tests))
+        return CheckCommand(runner.command, start.arguments, tests, whole_suite, start.folder)
+
+    if runner.select and not needed.doubts:
+        exact = needed.invocations(runner, sorted(needed.of(toolchain), key=lambda test: test.id))
+        for starts in (exact, [_by_file(start) for start in exact]):
+            if all(_fit(start.arguments) for start in starts):
+                return [command(start, whole_suite=False) for start in starts]
+    return [command(start, whole_suite=True) for start in needed.whole_suite(runner, toolchain)]
 
 
-def run_plan(snapshot: Snapshot, plan: Plan, sandbox: Sandbox, subject: str, writer: str | None) -> list[Checked]:
+def _by_file(start: Invocation) -> Invocation:
+    """Runners name a test after what holds it and `::`."""
+    return replace(start, arguments=tuple(dict.fromkeys(word.partition("::")[0] for word in start.arguments)))
+
+
+def _fit(arguments: Sequence[str]) -> bool:
+    return len(arguments) <= _MAX_ARGUMENTS and len(os.fsencode("".join(arguments))) <= _MAX_ARGUMENT_BYTES
+
+
+def run_plan(snapshot: Snapshot, plan: CheckPlan, sandbox: Sandbox, subject: str, writer: str | None) -> list[Checked]:
     """Run every step, and record each as a verification. `subject` says what was checked, and starts their names."""
     done = [_run(step, sandbox) for step in plan.steps]
     checks = [
-        Check(name_of(subject, step), Result.PASSED if each.ok else Result.FAILED, plan.covered, _kept(snapshot, each))
+        Check(
+            verification_name(subject, step),
+            Result.PASSED if each.ok else Result.FAILED,
+            plan.covered,
+            _kept(snapshot, each),
+        )
         for step, each in zip(plan.steps, done, strict=True)
     ]
     if checks:
@@ -142,20 +129,17 @@ def run_plan(snapshot: Snapshot, plan: Plan, sandbox: Sandbox, subject: str, wri
     return done
 
 
-def name_of(subject: str, step: Step) -> str:
+def verification_name(subject: str, step: CheckCommand) -> str:
     """The name of a step's verification."""
-    return path_id(f"{subject} {step.command} {shlex.join(step.arguments)}".rstrip())
+    return path_id(f"{subject} {_line(step)} {shlex.join(step.arguments)}".rstrip())
 
 
-def _few_enough(runner: Runner, words: tuple[str, ...]) -> tuple[str, ...]:
-    """The words for some tests, or else for the whole files that hold them, or else for all."""
-    files = tuple(dict.fromkeys(re.sub(r"(?<=\.py)::.*", "", word) for word in words))
-    short = (each for each in (words, files) if len(os.fsencode("".join(each))) <= _MAX_ARGUMENT_BYTES)
-    return next((each for each in short if len(each) <= _MAX_ARGUMENTS), runner.everything)
+def _line(step: CheckCommand) -> str:
+    return f"cd {shlex.quote('./' + name_of(step.folder))} && {step.command}" if step.folder else step.command
 
 
-def _run(step: Step, sandbox: Sandbox) -> Checked:
-    line = f'{step.command} "$@"' if step.arguments else step.command
+def _run(step: CheckCommand, sandbox: Sandbox) -> Checked:
+    line = f'{_line(step)} "$@"' if step.arguments else _line(step)
     outcome = sandbox.run(["sh", "-c", line, "sh", *step.arguments])
     shortened = replace(outcome, stdout=_end_of(outcome.stdout), stderr=_end_of(outcome.stderr))
     return Checked(**vars(shortened), **vars(step))
@@ -179,8 +163,8 @@ def _with_needs(snapshot: Snapshot, starts: Sequence[Block]) -> tuple[Block, ...
     return tuple(map(snapshot.known, nearest))
 
 
-def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
-    """The checks, and each runner's command. Of two runners for one language, the first is used."""
+def _configured(snapshot: Snapshot) -> tuple[list[str], dict[Toolchain, Runner]]:
+    """The checks, and each toolchain's runner with its command. Of two runners for one, the first is used."""
     settings = read_settings(read_config(snapshot.root))
     checks, tests = settings.get("checks", []), settings.get("tests", {})
     checks = [checks] if isinstance(checks, str) else checks
@@ -188,17 +172,15 @@ def _configured(snapshot: Snapshot) -> tuple[list[str], Mapping[str, str]]:
         raise BadConfig(f'{CONFIG}: checks must be a list of command lines, such as ["ruff check .", "mypy"]')
     if not isinstance(tests, dict) or not all(isinstance(each, str) for each in tests.values()):
         raise BadConfig(f'{CONFIG}: tests must give a runner its command line, as in {{ pytest = "pytest -x" }}')
-    try:
-        chosen = dict(_named(tests))
-    except BadRequest as error:
-        raise BadConfig(f"{CONFIG}: under tests, {error}") from error
-    manifest = snapshot.file_text("package.json")
-    used = {name: runner for name, runner in RUNNERS.items() if runner.command and re.search(runner.sign, manifest)}
-    defaults = {name: runner.command for name, runner in used.items() if name not in chosen}
-    return [each.strip() for each in checks], chosen | defaults
-
-
-def _named(tests: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    runners: dict[Toolchain, Runner] = {}
     for name, command in tests.items():
-        runner_named(name)
-        yield name.strip().lower(), command.strip()
+        try:
+            toolchain, runner = runner_named(name)
+        except BadRequest as error:
+            raise BadConfig(f"{CONFIG}: under tests, {error}") from error
+        runners.setdefault(toolchain, replace(runner, command=command.strip()))
+    for toolchain in TOOLCHAINS.values():
+        for runner in toolchain.runners:
+            if runner.command and runner.is_used_in(snapshot):
+                runners.setdefault(toolchain, runner)
+    return [each.strip() for each in checks], runners

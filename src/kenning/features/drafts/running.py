@@ -1,27 +1,19 @@
 """`run` and `eval`: a command or an expression, on the present, the past or a draft."""
 
-import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
 
 from kenning.features.drafts.access import read_draft
 from kenning.features.drafts.draft import content_in
 from kenning.features.drafts.sandbox import Outcome, Policy, Sandbox
 from kenning.features.drafts.sandbox.host import find_program
 from kenning.features.drafts.sandbox.tree import tree_of
+from kenning.features.impact import TOOLCHAINS, toolchain_of
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, Refused
 from kenning.text.decoding import text_of
 from kenning.worktree.files import name_on_disk
-
-_SCRIPTS = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
-_SCHEME = (".scm", ".ss", ".sls", ".sps", ".sld")
-_HOOK = '\n;globalThis[Symbol.for("kenning")] = (source) => eval(source);\n'
-"""Only a direct `eval` in a JavaScript module sees what it does not export, so one is added to the sandbox's copy."""
-_CHEZ_DRIVER = ".kenning-eval.ss"
-"""Chez Scheme takes a script only from a file, so its driver is added to the sandbox's copy too."""
 
 
 @dataclass(frozen=True)
@@ -74,12 +66,17 @@ def prepare_eval(base: Snapshot, writer: str | None, expression: str, name: str,
     view = base.with_files(overlay)
     root, path = base.root, look_up(view, name).path
     text = text_of(content_in(view, path) or b"")
-    if path.lower().endswith(_SCRIPTS):
-        overlay = {**overlay, path: (text + _HOOK).encode()}
-    command = [*_interpreter(root, path, text), "./" + name_on_disk(root, path), expression]
-    if _CHEZ_DRIVER in command[:-2]:
-        overlay = {**overlay, _CHEZ_DRIVER: _driver("chez.ss").encode()}
-    return Prepared(Sandbox(tree_of(base, overlay), policy), command, cut)
+    choose = toolchain_of(path).interpreters
+    if not (interpreters := choose(path, text) if choose else ()):
+        languages = ", ".join(each.language for each in TOOLCHAINS.values() if each.interpreters)
+        raise BadRequest(f"eval takes {languages}, and cannot load {path}; use `kenning run`")
+    for interpreter in interpreters:
+        if program := find_program(root, *interpreter.programs):
+            command = [program, *interpreter.arguments, "./" + name_on_disk(root, path), expression]
+            added = {each: content.encode() for each, content in interpreter.files.items()}
+            return Prepared(Sandbox(tree_of(base, {**overlay, **added}), policy), command, cut)
+    programs = " or ".join(program for each in interpreters for program in each.programs)
+    raise Refused(f"eval needs {programs} on the PATH; install one")
 
 
 def _state(base: Snapshot, writer: str | None) -> tuple[Mapping[str, bytes | None], str]:
@@ -89,30 +86,3 @@ def _state(base: Snapshot, writer: str | None) -> tuple[Mapping[str, bytes | Non
     if base.revision is not None:
         return overlay, base.revision if base.cut is None else f"@{base.cut}"
     return overlay, f"@{max(base.state.cut, draft.last_cut if draft else 0)}"
-
-
-def _interpreter(root: str, path: str, text: str) -> list[str]:
-    """The words that start a driver, which takes a path and an expression."""
-    suffix = posixpath.splitext(path)[1].lower()
-    if suffix in (".py", ".pyw"):
-        return [_program(root, "python3", "python"), "-c", _driver("python.py")]
-    if suffix in _SCRIPTS:
-        return [_program(root, "node", "nodejs"), "--input-type=module", "-e", _driver("node.mjs"), "--"]
-    if suffix not in _SCHEME:
-        raise BadRequest(f"eval takes Python, JavaScript and Scheme, and {path} is none; use `kenning run`")
-    chez = "chezscheme", "chez", "scheme"
-    prefers_chez = suffix in (".ss", ".sls", ".sps") and "(define-module" not in text
-    program = _program(root, *((*chez, "guile") if prefers_chez else ("guile", *chez)))
-    if program == "guile":
-        return [program, "--no-auto-compile", "-x", ".sls", "-x", ".sld", "-x", ".ss", "-c", _driver("guile.scm")]
-    return [program, "--script", _CHEZ_DRIVER]
-
-
-def _program(root: str, *names: str) -> str:
-    if program := find_program(root, *names):
-        return program
-    raise Refused(f"eval needs {' or '.join(names)} on the PATH; install one")
-
-
-def _driver(name: str) -> str:
-    return files("kenning.features.drafts").joinpath("drivers", name).read_text("utf-8")

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kenning.features.drafts.checks import Checked, Step, name_of, plan, run_plan
+from kenning.features.drafts.checks import CheckCommand, Checked, plan, run_plan, verification_name
 from kenning.features.drafts.draft import Draft
 from kenning.features.drafts.listing import DraftDiff, changes
 from kenning.features.drafts.sandbox import Policy, Sandbox
 from kenning.features.drafts.sandbox.tree import tree_of
-from kenning.features.impact import RUNNERS
 from kenning.graph.change import Change
 from kenning.graph.verification import Result, Verification, verifications
 from kenning.model.blocks import Block
@@ -60,19 +59,19 @@ class Verifier:
     def verified(self) -> Mapping[Block, str]:
         """Raise unless every check has passed and holds. Returns the versions on which that rests."""
         if unrun := self._plan.unrun:
-            name = next(name for name, runner in RUNNERS.items() if unrun[0].endswith(runner.suffixes))
+            name, language = unrun[0].runners[0].name, unrun[0].language
             advice = f'give it in {CONFIG}, as `tests = {{ {name} = "COMMAND" }}`, or give "" if `checks` runs them'
-            raise Unverified(f"no command is known that runs the tests of {unrun[0]}; {advice}")
+            raise Unverified(f"no command is known that runs the tests in {language}; {advice}")
         if not self._plan.steps:
             raise Unverified(f"no test reaches this draft and {CONFIG} has no checks, so add one of them")
         known = {each.name: each for each in verifications(self._view, self._subject)}
         for step in self._plan.steps:
-            if reason := _wanting(step, known.get(name_of(self._subject, step))):
+            if reason := _wanting(step, known.get(verification_name(self._subject, step))):
                 raise Unverified(reason)
         return {block: self._view.version(block) for block in self._plan.covered}
 
 
-def _wanting(step: Step, found: Verification | None) -> str | None:
+def _wanting(step: CheckCommand, found: Verification | None) -> str | None:
     if found is None:
         return f"`{step.command}` has not run on the draft as it is now"
     if found.expired:

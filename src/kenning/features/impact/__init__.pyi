@@ -1,10 +1,8 @@
 from .affected import Affected as Affected, Impact as Impact, impact as impact
-from .doubts import doubts_about as doubts_about, is_data as is_data
-from .hiding import unseen_tests as unseen_tests
 from .observing import Observation as Observation, Observed as Observed, observe as observe
 from .observing.failures import TEST as TEST, failures as failures
 from .observing.frames import fit_to_keep as fit_to_keep, withheld as withheld
-from .reach import Reach as Reach
-from .runners import RUNNERS as RUNNERS, Runner as Runner, arguments as arguments, runner_named as runner_named
-from .structure import Structure as Structure
-from .walk import Selection as Selection
+from .outside import changed_outside as changed_outside, inherited_settings as inherited_settings
+from .selecting import NeededTests as NeededTests
+from .toolchains import TOOLCHAINS as TOOLCHAINS, runner_named as runner_named, toolchain_of as toolchain_of
+from .toolchains.toolchain import Invocation as Invocation, Runner as Runner, Toolchain as Toolchain

@@ -1,20 +1,23 @@
 """`impact`: the code, docs and notes that a change affects, or the tests that it needs."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kenning.features.impact.doubts import doubts_about
 from kenning.features.impact.links import Aspect, Node, runs
+from kenning.features.impact.outside import changed_outside
 from kenning.features.impact.reach import Reach
-from kenning.features.impact.runners import arguments, runner_named
-from kenning.features.impact.structure import Structure
-from kenning.features.impact.walk import Route, Selection, nearest
+from kenning.features.impact.selecting import NeededTests
+from kenning.features.impact.toolchains import runner_named
+from kenning.features.impact.walk import Route, nearest
 from kenning.graph.change import Change, unread_since
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
 from kenning.model.errors import BadRequest
+from kenning.model.ids import name_of
 from kenning.model.results import Item, Listing, bounded
 
 
@@ -31,7 +34,7 @@ class Affected(Item):
 
 @dataclass(frozen=True)
 class Impact(Listing[Affected]):
-    """What a change reaches, nearest first."""
+    """What a change reaches, nearest first. Tests alone come in the order in which to run them."""
 
     complete: bool = True
     doubts: tuple[str, ...] = ()
@@ -46,43 +49,58 @@ def impact(
     """What changing some blocks affects, or what the changes since a git revision do. A runner implies `tests`."""
     if not names and diff is None:
         raise BadRequest("give an id, or --diff REV for the changes since a git revision")
-    chosen = None if runner is None else runner_named(runner)
-    if chosen and not chosen.words:
+    if runner is not None and not runner_named(runner)[1].select:
         raise BadRequest(f"{runner} takes no selection of tests; run its whole suite, or use --tests")
-    changes = Change() if diff is None else Change.since(snapshot, diff)
-    named = [*(look_up(snapshot, name) for name in names), *changes.changed]
-    changed = list({inner.id: inner for block in named for inner in snapshot.within(block)}.values())
-    structure = Structure(snapshot)
-    reach = Reach(structure, changed, changes.removed, [] if diff is None else unread_since(snapshot, diff, changes))
-    if tests or chosen:
-        selection = Selection(reach.starts, reach.towards_tests, reach.is_test)
-        routes, reasons = selection.routes(), list(doubts_about(reach, selection))
-    else:
-        everything = nearest(reach.starts, reach.towards_all)
-        routes = {node: route for node, route in everything.items() if runs(node.subject) not in reach.starts}
-        reasons = list(doubts_about(reach, None))
-    found = list(_nearest_first(structure, routes))
-    words = None
-    if chosen:
-        words = arguments(chosen, structure, [block for block, _ in found])
-        if others := sum(not block.path.endswith(chosen.suffixes) for block, _ in found):
-            reasons.append(f"{runner} cannot run {others} of the tests")
-    shown = bounded(found, limit, lambda each: _affected(snapshot, *each))
-    return Impact(shown.items, shown.more, not reasons, tuple(reasons), words)
+    change = Change() if diff is None else Change.since(snapshot, diff)
+    unread = [] if diff is None else [*unread_since(snapshot, diff, change), *changed_outside(snapshot, diff)]
+    named = [look_up(snapshot, name) for name in names]
+    if not tests and runner is None:
+        reach = Reach(snapshot, change, named, unread)
+        return _answer(snapshot, _nearest_first(reach), list(doubts_about(reach)), None, limit)
+    needed = NeededTests(snapshot, change, named, unread)
+    if runner is None:
+        return _answer(snapshot, needed.routes, needed.doubts, None, limit)
+    arguments, *others = _arguments(needed, runner) or [()]
+    doubts = [*needed.doubts, *(f"more tests need a run of their own, with: {shlex.join(each)}" for each in others)]
+    if foreign := len(needed.routes) - len(needed.of(runner_named(runner)[0])):
+        doubts.append(f"{runner} cannot run {foreign} of the tests")
+    return _answer(snapshot, needed.routes, doubts, arguments, limit)
 
 
-def _nearest_first(structure: Structure, routes: dict[Node, Route | None]) -> Iterator[tuple[Block, Route | None]]:
+def _arguments(needed: NeededTests, name: str) -> list[tuple[str, ...]]:
+    """For each start of a runner in the workspace's root."""
+    toolchain, runner = runner_named(name)
+    starts = needed.invocations(runner, needed.of(toolchain))
+    return [
+        (*runner.enter(name_of(each.folder)), *each.arguments) if each.folder else each.arguments for each in starts
+    ]
+
+
+def _nearest_first(reach: Reach) -> dict[Block, Route | None]:
+    routes = nearest(reach.starts, reach.towards_all)
+
     def rank(node: Node) -> tuple[int, bool, str]:
         route = routes[node]
         return (route.length, not route.certain, node.subject) if route else (0, False, node.subject)
 
-    first: dict[str, Node] = {}
-    for node in sorted((node for node in routes if node.aspect is not Aspect.MISSES), key=rank):
-        first.setdefault(node.subject, node)
-    return ((structure.block(subject), routes[node]) for subject, node in first.items())
+    found: dict[Block, Route | None] = {}
+    for node in sorted(routes, key=rank):
+        if node.aspect is not Aspect.MISSES and runs(node.subject) not in reach.starts:
+            found.setdefault(reach.structure.block(node.subject), routes[node])
+    return found
 
 
-def _affected(snapshot: Snapshot, block: Block, route: Route | None) -> Affected:
-    edges = route.edges() if route else ()
-    certain = not route or route.certain
-    return Affected(**vars(snapshot.item(block)), depth=len(edges), certain=certain, test=block.test, route=edges)
+def _answer(
+    snapshot: Snapshot,
+    routes: dict[Block, Route | None],
+    doubts: Sequence[str],
+    arguments: tuple[str, ...] | None,
+    limit: int | None,
+) -> Impact:
+    def describe(block: Block) -> Affected:
+        route = routes[block]
+        edges, certain = (route.edges(), route.certain) if route else ((), True)
+        return Affected(**vars(snapshot.item(block)), depth=len(edges), certain=certain, test=block.test, route=edges)
+
+    shown = bounded(list(routes), limit, describe)
+    return Impact(shown.items, shown.more, not doubts, tuple(doubts), arguments)

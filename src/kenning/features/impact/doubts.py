@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 from kenning.features.impact.hiding import hiding_places
 from kenning.features.impact.links import Aspect
 from kenning.features.impact.reach import Reach
-from kenning.features.impact.runners import is_collected
-from kenning.features.impact.walk import Selection
-from kenning.graph.closure import closure
+from kenning.features.impact.walk import Walk
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.specs import is_prose, spec_of
 
 
-def doubts_about(reach: Reach, selection: Selection | None) -> Iterator[str]:
-    """The reasons. Those that concern only tests are given only with a selection."""
+def doubts_about(reach: Reach) -> Iterator[str]:
+    """The reasons that hold for any answer."""
     snapshot = reach.structure.snapshot
     paths = list(dict.fromkeys(block.path for block in (*reach.changed, *reach.removed)))
     specs = [spec for spec in dict.fromkeys(map(spec_of, paths)) if spec.family]
@@ -29,8 +27,6 @@ def doubts_about(reach: Reach, selection: Selection | None) -> Iterator[str]:
         places.setdefault(why, []).append(path)
     for why, examples in places.items():
         yield from _reason(examples, why)
-    if selection:
-        yield from _about_tests(reach, selection)
 
 
 def is_data(path: str) -> bool:
@@ -38,18 +34,17 @@ def is_data(path: str) -> bool:
     return not spec_of(path).family and not is_prose(path) and not path.startswith(KNOWLEDGE)
 
 
-def _about_tests(reach: Reach, selection: Selection) -> Iterator[str]:
-    structure = reach.structure
-    reached = list(closure(reach.starts, lambda node: [link.far for link in reach.towards_tests(node)]))
-    tests = sum(map(reach.is_test, reached))
-    if reach.starts and not selection.size:
+def doubts_about_tests(reach: Reach, walk: Walk) -> Iterator[str]:
+    """The further reasons for a list of tests."""
+    structure, reached = reach.structure, reach.nodes
+    tests = [structure.block(node.subject) for node in reached if reach.is_test(node)]
+    if reach.starts and not walk.size:
         yield "no test was found, but one may still run the change in a way that the code does not show"
-    found = (structure.block(node.subject) for node in reached if reach.is_test(node))
     yield from _reason(
-        [test.id for test in found if not is_collected(structure, test)], "may not be collected by its runner"
+        [test.id for test in tests if not structure.collects(test)], "may not be collected by its runner"
     )
-    if tests > selection.size:
-        yield f"{tests - selection.size} more tests would reach it, but seem not to make the class or spell the name"
+    if len(tests) > walk.size:
+        yield f"{len(tests) - walk.size} more tests would reach it, but seem not to make the class or spell the name"
     blocks = [(node, structure.block(node.subject)) for node in reached if node.aspect is Aspect.RUNS]
     code = [(node, block) for node, block in blocks if not structure.is_testing(block)]
     ends = [block for node, block in blocks if not block.test and not reach.towards_tests(node)]

@@ -3,82 +3,103 @@
 import os
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from fnmatch import fnmatchcase
+from posixpath import basename
 
-from kenning.features.impact.runners import RUNNERS
+from kenning.features.impact.outside import files_outside, inherited_settings
 from kenning.features.impact.structure import Structure
+from kenning.features.impact.toolchains import TOOLCHAINS, toolchain_of
+from kenning.features.impact.toolchains.toolchain import Toolchain, Unseen
+from kenning.graph.closure import closure
+from kenning.graph.snapshot import Snapshot
+from kenning.model.edges import Effect, effect_of
 from kenning.model.ids import name_of
-from kenning.model.scope import CONFIG, Omission
-from kenning.parse.specs import Spec, Unseen, spec_of
-from kenning.store.index.rows import File
+from kenning.model.scope import Omission
+from kenning.parse.specs import Spec, is_test_path
 from kenning.text.words import Vocabulary
 
-_NOT_SOURCES = ("CACHEDIR.TAG", "pyvenv.cfg", "conda-meta")
+_NOT_SOURCES = frozenset({"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"})
 """One of these marks a folder as a tool's cache, or as installed packages."""
+_NOT_IMPORTED = re.compile(r"(^|/)(\.|node_modules(/|$))")
+_MAY_HIDE = "and may hold a test or lead to one"
 
 
 def hiding_places(structure: Structure, specs: Collection[Spec]) -> Iterator[tuple[str, str]]:
-    """Each file that may hold or lead to an unseen test of code in these languages, with the reason."""
-    families, files = {spec.family for spec in specs}, structure.snapshot.files()
+    """Files that may hold or lead to an unseen test of code in these languages, each with the reason."""
+    snapshot = structure.snapshot
+    toolchains = list(dict.fromkeys(TOOLCHAINS[spec.family] for spec in specs if spec.family in TOOLCHAINS))
     kin = tuple(suffix for spec in specs for suffix in spec.kin)
+    inputs = [pattern for each in toolchains for pattern in each.inputs]
 
     def is_code(path: str) -> bool:
-        return spec_of(path).family in families or path.lower().endswith(kin)
+        return toolchain_of(path) in toolchains or path.lower().endswith(kin)
 
-    for file in files:
+    def matters(path: str) -> bool:
+        return is_code(path) or any(fnmatchcase(basename(path), pattern) for pattern in inputs)
+
+    for file in snapshot.files():
         if file.omission is Omission.ENVIRONMENT:
             continue
-        if file.omission and (is_code(file.path) or _may_be_a_folder(file)):
-            yield file.path, "is not read, and may hold a test or lead to one"
+        if file.omission and (matters(file.path) or _may_be_a_folder(file.path, file.omission)):
+            yield file.path, f"is not read, {_MAY_HIDE}"
         elif file.path.lower().endswith(kin):
-            yield file.path, "is in a language that is not parsed, and may hold a test or lead to one"
-    for path in _ignored(structure):
-        if is_code(path):
-            yield path, "is ignored by git, and may hold a test or lead to one"
-    yield from unseen_tests(structure, specs)
+            yield file.path, f"is in a language that is not parsed, {_MAY_HIDE}"
+    for path in filter(matters, _ignored(snapshot)):
+        yield path, f"is ignored by git, {_MAY_HIDE}"
+    for path in filter(matters, inherited_settings(snapshot)):
+        yield path, "is above the workspace, and may tell the runner what to collect"
+    for path in filter(is_code, filter(is_test_path, files_outside(snapshot))):
+        yield path, f"is outside the workspace, {_MAY_HIDE}"
+    for toolchain in toolchains:
+        yield from unseen_tests(structure, toolchain)
 
 
-def unseen_tests(structure: Structure, specs: Collection[Spec]) -> Iterator[tuple[str, str]]:
-    """Each file that makes tests, or runs code from tests, in a way that leaves no edge, with the reason."""
-    files = structure.snapshot.files()
-    yield from _settings(structure, files, specs)
-    for unseen in dict.fromkeys(each for spec in specs for each in spec.unseen):
-        yield from ((path, unseen.doubt) for path in _doing(structure, files, unseen))
+def unseen_tests(structure: Structure, toolchain: Toolchain) -> Iterator[tuple[str, str]]:
+    """For each doubt that a toolchain knows, the first file that raises it. To find all would mean reading all."""
+    found: set[str] = set()
+    for unseen in toolchain.unseen:
+        if unseen.doubt not in found and (path := next(_doing(structure, toolchain, unseen), None)):
+            found.add(unseen.doubt)
+            yield path, unseen.doubt
 
 
-def _may_be_a_folder(file: File) -> bool:
-    return file.omission is Omission.NESTED or (file.omission is Omission.LINK and not os.path.splitext(file.path)[1])
+def _may_be_a_folder(path: str, omission: Omission) -> bool:
+    return omission is Omission.NESTED or (omission is Omission.LINK and not os.path.splitext(path)[1])
 
 
-def _ignored(structure: Structure) -> Iterator[str]:
-    """Generated code often is. Of a folder, only the files at its top are looked at."""
-    snapshot = structure.snapshot
+def _ignored(snapshot: Snapshot) -> Iterator[str]:
+    """Generated code often is."""
     for path in snapshot.git.ignored() if snapshot.git.is_usable else ():
         if not path.endswith("/"):
             yield path
-        elif not re.search(r"(^|/)(\.|node_modules/)", path):
-            with suppress(OSError):
-                names = sorted(os.listdir(os.path.join(snapshot.root, name_of(path))))
-                yield from () if any(mark in names for mark in _NOT_SOURCES) else (path + name for name in names)
+        elif not _NOT_IMPORTED.search(path):
+            yield from _sources_in(snapshot.root, name_of(path))
 
 
-def _settings(structure: Structure, files: list[File], specs: Collection[Spec]) -> Iterator[tuple[str, str]]:
-    for name, runner in RUNNERS.items():
-        if runner.collects and any(set(spec.suffixes) & set(runner.suffixes) for spec in specs):
-            for file in files:
-                if file.path == CONFIG or file.path.rpartition("/")[2] in runner.settings:
-                    if file.omission and file.omission is not Omission.ENVIRONMENT:
-                        yield file.path, f"is not read, and may tell {name} what to collect"
-                    elif re.search(runner.collects, structure.text(file.path)):
-                        yield file.path, f"tells {name} to collect tests by rules of its own"
+def _sources_in(root: str, top: str) -> Iterator[str]:
+    for folder, inner, names in os.walk(os.path.join(root, top)):
+        if _NOT_SOURCES.isdisjoint((*inner, *names)):
+            inner[:] = sorted(name for name in inner if not _NOT_IMPORTED.search(name))
+            path = os.path.relpath(folder, root).replace(os.sep, "/")
+            yield from (f"{path}/{name}" for name in sorted(names))
+        else:
+            inner.clear()
 
 
-def _doing(structure: Structure, files: list[File], unseen: Unseen) -> Iterator[str]:
-    terms = Vocabulary().terms(unseen.word)[-1:]
-    having = set(structure.snapshot.paths_with(terms)) if terms else None
-    for file in files:
-        if file.version and (having is None or file.path in having) and unseen in spec_of(file.path).unseen:
-            block = structure.block(file.path)
-            is_meant = not unseen.only_in_tests or structure.is_testing(block) or structure.has_tests(block)
-            if is_meant and re.search(unseen.pattern, structure.snapshot.file_text(file.path)):
-                yield file.path
+def _doing(structure: Structure, toolchain: Toolchain, unseen: Unseen) -> Iterator[str]:
+    terms = Vocabulary().terms(unseen.word)[-1:]  # Of a compound word, the last term is the whole.
+    for path in structure.snapshot.paths_with(terms) if terms else structure.snapshot.paths():
+        is_able = unseen.files(path) if unseen.files else toolchain_of(path) is toolchain
+        does = is_able and re.search(unseen.pattern, structure.text(path))
+        if does and (unseen.files or _is_run_by_tests(structure, path)):
+            yield path
+
+
+def _is_run_by_tests(structure: Structure, path: str) -> bool:
+    """Whether a file is there for tests, or is used by one that is, at any remove."""
+
+    def users(used: str) -> Iterator[str]:
+        edges = (edge for block in structure.blocks_in(used) for edge in structure.edges_to(block.id))
+        return (structure.block(edge.src).path for edge in edges if effect_of(edge.rel) is Effect.CODE)
+
+    return any(map(structure.is_for_tests, closure([path], users)))

@@ -1,12 +1,16 @@
 """The links of one change: the rules' own, and those that only the changed and the removed blocks have."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from kenning.features.impact.links import Aspect, Link, Node, guess, runs
-from kenning.features.impact.rules import Rules
+from kenning.features.impact.rules import LinkRules
 from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
+from kenning.features.impact.toolchains import collection
+from kenning.graph.change import Change
+from kenning.graph.closure import closure
+from kenning.graph.snapshot import Snapshot
 from kenning.graph.tested import Tested
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import ANCHOR, Edge, Effect, effect_of
@@ -19,20 +23,26 @@ _WATCHING = (Effect.ANCHORS, Effect.BINDS, Effect.REQUIRES)
 class Reach:
     """Where a walk starts, and where it can go."""
 
-    def __init__(
-        self, structure: Structure, changed: Sequence[Block], removed: Sequence[Block], unread: Sequence[str] = ()
-    ) -> None:
-        """`unread` are the changed files whose text is left out."""
+    def __init__(self, snapshot: Snapshot, change: Change, also: Sequence[Block], unread: Sequence[str]) -> None:
+        """`also` are more blocks to take as changed, and `unread` the changed files whose text is left out."""
+        structure, removed = Structure(snapshot, collection(snapshot)), change.removed
+        self.edited = [*also, *change.changed]
+        changed = list({inner.id: inner for block in self.edited for inner in snapshot.within(block)}.values())
         self.structure, self.changed, self.removed, self.unread = structure, changed, removed, unread
         self._removed = {block.id: block for block in removed}
         self._spelling = Spelling(structure)
-        self._rules = Rules(structure, self._spelling)
-        self._tested = Tested(structure.snapshot)
-        self._anchored_on = cache(structure.snapshot.anchored_on)
+        self._rules = LinkRules(structure, self._spelling)
+        self._tested = Tested(snapshot)
+        self._anchored_on = cache(snapshot.anchored_on)
         missed = (Node(Aspect.MISSES, block.id) for block in removed)
         self.starts = dict.fromkeys([*(runs(block.id) for block in changed), *missed]).keys()
         self.towards_tests = cache(self._towards_tests)
         self.towards_all = cache(self._towards_all)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """All on the way to the tests, whatever the conditions, nearest first."""
+        return list(closure(self.starts, lambda node: [link.far for link in self.towards_tests(node)]))
 
     def is_test(self, node: Node) -> bool:
         """Whether a node is the running of a test."""

@@ -11,21 +11,14 @@ from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.model.edges import Edge
 from kenning.parse.languages import language_of
+from kenning.parse.specs import spec_of
 
 _RUNNING = ("calls", "uses", "inherits")
-_HOOK = re.compile(
-    r"__\w+__|__[a-z]+[A-Z]\w+|operator\W.*|~\w+|to_?[sS](tring)?|ToString|String|Error|[eE]quals|(Get)?[hH]ashCode"
-)
-"""The methods that a language calls by itself."""
-_BUILT_IN = re.compile(
-    r"@[\w.]*(property|method|setter|deleter|cache|contextmanager|[oO]verride|overload|Deprecated)\b"
-)
-"""The decorators that register nothing."""
 _WORD_END = re.compile(r"_(?=.)|[a-z](?=[A-Z])")
 _DECORATOR_ROOT = re.compile(r"^\s*@(\w+)\.", re.MULTILINE)
 
 
-class Rules:
+class LinkRules:
     """Gives the links of each node."""
 
     def __init__(self, structure: Structure, spelling: Spelling) -> None:
@@ -65,11 +58,12 @@ class Rules:
         for edge in structure.edges_to(block.id):
             if edge.rel not in _RUNNING or edge.src == block.id:
                 continue
+            user = structure.block(edge.src)
             if not edge.certain:
                 yield Link(runs(edge.src), edge, self._narrower.if_made(block))
             elif edge.rel != "uses" or block.kind not in CALLABLES:
                 yield Link(runs(edge.src), edge)
-            elif (user := structure.block(edge.src)).kind is Kind.VARIABLE:
+            elif user.kind is Kind.VARIABLE:
                 yield Link(runs(user.id), edge, self._narrower.if_keyed(block, user))
             elif user.id != block.parent or user.kind is Kind.FILE or self._sets_up(block):
                 yield Link(runs(user.id), edge)  # Otherwise a class only labels its method: `save.alters_data = True`.
@@ -85,14 +79,14 @@ class Rules:
             for hidden in self._structure.hidden_by(method):
                 edge = Edge(method.id, "overrides", hidden.id, "mixin", False)
                 yield Link(runs(hidden.id), edge, self._narrower.if_made(method))
-        for caller in self._structure.unsettled(method.name, language_of(method.path).family):
+        for caller in self._structure.unsettled(method.name, spec_of(method.path).family):
             yield guess(caller.id, "calls", method.id, "name", self._narrower.if_made(method))
 
     def _reflectors(self, block: Block, is_orphan: bool) -> Iterator[Link]:
         """What computes a name that starts as this one does. To get to `visit_Call`, a test must make a `Call`."""
         owner = self._structure.owner(block)
         for cut in (found.end() for found in _WORD_END.finditer(block.name)):
-            for caller in self._structure.unsettled(block.name[:cut] + "*", language_of(block.path).family):
+            for caller in self._structure.unsettled(block.name[:cut] + "*", spec_of(block.path).family):
                 is_own = caller.parent in self._structure.ancestry(owner.id) if owner else caller.path == block.path
                 if is_own or (owner and is_orphan):
                     conditions = self._narrower.if_made(block) + self._narrower.if_class_made(block.name[cut:])
@@ -101,7 +95,8 @@ class Rules:
     def _unseen(self, block: Block, is_orphan: bool) -> Iterator[Link]:
         """What the language, a library or a string may run."""
         owner = self._structure.owner(block)
-        if owner and (_HOOK.fullmatch(block.name) or (is_orphan and self._is_callback(block, owner))):
+        is_implicit = re.fullmatch(spec_of(block.path).implicit_methods, block.name)
+        if owner and (is_implicit or (is_orphan and self._is_callback(block, owner))):
             edge = Edge(owner.id, "contains", block.id, "implicit", False)
             yield Link(Node(Aspect.MAKES, owner.id), edge, is_loose=True)
         elif owner and is_orphan:
@@ -118,25 +113,22 @@ class Rules:
         structure = self._structure
         if member.kind is Kind.VARIABLE or _is_constructor(member) or structure.has_foreign_base(owner.id):
             return True
-        above, reflective = self._above(member), self._reflective(language_of(member.path).family)
-        is_decorated = above.lstrip().startswith("@") and not _BUILT_IN.search(above)
+        spec = spec_of(member.path)
+        above, reflective = self._structure.above(member), self._reflective(spec.family)
+        is_plain = spec.plain_decorators and re.search(spec.plain_decorators, above)
+        is_decorated = above.lstrip().startswith("@") and not is_plain
         is_reflective = not reflective.isdisjoint(structure.ancestry(owner.id))
         return (is_decorated or is_reflective) and not self._spelling.is_in_tests(member.name)
 
     def _registry_users(self, function: Block) -> Iterator[Link]:
         """`@app.route` puts a function in `app`, so what uses `app` may run it, unless it only registers another."""
-        structure, roots = self._structure, _DECORATOR_ROOT.findall(self._above(function))
-        for taken in structure.outgoing(function, "uses") if roots else ():
-            if (registry := structure.block(taken.dst)).name in roots:
-                users = {edge.src for edge in structure.edges_to(registry.id) if edge.rel in _RUNNING}
-                for user in map(structure.block, sorted(users)):
-                    if user.kind is not Kind.FILE and registry.name not in _DECORATOR_ROOT.findall(self._above(user)):
-                        yield guess(user.id, "calls", function.id, "decorator")
-
-    def _above(self, block: Block) -> str:
-        """The decorators and comments above a declaration."""
-        first = block.header[0] if block.header else block.start
-        return self._structure.lines(block, block.start, first - 1) if block.start < first else ""
+        structure, roots = self._structure, _DECORATOR_ROOT.findall(self._structure.above(function))
+        used = (structure.block(edge.dst) for edge in structure.outgoing(function, "uses"))
+        for registry in (each for each in used if each.name in roots):
+            users = {edge.src for edge in structure.edges_to(registry.id) if edge.rel in _RUNNING}
+            for user in map(structure.block, sorted(users)):
+                if user.kind is not Kind.FILE and registry.name not in _DECORATOR_ROOT.findall(structure.above(user)):
+                    yield guess(user.id, "calls", function.id, "decorator")
 
     def _tests_in(self, holder: Block) -> Iterator[Link]:
         """What a test's class or file does, such as setting up, the test does. A class also has its bases' tests."""

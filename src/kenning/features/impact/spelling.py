@@ -25,7 +25,7 @@ class Spelling:
         self._family = cache(lambda path: spec_of(path).family)
         self._pieces = cache(self._cut)
         self._strings = cache(self._strings_in)
-        self._is_for_tests = cache(self._is_file_for_tests)
+        self._is_for_tests = cache(structure.is_for_tests)
         self.is_in_tests = cache(lambda word: any(self._in_tests(word)))
         self.giving = cache(self._giving)
 
@@ -48,9 +48,6 @@ class Spelling:
         # The text that is a class's or file's own is mostly comments and imports.
         return (each for each in found if each.kind not in (Kind.CLASS, Kind.FILE) and self._structure.is_testing(each))
 
-    def _is_file_for_tests(self, path: str) -> bool:
-        return self._structure.is_testing(file := self._structure.block(path)) or self._structure.has_tests(file)
-
     def _having(self, word: str, paths: Iterable[str]) -> Iterator[Block]:
         pattern = re.compile(rf"{re.escape(word)}(?<!\w.{{{len(word)}}})(?!\w)")  # With the word first, it is fast.
         places = ((path, found.start()) for path in paths for found in pattern.finditer(self._structure.text(path)))
@@ -65,7 +62,8 @@ class Spelling:
         seen = set()
         for path, offset in places:
             starts, owners = self._pieces(path)
-            if (block := owners[bisect_right(starts, offset) - 1]).id not in seen:
+            block = owners[bisect_right(starts, offset) - 1]
+            if block.id not in seen:
                 seen.add(block.id)
                 yield block
 

@@ -1,15 +1,16 @@
 """What the rules of `impact` ask about a block. A walk asks the same things many times, so answers are kept."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
-from kenning.model.conventions import is_test_path
 from kenning.model.edges import Edge
 from kenning.model.names import qualified_name
-from kenning.parse.specs import spec_of
+from kenning.parse.specs import is_test_path, spec_of
 from kenning.text.lines import split_lines
 
 _TYPES = (Kind.CLASS, Kind.TYPE)
@@ -19,8 +20,10 @@ _INERT_BASE = re.compile(r"\b(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\
 class Structure:
     """Blocks, their classes and their edges."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, collects: Callable[[Block], bool] = lambda block: False) -> None:
+        """`collects` tells the tests that their parser could not."""
         self.snapshot = snapshot
+        self.collects = collects
         self._blocks: dict[str, Block] = {}
         self._children: dict[str | None, list[Block]] = {}
         self._with_tests: set[str] = set()
@@ -28,7 +31,7 @@ class Structure:
         self._lines = cache(lambda path: split_lines(self.text(path)))
         self._is_testing = cache(self._is_testing_file)
         self._edges_from = cache(snapshot.edges_from)
-        self.blocks_in = cache(snapshot.blocks_in)
+        self.blocks_in = cache(self._blocks_in)
         self.text = cache(snapshot.file_text)
         self.unsettled = cache(self._unsettled)
         self.edges_to = cache(snapshot.edges_to)
@@ -51,9 +54,9 @@ class Structure:
         return self.block(block.id).id in self._with_tests
 
     def owner(self, block: Block) -> Block | None:
-        """The type of which a block is a member. Go's and Rust's methods lie outside it."""
-        if block.parent and (parent := self.block(block.parent)).kind in _TYPES:
-            return parent
+        """The type of which a block is a member. In some languages a method lies outside it."""
+        if block.parent and self.block(block.parent).kind in _TYPES:
+            return self.block(block.parent)
         if block.kind is not Kind.METHOD:
             return None
         named = self.snapshot.blocks_named(qualified_name(block).rpartition(".")[0].rpartition(".")[2])
@@ -64,6 +67,15 @@ class Structure:
     def is_testing(self, block: Block) -> bool:
         """Whether a block is a test, or is there for tests."""
         return block.test or self._is_testing(block.path)
+
+    def is_for_tests(self, path: str) -> bool:
+        """Whether a file holds tests, or is there for them."""
+        return self._is_testing(path) or self.has_tests(self.block(path))
+
+    def bases(self, cls: Block) -> list[str]:
+        """The bases of a class as its code spells them, whether or not the workspace defines them."""
+        symbol = self._symbols(cls.path).get(qualified_name(cls))
+        return symbol.bases if symbol else []
 
     def outgoing(self, block: Block, rel: str) -> list[Edge]:
         """A block's own edges of one relation."""
@@ -83,6 +95,15 @@ class Structure:
         """Some lines of a block's file."""
         return "\n".join(self._lines(block.path)[first - 1 : last])
 
+    def above(self, block: Block) -> str:
+        """The decorators and comments above a declaration."""
+        first = block.header[0] if block.header else block.start
+        return self.lines(block, block.start, first - 1) if block.start < first else ""
+
+    def _blocks_in(self, path: str) -> list[Block]:
+        parsed = self.snapshot.blocks_in(path)
+        return [replace(each, test=True) if not each.test and self.collects(each) else each for each in parsed]
+
     def _read(self, path: str) -> None:
         blocks = self.blocks_in(path)
         for each in blocks:
@@ -95,8 +116,7 @@ class Structure:
     def _has_foreign_base(self, cls: str) -> bool:
         """Whether a class derives from a library's, whose code may call its methods."""
         for each in map(self.block, self.ancestry(cls)):
-            symbol = self._symbols(each.path).get(qualified_name(each))
-            bases = [base for base in (symbol.bases if symbol else ()) if not _INERT_BASE.search(base)]
+            bases = [base for base in self.bases(each) if not _INERT_BASE.search(base)]
             if len(bases) > len(self.outgoing(each, "inherits")):
                 return True
         return False
@@ -115,7 +135,7 @@ class Structure:
         return [caller for caller in callers if spec_of(caller.path).family == family]
 
     def _is_testing_file(self, path: str) -> bool:
-        """A `tests.py` that holds no tests is a module like any other."""
+        """A file named `tests` that holds none is a module like any other."""
         return is_test_path(path) and (is_test_path(path.replace("tests.", "")) or self.has_tests(self.block(path)))
 
     def _ancestry(self, cls: str) -> list[str]:

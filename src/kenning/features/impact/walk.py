@@ -34,7 +34,7 @@ def extended(route: Route | None, edge: Edge, certain: bool) -> Route:
     return Route(edge, route, route.length + 1 if route else 1, certain and (not route or route.certain))
 
 
-class Selection:
+class Walk:
     """The tests that may run some nodes."""
 
     def __init__(self, starts: Collection[Node], links: Links, is_test: Callable[[Node], bool]) -> None:
@@ -85,8 +85,8 @@ class Selection:
                     yield node, route
             near, level = level, []
             for node, tests, route in near:
-                for link in filter(allows, self._links(node)) if (tests := tests & sought) else ():
-                    if (new := tests & self._passing(link)) and (new := new & ~passed.get(link.far, 0)):
+                for link in filter(allows, self._links(node)) if tests & sought else ():
+                    if new := tests & sought & self._passing(link) & ~passed.get(link.far, 0):
                         passed[link.far] = passed.get(link.far, 0) | new
                         level.append((link.far, new, extended(route, link.edge, link.is_certain)))
 

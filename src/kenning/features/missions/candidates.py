@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from kenning.features.drafts import Draft, read_draft
+from kenning.features.drafts import Draft, is_environment, is_own_environment, read_draft
+from kenning.features.impact import changed_outside
 from kenning.features.missions.effects import Bound, Effects, Violation
 from kenning.features.missions.mission import Mission, Overlap, Part
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.ids import name_of
 from kenning.text.lines import differ
-from kenning.worktree.git import Git
-from kenning.worktree.location import Location
 from kenning.worktree.walk import IgnoreRules
 
 
@@ -25,37 +24,40 @@ class Attempt:
     parts: Mapping[Part, Effects]
     overlay: Mapping[str, bytes | None] = field(default_factory=dict)
     """How it differs from the work tree."""
-    clashes: tuple[Violation, ...] = ()
+    violations: tuple[Violation, ...] = ()
+    """Those that its effects do not show."""
 
 
 def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
     """Git sees modes, links and the files that Kenning may not read, and Kenning those that git is told to overlook."""
-    git, now, then = present.git, present.versions(), base.versions()
+    git, revision, now, then = present.git, base.revision or "", present.versions(), base.versions()
     texts = {path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path)}
-    concealed = list(_concealed(git, present.location, base.revision or ""))
-    caches = {folder[:-1]: None for folder in concealed if folder.endswith("/")}
-    added = git.untracked().union(path for path in concealed if not path.endswith("/"))
-    effects = Effects(base, present, texts | git.changed_since(base.revision or "") | added)
-    return Attempt(effects, {part: effects}, caches)
+    concealed, caches = _concealed(present, revision)
+    effects = Effects(base, present, texts | git.changed_since(revision) | git.untracked() | concealed)
+    outside = (Violation(path, Bound.WRITE, "is outside the workspace") for path in changed_outside(present, revision))
+    return Attempt(effects, {part: effects}, dict.fromkeys(caches), tuple(outside))
 
 
-def _concealed(git: Git, location: Location, revision: str) -> Iterator[str]:
-    """The files that git ignores only by a rule that a revision lacks.
+def _concealed(present: Snapshot, revision: str) -> tuple[set[str], list[str]]:
+    """The files that git ignores only by a rule that a revision lacks, and apart from them the folders of caches.
 
-    Tools hide their caches in that way. Such a folder is given whole, to be kept from the checks and not counted.
+    Tools hide their caches and environments in that way, but anyone can put their marks in a folder. So a cache must
+    have a name that no runner enters, and is kept from the checks. An environment must be one that the checks run in,
+    and any other counts as one file.
     """
-    rules = IgnoreRules(location, lambda name: b"".join(git.blobs([f"{revision}:{name}"]).values()))
+    git, root = present.git, present.root
+    rules = IgnoreRules(present.location, lambda name: b"".join(git.blobs([f"{revision}:{name}"]).values()))
     hidden = list(filterfalse(rules.ignore, git.ignored()))
-    caches, environments = (
-        tuple(
-            path for path in hidden if path.endswith("/") and os.path.isfile(f"{location.root}/{name_of(path)}{mark}")
-        )
-        for mark in ("CACHEDIR.TAG", "pyvenv.cfg")
-    )
-    yield from (folder for folder in caches if not folder.startswith(environments))
-    for path in (path for path in hidden if not path.startswith(caches + environments)):
-        inside = filterfalse(rules.ignore, git.untracked_in(path)) if path.endswith("/") else [path]
-        yield from (each.removesuffix("/") for each in inside if not each.startswith(caches + environments))
+    folders = {path: os.path.join(root, name_of(path)) for path in hidden if path.endswith("/")}
+    environments = [path for path, folder in folders.items() if is_environment(folder)]
+    dotted = (path for path in folders if "/." in f"/{path}" and not path.startswith(tuple(environments)))
+    caches = [path for path in dotted if os.path.isfile(folders[path] + "CACHEDIR.TAG")]
+    whole = (*environments, *caches)
+    files = {path for path in environments if not is_own_environment(root, folders[path])}
+    for path in (path for path in hidden if not path.startswith(whole)):
+        inside = filterfalse(rules.ignore, git.untracked_in(path)) if path in folders else [path]
+        files.update(each for each in inside if not each.startswith(whole))
+    return {path.removesuffix("/") for path in files}, [path.removesuffix("/") for path in caches]
 
 
 def of_drafts(present: Snapshot, mission: Mission, writers: Mapping[Part, str]) -> Attempt:

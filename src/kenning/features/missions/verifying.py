@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kenning.features.drafts import Checked, Policy, Sandbox, Step, plan, run_plan, tree_of
+from kenning.features.drafts import CheckCommand, Checked, Policy, Sandbox, plan, run_plan, tree_of
 from kenning.features.missions.bindings import Active, BindingFailed
 from kenning.features.missions.candidates import Attempt, differs, of_drafts, of_work_tree
 from kenning.features.missions.effects import Bound, Violation
@@ -51,7 +51,7 @@ def verify(present: Snapshot, name: str, given: Submission, policy: Policy, limi
     active = Active(base, name)
     mission, writers = active.mission, _writers(active.mission, given, is_drafted)
     attempt = of_drafts(present, mission, writers) if is_drafted else of_work_tree(present, base, next(iter(writers)))
-    if not attempt.effects.paths:
+    if not attempt.effects.paths and not attempt.violations:
         raise BadRequest(f"nothing has changed since {(base.revision or '')[:12]}; give --writer W to verify a draft")
     waiting = () if mission.whole in writers else tuple(part.name for part in mission.parts if part not in writers)
     found = list(dict.fromkeys(_violations(mission, active.revision(present), attempt, is_whole=not waiting)))
@@ -97,7 +97,7 @@ def _violations(mission: Mission, bound: Snapshot, attempt: Attempt, is_whole: b
     for part, own in attempt.parts.items():
         yield from own.outside(part.write, f"the part {part.name}") if part.write else ()
     yield from effects.excessive(mission)
-    yield from attempt.clashes
+    yield from attempt.violations
     governing = (mission.path, mission.activation, mission.skeleton)
     ground = {*effects.paths, *(block.path for block in (*authority, *blocks_named(bound, mission, mission.anchor)))}
     for path in sorted(ground.difference(governing)):
@@ -114,12 +114,12 @@ def _violations(mission: Mission, bound: Snapshot, attempt: Attempt, is_whole: b
 def _run(present: Snapshot, mission: Mission, attempt: Attempt, policy: Policy, is_whole: bool) -> tuple[Checked, ...]:
     """Each result is recorded. The whole mission's also cover its authority, so that they fold into its views."""
     parts = mission.parts if is_whole else tuple(attempt.parts)
-    commands = dict.fromkeys([*(each for part in parts for each in part.checks), *(mission.checks * is_whole)])
+    commands = dict.fromkeys([*(each for part in parts for each in part.checks), *(mission.checks if is_whole else ())])
     view = attempt.effects.candidate
     anchors = [block for name in mission.anchor for block in candidates(view, name)]
     reached = plan(view, attempt.effects.change, anchors)
     rules = blocks_named(view, mission, _authority(mission)) if is_whole else []
-    required = replace(reached, steps=tuple(map(Step, commands)), covered=(*reached.covered, *rules))
+    required = replace(reached, steps=tuple(map(CheckCommand, commands)), covered=(*reached.covered, *rules))
     subject = MISSION + mission.name if is_whole else f"part {mission.name}"
     return tuple(run_plan(view, required, Sandbox(tree_of(present, attempt.overlay), policy), subject, None))
 

@@ -6,7 +6,7 @@ The state is mounted at the workspace's own path, so an editable install and a v
 import errno
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -105,12 +105,15 @@ class Sandbox:
     ) -> tuple[Outcome, str]:
         is_confined = isolation is not Isolation.NONE
         with ExitStack() as stack:
-            files = os.path.join(stack.enter_context(self._scratch()), "tree")
+            files = os.path.join(stack.enter_context(self._scratch()), "tree", self._tree.location.prefix)
+            files = os.path.normpath(files)
+            self._tree.lay_above(files)
             stdout, stderr, answer, status = Pipe(stack), Pipe(stack), Pipe(stack), Pipe(stack, is_output=False)
             environment = host.environment | {ANSWER: f"/dev/fd/{answer.writer.fileno()}"}
             if is_confined:
                 program, reporting = bubblewrap.program(self._root), ("--json-status-fd", str(status.writer.fileno()))
-                mounts = *host.mounts(), "--proc", "/proc", "--dev", "/dev", *self._workspace(isolation, files)
+                mounts = *host.mounts(), "--proc", "/proc", "--dev", "/dev", *self._above(files)
+                mounts += tuple(self._workspace(isolation, files))
                 variables = stack.enter_context(bubblewrap.unlisted(bubblewrap.variables(environment))).fileno()
                 options = *bubblewrap.WALLS, *reporting, *mounts, "--args", str(variables), "--chdir", self._root
                 words = [program, *options, *bubblewrap.SHELL, *command]
@@ -132,6 +135,10 @@ class Sandbox:
         if not (place := next((each for each in places if not is_in(each, self._root)), None)):
             raise BadWorkspace("a run needs a temporary folder outside the workspace; set TMPDIR to one")
         return tempfile.TemporaryDirectory(prefix="kenning-", dir=place, ignore_cleanup_errors=True)
+
+    def _above(self, files: str) -> Iterator[str]:
+        for path in self._tree.above:
+            yield from ("--ro-bind", *(os.path.normpath(os.path.join(root, path)) for root in (files, self._root)))
 
     def _workspace(self, isolation: Isolation, files: str) -> list[str]:
         """Make the files of the state, and return the words that mount them."""

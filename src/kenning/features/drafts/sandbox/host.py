@@ -106,13 +106,27 @@ class Host:
         return not any(is_in(os.path.realpath(each), real) for each in wide)
 
 
+def is_environment(folder: str) -> bool:
+    """Whether a folder is marked as one of installed packages."""
+    return any(os.path.exists(os.path.join(folder, mark)) for mark in ("pyvenv.cfg", "conda-meta"))
+
+
+def is_own_environment(root: str, folder: str) -> bool:
+    """Whether a folder is the workspace's environment, whose interpreter a sandbox uses."""
+    programs = os.path.join(folder, "bin")
+    return programs in own_programs(root) and os.path.isfile(os.path.join(programs, "python"))
+
+
+def own_programs(root: str) -> list[str]:
+    """The folders in which a workspace has programs installed."""
+    usual = (os.path.join(root, name) for name in (".venv/bin", "venv/bin", "node_modules/.bin"))
+    return [each for each in usual if os.path.isdir(each) and os.path.realpath(each) == each]
+
+
 def search_path(root: str) -> list[str]:
     """The user's PATH, after the workspace's own environments."""
-    own = [os.path.join(root, name, "bin") for name in (".venv", "venv")] + [os.path.join(root, "node_modules/.bin")]
     given = (os.path.normpath(each) for each in os.get_exec_path() if os.path.isabs(each))
-    return list(
-        dict.fromkeys([*(each for each in own if os.path.isdir(each) and os.path.realpath(each) == each), *given])
-    )
+    return list(dict.fromkeys([*own_programs(root), *given]))
 
 
 def find_program(root: str, *names: str) -> str | None:

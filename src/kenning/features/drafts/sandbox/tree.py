@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from kenning.features.drafts.copying import copy_link, original, put
 from kenning.features.drafts.draftable import HISTORIES
+from kenning.features.impact import inherited_settings
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import Refused
 from kenning.model.ids import file_id, folders
@@ -35,10 +36,17 @@ class Tree:
     """The folders of installed packages that hold nothing hidden or replaced."""
     foreign: tuple[str, ...]
     """The folders of another user or group. An overlay can add no file to one unless its layer has that folder too."""
+    above: Mapping[str, bytes]
+    """The settings that test runners take from the repository around the workspace, by their paths from it."""
+
+    def lay_above(self, root: str) -> None:
+        """Put the settings from above the workspace around a folder that stands for it."""
+        for path, content in self.above.items():
+            put(os.path.normpath(os.path.join(root, path)), content, None)
 
     def lay(self, layer: str) -> None:
         """Make the layer that goes over the work tree in an overlay. Its size is that of the difference."""
-        os.mkdir(layer)
+        os.makedirs(layer)
         self._write(layer)
         for folder in self.foreign:
             with suppress(FileExistsError, NotADirectoryError):
@@ -50,7 +58,7 @@ class Tree:
 
     def copy(self, copy: str) -> None:
         """Make a copy of the whole state, but for its dependencies."""
-        os.mkdir(copy)
+        os.makedirs(copy)
         self._copy_folder("", copy, {*self._absent(), *self.dependencies, *map(self._on_disk, self.files)})
         self._write(copy)
 
@@ -101,7 +109,7 @@ def tree_of(snapshot: Snapshot, more: Mapping[str, bytes | None] | None = None) 
     touched = {folder for path in (*hidden, *files) for folder in folders(path)}
     dependencies = tuple(each for each in survey.dependencies if each + "/" not in touched)
     foreign = {each for folder in survey.foreign for each in folders(folder + "/.")}
-    return Tree(snapshot.location, files, hidden, dependencies, tuple(sorted(foreign)))
+    return Tree(snapshot.location, files, hidden, dependencies, tuple(sorted(foreign)), inherited_settings(snapshot))
 
 
 def _differences(snapshot: Snapshot) -> dict[str, bytes | None]:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from enum import StrEnum
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.ids import normal, version_of
+from kenning.parse.specs import SCHEMA_SUFFIXES
 from kenning.text.lines import split_lines
+from kenning.text.secrets import shown_signature, without_tokens
 
 _ASSERTION = re.compile(
     r"""\s*(?:await\ |with\ )?(?:(?:self|this|t)\.|\$this->|self::|static::|\()?
@@ -29,7 +31,6 @@ _ROUTE = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SCHEMA_FILE = re.compile(r"\.(proto|graphqls?|gql|sql|prisma|xsd|avsc|thrift)$", re.IGNORECASE)
 _SCHEMA_DATA = re.compile(r"schema|openapi|swagger|asyncapi", re.IGNORECASE)
 _IMPORT = re.compile(r"\b(import|require|include|load|using\b|use\b|mod\b)")
 _DATA = re.compile(r"\b(struct|enum|union|interface)\b")
@@ -64,11 +65,11 @@ class Fact:
 
 def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
     """A file's facts: its path and imports, and then the rest block by block."""
-    blocks, lines = snapshot.blocks_in(path), split_lines(snapshot.file_text(path))
+    blocks, lines = snapshot.blocks_in(path), split_lines(without_tokens(snapshot.file_text(path)))
     owners = {number: block for block in blocks for number in range(block.start, block.end + 1)}
     found = [Fact(path, Surface.PATH, "")]
     found += (Fact(path, Surface.IMPORT, text) for text in _imports(snapshot, path, lines))
-    if _SCHEMA_FILE.search(path):
+    if path.lower().endswith(SCHEMA_SUFFIXES):
         return [*found, *(Fact(path, Surface.SCHEMA, text) for text in map(plain, lines) if text)]
     by_id, parents = {block.id: block for block in blocks}, {block.parent for block in blocks}
     own = snapshot.parsed_file(path).own_lines
@@ -78,7 +79,8 @@ def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
         if block.kind is Kind.KEY and block.id not in parents and _SCHEMA_DATA.search(path):
             found.append(Fact(block.id, Surface.SCHEMA, plain(snapshot.text(block))))
         elif block.kind in DEFINITIONS:
-            found.append(_declared(block, by_id[block.parent or path], lines, own[block.id]))
+            shown = replace(block, signature=shown_signature(block, snapshot.text(block)))
+            found.append(_declared(shown, by_id[block.parent or path], lines, own[block.id]))
         if is_code:
             # A test that calls a route, as a client does, declares none.
             surface, pattern = (Surface.ASSERTION, _ASSERTION) if block.id in tested else (Surface.ROUTE, _ROUTE)
@@ -138,6 +140,6 @@ def _statement(lines: Sequence[str], first: int, surface: Surface) -> str:
 
 
 def plain(text: str) -> str:
-    """A text on one line, with single spaces outside its strings."""
-    parts = _STRING.split(" ".join(map(str.strip, split_lines(normal(text)))))
+    """A text on one line, with single spaces outside its strings, and no token."""
+    parts = _STRING.split(" ".join(map(str.strip, split_lines(without_tokens(normal(text))))))
     return "".join(part if at % 2 else re.sub(r"\s+", " ", part) for at, part in enumerate(parts)).strip()
