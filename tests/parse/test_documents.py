@@ -147,3 +147,9 @@ def test_comments_mention_nothing(path, text):
 
 def test_a_section_keeps_its_fingerprint_under_another_title():
     assert prints("a.md", "# One\n\nText.\n")["#one"] == prints("a.md", "# Two\n\nText.\n")["#two"]
+
+
+@pytest.mark.parametrize(("path", "text"), [("a.json", '{\n"%s": 1\n}\n'), ("a.md", "# Use %s\n")])
+def test_a_token_in_a_key_or_a_heading_reaches_no_id_or_name(path, text):
+    _, block = parse(path, text % ("ghp_" + "a1B2" * 9)).blocks
+    assert "a1b2" not in f"{block.id} {block.name}".lower()

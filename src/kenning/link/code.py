@@ -7,7 +7,7 @@ from kenning.link.memory import Circular, remembered
 from kenning.link.overriding import inheritance_edges
 from kenning.link.questions import Questions
 from kenning.link.resolver import Resolver
-from kenning.link.values import ANYTHING, UNKNOWN, Form, Outcome, Target, Value, either
+from kenning.link.values import ANYTHING, UNKNOWN, Resolution, Target, Value, ValueKind, either
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Reference
@@ -15,7 +15,7 @@ from kenning.parse.languages import language_of
 from kenning.store.index.layout import EdgeRow
 
 _VIAS = {chains.BLOCK: "link", chains.OWN: "self"}
-_HOLDER = Form.HOLDER
+_HOLDER = ValueKind.HOLDER
 
 
 class CodeLinker:
@@ -52,7 +52,8 @@ class CodeLinker:
                 left -= 1
                 sort, is_holder = step[:2], outcome.values[0].form is _HOLDER
                 is_call = sort == chains.ANY_CALL
-                if is_call and (called := self.called(outcome, step)).named:
+                called = self.called(outcome, step) if is_call else None
+                if called and called.named:
                     found += _named(path, called, "calls", via)
                 if outcome.named and (is_holder or not (is_call or sort == chains.RESULT)):
                     found += _named(path, outcome, "uses", via)
@@ -69,35 +70,37 @@ class CodeLinker:
         return found + _named(path, outcome, last_rel, via) if outcome.named else found
 
     @remembered
-    def called(self, outcome: Outcome, step: str) -> Outcome:
+    def called(self, outcome: Resolution, step: str) -> Resolution:
         """The blocks that calling a value runs: a function, a class and its constructors, or a call operator."""
         held = self.resolver.held(outcome)
         return either((self._runs(value, step) for value in held.values), held.certain)
 
-    def _runs(self, value: Value, step: str) -> Outcome:
-        if value.depth or value.form not in (Form.FUNCTION, Form.CLASS, Form.INSTANCE):
+    def _runs(self, value: Value, step: str) -> Resolution:
+        if value.depth or value.form not in (ValueKind.FUNCTION, ValueKind.CLASS, ValueKind.INSTANCE):
             return ANYTHING
         language = language_of(value.path)
-        groups = [self._blocks_run(value, step)] if value.form is not Form.INSTANCE else []
-        methods = {Form.CLASS: language.constructors, Form.INSTANCE: [language.call_operator]}.get(value.form, ())
+        groups = [self._blocks_run(value, step)] if value.form is not ValueKind.INSTANCE else []
+        methods = {ValueKind.CLASS: language.constructors, ValueKind.INSTANCE: [language.call_operator]}.get(
+            value.form, ()
+        )
         for name in filter(None, methods):
-            if found := self.resolver.class_member(value._replace(form=Form.CLASS), name, False):
-                is_function = all(each.form is Form.FUNCTION for each in found.values)
+            if found := self.resolver.class_member(value._replace(form=ValueKind.CLASS), name, False):
+                is_function = all(each.form is ValueKind.FUNCTION for each in found.values)
                 blocks = (block for each in found.values for block in self._blocks_run(each, step))
                 groups.append(list(blocks if is_function else found.named))
         called = tuple(block for group in groups for block in group)
-        return Outcome((), called, all(len(group) < 2 for group in groups), runs=True)
+        return Resolution((), called, all(len(group) < 2 for group in groups), runs=True)
 
     def _blocks_run(self, value: Value, step: str) -> list[str]:
         overloads = self.resolver.overloads_called(value, step)
         return self.resolver.definition(value).ids if overloads is None else [each.id for each in overloads if each.id]
 
 
-def _named(path: str, outcome: Outcome, rel: str, via: str | None) -> list[Target]:
+def _named(path: str, outcome: Resolution, rel: str, via: str | None) -> list[Target]:
     # What one call runs is certain together, as a class and its constructor are. What one name means is not.
     certain = outcome.certain and (len(outcome.named) == 1 or rel == "calls")
     if rel == "uses":
-        rel = "calls" if outcome.runs else "" if outcome.values[0].form is Form.MODULE else rel
+        rel = "calls" if outcome.runs else "" if outcome.values[0].form is ValueKind.MODULE else rel
     local = path + "::"
     return [
         (rel, dst, via or ("scope" if dst.startswith(local) else "import"), certain) for dst in outcome.named if rel

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from kenning.link.memory import remembered
 from kenning.link.questions import Questions
 from kenning.link.resolver import Resolver
-from kenning.link.values import Form, Target, Value
+from kenning.link.values import Target, Value, ValueKind
 from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import unsettled
 from kenning.parse.facts import Nature
@@ -94,10 +94,11 @@ class Guesser:
         return _Methods(len(shared) + len(of_tests), shared, by_class, by_path, by_folder)
 
     def _overrides(self, method: Block) -> bool:
-        symbol = self.questions.symbol(method.path, owner := _owner(method))
+        owner = _owner(method)
+        symbol = self.questions.symbol(method.path, owner)
         if not symbol or symbol.nature != Nature.CLASS or not symbol.bases:
             return False
-        return bool(self._resolver.class_member(Value(Form.CLASS, method.path, owner), method.name, True))
+        return bool(self._resolver.class_member(Value(ValueKind.CLASS, method.path, owner), method.name, True))
 
 
 def _owner(method: Block) -> str:

@@ -25,7 +25,7 @@ class Circular(Exception):
     """An answer depends on itself, or lies too deep. It is never remembered, so the order of asking cannot matter."""
 
 
-class Memory:
+class Memo:
     """The results of `remembered` methods."""
 
     __slots__ = ("asked", "deepest", "depth", "known")
@@ -64,7 +64,7 @@ class Memory:
 
 
 class _Remembering(Protocol):
-    memory: Memory
+    memory: Memo
 
 
 def remembered(method: Method) -> Method:

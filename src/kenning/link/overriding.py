@@ -7,7 +7,7 @@ from itertools import product
 from kenning.link.memory import Circular
 from kenning.link.overloads import Overload, overloads_in, overrides
 from kenning.link.resolver import Resolver
-from kenning.link.values import FOREIGN, Form, Value
+from kenning.link.values import FOREIGN, Value, ValueKind
 from kenning.parse import chains
 from kenning.parse.facts import Nature, Symbol
 from kenning.store.index.layout import EdgeRow
@@ -22,12 +22,12 @@ def inheritance_edges(resolver: Resolver, path: str) -> Iterator[EdgeRow]:
         owner, _, name = qualified.rpartition(".")
         with suppress(Circular):
             if symbol.nature == Nature.PART and symbol.bases:
-                yield from _added_bases(resolver, Value(Form.PART, path, qualified))
+                yield from _added_bases(resolver, Value(ValueKind.PART, path, qualified))
             elif symbol.nature in (Nature.FUNCTION, Nature.PROPERTY) and owner in symbols and symbols[owner].bases:
-                cls = Value(Form.PART if symbols[owner].nature == Nature.PART else Form.CLASS, path, owner)
+                cls = Value(ValueKind.PART if symbols[owner].nature == Nature.PART else ValueKind.CLASS, path, owner)
                 yield from (_by_parameters if symbol.overloads else _by_name)(resolver, cls, name, symbol)
             elif symbol.overloads and owner in symbols and symbols[owner].nature == Nature.PART:
-                yield from _by_shape(resolver, Value(Form.PART, path, owner), name, symbol)
+                yield from _by_shape(resolver, Value(ValueKind.PART, path, owner), name, symbol)
 
 
 def _added_bases(resolver: Resolver, part: Value) -> Iterator[EdgeRow]:
@@ -78,7 +78,7 @@ def _required(resolver: Resolver, interfaces: tuple[Value, ...]) -> Iterator[tup
     for interface in interfaces:
         listed = resolver.class_member(interface, chains.REQUIRED, False) if interface is not FOREIGN else None
         for method in resolver.held(listed).values if listed else ():
-            if method.form is Form.FUNCTION:
+            if method.form is ValueKind.FUNCTION:
                 yield method.name.rpartition(".")[2], overloads_in(method.path, resolver.definition(method))[0]
 
 

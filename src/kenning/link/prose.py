@@ -116,7 +116,8 @@ class ProseLinker:
         path, separator, rest = split_id(name)
         if "-" in name and (note := self._note(name)):
             return [("mentions", note, "id", True)]
-        if "." in path and len(files := self._files(path)) == 1:
+        files = self._files(path) if "." in path else []
+        if len(files) == 1:
             return [("mentions", files[0] + separator + rest, "path", files[0] == path)]
         meant = self._definitions(name.replace("::", ".").replace("#", "."))
         is_plain = name.isalpha() and name.islower()

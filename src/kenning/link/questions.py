@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from kenning.link.memory import Memory, remembered
+from kenning.link.memory import Memo, remembered
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import folders
 from kenning.parse.canonical import canonical
@@ -57,7 +57,7 @@ class Questions:
         self._reader = reader
         self._texts = texts
         self._symbols = lru_cache(_FILES_AT_HAND)(reader.symbols)
-        self.memory = Memory()
+        self.memory = Memo()
 
     def symbol(self, path: str, name: str) -> Symbol | None:
         """What a qualified name means in a file."""
@@ -106,7 +106,8 @@ class Questions:
         """`read` of a file's text, if there is one that it can read."""
         self.memory.asked.add(probe("text", path))
         try:
-            with time_limit(text := self._texts.of_file(path)):
+            text = self._texts.of_file(path)
+            with time_limit(text):
                 return read(canonical(text)) if text else None
         except (ValueError, RecursionError, PastLimit):
             return None

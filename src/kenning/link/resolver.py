@@ -6,7 +6,7 @@ from kenning.link.collections import collection_step
 from kenning.link.memory import Circular, remembered
 from kenning.link.overloads import Overload, chosen, overloads_in
 from kenning.link.questions import Questions
-from kenning.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Form, Outcome, Value, either
+from kenning.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Resolution, Value, ValueKind, either
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Symbol
@@ -16,13 +16,13 @@ _MAX_POSSIBILITIES = 8
 _MAX_NESTING = 100
 """A lookup recurses once for each name that qualifies another."""
 _FORMS = {
-    Nature.CLASS.value: Form.CLASS,
-    Nature.FUNCTION.value: Form.FUNCTION,
-    Nature.MODULE.value: Form.INNER_MODULE,
-    Nature.PART.value: Form.PART,
+    Nature.CLASS.value: ValueKind.CLASS,
+    Nature.FUNCTION.value: ValueKind.FUNCTION,
+    Nature.MODULE.value: ValueKind.INNER_MODULE,
+    Nature.PART.value: ValueKind.PART,
 }
-_HOLDER = Form.HOLDER
-_MODULES = (Form.MODULE, Form.INNER_MODULE)
+_HOLDER = ValueKind.HOLDER
+_MODULES = (ValueKind.MODULE, ValueKind.INNER_MODULE)
 
 
 class Resolver:
@@ -31,7 +31,7 @@ class Resolver:
     def __init__(self, questions: Questions) -> None:
         self.questions, self.memory = questions, questions.memory
 
-    def follow(self, path: str, chain: Chain) -> Outcome:
+    def follow(self, path: str, chain: Chain) -> Resolution:
         """Where a chain in the file `path` leads."""
         root, *steps = chains.parts(chain)
         outcome = self.root(path, root)
@@ -40,7 +40,7 @@ class Resolver:
         return outcome
 
     @remembered
-    def root(self, path: str, root: str) -> Outcome:
+    def root(self, path: str, root: str) -> Resolution:
         """Where a chain starts."""
         rest = root[1:]
         match root[:1]:
@@ -49,26 +49,29 @@ class Resolver:
             case chains.FOREIGN:
                 return OUTSIDE
             case chains.OWN:
-                return Outcome(found.values, runs=found.runs) if (found := self._symbol(path, rest)) else ANYTHING
+                found = self._symbol(path, rest)
+                return Resolution(found.values, runs=found.runs) if found else ANYTHING
             case chains.MODULE:
                 return self.follow(path, language_of(path).locate(rest, path, self.questions))
             case chains.FILE:
                 is_folder = rest.endswith("/")
-                return Outcome((Value(Form.MODULE, rest, path if is_folder else ""),), () if is_folder else (rest,))
+                return Resolution(
+                    (Value(ValueKind.MODULE, rest, path if is_folder else ""),), () if is_folder else (rest,)
+                )
             case chains.SPACE:
-                return self._exported(rest) or Outcome((Value(Form.SPACE, name=rest),))
+                return self._exported(rest) or Resolution((Value(ValueKind.SPACE, name=rest),))
             case chains.BLOCK:
-                return Outcome((FOREIGN,), (rest,))
+                return Resolution((FOREIGN,), (rest,))
         if found := self._lexical(path, root):
             return found
         ambient = language_of(path).ambient(root.rpartition(".")[2], path, self.questions)
         return self.follow(path, ambient) if ambient else OUTSIDE
 
     @remembered
-    def step(self, outcome: Outcome, step: str) -> Outcome:
+    def step(self, outcome: Resolution, step: str) -> Resolution:
         """Where one more step leads."""
         if step == chains.MAYBE:
-            return Outcome(outcome.values, certain=False)
+            return Resolution(outcome.values, certain=False)
         held = self.held(outcome)
         if len(held.values) == 1 and held.certain:
             return self._step(held.values[0], step)
@@ -76,7 +79,7 @@ class Resolver:
             return ANYTHING
         return either((self._step(value, step) for value in held.values), held.certain)
 
-    def held(self, outcome: Outcome) -> Outcome:
+    def held(self, outcome: Resolution) -> Resolution:
         """The same outcome, with each variable replaced by what it holds."""
         if len(outcome.values) == 1:
             (only,) = outcome.values
@@ -84,7 +87,10 @@ class Resolver:
                 return outcome
         elif all(value.form is not _HOLDER for value in outcome.values):
             return outcome
-        parts = (self._contents(value) if value.form is Form.HOLDER else Outcome((value,)) for value in outcome.values)
+        parts = (
+            self._contents(value) if value.form is ValueKind.HOLDER else Resolution((value,))
+            for value in outcome.values
+        )
         return either(parts, outcome.certain)
 
     @remembered
@@ -92,7 +98,7 @@ class Resolver:
         """The direct bases of a class and of its parts. `FOREIGN` stands for those outside the repository."""
         found = (value for each in (cls, *self._parts(cls)) for value in self._all(each, self.definition(each).bases))
         return tuple(
-            dict.fromkeys(value if value.form is Form.CLASS and not value.depth else FOREIGN for value in found)
+            dict.fromkeys(value if value.form is ValueKind.CLASS and not value.depth else FOREIGN for value in found)
         )
 
     @remembered
@@ -109,18 +115,21 @@ class Resolver:
         return tuple(dict.fromkeys(reversed(order)))[::-1]
 
     @remembered
-    def class_member(self, cls: Value, name: str, inherited_only: bool) -> Outcome | None:
+    def class_member(self, cls: Value, name: str, inherited_only: bool) -> Resolution | None:
         """A member of a class or of its bases."""
         if not inherited_only and (found := self._own_member(cls, name)):
             return found
-        if len(bases := self.bases(cls)) == 1:  # The same as below, but one answer serves all of a base's heirs.
+        bases = self.bases(cls)
+        if len(bases) == 1:  # The same as below, but one answer serves all of a base's heirs.
             return None if bases[0] is FOREIGN else self.class_member(bases[0], name, False)
         return next(self._members(self.lineage(cls)[1:], name), None)
 
     def overloads(self, classes: Iterable[Value], name: str) -> list[Overload]:
         """The overloads of the method `name` that each of `classes` itself declares."""
         functions = (value for found in self._members(classes, name) for value in found.values)
-        return [each for function in functions if function.form is Form.FUNCTION for each in self._overloads(function)]
+        return [
+            each for function in functions if function.form is ValueKind.FUNCTION for each in self._overloads(function)
+        ]
 
     @remembered
     def overloads_called(self, function: Value, step: str) -> tuple[Overload, ...] | None:
@@ -129,7 +138,7 @@ class Resolver:
             return None
         language, (owner, _, name) = language_of(function.path), function.name.rpartition(".")
         if language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
-            overloads += self.overloads(self.lineage(Value(Form.CLASS, function.path, owner))[1:], name)
+            overloads += self.overloads(self.lineage(Value(ValueKind.CLASS, function.path, owner))[1:], name)
         return chosen(overloads, step, language)
 
     def definition(self, value: Value) -> Symbol:
@@ -142,29 +151,29 @@ class Resolver:
     def extended(self, part: Value) -> tuple[Value, ...]:
         """The classes that a part adds to."""
         found = self._all(part, self.definition(part).values)
-        return tuple(value for value in found if value.form is Form.CLASS and not value.depth)
+        return tuple(value for value in found if value.form is ValueKind.CLASS and not value.depth)
 
-    def _step(self, value: Value, step: str) -> Outcome:
+    def _step(self, value: Value, step: str) -> Resolution:
         if step == chains.MANY:
-            return Outcome((value._replace(depth=value.depth + 1),))
+            return Resolution((value._replace(depth=value.depth + 1),))
         if value.depth:
             return collection_step(value, step)
         if step.startswith(chains.MEMBER):
             return self._member(value, step[len(chains.MEMBER) :])
         if step == chains.ELEMENT:
-            is_instance = value.form is Form.INSTANCE
-            elements = is_instance and self.class_member(value._replace(form=Form.CLASS), chains.ELEMENTS, False)
+            is_instance = value.form is ValueKind.INSTANCE
+            elements = is_instance and self.class_member(value._replace(form=ValueKind.CLASS), chains.ELEMENTS, False)
             return self.held(elements)._replace(named=()) if elements else ANYTHING
-        if value.form is Form.CLASS:
-            return Outcome((value._replace(form=Form.SUPER if step == chains.SUPER else Form.INSTANCE),))
-        if value.form is Form.SPACE:
+        if value.form is ValueKind.CLASS:
+            return Resolution((value._replace(form=ValueKind.SUPER if step == chains.SUPER else ValueKind.INSTANCE),))
+        if value.form is ValueKind.SPACE:
             return OUTSIDE  # Nothing in the repository is exported under its key.
-        if value.form is Form.FUNCTION:
+        if value.form is ValueKind.FUNCTION:
             return self._result(value, step)
-        is_kept = value.form in (Form.FOREIGN, Form.INSTANCE) and not step.startswith(chains.ANY_CALL)
-        return Outcome((value,)) if is_kept else ANYTHING
+        is_kept = value.form in (ValueKind.FOREIGN, ValueKind.INSTANCE) and not step.startswith(chains.ANY_CALL)
+        return Resolution((value,)) if is_kept else ANYTHING
 
-    def _result(self, function: Value, step: str) -> Outcome:
+    def _result(self, function: Value, step: str) -> Resolution:
         if step.startswith(chains.RESULT):
             name = f"{function.name}.{step[len(chains.RESULT) :]}"
             return self._symbol(function.path, name) or ANYTHING
@@ -174,21 +183,21 @@ class Resolver:
             return self._contents(function)
         return either(self._given(overload.path, overload.results) for overload in overloads)
 
-    def _member(self, value: Value, name: str) -> Outcome:
+    def _member(self, value: Value, name: str) -> Resolution:
         match value.form:
-            case Form.MODULE:
+            case ValueKind.MODULE:
                 return self._module_member(value, name) or OUTSIDE
-            case Form.INNER_MODULE:
+            case ValueKind.INNER_MODULE:
                 return self._declared(value, name) or self._in_wildcards(*_wildcard_of(value), name) or OUTSIDE
-            case Form.SPACE:
+            case ValueKind.SPACE:
                 return self.root("", chains.space(f"{value.name}.{name}"))
-            case Form.CLASS | Form.INSTANCE | Form.SUPER:
-                cls = value._replace(form=Form.CLASS)
-                found = self.class_member(cls, name, value.form is Form.SUPER)
+            case ValueKind.CLASS | ValueKind.INSTANCE | ValueKind.SUPER:
+                cls = value._replace(form=ValueKind.CLASS)
+                found = self.class_member(cls, name, value.form is ValueKind.SUPER)
                 return found or (self._inherited_from_outside(cls, name) if FOREIGN in self.lineage(cls) else ANYTHING)
         return ANYTHING if value == UNKNOWN else OUTSIDE
 
-    def _inherited_from_outside(self, cls: Value, name: str) -> Outcome:
+    def _inherited_from_outside(self, cls: Value, name: str) -> Resolution:
         """A base in the standard library may make a class a pointer or a collection."""
         if not language_of(cls.path).element_methods:
             return OUTSIDE
@@ -197,7 +206,7 @@ class Resolver:
         elements = self.class_member(cls, chains.ELEMENTS, False)
         return self.step(self.step(elements, chains.MANY), chains.MEMBER + name) if elements else OUTSIDE
 
-    def _lexical(self, path: str, qualified: str) -> Outcome | None:
+    def _lexical(self, path: str, qualified: str) -> Resolution | None:
         """A name as the file sees it from inside the definitions that qualify it, from the innermost outwards."""
         if qualified.count(".") > _MAX_NESTING:
             raise Circular
@@ -206,7 +215,7 @@ class Resolver:
             return found
         if not owner:
             return self._in_wildcards(path, chains.WILDCARD, name)
-        symbol, cls = self.questions.symbol(path, owner), Value(Form.CLASS, path, owner)
+        symbol, cls = self.questions.symbol(path, owner), Value(ValueKind.CLASS, path, owner)
         nature = symbol.nature if symbol else None
         if nature == Nature.CLASS:
             found = self.class_member(cls, name, False)
@@ -215,11 +224,16 @@ class Resolver:
         if found or nature == Nature.MODULE:
             return found
         found = self._lexical(path, f"{owner.rpartition('.')[0]}.{name}".removeprefix("."))
-        if found and found.values[0].form is Form.FUNCTION and nature == Nature.CLASS and FOREIGN in self.lineage(cls):
+        if (
+            found
+            and found.values[0].form is ValueKind.FUNCTION
+            and nature == Nature.CLASS
+            and FOREIGN in self.lineage(cls)
+        ):
             return found._replace(certain=False)  # The base that cannot be seen may have such a method too.
         return found
 
-    def _module_member(self, module: Value, name: str) -> Outcome | None:
+    def _module_member(self, module: Value, name: str) -> Resolution | None:
         path, speaker = module.path, module.name or module.path
         if found := self._symbol(path, name):
             return found
@@ -227,12 +241,12 @@ class Resolver:
             return self.follow(speaker, chain)
         return self._in_wildcards(path, chains.WILDCARD, name)
 
-    def _in_wildcards(self, path: str, wildcard: str, name: str) -> Outcome | None:
+    def _in_wildcards(self, path: str, wildcard: str, name: str) -> Resolution | None:
         # Only a class's own members count, since its bases may have to be looked up through this very wildcard.
         for source in self._wildcard_sources(path, wildcard):
-            if source.form is Form.SPACE and (found := self._exported(f"{source.name}.{name}")):
+            if source.form is ValueKind.SPACE and (found := self._exported(f"{source.name}.{name}")):
                 return found
-            if source.form in (*_MODULES, Form.CLASS) and (found := self._declared(source, name)):
+            if source.form in (*_MODULES, ValueKind.CLASS) and (found := self._declared(source, name)):
                 return found
         return None
 
@@ -252,14 +266,14 @@ class Resolver:
         symbol = self.questions.symbol(path, wildcard)
         return (value for chain in (symbol.values if symbol else ()) for value in self.follow(path, chain).values)
 
-    def _members(self, classes: Iterable[Value], name: str) -> Iterator[Outcome]:
+    def _members(self, classes: Iterable[Value], name: str) -> Iterator[Resolution]:
         return filter(None, (self._own_member(cls, name) for cls in classes if cls is not FOREIGN))
 
-    def _own_member(self, cls: Value, name: str) -> Outcome | None:
+    def _own_member(self, cls: Value, name: str) -> Resolution | None:
         if (found := self._declared(cls, name)) or not self.definition(cls).values:
             return found
         for addition in self._additions(cls):
-            if addition.form is Form.SPACE and (found := self._exported(f"{addition.name}.{name}")):
+            if addition.form is ValueKind.SPACE and (found := self._exported(f"{addition.name}.{name}")):
                 return found
         having = {part: found for part in self._parts(cls) if (found := self._declared(part, name))}
         # A type's own method outranks one that it has for the sake of a trait.
@@ -267,11 +281,13 @@ class Resolver:
         return either(inherent or having.values()) if having else None
 
     def _additions(self, cls: Value) -> Iterable[Value]:
-        return self._all(cls, self.definition(cls).values) if cls.form is Form.CLASS else ()
+        return self._all(cls, self.definition(cls).values) if cls.form is ValueKind.CLASS else ()
 
     @remembered
     def _parts(self, cls: Value) -> tuple[Value, ...]:
-        return tuple(each for each in self._additions(cls) if each.form is Form.PART and cls in self.extended(each))
+        return tuple(
+            each for each in self._additions(cls) if each.form is ValueKind.PART and cls in self.extended(each)
+        )
 
     def _all(self, speaker: Value, spoken: Iterable[Chain]) -> Iterator[Value]:
         return (value for chain in spoken for value in self.held(self.follow(speaker.path, chain)).values)
@@ -279,11 +295,11 @@ class Resolver:
     def _overloads(self, function: Value) -> list[Overload]:
         return overloads_in(function.path, self.definition(function))
 
-    def _declared(self, owner: Value, name: str) -> Outcome | None:
-        qualified = name if owner.form is Form.MODULE else f"{owner.name}.{name}"
+    def _declared(self, owner: Value, name: str) -> Resolution | None:
+        qualified = name if owner.form is ValueKind.MODULE else f"{owner.name}.{name}"
         return self._symbol(owner.path, qualified)
 
-    def _exported(self, key: str) -> Outcome | None:
+    def _exported(self, key: str) -> Resolution | None:
         exports = self.questions.exported(key)
         return either(self.follow(path, chain) for path, chain in exports) if exports else None
 
@@ -291,26 +307,26 @@ class Resolver:
         symbol = self.questions.symbol(path, name)
         return symbol is not None and symbol.nature == Nature.CLASS
 
-    def _symbol(self, path: str, name: str) -> Outcome | None:
+    def _symbol(self, path: str, name: str) -> Resolution | None:
         if not (symbol := self.questions.symbol(path, name)):
             return None
         form = _FORMS.get(symbol.nature, _HOLDER)
         if form is _HOLDER and _only_stands_for(symbol):
             return self._stood_for(path, *symbol.values)
-        return Outcome((Value(form, path, name),), tuple(symbol.ids), True, symbol.nature == Nature.PROPERTY)
+        return Resolution((Value(form, path, name),), tuple(symbol.ids), True, symbol.nature == Nature.PROPERTY)
 
     @remembered
-    def _stood_for(self, path: str, *values: Chain) -> Outcome:
+    def _stood_for(self, path: str, *values: Chain) -> Resolution:
         return either([self.follow(path, chain) for chain in values])
 
     @remembered
-    def _contents(self, value: Value) -> Outcome:
+    def _contents(self, value: Value) -> Resolution:
         """What a variable holds, or what a function returns."""
         return self._given(value.path, self.definition(value).values)
 
-    def _given(self, path: str, given: Iterable[Chain]) -> Outcome:
+    def _given(self, path: str, given: Iterable[Chain]) -> Resolution:
         found = either(self.held(self.follow(path, chain))._replace(named=()) for chain in given)
-        return Outcome(found.values, certain=found.certain)
+        return Resolution(found.values, certain=found.certain)
 
 
 def _only_stands_for(symbol: Symbol) -> bool:
@@ -320,4 +336,4 @@ def _only_stands_for(symbol: Symbol) -> bool:
 
 
 def _wildcard_of(module: Value) -> tuple[str, str]:
-    return module.path, chains.WILDCARD if module.form is Form.MODULE else f"{module.name}.{chains.WILDCARD}"
+    return module.path, chains.WILDCARD if module.form is ValueKind.MODULE else f"{module.name}.{chains.WILDCARD}"

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 
-class Form(IntEnum):
+class ValueKind(IntEnum):
     """The sorts of value."""
 
     UNKNOWN = auto()
@@ -28,14 +28,14 @@ class Value(NamedTuple):
     A space has its key for a name. A folder has the path of the file that imports it, which gives it a language.
     """
 
-    form: Form
+    form: ValueKind
     path: str = ""
     name: str = ""
     depth: int = 0
     """How many collections it is wrapped in. A function that is only known by its result counts as one."""
 
 
-class Outcome(NamedTuple):
+class Resolution(NamedTuple):
     """Where a chain has led."""
 
     values: tuple[Value, ...]
@@ -51,11 +51,11 @@ class Outcome(NamedTuple):
 Target = tuple[str, str, str, bool]
 """An edge's relation, far end, `via` and certainty."""
 
-UNKNOWN, FOREIGN = Value(Form.UNKNOWN), Value(Form.FOREIGN)
-ANYTHING, OUTSIDE = Outcome((UNKNOWN,)), Outcome((FOREIGN,))
+UNKNOWN, FOREIGN = Value(ValueKind.UNKNOWN), Value(ValueKind.FOREIGN)
+ANYTHING, OUTSIDE = Resolution((UNKNOWN,)), Resolution((FOREIGN,))
 
 
-def either(outcomes: Iterable[Outcome], certain: bool = True) -> Outcome:
+def either(outcomes: Iterable[Resolution], certain: bool = True) -> Resolution:
     """Several possibilities as one. It stays certain only if they all name the same blocks."""
     distinct = list(dict.fromkeys(outcomes))
     if len(distinct) < 2:
@@ -64,4 +64,4 @@ def either(outcomes: Iterable[Outcome], certain: bool = True) -> Outcome:
     values = tuple(dict.fromkeys(value for outcome in distinct for value in outcome.values))
     named = tuple(dict.fromkeys(block for outcome in distinct for block in outcome.named))
     agreed = all(outcome.certain and outcome.named == named for outcome in distinct)
-    return Outcome(values, named, certain and agreed, any(outcome.runs for outcome in distinct))
+    return Resolution(values, named, certain and agreed, any(outcome.runs for outcome in distinct))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kenning.model.blocks import Block, Kind
 from kenning.parse.facts import Parsed
-from kenning.parse.outline import Outline, one_line
+from kenning.parse.outline import OutlineBuilder, one_line
 
 CHUNK_SIZE = 2000
 _PREVIEW = 80
@@ -27,7 +27,7 @@ def _after(text: str, begin: int, stop: int, *endings: str) -> int:
 
 def chunked(path: str, text: str) -> Parsed:
     """A file as nothing but chunks."""
-    outline = Outline(path, text)
+    outline = OutlineBuilder(path, text)
     blocks = outline.finish()
     for number, (begin, stop) in enumerate(chunk_spans(text), 1):
         start, end = outline.lines.line(begin), outline.lines.line(stop - 1)

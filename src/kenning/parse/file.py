@@ -10,7 +10,7 @@ from kenning.model.scope import Omission
 from kenning.model.stored import DOCUMENT, is_stored
 from kenning.parse.facts import Parsed
 from kenning.parse.languages import parse
-from kenning.parse.outline import Outline
+from kenning.parse.outline import OutlineBuilder
 from kenning.parse.sniff import sniff
 from kenning.text.decoding import Decoded, decode
 from kenning.text.lines import line_end, lines_with_ends, pieces, split_lines
@@ -78,7 +78,7 @@ class ParsedFile:
     @cached_property
     def whole(self) -> Block:
         """Its own block, which takes no parse."""
-        (file,) = Outline(self.path, self.text).finish()
+        (file,) = OutlineBuilder(self.path, self.text).finish()
         if is_stored(self.path):
             return replace(file, kind=Kind.DOCUMENT if self.path.startswith(DOCUMENT) else Kind.CAPTURE)
         return file

@@ -5,7 +5,6 @@ file exports what it adds to that scope.
 """
 
 import sys
-from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
 from tree_sitter import Node
@@ -15,9 +14,9 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.language import nameless
-from kenning.parse.outline import Entry
+from kenning.parse.outline import OutlineEntry
 from kenning.parse.preamble import Preambles
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import flatten, line_of, lines_of, nodes_within
 from kenning.parse.tree_language import TreeLanguage
 from kenning.parse.walking import TreeWalker
@@ -36,10 +35,10 @@ def key_of(family: str, prefix: str, symbol: str) -> str:
     return f"{space_of(family, prefix)}.{symbol}"
 
 
-def enclosing(scope: Scope) -> list[Scope]:
+def enclosing(scope: LexicalScope) -> list[LexicalScope]:
     """The named scopes from `scope` outwards, ending with the file's."""
     found = []
-    each: Scope | None = scope
+    each: LexicalScope | None = scope
     while each:
         if each.prefix is not None:
             found.append(each)
@@ -58,11 +57,17 @@ class GlobalWalker(TreeWalker):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self.preambles = Preambles(text, self.comment_markers)
-        self.nodes: dict[Entry, Node] = {}
+        self.nodes: dict[OutlineEntry, Node] = {}
 
     def add(
-        self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None, owners: Iterable[str] = ()
-    ) -> Entry:
+        self,
+        kind: Kind,
+        name: str,
+        node: Node,
+        scope: LexicalScope,
+        body: Node | None = None,
+        owners: Iterable[str] = (),
+    ) -> OutlineEntry:
         """Add the block that is `node`. Its signature is the text before `body`, or else its first line.
 
         `owners` are the names that qualify its own, as in `Cart::total`.
@@ -72,19 +77,24 @@ class GlobalWalker(TreeWalker):
         head = head[: body.start_byte - first.start_byte].rstrip() if body else head.partition(b"\n")[0]
         # An id is one line, even where a name in the code is not.
         names = [" ".join(each.split()) for each in (scope.owner.qualified, *owners, name)]
-        entry = Entry(kind, names[-1], *lines_of(node), scope.owner, ".".join(filter(None, names)))
+        entry = OutlineEntry(kind, names[-1], *lines_of(node), scope.owner, ".".join(filter(None, names)))
         entry.signature = head.decode("utf-8", "replace")
         entry.header = line_of(first), line_of(first) + head.count(b"\n")
         self.nodes[entry] = node
         return self.outline.add(self.preambles.attach(entry))
 
     def declare(
-        self, scope: Scope, symbol: str, entry: Entry | None, nature: Nature = Nature.VALUE, value: Chain | None = None
+        self,
+        scope: LexicalScope,
+        symbol: str,
+        entry: OutlineEntry | None,
+        nature: Nature = Nature.VALUE,
+        value: Chain | None = None,
     ) -> None:
         """Bind a symbol in a named scope, with what it holds if it is a variable."""
         scope.bind(symbol, Binding(value, scope, entry=entry, nature=nature))
 
-    def publish(self, scope: Scope, symbol: str, key: str | None = None) -> None:
+    def publish(self, scope: LexicalScope, symbol: str, key: str | None = None) -> None:
         """Export a symbol, under the key that its scope gives it unless another is named."""
         self.export(key or self.key(scope, symbol), f"{scope.prefix}{symbol}")
 
@@ -92,21 +102,21 @@ class GlobalWalker(TreeWalker):
         """Export a chain that starts at no local name."""
         self.names.export(key, Binding(chain, self.names.file))
 
-    def key(self, scope: Scope, symbol: str) -> str:
+    def key(self, scope: LexicalScope, symbol: str) -> str:
         """The key of a symbol in a named scope."""
         return key_of(self.family, scope.prefix or "", symbol)
 
-    def space(self, scope: Scope) -> Chain:
+    def space(self, scope: LexicalScope) -> Chain:
         """All that any file adds to a named scope."""
         return chains.space(space_of(self.family, scope.prefix or ""))
 
-    def members(self, parent: Scope, symbol: str, owner: Entry) -> Scope:
+    def members(self, parent: LexicalScope, symbol: str, owner: OutlineEntry) -> LexicalScope:
         """The scope inside a class or namespace."""
         scope = self.names.members(parent, owner, implicit=True)
         scope.prefix = f"{enclosing(parent)[0].prefix}{symbol}."
         return scope
 
-    def namespace(self, parent: Scope, symbols: Iterable[str]) -> Scope:
+    def namespace(self, parent: LexicalScope, symbols: Iterable[str]) -> LexicalScope:
         """The scope inside nested namespaces, each of which sees what other files add to it."""
         for symbol in symbols:
             inner = self.members(parent, symbol, parent.owner)
@@ -116,24 +126,19 @@ class GlobalWalker(TreeWalker):
             parent = inner
         return parent
 
-    def look_in(self, scope: Scope, chain: Chain, seen_from: Scope | None = None) -> None:
+    def look_in(self, scope: LexicalScope, chain: Chain, seen_from: LexicalScope | None = None) -> None:
         """Let a named scope take the names that it lacks from a module, a space or a class."""
         scope.bind(chains.WILDCARD, Binding(chain, seen_from or scope))
 
-    def local(self, scope: Scope, name: str, chain: Chain, node: Node) -> None:
+    def local(self, scope: LexicalScope, name: str, chain: Chain, node: Node) -> None:
         """Declare a local name, which from `node` on hides any other that is spelt the same."""
         scope.bind(name, Binding(chain, scope, node.start_byte, sys.maxsize))
-
-    def record(self, chain: Chain, node: Node, scope: Scope, rel: str = "uses") -> None:
-        """Record a chain that the code at `node` implies."""
-        self.names.refer(scope, chain, line_of(node), node.start_byte, rel)
 
 
 class GlobalLanguage(TreeLanguage):
     """Fingerprints a definition's own node and not its lines, which a formatter may make it share with others."""
 
-    @abstractmethod
-    def walker(self, path: str, text: str) -> GlobalWalker: ...
+    walker: type[GlobalWalker]
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         root, walker = self.tree(blocks[0].path, text), self.walker(blocks[0].path, text)

@@ -14,11 +14,11 @@ def guarded_root(parser: Parser, data: bytes) -> Node:
         raise PastLimit(TOO_DEEP)
     # A watched tree would ask Python for each node's text. A second parse reuses its nodes and hands over the bytes.
     tree = parser.parse(data) if len(data) <= ALWAYS_QUICK else parser.parse(data, _watched_tree(parser, data))
-    level = [root := tree.root_node]
+    level = [tree.root_node]
     for room in range(MAX_TREE_DEPTH, -1, -1):
         # A node with few descendants cannot reach the limit, so most of a tree is never visited.
         if not (level := [child for node in level if node.descendant_count > room for child in node.children]):
-            return root
+            return tree.root_node
     raise PastLimit(TOO_DEEP)
 
 

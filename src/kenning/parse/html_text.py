@@ -39,12 +39,16 @@ class _Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._add("" if self._preformatted and tag == "code" else _BREAKS.get(tag, ""))
-        self._hidden += tag in _HIDDEN
-        self._preformatted += tag == "pre"
+        if tag in _HIDDEN:
+            self._hidden += 1
+        elif tag == "pre":
+            self._preformatted += 1
 
     def handle_endtag(self, tag: str) -> None:
-        self._hidden -= tag in _HIDDEN and self._hidden > 0
-        self._preformatted -= tag == "pre" and self._preformatted > 0
+        if tag in _HIDDEN and self._hidden:
+            self._hidden -= 1
+        elif tag == "pre" and self._preformatted:
+            self._preformatted -= 1
         if _BREAKS.get(tag, "").startswith("\n\n"):
             self._add("\n\n")
         elif tag == "code" and not self._preformatted:

@@ -10,8 +10,9 @@ from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP
-from kenning.parse.outline import Entry, Outline
+from kenning.parse.outline import OutlineBuilder, OutlineEntry
 from kenning.parse.specs import spec_of
+from kenning.text.secrets import without_tokens
 
 # Settings, schemas and routes stay within these. What does not is bulk data, which chunks serve better.
 MAX_DEPTH = 6
@@ -47,7 +48,7 @@ class DataLanguage(Language):
         """The documents in a file. Raises `ValueError`, with a message that gives the line, if it is malformed."""
 
     def parse(self, path: str, text: str) -> Parsed:
-        outline = Outline(path, text)
+        outline = OutlineBuilder(path, text)
         if len(text) > min(MAX_CHARACTERS, _LONGEST_LINES * outline.lines.count):
             return chunked(path, text)
         try:
@@ -58,7 +59,7 @@ class DataLanguage(Language):
         return Parsed(outline.finish()) if keys and not _is_bulk(keys, text) else chunked(path, text)
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
-        outline = Outline(blocks[0].path, text)
+        outline = OutlineBuilder(blocks[0].path, text)
         try:
             documents = self.documents(text)
         except (ValueError, RecursionError):
@@ -72,9 +73,9 @@ class DataLanguage(Language):
             for block in blocks
         )
 
-    def _add_keys(self, outline: Outline, documents: list[Key], text: str) -> dict[Entry, Key]:
+    def _add_keys(self, outline: OutlineBuilder, documents: list[Key], text: str) -> dict[OutlineEntry, Key]:
         """Add whole levels of keys, from the top, for as long as they fit."""
-        added: dict[Entry, Key] = {}
+        added: dict[OutlineEntry, Key] = {}
         level = [(outline.file, key) for document in documents for key in document.children]
         for _ in range(MAX_DEPTH):
             if len(added) + len(level) > MAX_KEYS:
@@ -84,7 +85,7 @@ class DataLanguage(Language):
             level = [(entry, child) for entry, key in entries.items() for child in key.children]
         return added
 
-    def _entry(self, outline: Outline, parent: Entry, key: Key, text: str) -> Entry:
+    def _entry(self, outline: OutlineBuilder, parent: OutlineEntry, key: Key, text: str) -> OutlineEntry:
         lines, names = outline.lines, [_printable(name) for name in key.names]
         first = start = lines.line(key.begin)
         floor = parent.header[1] if parent.header else 0
@@ -96,7 +97,7 @@ class DataLanguage(Language):
         qualified = ".".join([parent.qualified, *names] if parent.qualified else names)
         signature = text[key.begin : min(key.stop, lines.stop(first), key.begin + _LONGEST_SIGNATURE)]
         doc = (start, first - 1) if start < first else None
-        return Entry(
+        return OutlineEntry(
             Kind.KEY, names[-1], start, lines.line(key.stop - 1), parent, qualified, signature, (first, first), doc
         )
 
@@ -117,11 +118,12 @@ def spelt(value: object) -> str:
 
 
 def _printable(name: str) -> str:
+    name = without_tokens(name)
     is_plain = name and name.isprintable() and name == name.strip()
     return (name if is_plain else json.dumps(name))[:_LONGEST_NAME]
 
 
-def _is_bulk(keys: dict[Entry, Key], text: str) -> bool:
+def _is_bulk(keys: dict[OutlineEntry, Key], text: str) -> bool:
     """Whether most of a file is in values too large to read, as in `{"rows": [...]}`."""
     parents = {entry.parent for entry in keys}
     sizes = (key.stop - key.begin for entry, key in keys.items() if entry not in parents)

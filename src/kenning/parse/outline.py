@@ -8,19 +8,20 @@ from kenning.model.ids import normal, slug
 from kenning.parse.facts import Parameters
 from kenning.text import controls
 from kenning.text.lines import LineTable
+from kenning.text.secrets import without_tokens
 
 _LONGEST_SIGNATURE = 200
 
 
 @dataclass(eq=False, slots=True)
-class Entry:
+class OutlineEntry:
     """A block in the making. Its `id` is set when the outline is finished, since ties need the whole file."""
 
     kind: Kind
     name: str
     start: int
     end: int
-    parent: "Entry | None" = None
+    parent: "OutlineEntry | None" = None
     qualified: str = ""
     """The dotted name of a definition or key."""
     signature: str = ""
@@ -34,31 +35,34 @@ class Entry:
     """Lets a `chains.call` choose it, or pass it over."""
 
 
-class Outline:
+class OutlineBuilder:
     """The blocks of one file."""
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.lines = LineTable(text)
-        self.file = Entry(Kind.FILE, path.rpartition("/")[2], 1, self.lines.count, id=path)
-        self._entries: list[Entry] = []
+        self.file = OutlineEntry(Kind.FILE, path.rpartition("/")[2], 1, self.lines.count, id=path)
+        self._entries: list[OutlineEntry] = []
 
-    def add(self, entry: Entry) -> Entry:
+    def add(self, entry: OutlineEntry) -> OutlineEntry:
         """Add a block. Without a parent, it lies directly in the file."""
         entry.parent = entry.parent or self.file
         entry.end = max(entry.start, min(entry.end, self.lines.count))
         self._entries.append(entry)
         return entry
 
-    def add_sections(self, headings: list[tuple[int, str, Lines]]) -> list[Entry]:
+    def add_sections(self, headings: list[tuple[int, str, Lines]]) -> list[OutlineEntry]:
         """Add a section for each `(level, title, heading's lines)`. It runs to the next heading that is no deeper."""
-        enclosing: list[tuple[int, Entry]] = []
+        enclosing: list[tuple[int, OutlineEntry]] = []
         sections = []
-        for level, title, header in headings:
+        for level, written, header in headings:
+            title = without_tokens(written)
             while enclosing and enclosing[-1][0] >= level:
                 enclosing.pop()[1].end = header[0] - 1
             parent = enclosing[-1][1] if enclosing else None
-            section = Entry(Kind.SECTION, title, header[0], self.lines.count, parent, signature=title, header=header)
+            section = OutlineEntry(
+                Kind.SECTION, title, header[0], self.lines.count, parent, signature=title, header=header
+            )
             enclosing.append((level, section))
             sections.append(self.add(section))
         return sections
@@ -78,14 +82,14 @@ class Outline:
             taken.add(entry.id)
         return [self._block(entry) for entry in (self.file, *self._entries)]
 
-    def _spelling(self, entry: Entry, overloaded: bool) -> tuple[str, str, int]:
+    def _spelling(self, entry: OutlineEntry, overloaded: bool) -> tuple[str, str, int]:
         """The id without a tie, and the separator and number that the first tie adds."""
         if entry.kind is Kind.SECTION:
             return f"{self.path}#{slug(entry.name)}", "-", 1
         types = f"({''.join(entry.parameters.split())})" if overloaded and entry.parameters is not None else ""
         return f"{self.path}::{controls.one_line(normal(entry.qualified) + types)}", "~", 2
 
-    def _block(self, entry: Entry) -> Block:
+    def _block(self, entry: OutlineEntry) -> Block:
         return Block(
             entry.id,
             entry.kind,

@@ -13,7 +13,8 @@ def joined(folder: str, relative: str) -> str:
 
 def joined_folder(folder: str, relative: str) -> str:
     """As `joined`, for a folder: with its last `/`, unless it is the root."""
-    return (path := joined(folder, relative)) and path + "/"
+    path = joined(folder, relative)
+    return path + "/" if path else ""
 
 
 def beside(path: str, relative: str) -> str:

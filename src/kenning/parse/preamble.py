@@ -7,11 +7,11 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from kenning.parse.outline import Entry
+from kenning.parse.outline import OutlineEntry
 from kenning.parse.syntax import lines_of
 
 
-def attach_siblings(entry: Entry, node: Node, belongs: Callable[[Node], bool]) -> None:
+def attach_siblings(entry: OutlineEntry, node: Node, belongs: Callable[[Node], bool]) -> None:
     """Extend a block over the nodes right above its own, as long as they belong to it."""
     above = node.prev_named_sibling
     while above and belongs(above):
@@ -31,7 +31,7 @@ class Preambles:
         self._markers = markers
         self._taken: set[int] = set()
 
-    def attach(self, entry: Entry) -> Entry:
+    def attach(self, entry: OutlineEntry) -> OutlineEntry:
         """Extend a block over the comment right above it. Only the first block on a line gets that comment."""
         first = entry.start
         if first not in self._taken:

@@ -12,7 +12,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import SEPARATOR, Chain
 from kenning.parse.facts import Nature, Parsed, Reference, Symbol
-from kenning.parse.outline import Entry, Outline
+from kenning.parse.outline import OutlineBuilder, OutlineEntry
 
 # Past these, following a name costs more than its edges are worth.
 _MAX_ALTERNATIVES = 4
@@ -31,24 +31,24 @@ class Binding:
 
     chain: Chain | None
     """What the name is given, as seen from `scope`. `None` says nothing, as when a null is assigned."""
-    scope: "Scope"
+    scope: "LexicalScope"
     at: int = 0
     """The byte from which it holds."""
     reach: int = 0
     """The byte up to which it surely has run: the end of the branch or loop body that it is in."""
     declared: bool = False
     """Whether the chain is a declared type, which outranks every assigned value."""
-    entry: Entry | None = None
+    entry: OutlineEntry | None = None
     nature: Nature = Nature.VALUE
     settled: list[Chain] | None = None
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class LexicalScope:
     """A region in which names are bound."""
 
-    parent: "Scope | None"
-    owner: Entry
+    parent: "LexicalScope | None"
+    owner: OutlineEntry
     """The block from which the edges of its expressions start."""
     prefix: str | None = None
     """How its names are qualified as symbols: "" for a file, "Cart." for a class. `None` keeps them local."""
@@ -75,54 +75,61 @@ class Scope:
 class Names:
     """The scopes of one file. Positions are byte offsets, and matter only where a name is bound twice."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: OutlineBuilder) -> None:
         self.outline = outline
-        self.file = Scope(None, outline.file, prefix="")
+        self.file = LexicalScope(None, outline.file, prefix="")
         self._named = [self.file]
-        self._uses: list[tuple[Scope, Entry, str, Chain, int, int]] = []
-        self._results: dict[Entry, list[Binding]] = {}
-        self._bases: dict[Entry, list[Binding]] = {}
+        self._uses: list[tuple[LexicalScope, OutlineEntry, str, Chain, int, int]] = []
+        self._results: dict[OutlineEntry, list[Binding]] = {}
+        self._bases: dict[OutlineEntry, list[Binding]] = {}
         self._exports: list[tuple[str, Binding]] = []
         self._imports: dict[str, list[int]] = {}
         self._depth = 0
 
-    def members(self, parent: Scope, owner: Entry, *, hidden: bool = False, implicit: bool = False) -> Scope:
+    def members(
+        self, parent: LexicalScope, owner: OutlineEntry, *, hidden: bool = False, implicit: bool = False
+    ) -> LexicalScope:
         """A scope whose names become the symbols `owner.name`."""
-        scope = Scope(parent, owner, owner.qualified + ".", hidden, implicit)
+        scope = LexicalScope(parent, owner, owner.qualified + ".", hidden, implicit)
         self._named.append(scope)
         return scope
 
     def unlisted(
-        self, scope: Scope, name: str, nature: Nature, values: Iterable[Binding] = (), bases: Iterable[Binding] = ()
-    ) -> Scope:
+        self,
+        scope: LexicalScope,
+        name: str,
+        nature: Nature,
+        values: Iterable[Binding] = (),
+        bases: Iterable[Binding] = (),
+    ) -> LexicalScope:
         """Bind a symbol that has no block, such as an anonymous class, and return the scope of its members.
 
         It is bound in the nearest scope whose names are symbols, so inside a function `name` must be unique.
         """
-        holder, entry = scope, Entry(Kind.CLASS, name, 0, 0)
+        holder, entry = scope, OutlineEntry(Kind.CLASS, name, 0, 0)
         while holder.prefix is None and holder.parent:
             holder = holder.parent
         holder.bind(name, Binding(None, holder, entry=entry, nature=nature))
         self._results[entry], self._bases[entry] = list(values), list(bases)
-        self._named.append(Scope(scope, scope.owner, f"{holder.prefix}{name}."))
+        self._named.append(LexicalScope(scope, scope.owner, f"{holder.prefix}{name}."))
         return self._named[-1]
 
-    def anonymous(self, scope: Scope, bases: Iterable[Binding] = ()) -> Scope:
+    def anonymous(self, scope: LexicalScope, bases: Iterable[Binding] = ()) -> LexicalScope:
         """The scope of the members of a new class that has no name."""
         return self.unlisted(scope, chains.tagged("", str(len(self._named))), Nature.CLASS, bases=bases)
 
     def refer(
-        self, scope: Scope, chain: Chain, line: int, at: int, rel: str = "uses", src: Entry | None = None
+        self, scope: LexicalScope, chain: Chain, line: int, at: int, rel: str = "uses", src: OutlineEntry | None = None
     ) -> None:
         """Record an expression. Its edges start at `src`, or else at the scope's owner."""
         if chain[0] != chains.FOREIGN and chain != chains.UNKNOWN:
             self._uses.append((scope, src or scope.owner, rel, chain, line, at))
 
-    def gives(self, entry: Entry, binding: Binding) -> None:
+    def gives(self, entry: OutlineEntry, binding: Binding) -> None:
         """Record what a function or property returns, or a space in which other files add members to a class."""
         self._results.setdefault(entry, []).append(binding)
 
-    def inherits(self, entry: Entry, base: Binding, line: int) -> None:
+    def inherits(self, entry: OutlineEntry, base: Binding, line: int) -> None:
         """Record a class's next base, with its edge."""
         self._bases.setdefault(entry, []).append(base)
         self.refer(base.scope, base.chain or chains.UNKNOWN, line, base.at, "inherits", entry)
@@ -187,7 +194,7 @@ class Names:
             self._depth -= 1
         return binding.settled
 
-    def _settle(self, chain: Chain, scope: Scope, at: int) -> list[Chain]:
+    def _settle(self, chain: Chain, scope: LexicalScope, at: int) -> list[Chain]:
         """The chains that `chain` may stand for, with no local name left in them."""
         if chain[0] in _SETTLED_ROOTS:
             return [chain]
@@ -200,8 +207,8 @@ class Names:
             return [chains.UNKNOWN + steps]
         return [root + chains.MAYBE + steps for root in roots]
 
-    def _look_up(self, name: str, innermost: Scope, at: int) -> list[Chain]:
-        scope: Scope | None = innermost
+    def _look_up(self, name: str, innermost: LexicalScope, at: int) -> list[Chain]:
+        scope: LexicalScope | None = innermost
         fallback = None
         while scope:
             bindings = scope.bindings.get(name) if scope is innermost or not scope.hidden else None

@@ -38,7 +38,6 @@ class Spec(NamedTuple):
     family: str = ""
     """Languages of one family can call each other. Empty for prose and data."""
     is_prose: bool = False
-    is_commonmark: bool = False
     kin: tuple[str, ...] = ()
     """The suffixes of files that can call it, and that no parser reads."""
 
@@ -83,6 +82,8 @@ class Spec(NamedTuple):
     """Matches the paths of tests and their helpers, beyond the conventions that many languages share."""
     shipped_test_path: str = ""
     """Matches the whole path of what a package ships for its users' tests, which is source like the rest of it."""
+    inline_tests: str = ""
+    """Matches the tests that a source file holds, with what surrounds them."""
     unseen: tuple[Unseen, ...] = ()
     implicit_methods: str = ""
     """Matches the whole name of a method that the language calls by itself."""
@@ -108,7 +109,7 @@ _GO_COMMENT = r"(?:^[ \t]*//.*\n)++|(?>/\*(?s:.*?)(?:\*/|\Z))"
 _TSX = Grammar("tree_sitter_typescript", "language_tsx")
 
 TEXT = Spec("text")
-MARKDOWN = Spec("markdown", (".md", ".markdown"), is_prose=True, is_commonmark=True, scheme="md1", comments=("<!--",))
+MARKDOWN = Spec("markdown", (".md", ".markdown"), is_prose=True, scheme="md1", comments=("<!--",))
 NOTE = MARKDOWN._replace(name="note", suffixes=())
 RECORD = Spec("record")
 TOML = Spec("toml", (".toml",), grammars=(Grammar("tree_sitter_toml"),), scheme="toml1", comments=("#",))
@@ -244,6 +245,7 @@ RUST = Spec(
     comments=_SLASHES,
     package_stem="mod",
     has_dotted_modules=True,
+    inline_tests=r"(?ms)^#\[cfg\(test\)\]\s*(?:pub(?:\([^)\n]*\))? )?mod \w+ \{$.*?^\}",
     unseen=(
         Unseen("", r"(?m)^[ \t]*(//[/!]|\*)[ \t]*(```|~~~)|doc *= *include_str!", _DOCTESTS),
         *_starts_programs("Command", "trybuild", "trycmd"),
@@ -313,7 +315,7 @@ RUBY = Spec(
 SCHEME = Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme", scheme="scm1", comments=(";", "#|"))
 SPECS = (
     MARKDOWN,
-    MARKDOWN._replace(name="mdx", suffixes=(".mdx",), is_commonmark=False, scheme="mdx1"),
+    MARKDOWN._replace(name="mdx", suffixes=(".mdx",), scheme="mdx1"),
     Spec("restructured", (".rst", ".rest"), is_prose=True, scheme="rst1"),
     Spec("json", (".json", ".jsonc"), scheme="json1", comments=_SLASHES, rebinds=True),
     Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",), rebinds=True, document_separator=r"(?m)^---"),

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from kenning.model.blocks import Block, Lines
 from kenning.parse.guarded import guarded_root
 from kenning.parse.specs import Grammar
+from kenning.parse.traversal import outermost, preorder
 
 
 @cache
@@ -90,22 +91,37 @@ def syntax_problem(root: Node) -> str | None:
 
 def nodes_within(root: Node, block: Block) -> list[Node]:
     """The outermost nodes that lie wholly on a block's lines."""
-    found, pending = [], _children_on(root, block)[::-1]
-    while pending:
-        first, last = lines_of(node := pending.pop())
-        if block.start <= first and last <= block.end:
-            found.append(node)
-        else:
-            pending += _children_on(node, block)[::-1]
-    return found
+
+    def is_within(node: Node) -> bool:
+        first, last = lines_of(node)
+        return block.start <= first and last <= block.end
+
+    return list(outermost(_children_on(root, block), is_within, lambda node: _children_on(node, block)))
 
 
 def nodes_around(root: Node, block: Block) -> Iterator[Node]:
     """The named nodes that share a line with a block, each before those inside it."""
-    pending = [root]
-    while pending:
-        yield (node := pending.pop())
-        pending += (child for child in reversed(_children_on(node, block)) if child.is_named)
+    return preorder([root], lambda node: [child for child in _children_on(node, block) if child.is_named])
+
+
+def descendants(*nodes: Node) -> Iterator[Node]:
+    """Some nodes, with all the named ones inside them."""
+    return preorder(nodes, lambda node: node.named_children)
+
+
+def terms(node: Node, is_group: Callable[[Node], bool]) -> Iterator[Node]:
+    """The operands of a node, and theirs in turn, for as long as they only group others."""
+    return outermost([node], lambda each: not is_group(each), operands)
+
+
+def decorations_before(node: Node, kind: str) -> list[Node]:
+    """The nodes of one type right before a node, in order. Comments may stand among them."""
+    found, above = [], node.prev_named_sibling
+    while above and (above.type == kind or above.is_extra):
+        if above.type == kind:
+            found.append(above)
+        above = above.prev_named_sibling
+    return found[::-1]
 
 
 def _children_on(node: Node, block: Block) -> list[Node]:

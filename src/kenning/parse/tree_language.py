@@ -1,7 +1,6 @@
 """A language that tree-sitter parses."""
 
 import re
-from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -30,16 +29,13 @@ from kenning.parse.walking import TreeWalker
 class TreeLanguage(Language):
     """A subclass names its walker, and says what its formatters may change."""
 
+    walker: type[TreeWalker]
     punctuation: frozenset[str] = frozenset(",")
     """The types of node that a formatter may add or drop."""
     transparent: frozenset[str] = frozenset({"parenthesized_expression"})
     """The types of node that a formatter may add or drop, with their brackets, while keeping what is inside."""
     definitions: frozenset[str] = frozenset()
     """The types of node that define a block by their `name` field. They keep out others that share its lines."""
-
-    @abstractmethod
-    def walker(self, path: str, text: str) -> TreeWalker:
-        """A walker for one file."""
 
     def tree(self, path: str, text: str) -> Node:
         """The root of a file's syntax tree."""
@@ -48,7 +44,11 @@ class TreeLanguage(Language):
     def parse(self, path: str, text: str) -> Parsed:
         root, walker = self.tree(path, text), self.walker(path, text)
         walker.walk(root)
-        return walker.names.finish(syntax_problem(root))
+        return walker.names.finish(self.problem(root, text))
+
+    def problem(self, root: Node, text: str) -> str | None:
+        """Where a file's first syntax error is, if it has one."""
+        return syntax_problem(root)
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         root = self.tree(blocks[0].path, text)

@@ -9,12 +9,12 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.outline import Entry, Outline
+from kenning.parse.outline import OutlineBuilder, OutlineEntry
 from kenning.parse.preamble import attach_siblings
-from kenning.parse.scopes import Binding, Names, Scope
+from kenning.parse.scopes import Binding, LexicalScope, Names
 from kenning.parse.syntax import line_of, lines_of
 
-Visitor = Callable[[Node, Scope], object]
+Visitor = Callable[[Node, LexicalScope], object]
 
 _NATURES = {Kind.CLASS: Nature.CLASS, Kind.FUNCTION: Nature.FUNCTION, Kind.METHOD: Nature.FUNCTION}
 
@@ -26,7 +26,7 @@ class TreeWalker:
     """The types of node that belong to the definition after them, as Rust's attributes do."""
 
     def __init__(self, path: str, text: str) -> None:
-        self.outline = Outline(path, text)
+        self.outline = OutlineBuilder(path, text)
         self.names = Names(self.outline)
         self.visitors: dict[str, Visitor] = {}
 
@@ -34,7 +34,7 @@ class TreeWalker:
         """Read the whole tree."""
         self.visit(root.named_children, self.names.file)
 
-    def visit(self, nodes: Iterable[Node | None], scope: Scope) -> None:
+    def visit(self, nodes: Iterable[Node | None], scope: LexicalScope) -> None:
         """Read `nodes` in order. A loop and not recursion, since operators can nest thousands deep."""
         pending, visitor_of = list(filter(None, nodes)), self.visitors.get
         pending.reverse()
@@ -45,24 +45,33 @@ class TreeWalker:
             else:
                 pending += node.named_children[::-1]
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         """The chain of an expression. What is inside it, such as its arguments, is recorded, and it is not."""
         self.visit(node.named_children, scope)
         return chains.UNKNOWN
 
-    def use(self, node: Node, scope: Scope) -> Chain:
+    def use(self, node: Node | None, scope: LexicalScope) -> Chain:
         """Record an expression and all inside it, and return its chain."""
-        chain = self.chain(node, scope)
-        self.names.refer(scope, chain, line_of(node), node.start_byte)
+        return self.record(self.chain(node, scope), node, scope) if node else chains.UNKNOWN
+
+    def record(self, chain: Chain, node: Node, scope: LexicalScope, rel: str = "uses") -> Chain:
+        """Record a chain that the code at `node` implies, and return it."""
+        self.names.refer(scope, chain, line_of(node), node.start_byte, rel)
         return chain
 
-    def visit_block(self, node: Node, scope: Scope) -> None:
+    def visit_block(self, node: Node, scope: LexicalScope) -> None:
         """Read a node whose local names end with it."""
         self.visit(node.named_children, local(scope))
 
     def define(
-        self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None, nature: Nature | None = None
-    ) -> Entry:
+        self,
+        kind: Kind,
+        name: str,
+        node: Node,
+        scope: LexicalScope,
+        body: Node | None = None,
+        nature: Nature | None = None,
+    ) -> OutlineEntry:
         """Add the block that is `node`, with the comments and decorations right above it, and bind its name.
 
         The signature is the text before `body`, or else the first line. A tag on `name` shows only in its symbol.
@@ -71,13 +80,15 @@ class TreeWalker:
         scope.bind(name, Binding(None, scope, entry=entry, nature=nature or _NATURES.get(kind, Nature.VALUE)))
         return entry
 
-    def add_block(self, kind: Kind, name: str, node: Node, scope: Scope, body: Node | None = None) -> Entry:
+    def add_block(
+        self, kind: Kind, name: str, node: Node, scope: LexicalScope, body: Node | None = None
+    ) -> OutlineEntry:
         """As `define`, but bind nothing."""
         start, end = lines_of(node)
         head = (node.text or b"")[: body.start_byte - node.start_byte] if body else (node.text or b"").split(b"\n")[0]
         header = start, start + head.rstrip().count(b"\n")
         qualified = chains.untagged(f"{scope.prefix or ''}{name}")
-        entry = Entry(kind, chains.untagged(name), start, end, scope.owner, qualified, header=header)
+        entry = OutlineEntry(kind, chains.untagged(name), start, end, scope.owner, qualified, header=header)
         entry.signature = head.decode("utf-8", "replace")
         self.take_preamble(entry, node)
         return self.outline.add(entry)
@@ -86,17 +97,17 @@ class TreeWalker:
         """Whether a node is a comment that can be about the definition after it."""
         return "comment" in node.type
 
-    def take_preamble(self, entry: Entry, node: Node) -> None:
+    def take_preamble(self, entry: OutlineEntry, node: Node) -> None:
         """Extend a block over the comments and decorations right above its node."""
         attach_siblings(entry, node, lambda above: above.type in self.decorations or self.is_comment(above))
 
 
-def local(scope: Scope, owner: Entry | None = None) -> Scope:
+def local(scope: LexicalScope, owner: OutlineEntry | None = None) -> LexicalScope:
     """A scope inside `scope` for names that are declared before they are used."""
-    return Scope(scope, owner or scope.owner, ordered=True)
+    return LexicalScope(scope, owner or scope.owner, ordered=True)
 
 
-def skip(node: Node, scope: Scope) -> None:
+def skip(node: Node, scope: LexicalScope) -> None:
     """The visitor of a node that holds no reference."""
 
 
@@ -108,7 +119,7 @@ def inside_out(node: Node, operand: Callable[[Node], Node | None]) -> list[Node]
     return spine[::-1]
 
 
-def seen_by(entry: Entry | None, scope: Scope) -> Scope:
+def seen_by(entry: OutlineEntry | None, scope: LexicalScope) -> LexicalScope:
     """`scope` with the same names, in which edges start at `entry`."""
     return replace(scope, owner=entry) if entry else scope
 

@@ -42,7 +42,8 @@ def _blanked(found: re.Match[str]) -> str:
 
 
 def _after_gap(text: str, at: int) -> int:
-    return gap.end() if (gap := _GAP.match(text, at)) else at
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
 
 
 def _members(text: str, opening: int, depth: int) -> list[Key]:
@@ -51,7 +52,8 @@ def _members(text: str, opening: int, depth: int) -> list[Key]:
     at = _after_gap(text, opening + 1)
     while text[at] != "}" and len(keys) <= MAX_KEYS:
         name, after_name = _DECODER.raw_decode(text, at)
-        value, stop = _DECODER.raw_decode(text, begin := _after_gap(text, after_name))
+        begin = _after_gap(text, after_name)
+        value, stop = _DECODER.raw_decode(text, begin)
         children = _members(text, begin, depth + 1) if isinstance(value, dict) and depth < MAX_DEPTH else []
         keys.append(Key((name,), at, stop, value, children))
         at = _after_gap(text, stop)

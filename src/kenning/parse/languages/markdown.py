@@ -9,7 +9,7 @@ from kenning.model.blocks import Block
 from kenning.parse import chains
 from kenning.parse.commonmark import events, link_target, read_page
 from kenning.parse.facts import Parsed, Reference
-from kenning.parse.outline import Outline
+from kenning.parse.outline import OutlineBuilder
 from kenning.parse.prose import Prose, block_at
 from kenning.text.lines import LineTable
 
@@ -28,7 +28,8 @@ def _sayings(text: str) -> Iterator[tuple[int, str]]:
         if kind in ("Start", "End"):
             tag = value if isinstance(value, str) else next(iter(value))
             is_verbatim = kind == "Start" and tag in _VERBATIM
-            yield line, f" <{kind}-{tag}> " if tag in _MEANINGFUL else " " * (tag == "Paragraph")
+            gap = " " if tag == "Paragraph" else ""
+            yield line, f" <{kind}-{tag}> " if tag in _MEANINGFUL else gap
             if kind == "Start" and tag in ("Link", "Image"):
                 yield line, f" <{value[tag]['dest_url']}> "
         elif kind in ("Html", "InlineHtml"):
@@ -53,7 +54,7 @@ class Markdown(Prose):
     """CommonMark, with GitHub's tables and wikilinks."""
 
     def parse(self, path: str, text: str) -> Parsed:
-        page, outline = read_page(text), Outline(path, text)
+        page, outline = read_page(text), OutlineBuilder(path, text)
         outline.add_sections(page.headings)
         blocks = outline.finish()
         references = [

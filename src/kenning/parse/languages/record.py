@@ -6,10 +6,10 @@ from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.records import read_record
 from kenning.parse.language import Language
 from kenning.parse.mentions import NAMED
-from kenning.parse.outline import Outline
+from kenning.parse.outline import OutlineBuilder
 
 
-class Record(Language):
+class RecordLanguage(Language):
     """It has no block but its file's."""
 
     def parse(self, path: str, text: str) -> Parsed:
@@ -20,7 +20,7 @@ class Record(Language):
         except Malformed as error:
             return Parsed([], problem=str(error))
         links = [Reference(fields["src"], fields["rel"], NAMED + fields["dst"], 1)] if place is Place.LINK else []
-        return Parsed(Outline(path, text).finish(), references=links, details=fields)
+        return Parsed(OutlineBuilder(path, text).finish(), references=links, details=fields)
 
 
-LANGUAGE = Record()
+LANGUAGE = RecordLanguage()

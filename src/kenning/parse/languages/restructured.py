@@ -12,7 +12,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.language import Repository
-from kenning.parse.outline import Outline
+from kenning.parse.outline import OutlineBuilder
 from kenning.parse.paths import joined
 from kenning.parse.prose import Prose, block_at
 from kenning.text.lines import split_lines
@@ -39,7 +39,7 @@ class Restructured(Prose):
     """Found by scanning lines: a title and its rules start at the margin, which code and directives never do."""
 
     def parse(self, path: str, text: str) -> Parsed:
-        outline, lines = Outline(path, text), split_lines(text)
+        outline, lines = OutlineBuilder(path, text), split_lines(text)
         rules = [outline.lines.line(rule.start()) for rule in _RULE.finditer(text)]
         sections = outline.add_sections(list(_headings(lines, rules)))
         blocks = outline.finish() if sections else chunked(path, text).blocks
@@ -91,7 +91,7 @@ def _headings(lines: list[str], rules: list[int]) -> Iterator[tuple[int, str, Li
         if under - 1 <= taken or under - 1 in ruled or not 0 < len(title) <= _LONGEST_TITLE:
             continue
         is_overlined = under - 2 > taken and lines[under - 3].rstrip() == rule
-        first = under - 1 - is_overlined
+        first = under - 2 if is_overlined else under - 1
         stands_apart = first - 1 == taken or not lines[first - 2].strip() or lines[first - 2].startswith(".. ")
         is_long_enough = len(rule) >= min(len(title.strip()), _SHORTEST_LOOSE_RULE)
         if is_long_enough and (is_overlined or (stands_apart and not title[0].isspace())):
@@ -113,7 +113,7 @@ def _labelled(lines: list[str], line: int) -> int:
     return next((number for number, text in ahead if text.strip() and not text.startswith(".. _")), line)
 
 
-def _links(text: str, lines: list[str], outline: Outline) -> Iterator[tuple[Chain, int]]:
+def _links(text: str, lines: list[str], outline: OutlineBuilder) -> Iterator[tuple[Chain, int]]:
     for found in _ROLE.finditer(text):
         chain = chains.space(_label(found[2])) if found[1] == "ref" else _page(found[2])
         yield chain, outline.lines.line(found.start())

@@ -20,7 +20,7 @@ def _is_restructured(path: str, text: str) -> bool:
     return path.lower().endswith(".txt") and bool(_UNDERLINE.search(text) and _RESTRUCTURED_MARKUP.search(text))
 
 
-class Text(Prose):
+class PlainText(Prose):
     """Plain text, unless a `.txt` file is clearly reStructuredText, as the sources of many Sphinx manuals are."""
 
     def parse(self, path: str, text: str) -> Parsed:
@@ -38,4 +38,4 @@ class Text(Prose):
         return super().essence(text, blocks)
 
 
-LANGUAGE = Text()
+LANGUAGE = PlainText()

@@ -46,7 +46,8 @@ class _Reader:
         value: Any = self._data
         for depth, name in enumerate(names, 1):
             if isinstance(value := value[name], list):
-                self._rows[id(value)] += is_row and depth == len(names)
+                if is_row and depth == len(names):
+                    self._rows[id(value)] += 1
                 value = value[self._rows[id(value)] - 1]
         return value
 
@@ -81,7 +82,8 @@ class Toml(DataLanguage):
         try:
             data = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
-            line = found[1] if (found := re.search(r"\(at line (\d+)", str(error))) else LineTable(text).count
+            found = re.search(r"\(at line (\d+)", str(error))
+            line = found[1] if found else LineTable(text).count
             raise ValueError(f"syntax error at line {line}") from None
         check_nesting(data)
         root = syntax_tree(text, TOML.grammars[0])

@@ -6,13 +6,12 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
-from kenning.parse.facts import Parsed
 from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.cpp import includes, lexing
 from kenning.parse.languages.cpp.damage import damage
 from kenning.parse.languages.cpp.masking import masked
-from kenning.parse.languages.cpp.walker import Walker
+from kenning.parse.languages.cpp.walker import CppWalker
 from kenning.parse.specs import spec_of
 from kenning.parse.syntax import best_tree
 
@@ -20,23 +19,19 @@ from kenning.parse.syntax import best_tree
 class Cpp(GlobalLanguage):
     """C++ as it is written, with no macro expanded."""
 
+    walker = CppWalker
     constructors = (CONSTRUCTOR,)
     call_operator = "operator()"
     element_methods = frozenset({"at", "front", "back", "value"})
     collection_methods = frozenset({"get", "data", "begin", "release"})
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def tree(self, path: str, text: str) -> Node:
         """A header may be C, and name something `new`. A file with any other suffix is in the language that it says."""
         grammars = spec_of(path).grammars
         return best_tree(masked(text), grammars if path.lower().endswith((".c", ".h")) else grammars[:1])
 
-    def parse(self, path: str, text: str) -> Parsed:
-        root, walker = self.tree(path, text), self.walker(path, text)
-        walker.walk(root)
-        return walker.names.finish(damage(root, text))
+    def problem(self, root: Node, text: str) -> str | None:
+        return damage(root, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return includes.locate(specifier, path, repository)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kenning.parse.syntax import lines_of
+from kenning.parse.traversal import outermost
 
 _MACRO = re.compile(r"\b(?!NULL\b)(?:[A-Z][A-Z\d_]+|[A-Z]\w*_[A-Z\d_]{2,}|__\w+)\b")
 _LONGEST_EXCUSED = 50
@@ -32,9 +33,8 @@ def _start_of_statement(lines: list[str], line: int) -> int:
 
 
 def _errors(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        if (node := pending.pop()).is_error or node.is_missing:
-            yield node
-        else:
-            pending += (child for child in reversed(node.children) if child.has_error)
+    return outermost([root], lambda node: node.is_error or node.is_missing, _broken_children)
+
+
+def _broken_children(node: Node) -> list[Node]:
+    return [child for child in node.children if child.has_error]

@@ -80,7 +80,7 @@ def named(node: Node, as_type: bool = False) -> Chain:
     is_type = as_type or bool(last and last.type in _TYPE_NAMES)
     root = chains.space(space_of(CPP.family, ""))
     symbols = [word(each) + TYPE if each else root for each in outer]
-    return chains.MEMBER.join([*symbols, word(last) + TYPE * is_type]) or chains.UNKNOWN
+    return chains.MEMBER.join([*symbols, word(last) + TYPE if is_type else word(last)]) or chains.UNKNOWN
 
 
 def first_argument(name: Node) -> Node | None:

@@ -8,7 +8,7 @@ from kenning.parse.facts import Nature
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.cpp import lexing
 from kenning.parse.languages.cpp.declarators import TYPE
-from kenning.parse.outline import Entry
+from kenning.parse.outline import OutlineEntry
 from kenning.text.lines import LineTable
 
 _INCLUDED = re.compile(rb'\s*("[^"\t\n]+|<[^>\t\n]+)')
@@ -35,7 +35,7 @@ def _define(walker: GlobalWalker, macro: re.Match[str], signature: str, start: i
     name, parameters, scope = macro["name"], macro["parameters"], walker.names.file
     if not parameters and not macro["body"].strip():
         return  # An include guard or a switch.
-    entry = Entry(
+    entry = OutlineEntry(
         Kind.FUNCTION if parameters else Kind.VARIABLE, name, start, end, None, name, signature, (start, start)
     )
     walker.outline.add(walker.preambles.attach(entry))

@@ -7,7 +7,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import NAMES, TYPE, Declarator, declarator, named, segments, value_of, word
-from kenning.parse.scopes import Scope
+from kenning.parse.scopes import LexicalScope
 from kenning.parse.specs import CPP
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
@@ -20,7 +20,7 @@ _MAKERS = {"make_unique", "make_shared"}
 _PARAMETERS = ("parameter_declaration", "optional_parameter_declaration", "variadic_parameter_declaration")
 
 
-class Expressions(GlobalWalker):
+class CppExpressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
     family = CPP.family
@@ -37,7 +37,7 @@ class Expressions(GlobalWalker):
             "lambda_expression": self._lambda,
         }
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         kind, parts = node.type, operands(node)
         if kind in NAMES:
             self.visit((each.child_by_field_name("arguments") for each in segments(node) if each), scope)
@@ -69,7 +69,7 @@ class Expressions(GlobalWalker):
             chains.CALL if any(each.type == "parameter_pack_expansion" for each in given) else chains.call(len(given))
         )
 
-    def bind_parameters(self, function: Node | None, outer: Scope, inner: Scope) -> None:
+    def bind_parameters(self, function: Node | None, outer: LexicalScope, inner: LexicalScope) -> None:
         """Record the types and defaults of a function's parameters, and bind their names in `inner`."""
         for parameter in declarators.parameters(function):
             type_ = parameter.child_by_field_name("type")
@@ -77,7 +77,7 @@ class Expressions(GlobalWalker):
             declared = declarator(parameter.child_by_field_name("declarator"))
             self._bind(declared.name, value_of(type_) + chains.MANY * declared.depth, inner)
 
-    def variable(self, type_: Node | None, declared: Declarator, scope: Scope) -> Chain:
+    def variable(self, type_: Node | None, declared: Declarator, scope: LexicalScope) -> Chain:
         """Record how a variable is initialised, and return the chain of its value."""
         chain = value_of(type_)
         if declared.value and chain == chains.UNKNOWN:
@@ -85,7 +85,7 @@ class Expressions(GlobalWalker):
         self.visit([declared.value], scope)
         return chain + chains.MANY * declared.depth
 
-    def local_declaration(self, node: Node, scope: Scope) -> None:
+    def local_declaration(self, node: Node, scope: LexicalScope) -> None:
         """Read a declaration inside a function."""
         type_ = node.child_by_field_name("type")
         self.visit([type_], scope)
@@ -102,10 +102,11 @@ class Expressions(GlobalWalker):
                 self.record(chains.member(chain, CONSTRUCTOR) + self.called(arguments), part, scope)
             self._bind(declared.name, chain, scope)
 
-    def generic(self, node: Node, scope: Scope) -> Scope:
+    def generic(self, node: Node, scope: LexicalScope) -> LexicalScope:
         """A scope in which the parameters of the templates around `node` stand for anything."""
-        inner = Scope(scope, scope.owner)
-        while node.parent and (node := node.parent).type == "template_declaration":
+        inner = LexicalScope(scope, scope.owner)
+        while node.parent and node.parent.type == "template_declaration":
+            node = node.parent
             for parameter in operands(node.child_by_field_name("parameters")):
                 name = declarator(parameter.child_by_field_name("declarator")).name
                 if name := name or next((each for each in operands(parameter) if each.type in NAMES), None):
@@ -113,14 +114,14 @@ class Expressions(GlobalWalker):
                         self.local(inner, symbol, chains.UNKNOWN, name)
         return inner
 
-    def _bind(self, name: Node | None, chain: Chain, scope: Scope) -> None:
+    def _bind(self, name: Node | None, chain: Chain, scope: LexicalScope) -> None:
         if name and name.type == "structured_binding_declarator":
             for each in operands(name):
                 self.local(scope, source(each), chains.UNKNOWN, each)
         elif name:
             self.local(scope, source(name), chain, name)
 
-    def _call(self, function: Node, arguments: Node, scope: Scope) -> Chain:
+    def _call(self, function: Node, arguments: Node, scope: LexicalScope) -> Chain:
         self.visit([arguments], scope)
         chain = self.chain(function, scope)
         if function.type in NAMES and (argument := declarators.first_argument(function)):
@@ -131,7 +132,7 @@ class Expressions(GlobalWalker):
                 return value.removesuffix(chains.INSTANCE) + self.called(arguments) + chains.MANY
         return chain + self.called(arguments)
 
-    def _field(self, node: Node, holder: Node, name: Node, scope: Scope) -> Chain:
+    def _field(self, node: Node, holder: Node, name: Node, scope: LexicalScope) -> Chain:
         chain = self.chain(holder, scope) + (chains.ELEMENT if field_text(node, "operator") == "->" else "")
         if name.type == "qualified_identifier":  # `this->Base::size()` names its class itself.
             self.record(chain, node, scope)
@@ -139,17 +140,17 @@ class Expressions(GlobalWalker):
         self.visit([name.child_by_field_name("arguments")], scope)
         return chains.member(chain, word(name))
 
-    def _typed(self, node: Node, scope: Scope) -> Chain:
+    def _typed(self, node: Node, scope: LexicalScope) -> Chain:
         self.visit(node.named_children, scope)
         type_ = node.child_by_field_name("type")
         chain = value_of(type_)
         if type_ and type_.type in NAMES and chain.endswith(chains.INSTANCE):
             arguments = node.child_by_field_name("arguments") or node.child_by_field_name("value")
             chain = chain.removesuffix(chains.INSTANCE) + self.called(arguments)
-        return chain + chains.MANY * (node.type == "new_expression")
+        return chain + chains.MANY if node.type == "new_expression" else chain
 
-    def _range_loop(self, node: Node, scope: Scope) -> None:
-        inner, type_ = Scope(scope, scope.owner), node.child_by_field_name("type")
+    def _range_loop(self, node: Node, scope: LexicalScope) -> None:
+        inner, type_ = LexicalScope(scope, scope.owner), node.child_by_field_name("type")
         self.visit([node.child_by_field_name("initializer"), type_], inner)
         declared, collection = declarator(node.child_by_field_name("declarator")), node.child_by_field_name("right")
         element = self.use(collection, scope) + chains.ELEMENT if collection else chains.UNKNOWN
@@ -157,13 +158,13 @@ class Expressions(GlobalWalker):
         self._bind(declared.name, element if chain == chains.UNKNOWN else chain + chains.MANY * declared.depth, inner)
         self.visit([node.child_by_field_name("body")], inner)
 
-    def _catch(self, node: Node, scope: Scope) -> None:
-        inner = Scope(scope, scope.owner)
+    def _catch(self, node: Node, scope: LexicalScope) -> None:
+        inner = LexicalScope(scope, scope.owner)
         self.bind_parameters(node, scope, inner)
         self.visit([node.child_by_field_name("body")], inner)
 
-    def _lambda(self, node: Node, scope: Scope) -> None:
-        inner = Scope(scope, scope.owner)
+    def _lambda(self, node: Node, scope: LexicalScope) -> None:
+        inner = LexicalScope(scope, scope.owner)
         for capture in operands(node.child_by_field_name("captures")):
             if value := capture.child_by_field_name("right"):
                 self.local(inner, field_text(capture, "left"), chains.UNKNOWN, capture)

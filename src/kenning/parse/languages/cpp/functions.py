@@ -17,9 +17,9 @@ from kenning.parse.facts import Nature
 from kenning.parse.global_names import CONSTRUCTOR, enclosing, key_of
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import TYPE, Declarator, declarator, named, segments, value_of, word
-from kenning.parse.languages.cpp.expressions import THIS, Expressions
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.languages.cpp.expressions import THIS, CppExpressions
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import seen_by
 
@@ -41,7 +41,7 @@ class _Function:
 
     node: Node
     declared: Declarator
-    home: Scope
+    home: LexicalScope
     symbol: str
 
     @property
@@ -53,24 +53,24 @@ class _Function:
         return self.full_name, len(declarators.parameters(self.declared.function))
 
 
-class Functions(Expressions):
+class Functions(CppExpressions):
     """The part of the walk that makes the blocks of functions."""
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
-        self.classes: dict[str, Scope] = {}
+        self.classes: dict[str, LexicalScope] = {}
         """The scope of each class that this file defines, by its prefix."""
         self.used_namespaces: list[str] = []
         """The prefixes that `using namespace` has opened."""
         self._is_header = path.endswith(_HEADERS)
-        self._views: dict[str, Scope] = {}
+        self._views: dict[str, LexicalScope] = {}
         self._data = text.encode()
         self._holds_tests = bool(_TEST_FILE.search(path))
-        self._definitions: list[tuple[_Function, Entry, list[str]]] = []
+        self._definitions: list[tuple[_Function, OutlineEntry, list[str]]] = []
         self._prototypes: list[_Function] = []
         self.visitors["function_definition"] = self._definition
 
-    def prototype(self, node: Node, declared: Declarator, scope: Scope) -> None:
+    def prototype(self, node: Node, declared: Declarator, scope: LexicalScope) -> None:
         """Note a function's declaration. It gets a block only if this file turns out not to define the function."""
         name = word(declared.name)
         symbol = _symbol(name, scope)
@@ -94,7 +94,7 @@ class Functions(Expressions):
         for prototype in elsewhere:
             self._add_prototype(prototype, declared[prototype.full_name] == 1 and prototype.full_name not in defined)
 
-    def is_internal(self, node: Node, scope: Scope) -> bool:
+    def is_internal(self, node: Node, scope: LexicalScope) -> bool:
         """Whether no other file can link to what `node` declares."""
         is_static = any(source(part) == "static" for part in node.children if part.type == "storage_class_specifier")
         above = node.parent
@@ -140,11 +140,11 @@ class Functions(Expressions):
             self.declare(home, prototype.symbol + _DECLARED, entry, value=definition)
             self.publish(home, prototype.symbol + _DECLARED)
 
-    def _definition(self, node: Node, scope: Scope) -> None:
+    def _definition(self, node: Node, scope: LexicalScope) -> None:
         declared, body = declarator(node.child_by_field_name("declarator")), node.child_by_field_name("body")
         head = self._data[node.start_byte : body.start_byte].decode("utf-8", "replace") if body else ""
         if scope.prefix is None:
-            inner = Scope(scope, scope.owner)
+            inner = LexicalScope(scope, scope.owner)
             self.bind_parameters(declared.function, scope, inner)
             self.visit([body], inner)
         elif scope.prefix not in self.classes and (macro := _MACRO_HEAD.fullmatch(head)):
@@ -154,7 +154,7 @@ class Functions(Expressions):
         else:
             self.visit([node.child_by_field_name("type"), body], scope)
 
-    def _define(self, node: Node, declared: Declarator, scope: Scope) -> None:
+    def _define(self, node: Node, declared: Declarator, scope: LexicalScope) -> None:
         assert declared.name
         *owners, name = map(word, segments(declared.name))
         owners = list(filter(None, owners))
@@ -178,17 +178,17 @@ class Functions(Expressions):
             self.visit([arguments], inner)
         self.visit([body, *(part for part in node.children if part.type == "try_statement" and part != body)], inner)
 
-    def _mark_virtual(self, node: Node, declared: Declarator, home: Scope) -> None:
+    def _mark_virtual(self, node: Node, declared: Declarator, home: LexicalScope) -> None:
         kinds = {part.type for part in (*node.children, *operands(declared.function))}
         if kinds & {"virtual", "virtual_specifier"} and home.prefix in self.classes:
             inherited = chains.member(home.itself + chains.SUPER, word(declared.name))
             home.bind(_overridden(declared), Binding(inherited, home, nature=Nature.ALIAS))
 
-    def _link_override(self, function: _Function, entry: Entry, owner: Chain, scope: Scope) -> None:
+    def _link_override(self, function: _Function, entry: OutlineEntry, owner: Chain, scope: LexicalScope) -> None:
         overridden = chains.member(owner, _overridden(function.declared))
         self.record(overridden, function.node, seen_by(entry, scope), "overrides")
 
-    def _view(self, owners: list[str], scope: Scope) -> Scope:
+    def _view(self, owners: list[str], scope: LexicalScope) -> LexicalScope:
         """The scope from which a qualified definition looks names up: it sees what its class has and inherits."""
         home = self.home(owners, scope)
         if not owners or home.prefix in self.classes:
@@ -202,10 +202,10 @@ class Functions(Expressions):
                 self.look_in(view, _owner(owners[:count]), scope)
         return self._views[prefix]
 
-    def _sign(self, entry: Entry, node: Node, declared: Declarator, home: Scope) -> Scope:
+    def _sign(self, entry: OutlineEntry, node: Node, declared: Declarator, home: LexicalScope) -> LexicalScope:
         """Read a function's result and parameters, and return the scope of its body."""
         outer = self.generic(node, seen_by(entry, home))
-        inner = Scope(outer, entry)
+        inner = LexicalScope(outer, entry)
         trailing = [part for part in operands(declared.function) if part.type == "trailing_return_type"]
         result = operands(trailing[0])[0] if trailing else node.child_by_field_name("type")
         self.visit([result], outer)
@@ -214,7 +214,7 @@ class Functions(Expressions):
         entry.parameters = declarators.parameter_types(declared.function)
         return inner
 
-    def home(self, owners: list[str], scope: Scope) -> Scope:
+    def home(self, owners: list[str], scope: LexicalScope) -> LexicalScope:
         """The scope of the class or namespace that qualifies a definition, as in `Cart::total`."""
         if not owners:
             return scope
@@ -226,7 +226,7 @@ class Functions(Expressions):
         self.look_in(home, _owner(owners), scope)
         return home
 
-    def _keys(self, function: _Function, scope: Scope) -> list[str]:
+    def _keys(self, function: _Function, scope: LexicalScope) -> list[str]:
         """The full names that a definition may have. `using namespace` lets it leave out where its class is."""
         if self.is_internal(function.node, function.home):
             return []
@@ -235,7 +235,7 @@ class Functions(Expressions):
             prefixes += [used + prefixes[0].removeprefix(scope.prefix or "") for used in self.used_namespaces]
         return [key_of(self.family, prefix, function.symbol) for prefix in dict.fromkeys(prefixes)]
 
-    def _macro_definition(self, node: Node, macro: re.Match[str], scope: Scope) -> None:
+    def _macro_definition(self, node: Node, macro: re.Match[str], scope: LexicalScope) -> None:
         """Read `TEST(Suite, Name) {...}` and its like. The first of two names is a suite, or a fixture's class."""
         arguments = _MACRO_ARGUMENT.findall(macro[2])
         titles = [" ".join(title.split()) for title, _ in arguments if title.strip()]
@@ -247,7 +247,7 @@ class Functions(Expressions):
         has_fixture = macro[1].endswith(("TEST_F", "TEST_P", "TYPED_TEST")) and len(names) == 2
         if has_fixture:
             self.record(names[0] + TYPE, node, seen_by(entry, scope))
-        self.visit([node.child_by_field_name("body")], Scope(self._view(names[:has_fixture], scope), entry))
+        self.visit([node.child_by_field_name("body")], LexicalScope(self._view(names[:has_fixture], scope), entry))
 
 
 def outermost(node: Node) -> Node:
@@ -267,5 +267,5 @@ def _overridden(declared: Declarator) -> str:
     return chains.tagged(name, f"overridden by {len(declarators.parameters(declared.function))}")
 
 
-def _symbol(name: str, home: Scope) -> str:
+def _symbol(name: str, home: LexicalScope) -> str:
     return CONSTRUCTOR if f".{home.prefix}".endswith(f".{name}{TYPE}.") else name

@@ -103,14 +103,15 @@ def _masks(head: list[_Word], end: bytes, is_record: bool, in_record: bool) -> I
     strays = [word for word in (*head[:opener], *head[name + 1 :]) if word.is_macro]
     kept = [word for word in head[opener : name + 1] if word.text not in _OPENERS | _QUALIFIERS]
     spare = len([word for word in kept if word.text not in _PRIMITIVES]) - (1 if is_record else 2)
-    spare += any(word.text in _PRIMITIVES for word in kept)
+    if any(word.text in _PRIMITIVES for word in kept):
+        spare += 1
     suspects = [word for word in kept if word.is_macro] + [word for word in kept[:-1] if _is_lowly(word)]
     extra = suspects[: max(spare, 0)]
     yield from ((word.start, word.stop, b"") for word in strays + extra)
     kept = [word for word in kept if word not in extra]
-    if kept and kept[0].is_macro and (first := kept[0]).arguments:
+    if kept and kept[0].is_macro and kept[0].arguments:
         if len(kept) > 1:  # It stands for the return type, unless another macro follows.
-            yield first.start, first.stop, b"" if kept[1].is_macro else b"int"
+            yield kept[0].start, kept[0].stop, b"" if kept[1].is_macro else b"int"
         if kept[-1].is_macro and kept[-1].arguments and end == b"{" and not in_record:
             yield kept[-1].arguments + 1, kept[-1].stop - 1, b""  # It defines a function, as `TEST_CASE("sums")` does.
 

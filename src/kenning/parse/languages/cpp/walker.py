@@ -11,21 +11,21 @@ from kenning.parse.languages.cpp.declarators import NAMES, RECORDS, TYPE, declar
 from kenning.parse.languages.cpp.directives import read_directives
 from kenning.parse.languages.cpp.expressions import THIS
 from kenning.parse.languages.cpp.functions import Functions, outermost
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import seen_by, skip
 
 _SPECIFIERS = (*RECORDS, "enum_specifier")
 
 
-class Walker(Functions):
+class CppWalker(Functions):
     """The whole walk."""
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self._text = text
-        self._forward: list[tuple[Scope, str]] = []
+        self._forward: list[tuple[LexicalScope, str]] = []
         self.visitors |= {
             **dict.fromkeys(_SPECIFIERS, self._specifier),
             **dict.fromkeys(("declaration", "field_declaration"), self._declaration),
@@ -45,7 +45,7 @@ class Walker(Functions):
             if symbol not in scope.bindings:
                 self.declare(scope, symbol, None, value=chains.space(self.key(scope, symbol)))
 
-    def _declaration(self, node: Node, scope: Scope) -> None:
+    def _declaration(self, node: Node, scope: LexicalScope) -> None:
         if scope.prefix is None:
             return self.local_declaration(node, scope)
         type_, parts = node.child_by_field_name("type"), node.children_by_field_name("declarator")
@@ -66,13 +66,13 @@ class Walker(Functions):
                 self._link_variable(node, name, scope, seen, bool(declared.value))
         return None
 
-    def _link_variable(self, node: Node, name: str, scope: Scope, seen: Scope, has_value: bool) -> None:
+    def _link_variable(self, node: Node, name: str, scope: LexicalScope, seen: LexicalScope, has_value: bool) -> None:
         if not has_value and any(source(part) == "extern" for part in node.children):
             self.record(chains.space(self.key(scope, name)), node, seen)
         elif scope.prefix not in self.classes and not self.is_internal(node, scope):
             self.publish(scope, name)
 
-    def _specifier(self, node: Node, scope: Scope) -> None:
+    def _specifier(self, node: Node, scope: LexicalScope) -> None:
         name, parent = node.child_by_field_name("name"), node.parent
         if node.child_by_field_name("body"):
             self._define_type(node, node if not parent or parent.type != "field_declaration" else parent, name, scope)
@@ -81,12 +81,12 @@ class Walker(Functions):
         else:
             self.visit([name], scope)
 
-    def _declare_ahead(self, symbol: str, scope: Scope) -> None:
+    def _declare_ahead(self, symbol: str, scope: LexicalScope) -> None:
         """Let a name lead to a type that another file defines. A namespace does that anyway."""
         if scope.prefix == "" or scope.prefix in self.classes:
             self._forward.append((scope, symbol))
 
-    def _define_type(self, node: Node, whole: Node, name: Node | None, scope: Scope) -> Entry | None:
+    def _define_type(self, node: Node, whole: Node, name: Node | None, scope: LexicalScope) -> OutlineEntry | None:
         body = node.child_by_field_name("body")
         is_enum = node.type == "enum_specifier"
         if scope.prefix is None or not name:
@@ -116,7 +116,7 @@ class Walker(Functions):
             self.visit([body], inner)
         return entry
 
-    def _define_inline(self, node: Node, name: Node | None, scope: Scope) -> None:
+    def _define_inline(self, node: Node, name: Node | None, scope: LexicalScope) -> None:
         """Read a type that gets no block: one inside a function, or one with no name."""
         body, parent = node.child_by_field_name("body"), node.parent
         if name:
@@ -127,17 +127,17 @@ class Walker(Functions):
         elif scope.prefix and parent and not parent.child_by_field_name("declarator"):
             self.visit([body], scope)  # The members of an anonymous union are those of the type around it.
         else:
-            inner = Scope(scope, scope.owner)
+            inner = LexicalScope(scope, scope.owner)
             self.local(inner, THIS, chains.UNKNOWN, node)
             self.visit((part for part in operands(node) if part != name), inner)
 
-    def _bases(self, node: Node, entry: Entry, outer: Scope) -> None:
+    def _bases(self, node: Node, entry: OutlineEntry, outer: LexicalScope) -> None:
         for clause in (part for part in node.children if part.type == "base_class_clause"):
             for base in (part for part in operands(clause) if part.type in NAMES):
                 if (chain := self.chain(base, outer)) != entry.name + TYPE:
                     self.names.inherits(entry, Binding(chain, outer, base.start_byte), line_of(base))
 
-    def _enumerators(self, node: Node, enum: Entry | None, scopes: list[Scope]) -> None:
+    def _enumerators(self, node: Node, enum: OutlineEntry | None, scopes: list[LexicalScope]) -> None:
         """Bind each constant to its enum's block, or to one of its own if the enum has no name."""
         for constant in operands(node.child_by_field_name("body")):
             name, entry = field_text(constant, "name"), enum
@@ -149,7 +149,7 @@ class Walker(Functions):
                 if scope.prefix and scope.prefix not in self.classes:
                     self.publish(scope, name)
 
-    def _typedef(self, node: Node, scope: Scope) -> None:
+    def _typedef(self, node: Node, scope: LexicalScope) -> None:
         type_ = node.child_by_field_name("type")
         parts = [(part, declarator(part)) for part in node.children_by_field_name("declarator")]
         target = _type_of(type_)
@@ -170,31 +170,33 @@ class Walker(Functions):
                 seen = self._add_alias(name_text, node, target + chains.MANY * declared.depth, scope)
                 self.visit([_mention(type_), part.child_by_field_name("parameters")], seen)
 
-    def _alias(self, node: Node, scope: Scope) -> None:
+    def _alias(self, node: Node, scope: LexicalScope) -> None:
         type_ = node.child_by_field_name("type")
         self.visit([type_], self._add_alias(field_text(node, "name"), node, _type_of(type_), scope))
 
-    def _add_alias(self, name: str, node: Node, target: Chain, scope: Scope) -> Scope:
+    def _add_alias(self, name: str, node: Node, target: Chain, scope: LexicalScope) -> LexicalScope:
         entry = self.add(Kind.TYPE, name, outermost(node), scope) if scope.prefix is not None else None
         seen = self.generic(node, seen_by(entry, scope))
         self._name_type(name, entry, target, scope, seen)
         return seen
 
-    def _name_type(self, name: str, entry: Entry | None, target: Chain, scope: Scope, seen: Scope) -> None:
+    def _name_type(
+        self, name: str, entry: OutlineEntry | None, target: Chain, scope: LexicalScope, seen: LexicalScope
+    ) -> None:
         scope.bind(name + TYPE, Binding(target, seen, entry=entry))
         if scope.prefix is not None and scope.prefix not in self.classes and (scope.prefix or not entry):
             self.publish(scope, name + TYPE)
 
-    def _namespace(self, node: Node, scope: Scope) -> None:
+    def _namespace(self, node: Node, scope: LexicalScope) -> None:
         name = node.child_by_field_name("name")
         if name and scope.prefix is not None and node.children[0].type != "inline":
             scope = self.namespace(scope, (word(each) + TYPE for each in segments(name)))
         self.visit([node.child_by_field_name("body")], scope)
 
-    def _namespace_alias(self, node: Node, scope: Scope) -> None:
+    def _namespace_alias(self, node: Node, scope: LexicalScope) -> None:
         scope.bind(field_text(node, "name") + TYPE, Binding(named(operands(node)[-1], as_type=True), scope))
 
-    def _using(self, node: Node, scope: Scope) -> None:
+    def _using(self, node: Node, scope: LexicalScope) -> None:
         name = operands(node)[-1]
         *outer, last = map(word, segments(name))
         if any(part.type == "namespace" for part in node.children):
@@ -204,8 +206,8 @@ class Walker(Functions):
                 self.look_in(enclosing(scope)[0], chains.space(space_of(self.family, prefix)))
         elif outer and scope.prefix not in self.classes:
             self.names.imported(last, line_of(node))
-            for is_type in (False, True):
-                scope.bind(last + TYPE * is_type, Binding(named(name, is_type), scope))
+            scope.bind(last, Binding(named(name, False), scope))
+            scope.bind(last + TYPE, Binding(named(name, True), scope))
 
 
 def _type_of(node: Node | None) -> Chain:
@@ -217,7 +219,7 @@ def _mention(type_: Node | None) -> Node | None:
     return type_.child_by_field_name("name") if type_ and type_.type in _SPECIFIERS else type_
 
 
-def _is_constructed(node: Node, scope: Scope) -> bool:
+def _is_constructed(node: Node, scope: LexicalScope) -> bool:
     """Whether `Name(...)` may make one. For a plain C struct it would call a function that has the same name."""
     members = operands(node.child_by_field_name("body"))
     has_methods = any(declarator(member.child_by_field_name("declarator")).function for member in members)

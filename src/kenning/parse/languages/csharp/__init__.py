@@ -9,7 +9,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.csharp import types
-from kenning.parse.languages.csharp.walker import DERIVED, PARTS, Walker
+from kenning.parse.languages.csharp.walker import DERIVED, PARTS, CSharpWalker
 from kenning.parse.syntax import operands, source
 
 _TOKEN = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|((?<!\\)"(?:\\.|[^"\\\n])*"|\w+|\S)', re.DOTALL)
@@ -19,14 +19,12 @@ _BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statemen
 class CSharp(GlobalLanguage):
     """C#. The grammar reads the first branch of an `#if`, and keeps the others as plain text."""
 
+    walker = CSharpWalker
     constructors = (CONSTRUCTOR,)
     inherits_overloads = True
     punctuation = frozenset({",", "#", "preproc_region", "preproc_endregion"})
     element_methods = frozenset({"First", "FirstOrDefault", "Last", "LastOrDefault", "Single", "SingleOrDefault"})
     collection_methods = frozenset({"Where", "OrderBy", "Skip", "Take", "ToList", "ToArray", "ConfigureAwait"})
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         """The part that stands for a partial type, by its key: the first that names a base, else the first."""

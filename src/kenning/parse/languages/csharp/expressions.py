@@ -7,7 +7,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.specs import CSHARP
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
@@ -30,7 +30,7 @@ _LITERAL_TYPES = {
 }
 
 
-class Expressions(GlobalWalker):
+class CSharpExpressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
     family = CSHARP.family
@@ -56,10 +56,10 @@ class Expressions(GlobalWalker):
             "attribute": self._attribute,
         }
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         return self._chain(node, scope, chains.UNKNOWN)
 
-    def mention(self, node: Node | None, scope: Scope) -> None:
+    def mention(self, node: Node | None, scope: LexicalScope) -> None:
         """Record every type that a type is made of."""
         if node and node.type in NAMES:
             self.record(named(node), node, scope)
@@ -70,7 +70,7 @@ class Expressions(GlobalWalker):
             for part in operands(node)[: 1 if node.type == "tuple_element" else None]:
                 self.mention(part, scope)
 
-    def assigned(self, value: Node | None, type_: Node | None, scope: Scope) -> Chain:
+    def assigned(self, value: Node | None, type_: Node | None, scope: LexicalScope) -> Chain:
         """Record a value that is given to something of a declared type, which `new(...)` then makes."""
         declared = value_of(type_)
         if value and value.type == "implicit_object_creation_expression" and declared.endswith(chains.INSTANCE):
@@ -81,29 +81,29 @@ class Expressions(GlobalWalker):
             self.visit([value], scope)
         return declared
 
-    def called(self, arguments: Node | None, scope: Scope) -> Chain:
+    def called(self, arguments: Node | None, scope: LexicalScope) -> Chain:
         """Record a call's arguments, and return its step."""
         given = operands(arguments)
         self.visit(given, scope)
         is_named = any(each.child_by_field_name("name") for each in given)
         return chains.call(len(given), () if is_named else (self._spelling(each, scope) for each in given))
 
-    def generic(self, node: Node, scope: Scope) -> Scope:
+    def generic(self, node: Node, scope: LexicalScope) -> LexicalScope:
         """A scope in which the type parameters of `node` stand for anything."""
-        inner = Scope(scope, scope.owner)
+        inner = LexicalScope(scope, scope.owner)
         for listed in (part for part in node.children if part.type == "type_parameter_list"):
             for parameter in operands(listed):
                 self.local(inner, type_symbol(field_text(parameter, "name")), chains.UNKNOWN, parameter)
         return inner
 
-    def bind_parameters(self, listed: Node | None, scope: Scope) -> None:
+    def bind_parameters(self, listed: Node | None, scope: LexicalScope) -> None:
         """Record the types and defaults of some parameters, and bind their names."""
         for parameter in types.parameters(listed):
             self.mention(parameter.type, scope)
             self.visit([parameter.default], scope)
             self._bind(parameter.name, value_of(parameter.type), scope, parameter.type)
 
-    def _chain(self, node: Node, scope: Scope, receiver: Chain) -> Chain:
+    def _chain(self, node: Node, scope: LexicalScope, receiver: Chain) -> Chain:
         """`receiver` is what stands before the `?.` that `node` follows."""
         kind, parts = node.type, operands(node)
         if kind in NAMES:
@@ -126,7 +126,7 @@ class Expressions(GlobalWalker):
             return self._chain(node.children[0], scope, receiver) + chains.ELEMENT
         return self._primary(node, parts, scope)
 
-    def _primary(self, node: Node, parts: list[Node], scope: Scope) -> Chain:
+    def _primary(self, node: Node, parts: list[Node], scope: LexicalScope) -> Chain:
         kind = node.type
         if kind == "object_creation_expression" and (type_ := node.child_by_field_name("type")):
             self.mention(type_, scope)
@@ -142,44 +142,45 @@ class Expressions(GlobalWalker):
         self.visit([node], scope)
         return chains.FOREIGN if kind.endswith(("_literal", "string_expression", "_type")) else chains.UNKNOWN
 
-    def _type_arguments(self, name: Node, scope: Scope) -> None:
+    def _type_arguments(self, name: Node, scope: LexicalScope) -> None:
         for part in operands(name):
             (self.mention if part.type == "type_argument_list" else self._type_arguments)(part, scope)
 
-    def _create(self, node: Node, cls: Chain, scope: Scope) -> Chain:
+    def _create(self, node: Node, cls: Chain, scope: LexicalScope) -> Chain:
         parts = {part.type: part for part in node.children}
         self._initialize(parts.get("initializer_expression"), cls + chains.INSTANCE, scope)
         return cls + self.called(parts.get("argument_list"), scope)
 
-    def _initialize(self, node: Node | None, made: Chain, scope: Scope) -> None:
+    def _initialize(self, node: Node | None, made: Chain, scope: LexicalScope) -> None:
         """In `{ Name = value }`, the name is a member of what is being made."""
         for part in operands(node):
-            if part.type == "assignment_expression" and (left := operands(part)[0]).type == "identifier":
-                self.record(chains.member(made, identifier(left)), left, scope)
-                part = operands(part)[-1]
+            sides = operands(part)
+            if part.type == "assignment_expression" and sides[0].type == "identifier":
+                self.record(chains.member(made, identifier(sides[0])), sides[0], scope)
+                part = sides[-1]
             self.visit([part], scope)
 
-    def _anonymous(self, node: Node, scope: Scope) -> None:
+    def _anonymous(self, node: Node, scope: LexicalScope) -> None:
         self.visit((part for part in operands(node) if source(part.next_sibling) != "="), scope)
 
-    def _labelled(self, node: Node, scope: Scope) -> None:
+    def _labelled(self, node: Node, scope: LexicalScope) -> None:
         self.visit(node.children[-1:], scope)
 
-    def _spelling(self, argument: Node, scope: Scope) -> str:
+    def _spelling(self, argument: Node, scope: LexicalScope) -> str:
         """The name of an argument's type, where it is plain to see."""
         value = argument.children[-1] if argument.children else argument
         if value.type in ("object_creation_expression", "cast_expression"):
             return spelling(value.child_by_field_name("type"))
         if value.type == "integer_literal" and source(value).isdigit() and len(source(value)) < 10:
             return "int"
-        each: Scope | None = scope if value.type == "identifier" else None
+        each: LexicalScope | None = scope if value.type == "identifier" else None
         while each and each.prefix is None:
             if bindings := each.bindings.get(identifier(value)):
                 return self._spellings.get(bindings[-1], chains.UNKNOWN)
             each = each.parent
         return _LITERAL_TYPES.get(value.type, chains.UNKNOWN)
 
-    def _bind(self, name: Node, chain: Chain, scope: Scope, type_: Node | None = None) -> None:
+    def _bind(self, name: Node, chain: Chain, scope: LexicalScope, type_: Node | None = None) -> None:
         if name.named_child_count:  # It takes a tuple apart.
             for part in operands(name):
                 self._bind(part, chains.UNKNOWN, scope)
@@ -187,14 +188,14 @@ class Expressions(GlobalWalker):
             self.local(scope, identifier(name), chain, name)
             self._spellings[scope.bindings[identifier(name)][-1]] = spelling(type_)
 
-    def _variables(self, node: Node, scope: Scope) -> None:
+    def _variables(self, node: Node, scope: LexicalScope) -> None:
         type_ = node.child_by_field_name("type")
         self.mention(type_, scope)
         for variable in (part for part in operands(node) if part.type == "variable_declarator"):
             name, *value = operands(variable)
             self._bind(name, self.assigned(value[-1] if value else None, type_, scope), scope, type_)
 
-    def _declaration(self, node: Node, scope: Scope) -> None:
+    def _declaration(self, node: Node, scope: LexicalScope) -> None:
         """Read any construct that has a type, a name that it declares, or both."""
         type_, name = node.child_by_field_name("type"), node.child_by_field_name("name")
         self.mention(type_, scope)
@@ -206,16 +207,16 @@ class Expressions(GlobalWalker):
             else:
                 self.visit([part], scope)
 
-    def _foreach(self, node: Node, scope: Scope) -> None:
+    def _foreach(self, node: Node, scope: LexicalScope) -> None:
         type_, name, collection = map(node.child_by_field_name, ("type", "left", "right"))
-        inner, chain = Scope(scope, scope.owner), value_of(type_)
+        inner, chain = LexicalScope(scope, scope.owner), value_of(type_)
         self.mention(type_, scope)
         element = self.use(collection, scope) + chains.ELEMENT if collection else chains.UNKNOWN
         if name:
             self._bind(name, element if chain == chains.UNKNOWN else chain, inner, type_)
         self.visit([node.child_by_field_name("body")], inner)
 
-    def _function(self, node: Node, scope: Scope) -> None:
+    def _function(self, node: Node, scope: LexicalScope) -> None:
         if name := node.child_by_field_name("name"):
             self._bind(name, chains.FOREIGN, scope)
         inner = self.generic(node, scope)
@@ -223,7 +224,7 @@ class Expressions(GlobalWalker):
         self.bind_parameters(node.child_by_field_name("parameters"), inner)
         self.visit(node.children[-1:], inner)
 
-    def _attribute(self, node: Node, scope: Scope) -> None:
+    def _attribute(self, node: Node, scope: LexicalScope) -> None:
         name, *arguments = operands(node)
         chain = named(name, as_type=False)
         for suffix in ("", "Attribute"):

@@ -10,10 +10,10 @@ from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
 from kenning.parse.global_names import CONSTRUCTOR, enclosing, space_of
 from kenning.parse.languages.csharp import types
-from kenning.parse.languages.csharp.expressions import BASE, THIS, Expressions
+from kenning.parse.languages.csharp.expressions import BASE, THIS, CSharpExpressions
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, line_of, operands, source, unspaced
 from kenning.parse.walking import seen_by
 
@@ -30,7 +30,7 @@ _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_ini
 _TESTS = re.compile(r"(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?")
 
 
-class Walker(Expressions):
+class CSharpWalker(CSharpExpressions):
     """The half of the walk that makes blocks."""
 
     attributes = frozenset({"attribute_list", "comment"})
@@ -38,7 +38,7 @@ class Walker(Expressions):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self._partial: set[str | None] = set()
-        self._top_level = Scope(self.names.file, self.outline.file)
+        self._top_level = LexicalScope(self.names.file, self.outline.file)
         self.visitors |= {
             **dict.fromkeys((*_CLASSES, "enum_declaration", "delegate_declaration"), self._type),
             **dict.fromkeys(_METHODS, self._method),
@@ -56,12 +56,12 @@ class Walker(Expressions):
         for folder in (*folders(self.outline.path), ""):
             self.look_in(scope, chains.space(_GLOBAL_USINGS + folder))
 
-    def _namespace(self, node: Node, scope: Scope) -> None:
+    def _namespace(self, node: Node, scope: LexicalScope) -> None:
         name = node.child_by_field_name("name")
         inner = self.namespace(scope, unspaced(name).split("."))
         self.visit((part for part in node.named_children if part != name), inner)
 
-    def _using(self, node: Node, scope: Scope) -> None:
+    def _using(self, node: Node, scope: LexicalScope) -> None:
         words, target, alias = {part.type for part in node.children}, operands(node)[-1], field_text(node, "name")
         if target.type not in NAMES:
             return
@@ -80,18 +80,18 @@ class Walker(Expressions):
                 folder = next(folders(self.outline.path), "").removesuffix("Properties/")
                 self.export(_GLOBAL_USINGS + folder, chain)
 
-    def _spaces_named(self, target: Node, scope: Scope) -> list[chains.Chain]:
+    def _spaces_named(self, target: Node, scope: LexicalScope) -> list[chains.Chain]:
         relative = unspaced(target).removeprefix("global::") + "."
         return [chains.space(space_of(self.family, f"{each.prefix}{relative}")) for each in enclosing(scope)]
 
-    def _alias(self, alias: str, node: Node, target: Node, scope: Scope) -> None:
+    def _alias(self, alias: str, node: Node, target: Node, scope: LexicalScope) -> None:
         self.names.imported(alias, line_of(node))
         for symbol, is_type in ((alias, False), (type_symbol(alias), True)):
             chain = named(target, is_type)
             rooted = chain if chain.startswith(chains.SPACE) else chains.member(self.space(self.names.file), chain)
             self.declare(scope, symbol, None, value=rooted)
 
-    def _type(self, node: Node, scope: Scope) -> None:
+    def _type(self, node: Node, scope: LexicalScope) -> None:
         name, body = identifier(node.child_by_field_name("name")), node.child_by_field_name("body")
         parts = {part.type: part for part in node.children}
         entry = self.add(Kind.CLASS if node.type in _CLASSES else Kind.TYPE, name, node, scope, body)
@@ -110,7 +110,9 @@ class Walker(Expressions):
         self.visit((part for part in node.children if part.type == "attribute_list"), outer)
         self.visit([body], inner)
 
-    def _publish_type(self, node: Node, entry: Entry, symbol: str, scope: Scope, inner: Scope) -> None:
+    def _publish_type(
+        self, node: Node, entry: OutlineEntry, symbol: str, scope: LexicalScope, inner: LexicalScope
+    ) -> None:
         key, chain = self.key(scope, symbol), f"{scope.prefix}{symbol}"
         if "partial" in _modifiers(node):
             self._partial.add(inner.prefix)
@@ -123,7 +125,7 @@ class Walker(Expressions):
         if symbol == type_symbol(entry.name):
             self.export(self.key(scope, entry.name), chain)
 
-    def _bases(self, listed: Node | None, entry: Entry, outer: Scope) -> None:
+    def _bases(self, listed: Node | None, entry: OutlineEntry, outer: LexicalScope) -> None:
         for part in operands(listed):
             base, *arguments = operands(part) if part.type == "primary_constructor_base_type" else [part]
             if base.type in NAMES:
@@ -132,16 +134,16 @@ class Walker(Expressions):
                     self.mention(argument, outer)
             self.visit([base] if base.type == "argument_list" else arguments, outer)
 
-    def _primary_constructor(self, listed: Node | None, entry: Entry, inner: Scope) -> None:
+    def _primary_constructor(self, listed: Node | None, entry: OutlineEntry, inner: LexicalScope) -> None:
         for parameter in types.parameters(listed):
             self.mention(parameter.type, inner)
             self.declare(inner, identifier(parameter.name), None, value=value_of(parameter.type))
         if listed and entry.kind is Kind.CLASS:
             # It has no block, but a call that it takes must not be given to a base's constructor.
-            hidden = Entry(Kind.METHOD, entry.name, 0, 0, takes=_takes(listed, set(), virtual=False))
+            hidden = OutlineEntry(Kind.METHOD, entry.name, 0, 0, takes=_takes(listed, set(), virtual=False))
             self.declare(inner, CONSTRUCTOR, hidden, Nature.FUNCTION)
 
-    def _method(self, node: Node, scope: Scope) -> None:
+    def _method(self, node: Node, scope: LexicalScope) -> None:
         body = next((part for part in node.children if part.type in _BODIES), None)
         name, listed = _name(node), node.child_by_field_name("parameters")
         entry = self.add(Kind.METHOD, name, node, scope, body)
@@ -164,7 +166,7 @@ class Walker(Expressions):
             )
         self._method_body(node, result, inner)
 
-    def _method_body(self, node: Node, result: Node | None, inner: Scope) -> None:
+    def _method_body(self, node: Node, result: Node | None, inner: LexicalScope) -> None:
         value = node.child_by_field_name("value")
         for part in node.named_children:
             if part.type == "constructor_initializer":
@@ -175,7 +177,7 @@ class Walker(Expressions):
             elif part == value:
                 self.assigned(value, result, inner)
 
-    def _fields(self, node: Node, scope: Scope) -> None:
+    def _fields(self, node: Node, scope: LexicalScope) -> None:
         for declaration in (part for part in node.children if part.type == "variable_declaration"):
             type_ = declaration.child_by_field_name("type")
             for variable in (part for part in operands(declaration) if part.type == "variable_declarator"):
@@ -184,15 +186,15 @@ class Walker(Expressions):
                 seen = seen_by(entry, scope)
                 self.mention(type_, seen)
                 self.visit((part for part in node.children if part.type == "attribute_list"), seen)
-                chain = self.assigned(value[-1] if value else None, type_, Scope(seen, entry))
+                chain = self.assigned(value[-1] if value else None, type_, LexicalScope(seen, entry))
                 self._member(scope, entry.name, entry, Nature.VALUE, chain)
 
-    def _enum_member(self, node: Node, scope: Scope) -> None:
+    def _enum_member(self, node: Node, scope: LexicalScope) -> None:
         self.declare(scope, field_text(node, "name"), None, value=chains.FOREIGN)
         self.visit([node.child_by_field_name("value")], scope)
 
     def _member(
-        self, scope: Scope, symbol: str, entry: Entry, nature: Nature, value: chains.Chain | None = None
+        self, scope: LexicalScope, symbol: str, entry: OutlineEntry, nature: Nature, value: chains.Chain | None = None
     ) -> None:
         self.declare(scope, symbol, entry, nature, value)
         if scope.prefix in self._partial:

@@ -5,13 +5,14 @@ from tree_sitter import Node
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.go import essence, modules
-from kenning.parse.languages.go.walker import Walker
+from kenning.parse.languages.go.walker import GoWalker
 from kenning.parse.tree_language import TreeLanguage
 
 
 class Go(TreeLanguage):
     """Go, with generics."""
 
+    walker = GoWalker
     embeds = True
     punctuation = frozenset((",", ";", "empty_statement"))
     transparent = frozenset(("parenthesized_expression", "parenthesized_type", "statement_list"))
@@ -26,9 +27,6 @@ class Go(TreeLanguage):
             "const_spec",
         )
     )
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)

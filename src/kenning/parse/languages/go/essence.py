@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from kenning.parse.languages.go.constants import place_and_giver
-from kenning.parse.syntax import operands, source
+from kenning.parse.syntax import descendants, operands, source
 
 
 def expand(node: Node) -> list[Node | str]:
@@ -31,13 +31,5 @@ def _constant(spec: Node) -> list[Node | str]:
     place, giver = place_and_giver(spec)
     given = [part for field in ("type", "value") if (part := giver.child_by_field_name(field))]
     names = [name for name in spec.children_by_field_name("name") if name.is_named]
-    return ["<const", *names, *given, *([str(place)] if any(map(_counts, given)) else []), ">"]
-
-
-def _counts(node: Node) -> bool:
-    pending = [node]
-    while pending:
-        if (node := pending.pop()).type == "iota":
-            return True
-        pending += node.named_children
-    return False
+    counts = any(node.type == "iota" for node in descendants(*given))
+    return ["<const", *names, *given, *([str(place)] if counts else []), ">"]

@@ -4,8 +4,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.languages.go.types import Types
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.languages.go.types import GoTypes
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import operands, source
 from kenning.parse.walking import local, skip
 
@@ -20,7 +20,7 @@ _PASSING = ("parenthesized_expression", "unary_expression", "slice_expression")
 _KEYED_BY_VALUES = ("map_type", "slice_type", "array_type", "implicit_length_array_type")
 
 
-class Expressions(Types):
+class GoExpressions(GoTypes):
     """The part of the walk that reads function bodies."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -37,7 +37,7 @@ class Expressions(Types):
             "type_switch_statement": self._type_switch,
         }
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         steps = ""
         while parts := operands(node):
             kind = node.type
@@ -60,14 +60,14 @@ class Expressions(Types):
             node = parts[0]
         return self._root(node, parts, scope) + steps
 
-    def values(self, nodes: list[Node], count: int, scope: Scope) -> list[Chain]:
+    def values(self, nodes: list[Node], count: int, scope: LexicalScope) -> list[Chain]:
         """Record the right side of a declaration, and return a chain for each of its `count` names."""
         found = [self.use(node, scope) for node in nodes]
         if len(found) == 1 and found[0].endswith(chains.CALL):
             found += (f"{found[0].removesuffix(chains.CALL)}{chains.RESULT}{number}" for number in range(1, count))
         return (found + [chains.UNKNOWN] * count)[:count]
 
-    def _root(self, node: Node, parts: list[Node], scope: Scope) -> Chain:
+    def _root(self, node: Node, parts: list[Node], scope: LexicalScope) -> Chain:
         match node.type:
             case "identifier":
                 return source(node) or chains.UNKNOWN
@@ -88,7 +88,7 @@ class Expressions(Types):
         self.visit(parts, scope)
         return chains.FOREIGN if node.type in _CONSTANTS else chains.UNKNOWN
 
-    def _made(self, parts: list[Node], scope: Scope) -> Chain | None:
+    def _made(self, parts: list[Node], scope: LexicalScope) -> Chain | None:
         """The value of `new(T)`, `make(T)` or `append(values)`."""
         name = source(parts[0]) if parts[0].type == "identifier" else ""
         if name not in ("new", "make", "append") or not (arguments := operands(parts[-1])):
@@ -98,40 +98,40 @@ class Expressions(Types):
             self.use(arguments[0], scope) if name == "append" else self.type_of(arguments[0], scope) + chains.INSTANCE
         )
 
-    def _closure(self, node: Node, scope: Scope) -> Chain:
+    def _closure(self, node: Node, scope: LexicalScope) -> Chain:
         inner = local(scope)
         results = self.signature(node, inner)
         self.visit([node.child_by_field_name("body")], inner)
         return (results[0] if results else chains.FOREIGN) + chains.MANY + chains.INSTANCE
 
-    def _literal(self, node: Node, scope: Scope, by_values: bool = False) -> None:
+    def _literal(self, node: Node, scope: LexicalScope, by_values: bool = False) -> None:
         for element in operands(node):
             parts = operands(element)
             is_field = element.type == "keyed_element" and not by_values and source(parts[0]).isidentifier()
-            self.visit(parts[is_field:], scope)
+            self.visit(parts[1:] if is_field else parts, scope)
 
-    def _short_declaration(self, node: Node, scope: Scope) -> None:
+    def _short_declaration(self, node: Node, scope: LexicalScope) -> None:
         left, right = operands(node.child_by_field_name("left")), node.child_by_field_name("right")
         if not right or not _declares(node):
             return self.visit(node.named_children, scope)
         given = operands(right) if right.type == "expression_list" else [right]
         return self._declare(left, self.values(given, len(left), scope), node, scope)
 
-    def _range(self, node: Node, scope: Scope) -> None:
+    def _range(self, node: Node, scope: LexicalScope) -> None:
         left, right = operands(node.child_by_field_name("left")), node.child_by_field_name("right")
         if not right or not _declares(node):
             return self.visit(node.named_children, scope)
         return self._declare(left, [chains.UNKNOWN, self.use(right, scope) + chains.ELEMENT], node, scope)
 
-    def _declare(self, names: list[Node], values: list[Chain], statement: Node, scope: Scope) -> None:
+    def _declare(self, names: list[Node], values: list[Chain], statement: Node, scope: LexicalScope) -> None:
         for name, value in zip(map(source, names), values, strict=False):
             if name not in scope.bindings:  # Otherwise it is only assigned, and keeps its type.
                 scope.bind(name, Binding(value, scope, statement.end_byte))
 
-    def _type_switch(self, node: Node, scope: Scope) -> None:
+    def _type_switch(self, node: Node, scope: LexicalScope) -> None:
         outer = local(scope)
         self.visit([node.child_by_field_name("initializer")], outer)
-        value = self.use(switched, outer) if (switched := node.child_by_field_name("value")) else chains.UNKNOWN
+        value = self.use(node.child_by_field_name("value"), outer)
         for case in (part for part in operands(node) if part.type in ("type_case", "default_case")):
             inner = local(outer)
             types = [self.type_of(each, outer) for each in case.children_by_field_name("type") if each.is_named]

@@ -17,7 +17,7 @@ _WORD = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|[^\s()]+')
 _VERSION = re.compile(r"[/.]v\d+$")
 
 
-class Manifest(NamedTuple):
+class ModuleFile(NamedTuple):
     """A `go.mod` or `go.work`, with its folders as they are written."""
 
     module: str
@@ -72,12 +72,12 @@ def _modules(path: str, repository: Repository) -> Iterator[tuple[str, str]]:
         yield own[1].module, own[0]
 
 
-def _nearest(name: str, path: str, repository: Repository) -> tuple[str, Manifest] | None:
+def _nearest(name: str, path: str, repository: Repository) -> tuple[str, ModuleFile] | None:
     found = ((folder, repository.manifest(folder + name, _read)) for folder in folders_to_root(path))
     return next(((folder, manifest) for folder, manifest in found if manifest), None)
 
 
-def _read(text: str) -> Manifest:
+def _read(text: str) -> ModuleFile:
     module, uses, replacements = "", [], {}
     for directive in _directives(text):
         match directive:
@@ -87,7 +87,7 @@ def _read(text: str) -> Manifest:
                 uses.append(folder)
             case ["replace", name, *_, "=>", folder] if folder.startswith("."):
                 replacements[name] = folder
-    return Manifest(module, uses, replacements)
+    return ModuleFile(module, uses, replacements)
 
 
 def _directives(text: str) -> Iterator[list[str]]:

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import field_text, line_of, operands, source
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import TreeWalker, local
 
 PREDECLARED = re.compile(r"any|bool|byte|comparable|error|rune|string|uintptr|u?int\d*|(float|complex)\d+")
@@ -17,7 +17,7 @@ _WRAPPERS = ("pointer_type", "parenthesized_type", "type_elem", "type_constraint
 _COLLECTIONS = ("slice_type", "array_type", "implicit_length_array_type", "map_type", "channel_type")
 
 
-class Types(TreeWalker):
+class GoTypes(TreeWalker):
     """The part of the walk that turns a type into a chain. A pointer is taken for what it points to."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -27,14 +27,13 @@ class Types(TreeWalker):
         kinds = ("type_identifier", "qualified_type", "function_type", *RECORDS)
         self.visitors |= dict.fromkeys(kinds, self.type_of)
 
-    def type_of(self, node: Node | None, scope: Scope) -> Chain:
+    def type_of(self, node: Node | None, scope: LexicalScope) -> Chain:
         """Record the names in a type, and return its chain."""
         parts = operands(node)
         if node is None:
             return chains.UNKNOWN
         if node.type in ("type_identifier", "qualified_type"):
-            self.names.refer(scope, chain := self.type_name(node), line_of(node), node.start_byte)
-            return chain
+            return self.record(self.type_name(node), node, scope)
         if node.type in _WRAPPERS and len(parts) == 1:
             return self.type_of(parts[0], scope)
         if node.type in _COLLECTIONS and parts:
@@ -63,10 +62,10 @@ class Types(TreeWalker):
         """The chain of `qualifier.name`. A file's `imports` edges lead to the names that it takes from a package."""
         chain = chains.member(qualifier or chains.UNKNOWN, source(name))
         if qualifier in self.imported:
-            self.names.refer(self.names.file, chain, line_of(name), name.start_byte, "imports")
+            self.record(chain, name, self.names.file, "imports")
         return chain
 
-    def signature(self, node: Node, inner: Scope) -> list[Chain]:
+    def signature(self, node: Node, inner: LexicalScope) -> list[Chain]:
         """Bind the parameters and named results of a function in `inner`, and return the types of its results."""
         self.type_parameters(node, inner)
         self.parameters(node.child_by_field_name("parameters"), inner)
@@ -75,11 +74,11 @@ class Types(TreeWalker):
             return self.parameters(result, inner)
         return [self.type_of(result, inner)] if result else []
 
-    def function_type(self, node: Node, scope: Scope) -> Chain:
+    def function_type(self, node: Node, scope: LexicalScope) -> Chain:
         """The type of a function that has no block."""
         return [*self.signature(node, local(scope)), chains.FOREIGN][0] + chains.MANY
 
-    def parameters(self, node: Node | None, inner: Scope) -> list[Chain]:
+    def parameters(self, node: Node | None, inner: LexicalScope) -> list[Chain]:
         """Bind the names in a list of parameters, and return the type of each."""
         types = []
         for parameter in operands(node):
@@ -93,7 +92,7 @@ class Types(TreeWalker):
                 )
         return types
 
-    def type_parameters(self, node: Node, inner: Scope) -> None:
+    def type_parameters(self, node: Node, inner: LexicalScope) -> None:
         """Let each type parameter of a declaration stand for its constraint."""
         for parameter in operands(node.child_by_field_name("type_parameters")):
             constraint = self.type_of(parameter.child_by_field_name("type"), inner)
@@ -101,7 +100,7 @@ class Types(TreeWalker):
                 meaning = chains.UNKNOWN if constraint == chains.FOREIGN else constraint
                 inner.bind(name, Binding(meaning, inner, node.start_byte - 1))  # Before the parameters.
 
-    def fields(self, record: Node, members: Scope, seen: Scope) -> None:
+    def fields(self, record: Node, members: LexicalScope, seen: LexicalScope) -> None:
         """Bind the fields of a struct in `members`."""
         for field in (each for each in elements(record) if each.type == "field_declaration"):
             kind, names = field.child_by_field_name("type"), declared_names(field)
@@ -114,7 +113,7 @@ class Types(TreeWalker):
             for name in names:
                 members.bind(name, Binding(chain + chains.INSTANCE, seen, field.end_byte))
 
-    def _anonymous(self, node: Node, scope: Scope) -> Chain:
+    def _anonymous(self, node: Node, scope: LexicalScope) -> Chain:
         if not elements(node):
             return chains.FOREIGN
         bases = [Binding(self.type_of(base, scope), scope, base.end_byte) for base in embedded(node)]

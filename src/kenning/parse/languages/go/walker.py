@@ -10,17 +10,17 @@ from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
 from kenning.parse.languages.go import modules
 from kenning.parse.languages.go.constants import place_and_giver
-from kenning.parse.languages.go.expressions import Expressions
+from kenning.parse.languages.go.expressions import GoExpressions
 from kenning.parse.languages.go.types import PREDECLARED, RECORDS, declared_names, elements, embedded
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, flatten, line_of, lines_of, operands, source, unspaced
 from kenning.parse.walking import local, seen_by
 
 _TEST = re.compile(r"(?!TestMain$)(Test|Benchmark|Fuzz|Example)(?![a-z])")
 
 
-class Walker(Expressions):
+class GoWalker(GoExpressions):
     """The part of the walk that makes blocks."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -29,7 +29,7 @@ class Walker(Expressions):
         self._folder = next(folders(path), "")
         self._package = ""
         self._key = modules.package_key(self._folder)
-        self._parts: dict[str, Scope] = {}
+        self._parts: dict[str, LexicalScope] = {}
         self.visitors |= {
             "package_clause": self._package_clause,
             "import_spec": self._import,
@@ -39,7 +39,7 @@ class Walker(Expressions):
             **dict.fromkeys(("var_spec", "const_spec"), self._variables),
         }
 
-    def _package_clause(self, node: Node, scope: Scope) -> None:
+    def _package_clause(self, node: Node, scope: LexicalScope) -> None:
         self._package = source(operands(node)[-1]) if operands(node) else ""
         self._key = modules.package_key(self._folder, self._package)
         scope.bind(chains.WILDCARD, Binding(chains.space(self._key), scope))
@@ -47,15 +47,15 @@ class Walker(Expressions):
             self.names.export(
                 f"{modules.name_key(self._folder)}.{self._package}", Binding(chains.space(self._key), scope)
             )
-        clause = Entry(Kind.FILE, "", *lines_of(node))
+        clause = OutlineEntry(Kind.FILE, "", *lines_of(node))
         self.take_preamble(clause, node)
         self.outline.file.doc = clause.doc
 
-    def _import(self, node: Node, scope: Scope) -> None:
+    def _import(self, node: Node, scope: LexicalScope) -> None:
         path, alias = field_text(node, "path").strip('"`'), field_text(node, "name")
         package = chains.module(path)
         if alias == "_":
-            self.names.refer(scope, chains.member(package, "init"), line_of(node), node.start_byte, "imports")
+            self.record(chains.member(package, "init"), node, scope, "imports")
         elif alias == ".":
             scope.bind(chains.WILDCARD, Binding(package, scope))
         else:
@@ -66,14 +66,15 @@ class Walker(Expressions):
             if not alias:
                 scope.bind(chains.WILDCARD, Binding(chains.module(modules.NAME_OF + path), scope))
 
-    def _function(self, node: Node, scope: Scope) -> None:
+    def _function(self, node: Node, scope: LexicalScope) -> None:
         entry = self._callable(Kind.FUNCTION, node, scope, local(scope))
         self._export(entry.name)
 
-    def _method(self, node: Node, scope: Scope) -> None:
+    def _method(self, node: Node, scope: LexicalScope) -> None:
         inner, receivers = local(scope), node.child_by_field_name("receiver")
         kind = next((each.child_by_field_name("type") for each in operands(receivers)), None)
-        if not kind or not (owner := self.type_name(kind)).isidentifier():
+        owner = self.type_name(kind) if kind else ""
+        if not kind or not owner.isidentifier():
             return self.visit(node.named_children, inner)
         for variable in re.findall(r"\w+", source(kind).partition("[")[2]):
             inner.bind(variable, Binding(chains.UNKNOWN, inner))
@@ -81,7 +82,7 @@ class Walker(Expressions):
         entry.takes = self._shape(entry.name, node)
         return None
 
-    def _part(self, owner: str) -> Scope:
+    def _part(self, owner: str) -> LexicalScope:
         """The scope of the methods that this file gives a type, which any file of the package may declare."""
         if owner not in self._parts:
             name, file = chains.tagged(owner, "methods"), self.names.file
@@ -89,7 +90,7 @@ class Walker(Expressions):
             self.names.export(f"{self._key}.{name}", Binding(chains.own(name), file))
         return self._parts[owner]
 
-    def _callable(self, kind: Kind, node: Node, holder: Scope, inner: Scope) -> Entry:
+    def _callable(self, kind: Kind, node: Node, holder: LexicalScope, inner: LexicalScope) -> OutlineEntry:
         name, body = field_text(node, "name"), node.child_by_field_name("body")
         inner.owner = entry = self.define(kind, name, node, holder, body)
         entry.test = (
@@ -105,7 +106,7 @@ class Walker(Expressions):
         self.visit(operands(body), inner)
         return entry
 
-    def _type(self, spec: Node, scope: Scope) -> None:
+    def _type(self, spec: Node, scope: LexicalScope) -> None:
         name, kind = field_text(spec, "name"), spec.child_by_field_name("type")
         if not kind or scope is not self.names.file:
             return scope.bind(name, Binding(self.type_of(kind, scope), scope, spec.end_byte))
@@ -123,7 +124,7 @@ class Walker(Expressions):
         element = self.type_of(kind, seen) + chains.INSTANCE + chains.ELEMENT
         return members.bind(chains.ELEMENTS, Binding(element, seen, spec.end_byte))
 
-    def _record(self, node: Node, members: Scope, seen: Scope) -> None:
+    def _record(self, node: Node, members: LexicalScope, seen: LexicalScope) -> None:
         for base in embedded(node):
             if base.type == "type_elem" and len(operands(base)) > 1:
                 self.visit([base], seen)
@@ -137,7 +138,7 @@ class Walker(Expressions):
             interface = Binding(members.itself, seen)
             self.names.export(chains.requirement(entry.name, entry.takes.types), interface)
 
-    def _variables(self, spec: Node, scope: Scope) -> None:
+    def _variables(self, spec: Node, scope: LexicalScope) -> None:
         names, is_global = declared_names(spec), scope is self.names.file
         entries = [self._specified(Kind.VARIABLE, name, spec) for name in names if is_global and name != "_"]
         seen = seen_by(entries[0] if entries else None, scope)
@@ -149,7 +150,7 @@ class Walker(Expressions):
             if name != "_":
                 scope.bind(name, Binding(value, scope, 0 if is_global else spec.end_byte))
 
-    def _specified(self, kind: Kind, name: str, spec: Node, nature: Nature | None = None) -> Entry:
+    def _specified(self, kind: Kind, name: str, spec: Node, nature: Nature | None = None) -> OutlineEntry:
         """The block of a type, variable or constant. One that is not in a group takes in its keyword."""
         parent = spec.parent or spec
         is_alone = parent.named_child_count == 1 and parent.children[-1] == spec
@@ -179,7 +180,7 @@ class Walker(Expressions):
                     parts += (parameter, ",") * (len(declared_names(parameter)) or 1)
                 return parts[:-1]
             case "parameter_declaration" | "variadic_parameter_declaration":
-                return ["..." * node.type.startswith("variadic"), *operands(node)[-1:]]
+                return ["..." if node.type.startswith("variadic") else "", *operands(node)[-1:]]
             case "qualified_type":
                 package, _, name = unspaced(node).partition(".")
                 return [f"{modules.likely_name(self.imported.get(package, package))}.{name}"]

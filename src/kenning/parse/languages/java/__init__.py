@@ -7,13 +7,14 @@ from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.java import conversions, essence, library
 from kenning.parse.languages.java.names import CONSTRUCTOR, package_key
-from kenning.parse.languages.java.walker import Walker
+from kenning.parse.languages.java.walker import JavaWalker
 from kenning.parse.tree_language import TreeLanguage
 
 
 class Java(TreeLanguage):
     """Java, up to records, sealed types and patterns."""
 
+    walker = JavaWalker
     constructors = (CONSTRUCTOR,)
     inherits_overloads = True
     element_methods = library.ELEMENT_METHODS
@@ -25,9 +26,6 @@ class Java(TreeLanguage):
             *("method", "constructor", "compact_constructor", "field", "constant"),
         )
     ) | {"enum_constant"}
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:
         return chains.space(package_key([name])) if name.isidentifier() and name.islower() else None

@@ -37,15 +37,15 @@ def _is_sum(node: Node) -> bool:
 def _sum(node: Node) -> list[Node | str]:
     """The terms of a sum, with each run of strings joined into one."""
     terms = []
-    while _is_sum(node) and len(parts := operands(node)) == 2:
-        node = parts[0]
-        terms.append(parts[1])
+    while _is_sum(node) and len(operands(node)) == 2:
+        node, last = operands(node)
+        terms.append(last)
     joined: list[Node | str] = []
     for term in (node, *reversed(terms)) if terms else operands(node):
-        if term.type != "string_literal" or (text := source(term)).startswith(_TEXT_BLOCK):
+        if term.type != "string_literal" or source(term).startswith(_TEXT_BLOCK):
             joined.append(term)
         elif joined and isinstance(joined[-1], str):
-            joined[-1] = joined[-1][:-1] + text[1:]
+            joined[-1] = joined[-1][:-1] + source(term)[1:]
         else:
-            joined.append(text)
+            joined.append(source(term))
     return joined if len(joined) == 1 else ["<sum", *joined, ">"]

@@ -9,9 +9,9 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.java import conversions, library
 from kenning.parse.languages.java.names import CONSTRUCTOR, method
-from kenning.parse.languages.java.types import Types, dimensions_of, head
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.languages.java.types import JavaTypes, dimensions_of, head
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import operands, source
 from kenning.parse.walking import inside_out, local, skip
 
 _BLOCKS = ("block", "for_statement", "try_with_resources_statement", "catch_clause", "switch_rule")
@@ -33,7 +33,7 @@ _SWITCHED = "switch"
 """A keyword, and so a free name for the value that the innermost `switch` looks at."""
 
 
-class Expressions(Types, ABC):
+class JavaExpressions(JavaTypes, ABC):
     """The part of the walk that reads method bodies."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -54,14 +54,14 @@ class Expressions(Types, ABC):
         }
 
     @abstractmethod
-    def anonymous_class(self, body: Node, base: Chain, scope: Scope) -> None:
+    def anonymous_class(self, body: Node, base: Chain, scope: LexicalScope) -> None:
         """Read the body that follows `new Base()`."""
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         root, *steps = inside_out(node, _receiver)
         return reduce(lambda chain, step: self._step(chain, step, scope), steps, self._root(root, scope))
 
-    def call(self, arguments: Node | None, scope: Scope, element: Chain = chains.UNKNOWN) -> Chain:
+    def call(self, arguments: Node | None, scope: LexicalScope, element: Chain = chains.UNKNOWN) -> Chain:
         """Record the arguments of a call, and return its step. A lambda's last parameter is `element`."""
         given = operands(arguments)
         for argument in given:
@@ -71,7 +71,7 @@ class Expressions(Types, ABC):
                 self.visit([argument], scope)
         return chains.call(len(given), (self._type_name(argument, scope) for argument in given))
 
-    def _root(self, node: Node, scope: Scope) -> Chain:
+    def _root(self, node: Node, scope: LexicalScope) -> Chain:
         field, parts = node.child_by_field_name, operands(node)
         match node.type:
             case "identifier" | "this" | "super":
@@ -80,8 +80,8 @@ class Expressions(Types, ABC):
                 return method(source(field("name"))) + self.call(field("arguments"), scope)
             case "explicit_constructor_invocation":
                 return chains.member(source(field("constructor")), CONSTRUCTOR) + self.call(field("arguments"), scope)
-            case "object_creation_expression" if kind := field("type"):
-                return self._creation(node, kind, scope)
+            case "object_creation_expression" if field("type"):
+                return self._creation(node, scope)
             case "method_reference":
                 is_type = "type" in parts[0].type
                 holder = self.type_of(parts[0], scope) if is_type else self.chain(parts[0], scope)
@@ -94,7 +94,7 @@ class Expressions(Types, ABC):
         self.visit([node] if node.type not in _CHAINED else parts, scope)
         return chains.FOREIGN if node.type in _LITERALS else chains.UNKNOWN
 
-    def _step(self, chain: Chain, node: Node, scope: Scope) -> Chain:
+    def _step(self, chain: Chain, node: Node, scope: LexicalScope) -> Chain:
         field = node.child_by_field_name
         if any(part.type == "super" for part in node.named_children[1:]):
             chain += chains.INSTANCE  # `Interface.super.method()`
@@ -112,7 +112,8 @@ class Expressions(Types, ABC):
                 return chain + chains.ELEMENT
         return chain
 
-    def _creation(self, node: Node, kind: Node, scope: Scope) -> Chain:
+    def _creation(self, node: Node, scope: LexicalScope) -> Chain:
+        kind = node.children_by_field_name("type")[0]
         parts, made = operands(node), head(kind)
         if node.children[0].type != "new":
             made = chains.member(self.chain(parts[0], scope), made)
@@ -124,7 +125,7 @@ class Expressions(Types, ABC):
         self.visit(operands(kind)[1:] if kind.type == "generic_type" else (), scope)
         return made + step
 
-    def _type_name(self, node: Node, scope: Scope) -> str:
+    def _type_name(self, node: Node, scope: LexicalScope) -> str:
         """The simple name of an argument's type, where the file itself shows it."""
         kind, field = node.type, node.child_by_field_name
         if kind.endswith("integer_literal"):
@@ -147,10 +148,10 @@ class Expressions(Types, ABC):
             return "String" if any(part.type == "string_literal" for part in node.named_children) else chains.UNKNOWN
         return _LITERALS.get(kind, chains.UNKNOWN)
 
-    def _after_name(self, node: Node, scope: Scope) -> None:
+    def _after_name(self, node: Node, scope: LexicalScope) -> None:
         self.visit(operands(node)[1:], scope)
 
-    def _variables(self, node: Node, scope: Scope) -> None:
+    def _variables(self, node: Node, scope: LexicalScope) -> None:
         if not (kind := node.child_by_field_name("type")):
             return self.visit(node.named_children, scope)
         self.visit([part for part in node.named_children[:1] if part.type == "modifiers"], scope)
@@ -163,22 +164,22 @@ class Expressions(Types, ABC):
                 self.visit([value], scope)
         return None
 
-    def _parameter(self, node: Node, scope: Scope) -> None:
+    def _parameter(self, node: Node, scope: LexicalScope) -> None:
         kind, declarator, extra = parameter_parts(node)
         self.visit([part for part in node.named_children[:1] if part.type == "modifiers"], scope)
         self.declare_typed(declarator.child_by_field_name("name"), kind, scope, extra)
 
-    def _pattern(self, node: Node, scope: Scope) -> None:
+    def _pattern(self, node: Node, scope: LexicalScope) -> None:
         if parts := operands(node):
             self.declare_typed(parts[-1], parts[0] if source(parts[0]) != "var" else None, scope)
 
-    def _instance_test(self, node: Node, scope: Scope) -> None:
+    def _instance_test(self, node: Node, scope: LexicalScope) -> None:
         field = node.child_by_field_name
         self.visit([field("left"), field("pattern"), None if field("name") else field("right")], scope)
         if name := field("name"):
             self.declare_typed(name, field("right"), scope)
 
-    def _lambda(self, node: Node, scope: Scope, element: Chain = chains.UNKNOWN) -> None:
+    def _lambda(self, node: Node, scope: LexicalScope, element: Chain = chains.UNKNOWN) -> None:
         inner, parameters = local(scope), node.child_by_field_name("parameters")
         names = [parameters] if parameters and parameters.type == "identifier" else operands(parameters)
         for name in names:
@@ -190,26 +191,26 @@ class Expressions(Types, ABC):
                 self.visit([name], inner)
         self.visit([node.child_by_field_name("body")], inner)
 
-    def _loop(self, node: Node, scope: Scope) -> None:
+    def _loop(self, node: Node, scope: LexicalScope) -> None:
         inner, field = local(scope), node.child_by_field_name
-        collection = self.use(value, scope) if (value := field("value")) else chains.UNKNOWN
+        collection = self.use(field("value"), scope)
         if source(field("type")) == "var":
             inner.bind(source(field("name")), Binding(collection + chains.ELEMENT, scope, node.start_byte))
         else:
             self.declare_typed(field("name"), field("type"), inner, dimensions_of(node))
         self.visit([field("body")], inner)
 
-    def _switch(self, node: Node, scope: Scope) -> None:
+    def _switch(self, node: Node, scope: LexicalScope) -> None:
         inner = local(scope)
         if condition := node.child_by_field_name("condition"):
             inner.bind(_SWITCHED, Binding(self.use(condition, scope), scope, condition.end_byte))
         self.visit([node.child_by_field_name("body")], inner)
 
-    def _label(self, node: Node, scope: Scope) -> None:
+    def _label(self, node: Node, scope: LexicalScope) -> None:
         """A bare name is one of the enum that is switched on or, if it is in capitals, a constant in scope."""
         for part in operands(node):
             if part.type == "identifier":
-                self.names.refer(scope, chains.member(_SWITCHED, source(part)), line_of(part), part.start_byte)
+                self.record(chains.member(_SWITCHED, source(part)), part, scope)
             if part.type != "identifier" or source(part).isupper():
                 self.visit([part], scope)
 

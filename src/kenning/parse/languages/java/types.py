@@ -5,14 +5,14 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.java import library
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import field_text, line_of, operands, source
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import TreeWalker
 
 _NAMES = ("type_identifier", "scoped_type_identifier", "scoped_identifier")
 
 
-class Types(TreeWalker):
+class JavaTypes(TreeWalker):
     """The part of the walk that reads types and declares variables."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -23,15 +23,14 @@ class Types(TreeWalker):
         self._type_variables: set[str] = set()
         self.visitors |= dict.fromkeys(_NAMES, self.type_of)
 
-    def type_of(self, node: Node | None, scope: Scope) -> Chain:
+    def type_of(self, node: Node | None, scope: LexicalScope) -> Chain:
         """Record the names in a type, and return its chain."""
         if node is None:
             return chains.UNKNOWN
         parts = operands(node)
         match node.type:
             case "type_identifier" | "scoped_type_identifier" | "scoped_identifier" | "identifier":
-                self.names.refer(scope, chain := head(node), line_of(node), node.start_byte)
-                return chain
+                return self.record(head(node), node, scope)
             case "generic_type":
                 own, arguments = (
                     self.type_of(parts[0], scope),
@@ -55,7 +54,7 @@ class Types(TreeWalker):
         unless_imported = name in library.IN_EVERY_FILE or chains.WILDCARD in self.is_standard
         return name in library.COLLECTIONS and self.is_standard.get(name, unless_imported)
 
-    def type_parameters(self, node: Node, inner: Scope) -> None:
+    def type_parameters(self, node: Node, inner: LexicalScope) -> None:
         """Let each type variable of a declaration stand for its bounds."""
         for parameter in operands(node.child_by_field_name("type_parameters")):
             name = next((source(part) for part in operands(parameter) if part.type == "type_identifier"), "")
@@ -65,16 +64,16 @@ class Types(TreeWalker):
             inner.bind(name, Binding(chain or chains.UNKNOWN, inner, parameter.start_byte))
             self._type_variables.add(name)
 
-    def declare(self, name: Node | None, value: Chain, type_name: str, scope: Scope, at: int) -> None:
+    def declare(self, name: Node | None, value: Chain, type_name: str, scope: LexicalScope, at: int) -> None:
         """Bind a variable or field, whose type has this simple name."""
         scope.bind(source(name), Binding(value, scope, at))
         self.name_type(source(name), type_name, scope)
 
-    def name_type(self, name: str, type_name: str, scope: Scope) -> None:
+    def name_type(self, name: str, type_name: str, scope: LexicalScope) -> None:
         """Say what `declared_type` gives for a name."""
         self._type_names[id(scope.bindings), name] = type_name
 
-    def declare_typed(self, name: Node | None, kind: Node | None, scope: Scope, dimensions: int = 0) -> None:
+    def declare_typed(self, name: Node | None, kind: Node | None, scope: LexicalScope, dimensions: int = 0) -> None:
         """Bind a variable of the type `kind`, or an array of those."""
         value = self.type_of(kind, scope) + chains.MANY * dimensions + chains.INSTANCE
         self.declare(name, value, self.simple_name(kind, "[]" * dimensions), scope, name.end_byte if name else 0)
@@ -84,7 +83,7 @@ class Types(TreeWalker):
         name = erased(kind).rpartition(".")[2]
         return chains.UNKNOWN if not name or name.partition("[")[0] in self._type_variables else name + suffix
 
-    def declared_type(self, name: str, innermost: Scope) -> str:
+    def declared_type(self, name: str, innermost: LexicalScope) -> str:
         """The simple name of a variable's type, if the function or its own class declares it."""
         scope = innermost
         while name not in scope.bindings and not scope.implicit and scope.parent:

@@ -9,11 +9,11 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parameters
-from kenning.parse.languages.java.expressions import Expressions, parameter_parts
+from kenning.parse.languages.java.expressions import JavaExpressions, parameter_parts
 from kenning.parse.languages.java.names import CONSTRUCTOR, method, package_key
 from kenning.parse.languages.java.types import dimensions_of, erased, head
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, line_of, lines_of, operands, source
 from kenning.parse.walking import local, seen_by, skip
 
@@ -23,7 +23,7 @@ _FIELDS = ("field_declaration", "constant_declaration")
 _TEST_ANNOTATIONS = frozenset(("Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"))
 
 
-class Walker(Expressions):
+class JavaWalker(JavaExpressions):
     """The part of the walk that makes blocks."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -49,7 +49,7 @@ class Walker(Expressions):
         self.names.file.bind(chains.WILDCARD, Binding(chains.space(package_key(self._package)), self.names.file))
         super().walk(root)
 
-    def anonymous_class(self, body: Node, base: Chain, scope: Scope) -> None:
+    def anonymous_class(self, body: Node, base: Chain, scope: LexicalScope) -> None:
         context, bases = local(scope), [Binding(base, scope, body.start_byte)]
         # The value of a constant has the constant's name, and so its methods can be blocks.
         if scope.owner.kind is Kind.VARIABLE and scope.prefix == f"{scope.owner.qualified.rpartition('.')[0]}.":
@@ -60,7 +60,7 @@ class Walker(Expressions):
         self.name_type("this", re.split(r"[.=]", base)[-1], members)
         self._body(body, members, context)
 
-    def _import(self, node: Node, scope: Scope) -> None:
+    def _import(self, node: Node, scope: LexicalScope) -> None:
         segments = next((erased(part).split(".") for part in operands(node)), [""])
         package = list(takewhile(lambda segment: not segment[:1].isupper(), segments[:-1]))
         holder = chains.MEMBER.join((chains.space(package_key(package)), *segments[len(package) : -1]))
@@ -76,7 +76,7 @@ class Walker(Expressions):
             scope.bind(meaning, Binding(chains.member(holder, meaning), scope))
             self.names.refer(scope, chains.member(holder, meaning), line_of(node), 0, "imports")
 
-    def _class(self, node: Node, scope: Scope) -> None:
+    def _class(self, node: Node, scope: LexicalScope) -> None:
         name, body = field_text(node, "name"), node.child_by_field_name("body")
         entry = self._declaration(Kind.CLASS, name, name, node, scope)
         context = local(scope, entry)
@@ -97,7 +97,7 @@ class Walker(Expressions):
         self._implied_members(node, members)
         self._body(body, members, context)
 
-    def _base(self, node: Node, base: Binding, entry: Entry | None, members: Scope) -> None:
+    def _base(self, node: Node, base: Binding, entry: OutlineEntry | None, members: LexicalScope) -> None:
         if entry:
             self.names.inherits(entry, base, line_of(node))
         else:
@@ -107,7 +107,7 @@ class Walker(Expressions):
         if types and self.is_collection(node):
             members.bind(chains.ELEMENTS, Binding(types[-1] + chains.INSTANCE, base.scope, node.end_byte))
 
-    def _implied_members(self, node: Node, members: Scope) -> None:
+    def _implied_members(self, node: Node, members: LexicalScope) -> None:
         """A record's fields and accessors, and the static methods of an enum."""
         for component in operands(node.child_by_field_name("parameters")):
             self.visit([component], members)
@@ -118,7 +118,7 @@ class Walker(Expressions):
             members.bind(method("valueOf"), Binding(returning, members))
             members.bind(method("values"), Binding(returning + chains.MANY, members))
 
-    def _body(self, body: Node | None, members: Scope, context: Scope) -> None:
+    def _body(self, body: Node | None, members: LexicalScope, context: LexicalScope) -> None:
         members.implicit = True
         context.bind("this", Binding(members.itself + chains.INSTANCE, context))
         context.bind("super", Binding(members.itself + chains.SUPER, context))
@@ -128,7 +128,7 @@ class Walker(Expressions):
             sorted((each for group in groups for each in group), key=lambda each: each.type not in _FIELDS), members
         )
 
-    def _field(self, node: Node, members: Scope) -> None:
+    def _field(self, node: Node, members: LexicalScope) -> None:
         """A static field is a block. Any other is part of its class, as in Go and Rust."""
         is_static = node.type == "constant_declaration" or "static" in _modifiers(node)
         for declarator in node.children_by_field_name("declarator"):
@@ -139,16 +139,16 @@ class Walker(Expressions):
             annotations = (part for part in operands(node) if part.type == "modifiers")
             self.visit([*annotations, declarator.child_by_field_name("value")], seen)
 
-    def _enum_constant(self, node: Node, members: Scope) -> None:
+    def _enum_constant(self, node: Node, members: LexicalScope) -> None:
         name, field = field_text(node, "name"), node.child_by_field_name
         seen = seen_by(self._declaration(Kind.VARIABLE, name, name, node, members), members)
         members.bind(name, Binding(members.itself + chains.INSTANCE, members))
         construction = chains.member(members.itself, CONSTRUCTOR) + self.call(field("arguments"), seen)
-        self.names.refer(seen, construction, line_of(node), node.start_byte)
+        self.record(construction, node, seen)
         if body := field("body"):
             self.anonymous_class(body, members.itself, seen)
 
-    def _method(self, node: Node, members: Scope) -> None:
+    def _method(self, node: Node, members: LexicalScope) -> None:
         name, field = field_text(node, "name"), node.child_by_field_name
         symbol = CONSTRUCTOR if node.type in _CONSTRUCTORS else method(name)
         entry = self._declaration(Kind.METHOD, name, symbol, node, members)
@@ -165,13 +165,11 @@ class Walker(Expressions):
             overridden = chains.member(members.itself + chains.SUPER + chains.MAYBE, symbol)
             self.names.refer(members, overridden, line_of(node), 0, "overrides")
         if symbol == CONSTRUCTOR and not any(each.type.startswith("explicit") for each in operands(field("body"))[:1]):
-            self.names.refer(
-                inner, chains.member("super", CONSTRUCTOR) + chains.call(0), line_of(node), node.start_byte
-            )
+            self.record(chains.member("super", CONSTRUCTOR) + chains.call(0), node, inner)
         clauses = (part for part in operands(node) if part.type in ("modifiers", "throws"))
         self.visit([*clauses, *parameters, field("value"), *operands(field("body"))], inner)
 
-    def _describe(self, entry: Entry, node: Node, parameters: list[Node]) -> None:
+    def _describe(self, entry: OutlineEntry, node: Node, parameters: list[Node]) -> None:
         """Say what a method takes, and whether it is a test."""
         written, simple = [], []
         for parameter in parameters:
@@ -182,11 +180,12 @@ class Walker(Expressions):
         modifiers, is_variadic = _modifiers(node), bool(written) and written[-1].endswith("...")
         is_virtual = node.type not in _CONSTRUCTORS and not modifiers & {"static", "private"}
         entry.parameters = ",".join(written)
-        entry.takes = Parameters(len(written) - is_variadic, None if is_variadic else len(written), simple, is_virtual)
+        least, most = (len(written) - 1, None) if is_variadic else (len(written), len(written))
+        entry.takes = Parameters(least, most, simple, is_virtual)
         is_junit3 = entry.name.startswith("test") and "public" in modifiers and not written and _extends_test_case(node)
         entry.test = is_junit3 or bool(modifiers & _TEST_ANNOTATIONS)
 
-    def _declaration(self, kind: Kind, name: str, symbol: str, node: Node, scope: Scope) -> Entry | None:
+    def _declaration(self, kind: Kind, name: str, symbol: str, node: Node, scope: LexicalScope) -> OutlineEntry | None:
         """The block of a declaration, unless it is local. Its signature leaves out the annotations before it."""
         if scope not in self._listed or not name:
             return None

@@ -9,25 +9,21 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Repository, nameless
 from kenning.parse.languages.javascript import essence, modules, spelling
-from kenning.parse.languages.javascript.walker import Walker
-from kenning.parse.syntax import flatten, syntax_problem
+from kenning.parse.languages.javascript.walker import JavaScriptWalker
+from kenning.parse.syntax import flatten
 from kenning.parse.tree_language import TreeLanguage
 
 
 class JavaScript(TreeLanguage):
     """ECMAScript and CommonJS modules, with JSX."""
 
+    walker = JavaScriptWalker
     constructors = ("constructor",)
     element_methods = frozenset({"at", "find", "findLast", "get", "pop", "shift"})
     collection_methods = frozenset({"filter", "reverse", "slice", "sort", "splice", "toReversed", "toSorted", "values"})
 
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
-
     def parse(self, path: str, text: str) -> Parsed:
-        root, walker = self.tree(path, text), self.walker(path, text)
-        walker.walk(root)
-        return spelling.without_globals(walker.names.finish(syntax_problem(root)))
+        return spelling.without_globals(super().parse(path, text))
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)
@@ -37,7 +33,7 @@ class JavaScript(TreeLanguage):
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
         # Prettier moves definitions on and off shared lines, so a block is found by its nodes and not by its lines.
-        root, walker = self.tree(blocks[0].path, text), self.walker(blocks[0].path, text)
+        root, walker = self.tree(blocks[0].path, text), JavaScriptWalker(blocks[0].path, text)
         walker.walk(root)
         walker.outline.finish()
         nodes = {entry.id: found for entry, found in walker.nodes.items()} | {blocks[0].path: [root]}

@@ -10,7 +10,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Parameters
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.nodes import dotted, field, literal, parameters
-from kenning.parse.syntax import field_text, operands, source
+from kenning.parse.syntax import field_text, operands, source, terms
 
 COLLECTION = chains.UNKNOWN + chains.MANY
 
@@ -36,12 +36,8 @@ def annotated(node: Node | None) -> list[Chain]:
 
 
 def _options(node: Node | None) -> Iterator[Node]:
-    pending = [node] if node else []
-    while pending:
-        if (part := pending.pop()).type in _AROUND:
-            pending += operands(part)[::-1]
-        else:
-            yield part
+    if node:
+        yield from terms(node, lambda part: part.type in _AROUND)
 
 
 def type_name(node: Node) -> Chain | None:
@@ -54,7 +50,10 @@ def type_name(node: Node) -> Chain | None:
         case "nested_type_identifier":
             names = [*dotted(field(node, "module")), field_text(node, "name")]
             return chains.MEMBER.join(names) + spelling.TYPE if all(names) else None
-        case "member_expression" if (call := field(node, "object")) and field_text(call, "function") == "import":
+        case "member_expression":
+            call = field(node, "object")
+            if not call or field_text(call, "function") != "import":
+                return None
             specifier = literal(next(iter(operands(field(call, "arguments"))), None))
             return spelling.exported(specifier, field_text(node, "property") + spelling.TYPE) if specifier else None
     return None
@@ -130,10 +129,11 @@ def _option(node: Node) -> list[Chain]:
             return [chains.FOREIGN]
         case "this_type":
             return ["this"]
-        case "type_query" if inside and (names := dotted(inside[0])):
-            return [chains.MEMBER.join(names)]
-        case "lookup_type" if inside[-1].type == "literal_type" and (name := literal(operands(inside[-1])[0])):
-            return [chains.member(chain, name) for chain in annotated(inside[0])]
+        case "type_query" if inside and dotted(inside[0]):
+            return [chains.MEMBER.join(dotted(inside[0]))]
+        case "lookup_type" if inside[-1].type == "literal_type":
+            if name := literal(operands(inside[-1])[0]):
+                return [chains.member(chain, name) for chain in annotated(inside[0])]
     named = type_name(node)
     return [named + chains.INSTANCE if named else chains.UNKNOWN]
 

@@ -10,11 +10,11 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, annotated, documented
-from kenning.parse.languages.javascript.expressions import Expressions, declaring
+from kenning.parse.languages.javascript.expressions import JavaScriptExpressions, declaring
 from kenning.parse.languages.javascript.nodes import FUNCTIONS, comment_above, dotted, field, has, key, parameters
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import field_text, line_of, operands, source
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import reach
 
 _SIGNATURES = ("function_type", "constructor_type", "method_signature", "call_signature", "construct_signature")
@@ -28,10 +28,10 @@ class Receiver:
     this: Chain = chains.UNKNOWN
     parent: Chain = chains.UNKNOWN
     """What `super` is."""
-    members: Scope | None = None
+    members: LexicalScope | None = None
     """Where `this.name = value` binds a field."""
 
-    def bind_in(self, scope: Scope) -> None:
+    def bind_in(self, scope: LexicalScope) -> None:
         """Give `this` and `super` their meaning in a scope."""
         scope.bind("this", Binding(self.this, scope))
         scope.bind("super", Binding(self.parent, scope))
@@ -41,14 +41,14 @@ class Receiver:
 class Frame:
     """The function that is being read."""
 
-    variables: Scope
+    variables: LexicalScope
     """Where `var` binds."""
     receiver: Receiver = Receiver()
-    entry: Entry | None = None
+    entry: OutlineEntry | None = None
     """The block whose results its `return` gives."""
 
 
-class Bodies(Expressions):
+class Bodies(JavaScriptExpressions):
     """Makes no blocks: what is defined inside a function stays part of that function."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -75,8 +75,8 @@ class Bodies(Expressions):
             if holder := declaring(name, binding.scope):
                 holder.bind(name, binding)
 
-    def callback(self, node: Node, scope: Scope, passed: Sequence[Chain] = ()) -> None:
-        inner = Scope(scope, scope.owner)
+    def callback(self, node: Node, scope: LexicalScope, passed: Sequence[Chain] = ()) -> None:
+        inner = LexicalScope(scope, scope.owner)
         if node.type in FUNCTIONS and (name := field(node, "name")):
             inner.bind(source(name), Binding(chains.UNKNOWN, inner))
         self.function(node, inner, passed=passed)
@@ -84,13 +84,13 @@ class Bodies(Expressions):
     def function(
         self,
         node: Node,
-        scope: Scope,
-        entry: Entry | None = None,
+        scope: LexicalScope,
+        entry: OutlineEntry | None = None,
         receiver: Receiver | None = None,
         passed: Sequence[Chain] = (),
-    ) -> Scope:
+    ) -> LexicalScope:
         """Read a function or a signature, whose results are those of `entry`, and return the scope inside it."""
-        inner, outer_frame = Scope(scope, scope.owner, deferred=True), self.frame
+        inner, outer_frame = LexicalScope(scope, scope.owner, deferred=True), self.frame
         if receiver or node.type != "arrow_function":
             receiver = receiver or Receiver()
             receiver.bind_in(inner)
@@ -110,14 +110,14 @@ class Bodies(Expressions):
         self.frame = outer_frame
         return inner
 
-    def type_parameters(self, node: Node, scope: Scope) -> None:
+    def type_parameters(self, node: Node, scope: LexicalScope) -> None:
         """A type parameter stands for its constraint."""
         for parameter in operands(field(node, "type_parameters")):
             self.visit(operands(parameter)[1:], scope)
             for chain in annotated(field(parameter, "constraint")) or [chains.UNKNOWN]:
                 scope.bind(field_text(parameter, "name") + spelling.TYPE, Binding(chain, scope))
 
-    def annotation(self, node: Node | None, scope: Scope) -> list[Chain]:
+    def annotation(self, node: Node | None, scope: LexicalScope) -> list[Chain]:
         """A type that is written out in place, as in `({ cart }: { cart: Cart })`, is a class without a block."""
         found, shape = super().annotation(node, scope), next(iter(operands(node)), None)
         if not node or node.type != "type_annotation" or not shape or shape.type != "object_type":
@@ -129,7 +129,7 @@ class Bodies(Expressions):
                 members.bind(key(field(member, "name")), Binding(chain, scope))
         return [members.itself + chains.INSTANCE]
 
-    def declare(self, pattern: Node | None, values: Sequence[Chain], holder: Scope, like: Binding) -> list[str]:
+    def declare(self, pattern: Node | None, values: Sequence[Chain], holder: LexicalScope, like: Binding) -> list[str]:
         """Bind each name in a pattern to its part of `values`, as `like` says, and return the names."""
         names = []
         for target, found in self._unpack(pattern, values, like.scope):
@@ -138,7 +138,7 @@ class Bodies(Expressions):
                 holder.bind(names[-1], replace(like, chain=value, reach=0 if number else like.reach))
         return names
 
-    def declared(self, node: Node, scope: Scope) -> list[Chain]:
+    def declared(self, node: Node, scope: LexicalScope) -> list[Chain]:
         """The values that the type of a variable or field allows, unless it has none or allows anything."""
         if hint := field(node, "type"):
             found = self.annotation(hint, scope)
@@ -146,7 +146,7 @@ class Bodies(Expressions):
             found = [] if self.is_typed else documented(comment_above(node)).get("", [])
         return [] if found == [chains.UNKNOWN] and not hint else found
 
-    def assignment(self, node: Node, scope: Scope) -> None:
+    def assignment(self, node: Node, scope: LexicalScope) -> None:
         """Read `target = value`, which gives a variable or a field of `this` one more value."""
         values = self.values(field(node, "right"), scope)
         is_sure = node.type == "assignment_expression" and node.parent and node.parent.type == "expression_statement"
@@ -162,7 +162,7 @@ class Bodies(Expressions):
                 continue
             chain = self.chain(target, scope)
             written = chain + spelling.WRITE if target.type == "member_expression" else chain
-            self.names.refer(scope, written, line_of(target), target.start_byte)
+            self.record(written, target, scope)
             names, members = dotted(target), self.frame.receiver.members
             if members and len(names) == 2 and names[0] == "this" and not self.is_typed:
                 declared = self.declared(target.parent or target, scope)
@@ -183,7 +183,7 @@ class Bodies(Expressions):
                 self._early_assignments.append((name, binding))
 
     def _unpack(
-        self, pattern: Node | None, values: Sequence[Chain], scope: Scope
+        self, pattern: Node | None, values: Sequence[Chain], scope: LexicalScope
     ) -> list[tuple[Node, Sequence[Chain]]]:
         """Each target in a pattern, with its part of `values`."""
         if not pattern:
@@ -202,17 +202,22 @@ class Bodies(Expressions):
                 return self._unpack(inside[0] if inside else None, [chains.UNKNOWN], scope)
         return [(pattern, values)]
 
-    def _unpack_member(self, part: Node, values: Sequence[Chain], scope: Scope) -> list[tuple[Node, Sequence[Chain]]]:
+    def _unpack_member(
+        self, part: Node, values: Sequence[Chain], scope: LexicalScope
+    ) -> list[tuple[Node, Sequence[Chain]]]:
         named = field(part, "key") or field(part, "left") or part
         if named.type == "computed_property_name":
             self.visit([named], scope)
-        members = [chains.member(chain, name) for chain in values] if (name := key(named)) else [chains.UNKNOWN]
+        name = key(named)
+        members = [chains.member(chain, name) for chain in values] if name else [chains.UNKNOWN]
         for chain in members:
             rel = "imports" if chain[0] == chains.MODULE else "uses"
-            self.names.refer(scope, chain, line_of(part), part.start_byte, rel)
+            self.record(chain, part, scope, rel)
         return self._unpack(field(part, "value") or part, members, scope)
 
-    def _parameter(self, node: Node, inner: Scope, comment: dict[str, list[Chain]], given: Sequence[Chain]) -> None:
+    def _parameter(
+        self, node: Node, inner: LexicalScope, comment: dict[str, list[Chain]], given: Sequence[Chain]
+    ) -> None:
         pattern, hint = field(node, "pattern") or node, field(node, "type")
         self.visit([part for part in operands(node) if part.type == "decorator"], inner)
         default = self.values(field(node, "value"), inner)
@@ -228,16 +233,16 @@ class Bodies(Expressions):
         if is_field and (members := self.frame.receiver.members):
             self.declare(pattern, values, members, like)
 
-    def _return(self, value: Node | None, scope: Scope) -> None:
+    def _return(self, value: Node | None, scope: LexicalScope) -> None:
         for chain in self.values(value, scope):
             if value and self.frame.entry:
                 self.names.gives(self.frame.entry, Binding(chain, scope, value.start_byte))
 
-    def _block(self, node: Node, scope: Scope) -> None:
-        self.visit(node.named_children, Scope(scope, scope.owner))
+    def _block(self, node: Node, scope: LexicalScope) -> None:
+        self.visit(node.named_children, LexicalScope(scope, scope.owner))
 
-    def _loop(self, node: Node, scope: Scope) -> None:
-        inner, left, kind = Scope(scope, scope.owner), field(node, "left"), field_text(node, "kind")
+    def _loop(self, node: Node, scope: LexicalScope) -> None:
+        inner, left, kind = LexicalScope(scope, scope.owner), field(node, "left"), field_text(node, "kind")
         values = [chain + chains.ELEMENT for chain in self.values(field(node, "right"), scope)]
         if not has(node, "of") or (left and left.type == "array_pattern"):  # A map's entries are not its values.
             values = [chains.UNKNOWN]
@@ -248,16 +253,16 @@ class Bodies(Expressions):
             self.assign(left, values, like)
         self.visit([field(node, "body")], inner)
 
-    def _catch(self, node: Node, scope: Scope) -> None:
-        inner = Scope(scope, scope.owner)
+    def _catch(self, node: Node, scope: LexicalScope) -> None:
+        inner = LexicalScope(scope, scope.owner)
         self.declare(field(node, "parameter"), [chains.UNKNOWN], inner, Binding(None, inner))
         self.visit([field(node, "body")], inner)
 
-    def _branch(self, node: Node, scope: Scope) -> None:
+    def _branch(self, node: Node, scope: LexicalScope) -> None:
         """In the body of `if (shape instanceof Circle)`, `shape` is a circle."""
         branch: Node | None = node
         while branch and branch.type == "if_statement":  # A loop, since `else if` can go on for long.
-            inner, test = Scope(scope, scope.owner), next(iter(operands(field(branch, "condition"))), None)
+            inner, test = LexicalScope(scope, scope.owner), next(iter(operands(field(branch, "condition"))), None)
             self.visit([test], scope)
             while test and field_text(test, "operator") == "&&":
                 test = field(test, "left")
@@ -269,25 +274,25 @@ class Bodies(Expressions):
             branch = next(iter(operands(field(branch, "alternative"))), None)
         self.visit([branch], scope)
 
-    def _type_variable(self, node: Node, scope: Scope) -> None:
+    def _type_variable(self, node: Node, scope: LexicalScope) -> None:
         name, *rest = operands(node)
         scope.bind(source(name) + spelling.TYPE, Binding(chains.UNKNOWN, scope))
         self.visit(rest, scope)
 
-    def _index_signature(self, node: Node, scope: Scope) -> None:
-        self.visit(operands(node)[bool(field(node, "name")) :], Scope(scope, scope.owner))
+    def _index_signature(self, node: Node, scope: LexicalScope) -> None:
+        self.visit(operands(node)[bool(field(node, "name")) :], LexicalScope(scope, scope.owner))
 
-    def _tuple_label(self, node: Node, scope: Scope) -> None:
+    def _tuple_label(self, node: Node, scope: LexicalScope) -> None:
         self.visit([field(node, "type")], scope)
 
 
-def for_callers(chain: Chain, inside: Scope) -> Chain:
+def for_callers(chain: Chain, inside: LexicalScope) -> Chain:
     """Inside a function its type parameter is the constraint, but a caller may have something more special."""
     root = chain.partition(chains.SEPARATOR)[0]
     return chain + chains.MAYBE if root.endswith(spelling.TYPE) and root in inside.bindings else chain
 
 
-def _function_of(scope: Scope) -> Scope:
+def _function_of(scope: LexicalScope) -> LexicalScope:
     while scope.parent and not scope.deferred:
         scope = scope.parent
     return scope

@@ -20,7 +20,7 @@ from kenning.parse.languages.javascript.nodes import (
     key,
     statement,
 )
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import line_of, operands, source
 
 _WHOLE = ["module", "exports"]
@@ -36,12 +36,12 @@ def is_required(node: Node) -> bool:
 class CommonJs:
     """Sees only the assignments that are in no definition."""
 
-    def __init__(self, walker: Definitions, exports: Scope) -> None:
+    def __init__(self, walker: Definitions, exports: LexicalScope) -> None:
         self._walker, self._file, self._exports = walker, walker.names.file, exports
-        self._whole: tuple[str, Scope] | None = None
+        self._whole: tuple[str, LexicalScope] | None = None
         """The name of the definition that `module.exports` is."""
 
-    def read_assignment(self, node: Node, scope: Scope) -> bool:
+    def read_assignment(self, node: Node, scope: LexicalScope) -> bool:
         """Read `a = b = value` if it defines something. The first target names the block, and the rest alias it."""
         targets, value = _targets(node)
         targets = [target for target in targets if target != ["exports"]]
@@ -53,7 +53,7 @@ class CommonJs:
             self._alias(target, chain, scope)
         return True
 
-    def read_aliases(self, name: str, value: Node | None, scope: Scope) -> Node | None:
+    def read_aliases(self, name: str, value: Node | None, scope: LexicalScope) -> Node | None:
         """Read the exports in `var app = module.exports = {}`, and return the value."""
         if not value or scope.prefix:
             return value
@@ -64,7 +64,7 @@ class CommonJs:
             self._alias(target, name, scope)
         return last
 
-    def read_inherits(self, call: Node, scope: Scope) -> bool:
+    def read_inherits(self, call: Node, scope: LexicalScope) -> bool:
         """Read `util.inherits(Cart, Base)`."""
         given = [dotted(each) for each in arguments(call)]
         if dotted(field(call, "function"))[-1:] != ["inherits"] or len(given) != 2 or len(given[0]) != 1:
@@ -77,7 +77,7 @@ class CommonJs:
             for name in self._exports.bindings:
                 receiver.members.bind(name, spelling.alias(spelling.EXPORT + name, self._file))
 
-    def _define(self, target: list[str], value: Node, whole: Node, scope: Scope) -> Chain | None:
+    def _define(self, target: list[str], value: Node, whole: Node, scope: LexicalScope) -> Chain | None:
         """Define one target, and return the chain of its value."""
         core = bare(value)
         match target:
@@ -85,9 +85,10 @@ class CommonJs:
                 return self._export_whole(value, whole, scope)
             case ["exports", name] | ["module", "exports", name]:
                 return self._export(name, value, whole, scope)
-            case [owner, "prototype"] if core.type == "object" and (receiver := self._as_class(owner, scope)):
-                self._walker.object_members(core, receiver, scope)
-                return chains.UNKNOWN
+            case [owner, "prototype"] if core.type == "object":
+                if receiver := self._as_class(owner, scope):
+                    self._walker.object_members(core, receiver, scope)
+                    return chains.UNKNOWN
             case [owner, "prototype"] if dotted(field(core, "function")) == ["Object", "create"] and arguments(core):
                 return chains.UNKNOWN if self._inherit(owner, dotted(arguments(core)[0])[:-1], core, scope) else None
             case [owner, "prototype", name] | [owner, name] if core.type in FUNCTIONS and name != "prototype":
@@ -96,7 +97,7 @@ class CommonJs:
                     return f"{owner}.{name}"
         return None
 
-    def _alias(self, target: list[str], chain: Chain, scope: Scope) -> None:
+    def _alias(self, target: list[str], chain: Chain, scope: LexicalScope) -> None:
         binding = spelling.alias(chain, scope)
         match target:
             case ["module", "exports"]:
@@ -105,17 +106,18 @@ class CommonJs:
             case ["exports", name] | ["module", "exports", name]:
                 self._exports.bind(name, binding)
                 self._exports.bind(name + spelling.TYPE, binding)
-            case [owner, "prototype", name] | [owner, name] if receiver := self._as_class(owner, scope):
-                (receiver.members or scope).bind(name, binding)
+            case [owner, "prototype", name] | [owner, name]:
+                if receiver := self._as_class(owner, scope):
+                    (receiver.members or scope).bind(name, binding)
 
-    def _export(self, name: str, value: Node, whole: Node, scope: Scope) -> Chain:
+    def _export(self, name: str, value: Node, whole: Node, scope: LexicalScope) -> Chain:
         if chain := self._named(value, scope):
             self._alias(["exports", name], chain, scope)
             return chain
         self._walker.define_value(name, value, whole, self._exports, scope)
         return spelling.EXPORT + name
 
-    def _export_whole(self, value: Node, whole: Node, scope: Scope) -> Chain:
+    def _export_whole(self, value: Node, whole: Node, scope: LexicalScope) -> Chain:
         core = bare(value)
         if core.type == "object":
             self._export_members(core, scope)
@@ -127,7 +129,7 @@ class CommonJs:
         self._alias(_WHOLE, chain, scope)
         return chain
 
-    def _export_members(self, node: Node, scope: Scope) -> None:
+    def _export_members(self, node: Node, scope: LexicalScope) -> None:
         for part in operands(node):
             name = key(field(part, "key") or field(part, "name") or part)
             if name and part.type == "method_definition":
@@ -135,17 +137,17 @@ class CommonJs:
                 self._walker.define_function(name, part, part, self._exports, scope, receiver)
             elif name:
                 self._export(name, field(part, "value") or part, part, scope)
-            elif part.type == "spread_element" and is_required(spread := operands(part)[0]):
-                module = self._walker.chain(spread, scope).removesuffix(chains.MEMBER + spelling.WHOLE)
+            elif part.type == "spread_element" and is_required(operands(part)[0]):
+                module = self._walker.chain(operands(part)[0], scope).removesuffix(chains.MEMBER + spelling.WHOLE)
                 self._file.bindings.setdefault(chains.WILDCARD, []).insert(0, Binding(module, scope))
             else:
                 self._walker.visit([part], scope)
 
-    def _named(self, value: Node, scope: Scope) -> Chain | None:
+    def _named(self, value: Node, scope: LexicalScope) -> Chain | None:
         """The chain of a value that only names something else."""
         return self._walker.chain(value, scope) if is_reference(value) or is_required(value) else None
 
-    def _as_class(self, name: str, scope: Scope) -> Receiver | None:
+    def _as_class(self, name: str, scope: LexicalScope) -> Receiver | None:
         """Let a top-level function or variable have members."""
         holder = declaring(name, scope)
         if not holder or holder.prefix != "" or not (binding := defined(holder, name)):
@@ -153,7 +155,7 @@ class CommonJs:
         binding.nature = Nature.CLASS
         return self._walker.receiver(name, self._file.owner, scope)
 
-    def _inherit(self, name: str, base: list[str], node: Node, scope: Scope) -> bool:
+    def _inherit(self, name: str, base: list[str], node: Node, scope: LexicalScope) -> bool:
         binding = defined(declaring(name, scope) or scope, name)
         if not (base and binding and binding.entry and self._as_class(name, scope)):
             return False

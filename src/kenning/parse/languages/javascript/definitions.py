@@ -22,9 +22,9 @@ from kenning.parse.languages.javascript.nodes import (
     key,
     parameters,
 )
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import decorations_before, line_of, operands, source
 from kenning.parse.walking import seen_by
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
@@ -40,9 +40,9 @@ class Definitions(Bodies):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
-        self.nodes: dict[Entry, list[Node]] = {}
+        self.nodes: dict[OutlineEntry, list[Node]] = {}
         """What each block is made of."""
-        self._overloads: list[tuple[Scope, str, Binding]] = []
+        self._overloads: list[tuple[LexicalScope, str, Binding]] = []
 
     def walk(self, root: Node) -> None:
         super().walk(root)
@@ -53,11 +53,12 @@ class Definitions(Bodies):
             if binding.entry and len(holder.bindings[name]) == 1:
                 binding.entry.takes = None
 
-    def add(self, kind: Kind, name: str, whole: Node, holder: Scope, body: Node | None = None) -> Entry:
+    def add(self, kind: Kind, name: str, whole: Node, holder: LexicalScope, body: Node | None = None) -> OutlineEntry:
         """Add the block that is `whole`, and bind no name. Its signature ends at `body`, or with its first line."""
         entry = self.add_block(kind, name, whole, holder, body)
         entry.qualified = entry.qualified.removeprefix(spelling.EXPORT)
-        self.nodes[entry] = [*_decorators_before(whole), whole]
+        # TypeScript's grammar puts a method's decorators beside it.
+        self.nodes[entry] = [*decorations_before(whole, "decorator"), whole]
         entry.start = min(entry.start, line_of(self.nodes[entry][0]))
         first = next((child for child in whole.children if child.type not in ("decorator", "comment")), whole)
         text = (whole.text or b"")[first.start_byte - whole.start_byte :]
@@ -66,15 +67,15 @@ class Definitions(Bodies):
         entry.signature = _COMMENT.sub("", head.decode("utf-8", "replace")).rstrip(" \n;,").removesuffix("=>")
         return entry
 
-    def members(self, scope: Scope, owner: Entry, prefix: str) -> Scope:
+    def members(self, scope: LexicalScope, owner: OutlineEntry, prefix: str) -> LexicalScope:
         """A scope whose names become symbols that start with `prefix`."""
         members = self.names.members(scope, owner)
         members.prefix = prefix
         return members
 
-    def open_function(self, node: Node, scope: Scope, prefix: str) -> None:
+    def open_function(self, node: Node, scope: LexicalScope, prefix: str) -> None:
         """Read a function that only wraps definitions, which become blocks as if they were outside it."""
-        given, outer_frame = Scope(scope, scope.owner, deferred=True), self.frame
+        given, outer_frame = LexicalScope(scope, scope.owner, deferred=True), self.frame
         for parameter in parameters(node):
             self.declare(field(parameter, "pattern") or parameter, [chains.UNKNOWN], given, Binding(None, given))
         self.frame = Frame(self.members(given, scope.owner, prefix))
@@ -83,13 +84,19 @@ class Definitions(Bodies):
         self.frame = outer_frame
 
     def define_function(
-        self, name: str, node: Node, whole: Node, holder: Scope, scope: Scope, receiver: Receiver | None = None
-    ) -> Entry:
+        self,
+        name: str,
+        node: Node,
+        whole: Node,
+        holder: LexicalScope,
+        scope: LexicalScope,
+        receiver: Receiver | None = None,
+    ) -> OutlineEntry:
         """Add a function, or with a receiver a method."""
         body = field(node, "body")
         kind = Kind.METHOD if receiver and holder.prefix != spelling.EXPORT else Kind.FUNCTION
         entry = self.add(kind, name, whole, holder, body)
-        inner = Scope(scope, entry)
+        inner = LexicalScope(scope, entry)
         self.visit([each for each in (*self.nodes[entry], *operands(node)) if each.type == "decorator"], inner)
         if node.type in FUNCTIONS and (own_name := field(node, "name")):
             inner.bind(source(own_name), Binding(f"{holder.prefix}{name}", self.names.file))
@@ -97,7 +104,7 @@ class Definitions(Bodies):
         nature = Nature.PROPERTY if is_setter or has(node, "get") else Nature.FUNCTION
         binding = Binding(None, scope, entry=entry, nature=nature)
         if body or nature is Nature.PROPERTY:
-            holder.bind(name + spelling.WRITE * is_setter, binding)
+            holder.bind(name + spelling.WRITE if is_setter else name, binding)
         else:
             entry.signature, entry.parameters = _COMMENT.sub("", source(whole)).rstrip(";,"), parameter_types(node)
             entry.header, entry.takes = (line_of(whole), entry.end), arity(node)
@@ -112,8 +119,14 @@ class Definitions(Bodies):
         return entry
 
     def define_value(
-        self, name: str, value: Node | None, whole: Node, holder: Scope, scope: Scope, receiver: Receiver | None = None
-    ) -> Entry:
+        self,
+        name: str,
+        value: Node | None,
+        whole: Node,
+        holder: LexicalScope,
+        scope: LexicalScope,
+        receiver: Receiver | None = None,
+    ) -> OutlineEntry:
         """Add a variable, field or property, as the function, class or object that its value is, if it is one."""
         core, typed = bare(value) if value else whole, (value.parent if value else None) or _declarator(whole)
         if value and core.type in FUNCTIONS:
@@ -136,7 +149,9 @@ class Definitions(Bodies):
         self.visit([field(typed, "type"), *_asserted_types(value, core)], seen_by(entry, scope))
         return entry
 
-    def define_class(self, name: str, node: Node, whole: Node, holder: Scope, scope: Scope) -> Entry:
+    def define_class(
+        self, name: str, node: Node, whole: Node, holder: LexicalScope, scope: LexicalScope
+    ) -> OutlineEntry:
         """Add a class, whose name is both a value and a type."""
         entry, symbol = self.add(Kind.CLASS, name, whole, holder, field(node, "body")), f"{holder.prefix}{name}"
         holder.bind(name, Binding(None, scope, entry=entry, nature=Nature.CLASS))
@@ -157,31 +172,31 @@ class Definitions(Bodies):
         self.class_members(field(node, "body"), self.receiver(symbol, entry, inner), inner)
         return entry
 
-    def generic(self, node: Node, symbol: str, entry: Entry, scope: Scope) -> Scope:
+    def generic(self, node: Node, symbol: str, entry: OutlineEntry, scope: LexicalScope) -> LexicalScope:
         """The scope inside a class or type, which holds its type parameters. Its members are not in it."""
         inner = self.members(scope, entry, symbol + ".")
         self.type_parameters(node, inner)
         return inner
 
-    def receiver(self, symbol: str, owner: Entry, scope: Scope) -> Receiver:
+    def receiver(self, symbol: str, owner: OutlineEntry, scope: LexicalScope) -> Receiver:
         """An instance of the class `symbol`, whose further members lie in the block `owner`."""
         cls = chains.own(symbol)
         return Receiver(cls + chains.INSTANCE, cls + chains.SUPER, self.members(scope, owner, symbol + "."))
 
-    def extends(self, entry: Entry, types: list[Node], scope: Scope) -> None:
+    def extends(self, entry: OutlineEntry, types: list[Node], scope: LexicalScope) -> None:
         """Record the types that a class implements or that a type extends."""
         for node in types:
             self.visit(operands(node)[1:] if node.type == "generic_type" else (), scope)
             self._implements(entry, annotated(node), node, scope)
 
-    def class_members(self, body: Node | None, receiver: Receiver, scope: Scope) -> None:
+    def class_members(self, body: Node | None, receiver: Receiver, scope: LexicalScope) -> None:
         """Add the methods and fields of a class or interface."""
         holder = receiver.members or scope
         for node in operands(body):
             name = key(field(node, "name") or field(node, "property"))
             is_static = node.type == "class_static_block" or has(node, "static")
             own = replace(receiver, this=receiver.this.removesuffix(chains.INSTANCE)) if is_static else receiver
-            inner = Scope(scope, scope.owner, deferred=True)
+            inner = LexicalScope(scope, scope.owner, deferred=True)
             own.bind_in(inner)
             hint = next(iter(operands(field(node, "type"))), None)
             if name and node.type in _METHODS:
@@ -195,7 +210,7 @@ class Definitions(Bodies):
             elif node.type != "decorator":
                 self.visit([node], inner)
 
-    def object_members(self, node: Node, receiver: Receiver, scope: Scope) -> None:
+    def object_members(self, node: Node, receiver: Receiver, scope: LexicalScope) -> None:
         """Add an object's methods. Its other properties are bound, and are no blocks."""
         holder = receiver.members or scope
         for part in operands(node):
@@ -210,14 +225,14 @@ class Definitions(Bodies):
             else:
                 self.visit([part], scope)
 
-    def _implements(self, entry: Entry, values: list[Chain], node: Node, scope: Scope) -> None:
+    def _implements(self, entry: OutlineEntry, values: list[Chain], node: Node, scope: LexicalScope) -> None:
         for chain in values:
             if chain.endswith(chains.INSTANCE):
                 base = Binding(chain.removesuffix(chains.INSTANCE), scope, node.start_byte)
                 self.names.inherits(entry, base, line_of(node))
 
 
-def defined(holder: Scope, name: str) -> Binding | None:
+def defined(holder: LexicalScope, name: str) -> Binding | None:
     """The binding by which a name in a scope is a block."""
     return next((binding for binding in holder.bindings.get(name, ()) if binding.entry), None)
 
@@ -249,12 +264,3 @@ def _asserted_types(value: Node | None, core: Node) -> list[Node]:
         value, *types = operands(value)
         found += types
     return found
-
-
-def _decorators_before(node: Node) -> list[Node]:
-    """TypeScript's grammar puts a method's decorators beside it."""
-    found, above = [], node.prev_named_sibling
-    while above and above.type in ("decorator", "comment"):
-        found += [above] if above.type == "decorator" else []
-        above = above.prev_named_sibling
-    return found[::-1]

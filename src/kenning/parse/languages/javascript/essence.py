@@ -6,7 +6,7 @@ import re
 from tree_sitter import Node
 
 from kenning.parse.languages.javascript.nodes import field
-from kenning.parse.syntax import field_text, operands, source, unspaced
+from kenning.parse.syntax import field_text, operands, source, terms, unspaced
 
 _DROPPED = frozenset({";", "(", ")", "comment", "html_comment", "empty_statement"})
 # Whether these are there depends only on parentheses, as in `x => x` and `new Cart`.
@@ -63,7 +63,8 @@ def unescaped(text: str) -> str:
 def _character(escape: re.Match[str]) -> str:
     code = escape[1]
     if len(code) > 2:
-        return escape[0].lower() if 0xD800 <= (number := int(code[1:], 16)) <= 0xDFFF else chr(number)
+        number = int(code[1:], 16)
+        return escape[0].lower() if 0xD800 <= number <= 0xDFFF else chr(number)
     return _CONTROLS.get(code, escape[0] if code in "0123456789u" else code)
 
 
@@ -95,20 +96,13 @@ def _is_embedded(template: Node) -> bool:
 def _operator(node: Node) -> str | None:
     """The operator of an expression whose grouping makes no difference."""
     if node.type == "binary_expression":
-        return operator if (operator := field_text(node, "operator")) in _LOGICAL else None
+        operator = field_text(node, "operator")
+        return operator if operator in _LOGICAL else None
     return node.type if node.type in _RUNS else None
 
 
 def _run(node: Node, operator: str) -> list[Node | str]:
-    found: list[Node | str] = []
-    pending = [node]
-    while pending:
-        part = pending.pop()
-        if part.type.startswith("parenthesized") or _operator(part) == operator:
-            pending += operands(part)[::-1]
-        else:
-            found.append(part)
-    return found
+    return [*terms(node, lambda part: part.type.startswith("parenthesized") or _operator(part) == operator)]
 
 
 def _elements(node: Node) -> list[Node | str]:

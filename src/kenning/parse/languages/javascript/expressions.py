@@ -10,8 +10,8 @@ from kenning.parse.chains import Chain
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import COLLECTION, COLLECTIONS, annotated, type_name, with_arguments
 from kenning.parse.languages.javascript.nodes import FUNCTIONS, WRAPPERS, arguments, dotted, field, literal
-from kenning.parse.scopes import Scope
-from kenning.parse.syntax import field_text, line_of, operands, source
+from kenning.parse.scopes import LexicalScope
+from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import TreeWalker, skip
 
 _NAMES = frozenset({"identifier", "shorthand_property_identifier", "this", "super"})
@@ -26,7 +26,7 @@ _LONGEST_CALLEE = max(map(len, _MODULE_NAMERS))
 _PASS_ELEMENTS = frozenset({"every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "some"})
 
 
-class Expressions(TreeWalker, ABC):
+class JavaScriptExpressions(TreeWalker, ABC):
     """Makes no blocks and binds no names."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -41,10 +41,10 @@ class Expressions(TreeWalker, ABC):
         }
 
     @abstractmethod
-    def callback(self, node: Node, scope: Scope, passed: Sequence[Chain] = ()) -> None:
+    def callback(self, node: Node, scope: LexicalScope, passed: Sequence[Chain] = ()) -> None:
         """Read a function that is no block. A parameter without a type has the value in its place in `passed`."""
 
-    def values(self, node: Node | None, scope: Scope) -> list[Chain]:
+    def values(self, node: Node | None, scope: LexicalScope) -> list[Chain]:
         """Record an expression, and return a chain for each value that it may have but `null` and `undefined`."""
         found: list[Chain] = []
         pending = [node] if node else []
@@ -66,7 +66,7 @@ class Expressions(TreeWalker, ABC):
                 found.append(self.use(node, scope))
         return found
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         """The chain of an expression. Its arguments and subscripts are recorded, and it is not."""
         outer: list[Node] = []
         while not (chain := self._root(node, scope)):
@@ -76,12 +76,12 @@ class Expressions(TreeWalker, ABC):
             chain = self._step(chain, each, scope)
         return chain
 
-    def annotation(self, node: Node | None, scope: Scope) -> list[Chain]:
+    def annotation(self, node: Node | None, scope: LexicalScope) -> list[Chain]:
         """Record the names in a type, and return the chains of the values that it allows."""
         self.visit([node], scope)
         return annotated(node)
 
-    def _asserted(self, node: Node, scope: Scope) -> Node:
+    def _asserted(self, node: Node, scope: LexicalScope) -> Node:
         """The `b` of `a + b!`, which the grammar reads as `(a + b)!`."""
         node = operands(node)[0]
         while node.type in ("unary_expression", "binary_expression"):
@@ -89,7 +89,7 @@ class Expressions(TreeWalker, ABC):
             self.visit(others, scope)
         return node
 
-    def _root(self, node: Node, scope: Scope) -> Chain | None:
+    def _root(self, node: Node, scope: LexicalScope) -> Chain | None:
         """Where a chain starts, unless `node` is a step from its first part."""
         kind = node.type
         if kind in _NAMES:
@@ -103,7 +103,8 @@ class Expressions(TreeWalker, ABC):
             return self._built_in(node, scope)
         if kind == "member_expression" and node.child_count == 3 and node.text == b"module.exports":
             return spelling.OWN_EXPORTS
-        if kind in ("as_expression", "type_assertion") and len(inside := operands(node)) == 2:
+        if kind in ("as_expression", "type_assertion") and len(operands(node)) == 2:
+            inside = operands(node)
             value, hints = (inside[0], inside[1:]) if kind == "as_expression" else (inside[1], operands(inside[0]))
             self.visit([value], scope)
             asserted = [chain for hint in hints for chain in self.annotation(hint, scope)]
@@ -113,7 +114,7 @@ class Expressions(TreeWalker, ABC):
         self.visit([node], scope)
         return _LITERALS.get(kind, chains.UNKNOWN)
 
-    def _step(self, chain: Chain, node: Node, scope: Scope) -> Chain:
+    def _step(self, chain: Chain, node: Node, scope: LexicalScope) -> Chain:
         kind = node.type
         if kind == "member_expression":
             name = field_text(node, "property")
@@ -126,12 +127,13 @@ class Expressions(TreeWalker, ABC):
         name = literal(field(node, "index")) or ""
         return chains.member(chain, name) if name.isidentifier() else chain + chains.ELEMENT
 
-    def _call(self, callee: Chain, node: Node, scope: Scope) -> Chain:
+    def _call(self, callee: Chain, node: Node, scope: LexicalScope) -> Chain:
         receiver, _, method = callee.rpartition(chains.MEMBER)
         if receiver and method in ("call", "apply"):
-            self.names.refer(scope, receiver + chains.CALL, line_of(node), node.start_byte)
+            self.record(receiver + chains.CALL, node, scope)
         self.visit([field(node, "type_arguments")], scope)
-        for position, argument in enumerate(given := arguments(node)):
+        given = arguments(node)
+        for position, argument in enumerate(given):
             if argument.type in FUNCTIONS:
                 self.callback(argument, scope, self._passed(callee, node, position, scope))
             else:
@@ -140,7 +142,7 @@ class Expressions(TreeWalker, ABC):
         callee = chains.member(callee, "constructor") if callee == "super" else callee
         return callee + (chains.call(len(given)) if is_counted else chains.CALL)
 
-    def _passed(self, callee: Chain, call: Node, position: int, scope: Scope) -> list[Chain]:
+    def _passed(self, callee: Chain, call: Node, position: int, scope: LexicalScope) -> list[Chain]:
         """What the function that is an argument of a call will be given."""
         receiver, _, method = callee.rpartition(chains.MEMBER)
         if receiver and not position and (method in _PASS_ELEMENTS or method == "then"):
@@ -152,7 +154,7 @@ class Expressions(TreeWalker, ABC):
         slots = (spelling.passed(position, place) for place in range(spelling.MAX_PASSED))
         return [callee + chains.RESULT + slot + chains.ELEMENT for slot in slots]
 
-    def _loaded(self, call: Node, scope: Scope) -> Chain | None:
+    def _loaded(self, call: Node, scope: LexicalScope) -> Chain | None:
         """The value of `require("./cart")` and its kin, which draw an `imports` edge."""
         callee = field(call, "function")
         if not callee or callee.end_byte - callee.start_byte > _LONGEST_CALLEE or source(callee) not in _MODULE_NAMERS:
@@ -162,10 +164,10 @@ class Expressions(TreeWalker, ABC):
             self.visit(given, scope)
             return chains.UNKNOWN
         self.visit(given[1:], scope)
-        self.names.refer(scope, chains.module(specifier), line_of(call), call.start_byte, "imports")
+        self.record(chains.module(specifier), call, scope, "imports")
         return spelling.whole(specifier) if source(callee) in _LOADERS else chains.FOREIGN
 
-    def _built_in(self, node: Node, scope: Scope) -> Chain | None:
+    def _built_in(self, node: Node, scope: LexicalScope) -> Chain | None:
         """The value of `new Map<string, Cart>()` or `new Date()`."""
         name = ".".join(dotted(field(node, "constructor")))
         if (name not in COLLECTIONS and name not in _BUILT_IN) or name in self.names.file.bindings:
@@ -175,20 +177,20 @@ class Expressions(TreeWalker, ABC):
         values = with_arguments(name, hints) or [chains.FOREIGN]
         return values[0] if len(values) == 1 else chains.UNKNOWN
 
-    def _type_name(self, node: Node, scope: Scope) -> None:
-        self.names.refer(scope, type_name(node) or chains.UNKNOWN, line_of(node), node.start_byte)
+    def _type_name(self, node: Node, scope: LexicalScope) -> None:
+        self.record(type_name(node) or chains.UNKNOWN, node, scope)
 
-    def _element(self, node: Node, scope: Scope) -> None:
+    def _element(self, node: Node, scope: LexicalScope) -> None:
         """Rendering a component calls it. A tag in lower case is the platform's."""
         tag = field(node, "name")
         if (names := dotted(tag)) and (len(names) > 1 or not names[0][:1].islower()) and all(names):
-            self.names.refer(scope, chains.MEMBER.join(names) + chains.CALL, line_of(node), node.start_byte)
+            self.record(chains.MEMBER.join(names) + chains.CALL, node, scope)
         self.visit(operands(node)[bool(tag) :], scope)
 
 
-def declaring(name: str, innermost: Scope) -> Scope | None:
+def declaring(name: str, innermost: LexicalScope) -> LexicalScope | None:
     """The scope that has bound a name so far."""
-    scope: Scope | None = innermost
+    scope: LexicalScope | None = innermost
     while scope and name not in scope.bindings:
         scope = scope.parent
     return scope

@@ -7,7 +7,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.definitions import Definitions
 from kenning.parse.languages.javascript.nodes import bound_names, dotted, field, has, key, literal
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import line_of, lines_of, operands, source
 
 _BOTH = ("", spelling.TYPE)
@@ -25,7 +25,7 @@ class Imports:
         self._walker, self._names = walker, walker.names
         self.exports = walker.members(walker.names.file, walker.outline.file, spelling.EXPORT)
 
-    def read_import(self, node: Node, scope: Scope) -> None:
+    def read_import(self, node: Node, scope: LexicalScope) -> None:
         """Read any `import` statement."""
         clause = operands(node)[0]
         if not (specifier := self._source(clause if clause.type == "import_require_clause" else node, scope)):
@@ -41,12 +41,12 @@ class Imports:
             elif part.type == "identifier":
                 self._bind(source(part), self._imported(specifier, "default", part, scope), part, node, scope)
 
-    def read_alias(self, node: Node, scope: Scope) -> None:
+    def read_alias(self, node: Node, scope: LexicalScope) -> None:
         """Read `import Line = Shop.Line`."""
         if target := chains.MEMBER.join(dotted(operands(node)[-1])):
             self._bind(source(operands(node)[0]), [target + mark for mark in _BOTH], node, node, scope)
 
-    def read_export(self, node: Node, scope: Scope) -> None:
+    def read_export(self, node: Node, scope: LexicalScope) -> None:
         """Read any `export` statement. In a namespace, every name is taken to be exported."""
         declaration = field(node, "declaration")
         self._walker.visit([declaration], scope)
@@ -93,19 +93,19 @@ class Imports:
     def _export(self, name: str, chain: Chain) -> None:
         self.exports.bind(name, spelling.alias(chain, self._names.file))
 
-    def _source(self, node: Node, scope: Scope) -> str | None:
+    def _source(self, node: Node, scope: LexicalScope) -> str | None:
         if specifier := literal(field(node, "source")):
             self._names.refer(scope, chains.module(specifier), line_of(node), node.start_byte, "imports")
         return specifier
 
-    def _imported(self, specifier: str, name: str, node: Node, scope: Scope) -> list[Chain]:
+    def _imported(self, specifier: str, name: str, node: Node, scope: LexicalScope) -> list[Chain]:
         """Record the import of one name, and return its chains as a value and as a type."""
         found = [spelling.exported(specifier, name + mark) for mark in _BOTH]
         for chain in found if self._walker.is_typed else found[:1]:
             self._names.refer(scope, chain, line_of(node), node.start_byte, "imports")
         return found
 
-    def _bind(self, name: str, found: list[Chain], part: Node, whole: Node, scope: Scope) -> None:
+    def _bind(self, name: str, found: list[Chain], part: Node, whole: Node, scope: LexicalScope) -> None:
         for mark, chain in zip(_BOTH, found, strict=True):
             scope.bind(name + mark, spelling.alias(chain, scope))
         if scope is self._names.file:

@@ -11,7 +11,7 @@ _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optiona
 _LINKS = ("file:", "link:")
 _TYPES = ("types", "typings")
 
-Patterns = dict[str, list[str]]
+JavaScriptPatterns = dict[str, list[str]]
 """What each specifier may stand for, best first. A `*` in a specifier carries over to its targets."""
 
 
@@ -21,8 +21,8 @@ class Package:
 
     name: str
     entries: list[str]
-    exports: Patterns | None
-    imports: Patterns
+    exports: JavaScriptPatterns | None
+    imports: JavaScriptPatterns
     workspaces: list[str]
     links: dict[str, str]
     """The folder of each dependency that is given as `file:` or `link:`."""
@@ -36,7 +36,7 @@ class Config:
     references: list[str]
     folders: dict[str, str]
     """Those of `baseUrl`, `rootDir` and `outDir` that it sets."""
-    paths: Patterns | None
+    paths: JavaScriptPatterns | None
 
 
 def read_package(text: str) -> Package:
@@ -76,7 +76,7 @@ def read_config(text: str) -> Config:
     )
 
 
-def matching(patterns: Patterns, specifier: str) -> list[str]:
+def matching(patterns: JavaScriptPatterns, specifier: str) -> list[str]:
     """The targets of the exact specifier, or else of the pattern with the longest start that fits it."""
     if specifier in patterns:
         return patterns[specifier]
@@ -107,7 +107,7 @@ def _fits(names: list[str], pattern: list[str]) -> bool:
     return len(names) in reached
 
 
-def _patterns(value: object) -> Patterns:
+def _patterns(value: object) -> JavaScriptPatterns:
     return {specifier: list(_strings(targets)) for specifier, targets in table_in(value).items()}
 
 

@@ -10,7 +10,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.javascript import manifests
-from kenning.parse.languages.javascript.manifests import Package, Patterns, matching
+from kenning.parse.languages.javascript.manifests import JavaScriptPatterns, Package, matching
 from kenning.parse.languages.javascript.spelling import is_typed
 from kenning.parse.paths import folders_to_root, joined
 
@@ -29,7 +29,7 @@ class _Options:
     """A `tsconfig.json` with all that it extends. Folders start at the workspace's root."""
 
     folders: dict[str, str] = field(default_factory=dict)
-    paths: Patterns = field(default_factory=dict)
+    paths: JavaScriptPatterns = field(default_factory=dict)
     paths_folder: str = ""
 
 
@@ -84,7 +84,8 @@ class _Finder:
     def _in_packages(self, specifier: str, above: list[str]) -> str | None:
         home = next((folder for folder in above if self._package(folder)), "")
         if specifier.startswith("#"):
-            return self._target(home, matching(own.imports, specifier)) if (own := self._package(home)) else None
+            own = self._package(home)
+            return self._target(home, matching(own.imports, specifier)) if own else None
         folder, subpath = _package_folder(specifier, above, self.repository)
         if folder is None or not (package := self._package(folder)):
             return None
@@ -119,7 +120,8 @@ def _package_in(folder: str, repository: Repository) -> Package | None:
 
 def _package_folder(specifier: str, above: list[str], repository: Repository) -> tuple[str | None, str]:
     """The folder of the package that a specifier starts with, if it is in the repository, and the rest."""
-    name, subpath = found.groups() if (found := _PACKAGE.match(specifier)) else ("", "")
+    found = _PACKAGE.match(specifier)
+    name, subpath = found.groups() if found else ("", "")
     for folder in above:
         package = _package_in(folder, repository)
         if package and name in package.links:
@@ -157,7 +159,8 @@ def _options(path: str, repository: Repository) -> _Options:
     for _ in range(_MAX_CONFIGS):
         if not pending:
             break
-        folder = posixpath.dirname(current := pending.pop())
+        current = pending.pop()
+        folder = posixpath.dirname(current)
         if not (config := repository.manifest(current, manifests.read_config)):
             continue
         for name, value in config.folders.items():

@@ -51,7 +51,8 @@ def key(node: Node | None) -> str:
     if node and node.type in _NAMES:
         return source(node).replace(".", "_")
     if node and node.type == "computed_property_name":
-        return f"@@{found[1]}" if (found := _WELL_KNOWN_SYMBOL.fullmatch(source(node))) else ""
+        found = _WELL_KNOWN_SYMBOL.fullmatch(source(node))
+        return f"@@{found[1]}" if found else ""
     text = literal(node) or ""
     return text if _PLAIN_KEY.fullmatch(text) else ""
 
@@ -102,7 +103,7 @@ def comment_above(node: Node) -> str:
     while node.parent and node.parent.type in _DOCUMENTED:
         node = node.parent
     above = node.prev_named_sibling
-    return text if above and above.type == "comment" and (text := source(above)).startswith("/**") else ""
+    return source(above) if above and above.type == "comment" and source(above).startswith("/**") else ""
 
 
 _DOCUMENTED = frozenset(

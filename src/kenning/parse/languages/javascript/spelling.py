@@ -9,7 +9,7 @@ from dataclasses import replace
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parsed
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.specs import TYPESCRIPT, spec_of
 
 TYPE = chains.tagged("", "type")
@@ -49,7 +49,7 @@ def passed(argument: int, parameter: int) -> str:
     return str(argument * MAX_PASSED + parameter)
 
 
-def alias(chain: Chain, scope: Scope) -> Binding:
+def alias(chain: Chain, scope: LexicalScope) -> Binding:
     """The binding of a name that is only another name for `chain`."""
     return Binding(chain, scope, nature=Nature.ALIAS)
 

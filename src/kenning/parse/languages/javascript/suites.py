@@ -11,9 +11,9 @@ from kenning.parse.facts import Nature
 from kenning.parse.languages.javascript import nodes
 from kenning.parse.languages.javascript.definitions import Definitions
 from kenning.parse.languages.javascript.essence import unescaped
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import operands, source
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import operands, source, terms
 
 _TEST_FILE = re.compile(r"(^|/)(__tests__|tests?|specs?|e2e)/|(^|[/._-])(test|spec|cy)(-d)?\.\w+$")
 _TESTS = frozenset({"it", "test", "specify", "fit", "xit", "xtest"})
@@ -40,11 +40,11 @@ class Suites:
     def __init__(self, walker: Definitions) -> None:
         self._walker = walker
         self._suite = _Suite()
-        self._tests: list[tuple[Entry, _Suite]] = []
+        self._tests: list[tuple[OutlineEntry, _Suite]] = []
         self._serial = 0
         self._is_looking = bool(_TEST_FILE.search(walker.outline.path))
 
-    def read(self, call: Node, scope: Scope) -> bool:
+    def read(self, call: Node, scope: LexicalScope) -> bool:
         """Read a call if it is a suite, a test or a hook."""
         if not self._is_looking or not (verb := _verb(call)):
             return False
@@ -56,7 +56,7 @@ class Suites:
             return False
         title = verb if verb in _HOOKS else _title(given[0])
         entry = self._add(Kind.CLASS if verb in _SUITES else Kind.FUNCTION, title, call, callback, scope)
-        inner = Scope(scope, entry)
+        inner = LexicalScope(scope, entry)
         self._walker.visit([operands(call)[0]], inner)
         if verb in _SUITES:
             self._read_suite(entry, title, given, callback, inner)
@@ -84,14 +84,16 @@ class Suites:
                     names.refer(names.file, hook + chains.CALL, entry.start, 0, src=entry)
                 suite = suite.outer
 
-    def _add(self, kind: Kind, title: str, call: Node, callback: Node | None, scope: Scope) -> Entry:
+    def _add(self, kind: Kind, title: str, call: Node, callback: Node | None, scope: LexicalScope) -> OutlineEntry:
         slug = re.sub(r"[^\w$]+", "-", title)[:_LONGEST_SLUG].strip("-") or "untitled"
-        holder = Scope(None, scope.owner, self._suite.prefix)
+        holder = LexicalScope(None, scope.owner, self._suite.prefix)
         entry = self._walker.add(kind, slug, nodes.statement(call), holder, callback)
         entry.signature += ")" if callback else ""
         return entry
 
-    def _read_suite(self, entry: Entry, title: str, given: list[Node], callback: Node | None, scope: Scope) -> None:
+    def _read_suite(
+        self, entry: OutlineEntry, title: str, given: list[Node], callback: Node | None, scope: LexicalScope
+    ) -> None:
         outer = self._suite
         self._suite = _Suite((*outer.titles, title), f"{outer.prefix}{self._unique(entry.name)}.", outer)
         # Suites are mostly titled after what they test, and that name should go on meaning one thing.
@@ -121,13 +123,8 @@ def _verb(call: Node) -> str | None:
 
 def _title(node: Node) -> str:
     """A title as the runner prints it, with `${...}` for each part that is known only then."""
-    pieces, pending = [], [node]
-    while pending:
-        part = pending.pop()
-        if part.type in ("string", "template_string"):
-            pieces.append(unescaped(source(part)[1:-1]))
-        elif part.type == "binary_expression" and nodes.has(part, "+"):
-            pending += operands(part)[::-1]
-        else:
-            pieces.append("${" + source(part) + "}")
+    pieces = (
+        unescaped(source(part)[1:-1]) if part.type in ("string", "template_string") else "${" + source(part) + "}"
+        for part in terms(node, lambda each: each.type == "binary_expression" and nodes.has(each, "+"))
+    )
     return re.sub(r"[\s\0-\x1f]", " ", "".join(pieces))

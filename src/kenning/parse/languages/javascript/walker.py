@@ -24,23 +24,23 @@ from kenning.parse.languages.javascript.nodes import (
     statement,
 )
 from kenning.parse.languages.javascript.suites import Suites
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, line_of, operands, source
 from kenning.parse.walking import reach, seen_by
 
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")
 
 
-class Walker(Definitions):
+class JavaScriptWalker(Definitions):
     """A declaration is a block if its scope has a prefix: at the top level, in a namespace, or in a test suite."""
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         imports = Imports(self)
         self._commonjs, self._suites = CommonJs(self, imports.exports), Suites(self)
-        self._namespaces: list[tuple[Scope, Entry]] = []
-        self._interfaces: list[tuple[Scope, str, Scope]] = []
+        self._namespaces: list[tuple[LexicalScope, OutlineEntry]] = []
+        self._interfaces: list[tuple[LexicalScope, str, LexicalScope]] = []
         self.visitors |= {
             **dict.fromkeys(_FUNCTIONS, self._function),
             **dict.fromkeys(("class_declaration", "abstract_class_declaration"), self._class),
@@ -61,12 +61,12 @@ class Walker(Definitions):
         self._suites.finish()
         self._merge_declarations()
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         if node.type == "call_expression" and (self._suites.read(node, scope) or self._unwrap(node, scope)):
             return chains.FOREIGN
         return super().chain(node, scope)
 
-    def _unwrap(self, call: Node, scope: Scope) -> bool:
+    def _unwrap(self, call: Node, scope: LexicalScope) -> bool:
         """Read a call that only wraps a module: `(function () { ... })()`, with UMD's and AMD's factories."""
         if scope.prefix != "" or scope.owner is not self.outline.file:
             return False
@@ -82,11 +82,11 @@ class Walker(Definitions):
                 self.visit([part], scope)
         return True
 
-    def _assignment(self, node: Node, scope: Scope) -> None:
+    def _assignment(self, node: Node, scope: LexicalScope) -> None:
         if scope.owner is not self.outline.file or not self._commonjs.read_assignment(node, scope):
             self.assignment(node, scope)
 
-    def _function(self, node: Node, scope: Scope) -> None:
+    def _function(self, node: Node, scope: LexicalScope) -> None:
         name = field_text(node, "name")
         if scope.prefix is None or not name:
             results = [] if field(node, "type_parameters") else annotated(field(node, "return_type"))
@@ -96,7 +96,7 @@ class Walker(Definitions):
         else:
             self.define_function(name, node, statement(node), scope, scope)
 
-    def _class(self, node: Node, scope: Scope) -> None:
+    def _class(self, node: Node, scope: LexicalScope) -> None:
         name = field_text(node, "name")
         if scope.prefix is None or not name:
             scope.bind(name, Binding(chains.UNKNOWN, scope))
@@ -105,14 +105,14 @@ class Walker(Definitions):
         else:
             self.define_class(name, node, statement(node), scope, scope)
 
-    def _local_type(self, node: Node, scope: Scope) -> None:
-        inner, name = Scope(scope, scope.owner), field(node, "name")
+    def _local_type(self, node: Node, scope: LexicalScope) -> None:
+        inner, name = LexicalScope(scope, scope.owner), field(node, "name")
         for each in ("this", "super", source(name), source(name) + spelling.TYPE):
             inner.bind(each, Binding(chains.UNKNOWN, inner))
         self.type_parameters(node, inner)
         self.visit([part for part in operands(node) if part != name and part.type != "type_parameters"], inner)
 
-    def _type(self, node: Node, scope: Scope) -> None:
+    def _type(self, node: Node, scope: LexicalScope) -> None:
         name = field_text(node, "name")
         spelt = name + spelling.TYPE
         if scope.prefix is None or not name:
@@ -133,7 +133,7 @@ class Walker(Definitions):
         self.class_members(field(node, "body"), receiver, inner)
         self._interfaces.append((scope, name, receiver.members or inner))
 
-    def _aliased(self, value: Node, entry: Entry, scope: Scope, inner: Scope) -> list[Chain]:
+    def _aliased(self, value: Node, entry: OutlineEntry, scope: LexicalScope, inner: LexicalScope) -> list[Chain]:
         """What a type alias stands for. `A & { b: B }` is a class with no block, which has the members of both."""
         if value.type not in ("object_type", "intersection_type"):
             return self.annotation(value, inner)
@@ -145,17 +145,17 @@ class Walker(Definitions):
             self.class_members(part, self.receiver(f"{scope.prefix}{shape}", entry, inner), inner)
         return [chains.own(f"{scope.prefix}{shape}")]
 
-    def _enum(self, node: Node, scope: Scope) -> None:
+    def _enum(self, node: Node, scope: LexicalScope) -> None:
         name, body = field_text(node, "name"), field(node, "body")
         entry = self.add(Kind.TYPE, name, statement(node), scope, body) if scope.prefix is not None and name else None
         for spelt in (name, name + spelling.TYPE):
             scope.bind(spelt, Binding(chains.FOREIGN, scope, entry=entry))
-        inner = Scope(scope, entry or scope.owner)
+        inner = LexicalScope(scope, entry or scope.owner)
         for member in operands(body):
             inner.bind(source(field(member, "name") or member), Binding(chains.FOREIGN, inner))
         self.visit([body], inner)
 
-    def _namespace(self, node: Node, scope: Scope) -> None:
+    def _namespace(self, node: Node, scope: LexicalScope) -> None:
         title, body = field(node, "name"), field(node, "body")
         name = ".".join(dotted(title)) or literal(title)
         if scope.prefix is None or not name:
@@ -178,14 +178,14 @@ class Walker(Definitions):
                     binding.entry = None
                 members.prefix = f"{scope.prefix}{name}."
 
-    def _variable(self, node: Node, scope: Scope) -> None:
+    def _variable(self, node: Node, scope: LexicalScope) -> None:
         pattern, value, declaration = operands(node)[0], field(node, "value"), node.parent or node
         whole = statement(declaration) if len(operands(declaration)) == 1 else node
         holder = self.frame.variables if declaration.type == "variable_declaration" and scope.prefix is None else scope
         like = Binding(None, scope, node.end_byte, reach(declaration))
         if value and is_required(value) and whole.type != "export_statement":
             chain = self.chain(value, scope)
-            self.names.refer(scope, chain, line_of(value), value.start_byte, "imports")
+            self.record(chain, value, scope, "imports")
             for name in self.declare(pattern, [chain], holder, like):
                 if scope is self.names.file:
                     self.names.imported(name, *range(line_of(whole), whole.end_point[0] + 2))
@@ -199,7 +199,7 @@ class Walker(Definitions):
         else:
             self._destructured(node, whole, scope)
 
-    def _destructured(self, node: Node, whole: Node, scope: Scope) -> None:
+    def _destructured(self, node: Node, whole: Node, scope: LexicalScope) -> None:
         """Each name in `const { a, b } = make()` is a block."""
         pattern, entries = operands(node)[0], []
         for name in bound_names(pattern):

@@ -8,7 +8,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.php import loading
-from kenning.parse.languages.php.walker import Walker
+from kenning.parse.languages.php.walker import PhpWalker
 from kenning.parse.syntax import operands, source
 
 _BRACED = {"if_statement", "else_clause", "else_if_clause", "for_statement", "foreach_statement", "while_statement"}
@@ -19,11 +19,9 @@ _ESCAPED_QUOTE = re.compile(r"""\\(["'$\\])""")
 class Php(GlobalLanguage):
     """PHP, with any HTML around it."""
 
+    walker = PhpWalker
     constructors = ("__construct",)
     call_operator = "__invoke"
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return loading.locate(specifier, path, repository)

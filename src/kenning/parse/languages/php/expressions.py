@@ -8,7 +8,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.php.loading import FILE
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.specs import PHP
 from kenning.parse.syntax import field_text, operands, source, unspaced
 from kenning.parse.walking import reach, skip
@@ -25,7 +25,7 @@ _INCLUDED = re.compile(r"""\w+\(?(?:(?:__DIR__|dirname\(__FILE__\))\.['"]/|['"](
 _LITERALS = ("string", "encapsed_string", "heredoc", "nowdoc", "integer", "float", "boolean")
 
 
-class Expressions(GlobalWalker):
+class PhpExpressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
     family = PHP.family
@@ -36,7 +36,7 @@ class Expressions(GlobalWalker):
         """The namespace in force, with its last backslash."""
         self.aliases: dict[str, str] = {}
         """The full name that `use` gives each alias, by its symbol in lower case."""
-        self.cls: Scope | None = None
+        self.cls: LexicalScope | None = None
         self.parent: Chain = chains.FOREIGN
         self.visitors |= {
             **dict.fromkeys((*NAMES, *_METHOD_CALLS, *_PROPERTIES, *_OTHERS), self.use),
@@ -52,7 +52,7 @@ class Expressions(GlobalWalker):
             "catch_clause": self._catch,
         }
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         kind, parts = node.type, operands(node)
         if kind == "variable_name":
             return self.itself() + chains.INSTANCE if source(node) == "$this" else self._variable(source(node), scope)
@@ -90,7 +90,7 @@ class Expressions(GlobalWalker):
         fallback = f" {name}{sort}" if sort and not separator and self.namespace_name else ""
         return chains.module(self.namespace_name + name + sort + fallback)
 
-    def class_named(self, node: Node, scope: Scope) -> Chain:
+    def class_named(self, node: Node, scope: LexicalScope) -> Chain:
         """The class that stands before `::` or after `new`."""
         if node.type not in (*NAMES, "relative_scope"):
             self.visit([node], scope)
@@ -103,7 +103,7 @@ class Expressions(GlobalWalker):
             return self.itself()
         return self.parent if name.lower() == "parent" else self.full(name, CLASS)
 
-    def typed(self, node: Node | None, scope: Scope) -> list[Chain]:
+    def typed(self, node: Node | None, scope: LexicalScope) -> list[Chain]:
         """Record a type, and return a chain for each value that it allows but null."""
         if not node or source(node).lower() in ("mixed", "object", "callable", "array", "iterable"):
             return [chains.UNKNOWN]
@@ -114,7 +114,7 @@ class Expressions(GlobalWalker):
             return [] if source(node).lower() == "null" else [chains.FOREIGN]
         return [chain for part in operands(node) for chain in self.typed(part, scope)]
 
-    def bind_parameters(self, function: Node, scope: Scope) -> None:
+    def bind_parameters(self, function: Node, scope: LexicalScope) -> None:
         """Bind a function's parameters, and the properties that a constructor promotes them to."""
         for parameter in operands(function.child_by_field_name("parameters")):
             name, values = (
@@ -123,24 +123,24 @@ class Expressions(GlobalWalker):
             )
             self.visit(map(parameter.child_by_field_name, ("default_value", "attributes")), scope)
             for value in values:
-                chain = value + chains.MANY * (parameter.type == "variadic_parameter")
+                chain = value + chains.MANY if parameter.type == "variadic_parameter" else value
                 scope.bind(name, Binding(chain, scope, parameter.start_byte))
                 if self.cls and parameter.type == "property_promotion_parameter":
                     self.cls.bind(name, Binding(chain, scope, declared=True))
 
-    def _variable(self, name: str, scope: Scope) -> Chain:
-        each: Scope | None = scope
+    def _variable(self, name: str, scope: LexicalScope) -> Chain:
+        each: LexicalScope | None = scope
         while each and each.prefix is None:
             if name in each.bindings:
                 return name
             each = each.parent
         return chains.UNKNOWN
 
-    def _called(self, arguments: Node, scope: Scope) -> Chain:
+    def _called(self, arguments: Node, scope: LexicalScope) -> Chain:
         self.visit([arguments], scope)
         return "" if any(part.type == "variadic_placeholder" for part in arguments.children) else chains.CALL
 
-    def _member(self, node: Node, parts: list[Node], scope: Scope) -> Chain:
+    def _member(self, node: Node, parts: list[Node], scope: LexicalScope) -> Chain:
         is_static = node.type.startswith(("scoped", "class"))
         holder = self.class_named(parts[0], scope) if is_static else self.chain(parts[0], scope)
         name = node.child_by_field_name("name") or parts[-1]
@@ -151,9 +151,10 @@ class Expressions(GlobalWalker):
             self.record(holder, node, scope)
             self.visit([name] if name.type != "name" else [], scope)
             return chains.UNKNOWN
-        return chains.member(holder, "$" * (node.type in _PROPERTIES) + source(name)) + step
+        sigil = "$" if node.type in _PROPERTIES else ""
+        return chains.member(holder, sigil + source(name)) + step
 
-    def _binary(self, node: Node, scope: Scope) -> None:
+    def _binary(self, node: Node, scope: LexicalScope) -> None:
         operand: Node | None = node
         while operand and operand.type == "binary_expression":  # A loop, since concatenations run long.
             right = operand.child_by_field_name("right")
@@ -164,17 +165,17 @@ class Expressions(GlobalWalker):
             operand = operand.child_by_field_name("left")
         self.visit([operand], scope)
 
-    def _attribute(self, node: Node, scope: Scope) -> None:
+    def _attribute(self, node: Node, scope: LexicalScope) -> None:
         name, *arguments = operands(node)
         self.record(self.class_named(name, scope), node, scope)
         self.visit(arguments, scope)
 
-    def _assignment(self, node: Node, scope: Scope) -> None:
+    def _assignment(self, node: Node, scope: LexicalScope) -> None:
         target, *_, value = operands(node) * 2
         chain = None if value.type == "null" else self.use(value, scope)
         self._assign(target, chain, scope, node.end_byte, reach(node.parent or node))
 
-    def _assign(self, target: Node, chain: Chain | None, scope: Scope, at: int, until: int) -> None:
+    def _assign(self, target: Node, chain: Chain | None, scope: LexicalScope, at: int, until: int) -> None:
         if target.type == "variable_name":
             scope.bind(source(target), Binding(chain, scope, at, until))
         elif target.type in ("list_literal", "pair", "by_ref"):
@@ -185,7 +186,7 @@ class Expressions(GlobalWalker):
             if self.cls and target.type == "member_access_expression" and field_text(target, "object") == "$this":
                 self.cls.bind("$" + field_text(target, "name"), Binding(chain, scope, at))
 
-    def _foreach(self, node: Node, scope: Scope) -> None:
+    def _foreach(self, node: Node, scope: LexicalScope) -> None:
         collection, target, *body = operands(node)
         element = self.use(collection, scope) + chains.ELEMENT
         *keys, value = operands(target) if target.type == "pair" else [target]
@@ -193,17 +194,17 @@ class Expressions(GlobalWalker):
             self._assign(each, chain, scope, target.end_byte, node.end_byte)
         self.visit(body, scope)
 
-    def _catch(self, node: Node, scope: Scope) -> None:
+    def _catch(self, node: Node, scope: LexicalScope) -> None:
         for number, chain in enumerate(self.typed(node.child_by_field_name("type"), scope)):
             scope.bind(field_text(node, "name"), Binding(chain, scope, node.start_byte, 0 if number else node.end_byte))
         self.visit([node.child_by_field_name("body")], scope)
 
-    def _closure(self, node: Node, scope: Scope) -> None:
-        inner = Scope(scope, scope.owner)
+    def _closure(self, node: Node, scope: LexicalScope) -> None:
+        inner = LexicalScope(scope, scope.owner)
         self.bind_parameters(node, inner)
         self.visit(map(node.child_by_field_name, ("return_type", "body")), inner)
 
-    def _include(self, node: Node, scope: Scope) -> None:
+    def _include(self, node: Node, scope: LexicalScope) -> None:
         if found := _INCLUDED.fullmatch(unspaced(node)):
             self.record(chains.module(FILE + found[1]), node, scope, "imports")
         self.visit(node.named_children, scope)

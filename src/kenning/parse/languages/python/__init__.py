@@ -10,24 +10,21 @@ from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.python import essence, modules
 from kenning.parse.languages.python.layout import without_outdents
-from kenning.parse.languages.python.walker import Walker
+from kenning.parse.languages.python.walker import PythonWalker
 from kenning.parse.tree_language import TreeLanguage
 
 
 class Python(TreeLanguage):
     """Python 3, and as much of Python 2 as the grammar takes."""
 
+    walker = PythonWalker
     constructors = ("__new__", "__init__")
     call_operator = "__call__"
 
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
-
     def tree(self, path: str, text: str) -> Node:
         root = super().tree(path, text)
-        if root.has_error and not (mended := super().tree(path, without_outdents(text))).has_error:
-            return mended
-        return root
+        mended = super().tree(path, without_outdents(text)) if root.has_error else root
+        return root if mended.has_error else mended
 
     def strict_problem(self, text: str) -> str | None:
         try:

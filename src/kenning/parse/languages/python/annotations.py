@@ -67,7 +67,7 @@ def _split(text: str, separator: str) -> list[str]:
     """Split at the separators that are outside brackets."""
     parts, depth = [""], 0
     for character in text.rstrip(","):
-        depth += (character == "[") - (character == "]")
+        depth += {"[": 1, "]": -1}.get(character, 0)
         if character == separator and not depth:
             parts.append("")
         else:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from kenning.model.blocks import Block, Kind
-from kenning.parse.syntax import flatten, line_of, nodes_within, operands, source
+from kenning.parse.syntax import descendants, flatten, line_of, nodes_within, operands, source
 
 _PUNCTUATION = {",", ";", "(", ")", "comment", "line_continuation"}
 # Which of these the grammar sees depends only on parentheses.
@@ -23,12 +23,7 @@ def nodes_of(root: Node, block: Block) -> list[Node]:
     found = nodes_within(root, block)
     if block.kind is Kind.FILE:
         return found
-    pending = found[::-1] or [root]
-    while pending:
-        if _defines(node := pending.pop(), block):
-            return [node]
-        pending += node.named_children[::-1]
-    return found
+    return next(([node] for node in descendants(*found or [root]) if _defines(node, block)), found)
 
 
 def _defines(node: Node, block: Block) -> bool:

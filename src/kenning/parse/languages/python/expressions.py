@@ -9,8 +9,8 @@ from kenning.parse.chains import Chain
 from kenning.parse.languages.python.annotations import annotated, dotted, quoted_names
 from kenning.parse.languages.python.modules import IN_STRING
 from kenning.parse.languages.python.narrowing import Narrowing
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import operands, source
 from kenning.parse.walking import TreeWalker, skip
 
 _DOTTED_STRING = re.compile(rb"""["']([a-z_]\w*(?:\.\w+)+[.:][A-Za-z_]\w*)["']""")
@@ -28,7 +28,7 @@ _UNPACKINGS = frozenset(
 ) | {"dictionary_splat_pattern", "as_pattern_target"}
 
 
-class Expressions(TreeWalker):
+class PythonExpressions(TreeWalker):
     """The half of the walk that makes no blocks."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -47,11 +47,11 @@ class Expressions(TreeWalker):
             "case_pattern": self._case_pattern,
             "type": self.annotation,
         }
-        self.receiver_of: dict[Scope, tuple[str, Scope]] = {}
+        self.receiver_of: dict[LexicalScope, tuple[str, LexicalScope]] = {}
         """For each scope inside a method, the name of its `self` and the scope of its class."""
         self._narrowing = Narrowing()
 
-    def values(self, node: Node, scope: Scope) -> list[Chain]:
+    def values(self, node: Node, scope: LexicalScope) -> list[Chain]:
         """Record an expression, and return a chain for each value that it may have but `None`."""
         kind = node.type
         if kind == "none":
@@ -63,7 +63,7 @@ class Expressions(TreeWalker):
             self.visit([parts.pop(1)], scope)
         return [chain for part in parts for chain in self.values(part, scope)]
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         """The chain of an expression. Its arguments and subscripts are recorded, and it is not."""
         steps = ""
         while (kind := node.type) != "identifier":
@@ -86,17 +86,17 @@ class Expressions(TreeWalker):
             return self._narrowing.value(name, node.start_byte) + steps
         return (name or chains.UNKNOWN) + steps
 
-    def annotation(self, node: Node, scope: Scope) -> tuple[Chain, ...]:
+    def annotation(self, node: Node, scope: LexicalScope) -> tuple[Chain, ...]:
         """Record the names in an annotation, and return the chains of the values that it allows."""
         self.visit(node.named_children, scope)
         text = source(node)
         if '"' in text or "'" in text:
             for chain in quoted_names(text):
-                self.names.refer(scope, chain, line_of(node), node.start_byte)
+                self.record(chain, node, scope)
         return annotated(text)
 
     def assign(
-        self, target: Node, values: list[Chain], scope: Scope, at: int, reach: int, declared: bool = False
+        self, target: Node, values: list[Chain], scope: LexicalScope, at: int, reach: int, declared: bool = False
     ) -> None:
         """Bind the names in `target`, and the fields that it sets on `self`."""
         kind = target.type
@@ -117,14 +117,16 @@ class Expressions(TreeWalker):
         for number, value in enumerate(values or [None]):
             holder.bind(name, Binding(value, scope, at, 0 if number else reach, declared))
 
-    def inner(self, scope: Scope, deferred: bool) -> Scope:
+    def inner(self, scope: LexicalScope, deferred: bool) -> LexicalScope:
         """A scope for local names inside `scope`."""
-        inner = Scope(scope, scope.owner, deferred=deferred)
+        inner = LexicalScope(scope, scope.owner, deferred=deferred)
         if receiver := self.receiver_of.get(scope):
             self.receiver_of[inner] = receiver
         return inner
 
-    def parameters(self, node: Node | None, outer: Scope, inner: Scope, first: Chain | None = None) -> list[str]:
+    def parameters(
+        self, node: Node | None, outer: LexicalScope, inner: LexicalScope, first: Chain | None = None
+    ) -> list[str]:
         """Bind each parameter, the first to `first` if given, and return their names."""
         names: list[str] = []
         for parameter in node.named_children if node else ():
@@ -147,7 +149,7 @@ class Expressions(TreeWalker):
                 inner.bind(names[-1], Binding(value, outer, parameter.start_byte, 0, declared))
         return names
 
-    def _special_call(self, call: Node, parts: list[Node], scope: Scope) -> Chain | None:
+    def _special_call(self, call: Node, parts: list[Node], scope: LexicalScope) -> Chain | None:
         """The value of `super()`, `type(self)`, `cast(T, x)` or `getattr(x, "name")`. `isinstance` narrows a name."""
         function = parts[0]
         if function.end_byte - function.start_byte > len("typing.cast"):
@@ -169,7 +171,7 @@ class Expressions(TreeWalker):
             return itself if source(parts[-1]) == f"({receiver[0]})" else None
         return None
 
-    def _getattr(self, arguments: list[Node], scope: Scope) -> Chain | None:
+    def _getattr(self, arguments: list[Node], scope: LexicalScope) -> Chain | None:
         owner, name, *_ = arguments
         plain = _PLAIN_NAME.fullmatch(source(name))
         if plain and owner.type == "identifier":
@@ -177,25 +179,25 @@ class Expressions(TreeWalker):
         if not plain:
             prefix = _NAME_PREFIX.match(source(name))  # As a visitor finds its method: `"visit_" + kind`.
             pattern = f"{prefix[1] if prefix else ''}*"
-            self.names.refer(scope, chains.member(chains.UNKNOWN, pattern), line_of(name), name.start_byte)
+            self.record(chains.member(chains.UNKNOWN, pattern), name, scope)
         return None
 
-    def _string(self, node: Node, scope: Scope) -> None:
+    def _string(self, node: Node, scope: LexicalScope) -> None:
         text = node.text or b""
         if b"{" in text:
             self.visit([part for part in node.children if part.type == "interpolation"], scope)
         elif b"." in text and (name := _DOTTED_STRING.fullmatch(text)):
-            self.names.refer(scope, chains.module(IN_STRING + name[1].decode()), line_of(node), node.start_byte)
+            self.record(chains.module(IN_STRING + name[1].decode()), node, scope)
 
-    def _keyword_argument(self, node: Node, scope: Scope) -> None:
+    def _keyword_argument(self, node: Node, scope: LexicalScope) -> None:
         self.visit(node.named_children[1:], scope)
 
-    def _lambda(self, node: Node, scope: Scope) -> None:
+    def _lambda(self, node: Node, scope: LexicalScope) -> None:
         inner = self.inner(scope, deferred=True)
         self.parameters(node.child_by_field_name("parameters"), scope, inner)
         self.visit(node.named_children[-1:], inner)
 
-    def _comprehension(self, node: Node, scope: Scope) -> None:
+    def _comprehension(self, node: Node, scope: LexicalScope) -> None:
         inner = self.inner(scope, deferred=False)
         seen_from = scope
         for part in node.named_children:
@@ -205,21 +207,21 @@ class Expressions(TreeWalker):
             else:
                 self.visit([part], inner)
 
-    def _loop(self, node: Node, scope: Scope) -> None:
+    def _loop(self, node: Node, scope: LexicalScope) -> None:
         self._iterate(node, scope, scope)
         self.visit([part for part in node.named_children if part.type in ("block", "else_clause")], scope)
 
-    def _iterate(self, node: Node, seen_from: Scope, scope: Scope) -> None:
+    def _iterate(self, node: Node, seen_from: LexicalScope, scope: LexicalScope) -> None:
         target, collection = node.child_by_field_name("left"), node.child_by_field_name("right")
         if target and collection:
             elements = [chain + chains.ELEMENT for chain in self.values(collection, seen_from)]
             self.assign(target, elements, scope, collection.end_byte, node.end_byte)
 
-    def _walrus(self, node: Node, scope: Scope) -> None:
+    def _walrus(self, node: Node, scope: LexicalScope) -> None:
         target, *_, value = node.named_children
         self.assign(target, self.values(value, scope), scope, node.end_byte, 0)
 
-    def _with_item(self, node: Node, scope: Scope) -> None:
+    def _with_item(self, node: Node, scope: LexicalScope) -> None:
         value = node.named_children[0]
         parts = value.named_children if value.type == "as_pattern" else [value]
         manager = self.chain(parts[0], scope)
@@ -227,21 +229,21 @@ class Expressions(TreeWalker):
         prefix = "__a" if statement and statement.children[0].type == "async" else "__"
         entered, exited = (chains.member(manager, f"{prefix}{name}__") + chains.CALL for name in ("enter", "exit"))
         for chain in (entered, exited):
-            self.names.refer(scope, chain, line_of(node), node.start_byte)
+            self.record(chain, node, scope)
         if len(parts) > 1 and statement:
             self.assign(parts[-1], [entered], scope, node.end_byte, statement.end_byte)
 
-    def _caught(self, node: Node, scope: Scope) -> None:
+    def _caught(self, node: Node, scope: LexicalScope) -> None:
         caught, *_, target = node.named_children
         error = self.use(caught, scope) + chains.INSTANCE
         self.assign(target, [error], scope, node.end_byte, (node.parent or node).end_byte)
 
-    def _case_pattern(self, node: Node, scope: Scope) -> None:
+    def _case_pattern(self, node: Node, scope: LexicalScope) -> None:
         for at, part in enumerate(node.named_children):
             name = source(part)
             if part.type not in ("identifier", "dotted_name"):
                 self._case_pattern(part, scope)
             elif "." in name or node.type == "class_pattern":
-                self.names.refer(scope, dotted("".join(name.split())), line_of(part), part.start_byte)
+                self.record(dotted("".join(name.split())), part, scope)
             elif at or node.type != "keyword_pattern":
                 scope.bind(name, Binding(chains.UNKNOWN, scope, part.end_byte))

@@ -19,7 +19,10 @@ def without_outdents(text: str) -> str:
     def mend(found: re.Match[str]) -> str:
         nonlocal depth
         token = found[0]
-        depth += (token in "([{") - (token in ")]}")
+        if token in "([{":
+            depth += 1
+        elif token in ")]}":
+            depth -= 1
         return "" if token[0] == "#" else token + _DEEPER_THAN_ANY_BLOCK if token == "\n" and depth > 0 else token
 
     return _TOKEN.sub(mend, text)

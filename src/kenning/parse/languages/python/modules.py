@@ -72,7 +72,8 @@ def _on_search_path(repository: Repository, dotted_and_roots: str) -> str | None
     for root in roots:
         if _regular(root + top, repository):
             return _module(root + stem, repository)
-    if len(others := _in_projects(dotted, repository)) == 1:
+    others = _in_projects(dotted, repository)
+    if len(others) == 1:
         return others[0]
     # As at run time, a bare folder is a package only when no regular one has the name.
     return next(filter(None, (_module(root + stem, repository) for root in roots)), None)

@@ -9,8 +9,8 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.python import fixtures
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Names, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope, Names
 from kenning.parse.syntax import line_of
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
@@ -28,12 +28,12 @@ class Tests:
         self._holds_tests = bool(_TEST_FILE.search(path))
         self._is_pytests = bool(_PYTEST_FILE.search(path))
         self._is_conftest = path.rpartition("/")[2] == "conftest.py"
-        self._fixtures: dict[str, Entry] = {}
+        self._fixtures: dict[str, OutlineEntry] = {}
         """By the name that asks for each, after its class's prefix."""
-        self._marks: dict[Entry | None, Sequence[str]] = {}
-        self._requests: list[tuple[Entry, str, int, list[Binding]]] = []
+        self._marks: dict[OutlineEntry | None, Sequence[str]] = {}
+        self._requests: list[tuple[OutlineEntry, str, int, list[Binding]]] = []
 
-    def define(self, entry: Entry, scope: Scope, decorators: Sequence[str]) -> bool:
+    def define(self, entry: OutlineEntry, scope: LexicalScope, decorators: Sequence[str]) -> bool:
         """Take note of a function, and return whether it is a fixture."""
         fixture = fixtures.declared(entry.name, decorators) if decorators else None
         if fixture:
@@ -45,16 +45,16 @@ class Tests:
             self._names.refer(scope, entry.qualified, entry.start, 0)
         return bool(fixture)
 
-    def returns(self, entry: Entry) -> None:
+    def returns(self, entry: OutlineEntry) -> None:
         """Take note that a function returns a value. In a file such as `tests.py`, that shows it to be a predicate."""
         entry.test &= self._is_pytests or entry.kind is Kind.METHOD
 
-    def mark(self, entry: Entry, marks: Sequence[str]) -> None:
+    def mark(self, entry: OutlineEntry, marks: Sequence[str]) -> None:
         """Take note of the decorators of a function or class, or of a file's or class's `pytestmark`."""
         self._marks[entry] = [*self._marks.get(entry, ()), *marks]
         self._requests += ((entry, name, entry.start, []) for name in fixtures.used(marks))
 
-    def fill(self, entry: Entry, parameters: Node, inner: Scope) -> None:
+    def fill(self, entry: OutlineEntry, parameters: Node, inner: LexicalScope) -> None:
         """Give each plain parameter of a test or fixture the value of the fixture that it names."""
         marks = [*self._marks.get(entry, ()), *self._marks.get(entry.parent, ())]
         given = fixtures.parametrized(marks)
@@ -75,7 +75,7 @@ class Tests:
             for binding in bindings:
                 binding.chain, binding.scope = value, file
 
-    def _function(self, asker: Entry, name: str) -> Chain:
+    def _function(self, asker: OutlineEntry, name: str) -> Chain:
         """A fixture that has the name of one further out may ask for that one, so the asker is never the answer."""
         for holder in (asker, asker.parent, self._names.outline.file):
             prefix = f"{holder.qualified}." if holder and holder.qualified else ""

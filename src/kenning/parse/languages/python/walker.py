@@ -8,10 +8,10 @@ from kenning.model.blocks import Kind, Lines
 from kenning.parse import chains
 from kenning.parse.facts import Nature
 from kenning.parse.languages.python.annotations import dotted, plain
-from kenning.parse.languages.python.expressions import Expressions
+from kenning.parse.languages.python.expressions import PythonExpressions
 from kenning.parse.languages.python.testing import Tests
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, line_of, lines_of, source, unspaced
 from kenning.parse.walking import reach, seen_by, skip
 
@@ -19,14 +19,14 @@ _ACCESSORS = {"setter", "deleter", "getter"}
 _CLASS_METHODS = {"__new__", "__init_subclass__", "__class_getitem__"}
 
 
-class Walker(Expressions):
+class PythonWalker(PythonExpressions):
     """The half of the walk that makes blocks."""
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self._tests = Tests(path, self.names)
-        self._functions: set[Scope] = set()
-        self._fixtures: set[Entry] = set()
+        self._functions: set[LexicalScope] = set()
+        self._fixtures: set[OutlineEntry] = set()
         self.visitors |= {
             "decorated_definition": self._definition,
             "function_definition": self._definition,
@@ -45,7 +45,7 @@ class Walker(Expressions):
         super().walk(root)
         self._tests.finish()
 
-    def _definition(self, whole: Node, scope: Scope) -> None:
+    def _definition(self, whole: Node, scope: LexicalScope) -> None:
         node = whole.child_by_field_name("definition") or whole
         name, body = field_text(node, "name"), node.child_by_field_name("body")
         if not name or not body:
@@ -76,7 +76,7 @@ class Walker(Expressions):
             scope.bind(name, Binding(None, scope, whole.end_byte, entry=entry, nature=nature))
         return self.visit(body.named_children, inner)
 
-    def _class(self, node: Node, entry: Entry | None, outer: Scope) -> Scope:
+    def _class(self, node: Node, entry: OutlineEntry | None, outer: LexicalScope) -> LexicalScope:
         bases = node.child_by_field_name("superclasses")
         for base in bases.named_children if bases else ():
             if entry and base.type in ("identifier", "attribute", "subscript"):
@@ -86,9 +86,11 @@ class Walker(Expressions):
                 self.visit([base], outer)
         if entry:
             return self.names.members(outer, entry, hidden=True)
-        return Scope(outer, outer.owner, hidden=True)
+        return LexicalScope(outer, outer.owner, hidden=True)
 
-    def _function(self, node: Node, entry: Entry | None, outer: Scope, decorators: set[str]) -> Scope:
+    def _function(
+        self, node: Node, entry: OutlineEntry | None, outer: LexicalScope, decorators: set[str]
+    ) -> LexicalScope:
         inner = self.inner(outer, deferred=True)
         first = None
         if entry and entry.kind is Kind.METHOD and entry.parent and "staticmethod" not in decorators:
@@ -114,26 +116,26 @@ class Walker(Expressions):
                     self.names.gives(entry, Binding(result, outer, node.end_byte, declared=True))
         return inner
 
-    def _return(self, node: Node, scope: Scope) -> None:
+    def _return(self, node: Node, scope: LexicalScope) -> None:
         for value in node.named_children:
             for chain in self.values(value, scope):
                 if scope in self._functions:
                     self.names.gives(scope.owner, Binding(chain, scope, node.start_byte))
                     self._tests.returns(scope.owner)
 
-    def _yield(self, node: Node, scope: Scope) -> None:
+    def _yield(self, node: Node, scope: LexicalScope) -> None:
         values = [chain for value in node.named_children for chain in self.values(value, scope)]
         if scope in self._functions:
             for chain in values if scope.owner in self._fixtures else [chains.UNKNOWN]:
                 self.names.gives(scope.owner, Binding(chain, scope, node.start_byte))
 
-    def _type_alias(self, node: Node, scope: Scope) -> None:
+    def _type_alias(self, node: Node, scope: LexicalScope) -> None:
         name = source(node.named_children[0]).partition("[")[0].strip()
         entry = self._add(Kind.TYPE, name, node, scope) if scope.prefix is not None else None
         self.visit(node.named_children[1:], seen_by(entry, scope))
         scope.bind(name, Binding(chains.UNKNOWN, scope, entry=entry))
 
-    def _assignment(self, node: Node, scope: Scope) -> None:
+    def _assignment(self, node: Node, scope: LexicalScope) -> None:
         targets, value = [], node
         hint = node.child_by_field_name("type")
         while value.type == "assignment":
@@ -154,32 +156,32 @@ class Walker(Expressions):
         for target in targets:
             self.assign(target, declared or values, seen, node.end_byte, until, bool(declared))
 
-    def _import(self, node: Node, scope: Scope) -> None:
+    def _import(self, node: Node, scope: LexicalScope) -> None:
         for part in node.children_by_field_name("name"):
             name, alias = _imported(part)
-            self.names.refer(scope, chains.module(name), line_of(node), node.start_byte, "imports")
+            self.record(chains.module(name), node, scope, "imports")
             top = name.partition(".")[0]
             self._bind_import(alias or top, chains.module(name if alias else top), node, part, scope)
 
-    def _import_from(self, node: Node, scope: Scope) -> None:
+    def _import_from(self, node: Node, scope: LexicalScope) -> None:
         module = unspaced(node.child_by_field_name("module_name"))
-        self.names.refer(scope, chains.module(module), line_of(node), node.start_byte, "imports")
+        self.record(chains.module(module), node, scope, "imports")
         if node.named_children[-1].type == "wildcard_import":
             scope.bindings.setdefault(chains.WILDCARD, []).insert(0, Binding(chains.module(module), scope))
         for part in node.children_by_field_name("name"):
             name, alias = _imported(part)
             chain = chains.module(f"{module}:{name}")
-            self.names.refer(scope, chain, line_of(part), part.start_byte, "imports")
+            self.record(chain, part, scope, "imports")
             self._bind_import(alias or name, chain, node, part, scope)
 
-    def _bind_import(self, name: str, chain: chains.Chain, statement: Node, part: Node, scope: Scope) -> None:
+    def _bind_import(self, name: str, chain: chains.Chain, statement: Node, part: Node, scope: LexicalScope) -> None:
         scope.bind(name, Binding(chain, scope, statement.end_byte, reach(statement)))
         if scope is self.names.file:
             self.names.imported(name, *lines_of(statement), line_of(part))
 
-    def _add(self, kind: Kind, name: str, node: Node, scope: Scope) -> Entry:
+    def _add(self, kind: Kind, name: str, node: Node, scope: LexicalScope) -> OutlineEntry:
         start, end = lines_of(node)
-        entry = Entry(kind, name, start, end, scope.owner, f"{scope.prefix}{name}", header=(start, start))
+        entry = OutlineEntry(kind, name, start, end, scope.owner, f"{scope.prefix}{name}", header=(start, start))
         if kind in (Kind.VARIABLE, Kind.TYPE):
             entry.signature = source(node).partition("\n")[0]
         return self.outline.add(entry)

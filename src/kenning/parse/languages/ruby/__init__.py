@@ -9,7 +9,7 @@ from kenning.parse.global_names import GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.ruby import loading
 from kenning.parse.languages.ruby.expressions import heredoc_bodies
-from kenning.parse.languages.ruby.walker import Walker
+from kenning.parse.languages.ruby.walker import RubyWalker
 from kenning.parse.syntax import source
 
 # Each of these is known by its parts, whichever brackets or keywords a formatter puts around them.
@@ -26,11 +26,9 @@ _ESCAPED_QUOTE = re.compile(r"""\\(["'\\])""")
 class Ruby(GlobalLanguage):
     """Ruby, as far as it can be read without running it."""
 
+    walker = RubyWalker
     constructors = ("initialize",)
     punctuation = frozenset({",", ";", "empty_statement", "heredoc_body", "comment"})
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return loading.locate(specifier, path, repository)

@@ -8,8 +8,8 @@ from tree_sitter import Node
 from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.languages.ruby.expressions import CONSTANTS, Context, Expressions, local_symbol
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.languages.ruby.expressions import CONSTANTS, Context, RubyExpressions, local_symbol
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, operands, source
 
 _TEST_FILE = re.compile(r"(^|/)(spec|test)/|_(spec|test)\.rb$|(^|/)(spec|test)_[^/]*$")
@@ -20,16 +20,16 @@ _HELPERS = {"let", "let!", "subject", "subject!"}
 _DESCRIBED = "described_class"
 
 
-class Examples(Expressions):
+class Examples(RubyExpressions):
     """The part of the walk that makes the blocks of examples and their groups."""
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self.holds_tests = bool(_TEST_FILE.search(path))
-        self._groups: set[Scope] = set()
+        self._groups: set[LexicalScope] = set()
         self._described: Node | None = None
 
-    def example(self, node: Node, scope: Scope) -> bool:
+    def example(self, node: Node, scope: LexicalScope) -> bool:
         """Read a call if it defines a group, an example or a helper, and say whether it does."""
         block, verb = node.child_by_field_name("block"), field_text(node, "method")
         if not (self.holds_tests and block) or self.context.method or field_text(node, "receiver") not in ("", "RSpec"):
@@ -43,8 +43,8 @@ class Examples(Expressions):
             with self.within(
                 replace(self.context, home=self.context.target if self.context.home else None, method=entry)
             ):
-                self.visit(arguments, Scope(scope, entry))
-                self.block(block, Scope(scope, entry, deferred=True))
+                self.visit(arguments, LexicalScope(scope, entry))
+                self.block(block, LexicalScope(scope, entry, deferred=True))
         elif verb in _HELPERS and scope in self._groups:
             value = self._helper(block, scope)
             for name in _helper_names(node):
@@ -53,20 +53,20 @@ class Examples(Expressions):
             return False
         return True
 
-    def _helper(self, block: Node, scope: Scope) -> Binding:
+    def _helper(self, block: Node, scope: LexicalScope) -> Binding:
         """Read a helper's block, and return its value."""
-        inner = Scope(scope, scope.owner, deferred=True)
+        inner = LexicalScope(scope, scope.owner, deferred=True)
         with self.within(replace(self.context, locals={*self.context.locals})):
             return Binding(self.body(block.child_by_field_name("body"), inner), inner, block.end_byte)
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         if self._described and node.type == "identifier" and source(node) == _DESCRIBED:
             node = self._described
         return super().chain(node, scope)
 
-    def _group(self, node: Node, block: Node, arguments: list[Node], scope: Scope) -> None:
+    def _group(self, node: Node, block: Node, arguments: list[Node], scope: LexicalScope) -> None:
         entry = self.add(Kind.CLASS, _title(arguments, field_text(node, "method")), node, scope, block)
-        inner, outer = Scope(scope, entry), self._described
+        inner, outer = LexicalScope(scope, entry), self._described
         self._groups.add(inner)
         self.visit(arguments, inner)
         statements = operands(block.child_by_field_name("body"))

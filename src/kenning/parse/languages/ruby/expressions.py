@@ -12,10 +12,10 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.specs import RUBY
-from kenning.parse.syntax import field_text, operands, source
+from kenning.parse.syntax import descendants, field_text, operands, source
 from kenning.parse.walking import reach, skip
 
 SINGLETON = "self"
@@ -32,16 +32,16 @@ _CLASS_MAKERS = {"Class", "Module", "Struct", "Data"}
 class Context:
     """Where the code that is being read runs."""
 
-    home: Scope | None = None
+    home: LexicalScope | None = None
     """The class or singleton that holds the methods and instance variables of `self`, if that is known."""
-    target: Scope | None = None
+    target: LexicalScope | None = None
     """Where `def` puts a method."""
-    method: Entry | None = None
+    method: OutlineEntry | None = None
     locals: set[str] = field(default_factory=set)
     """The names that are variables so far. Any other is a call."""
 
 
-class Expressions(GlobalWalker):
+class RubyExpressions(GlobalWalker):
     """The half of the walk that makes no blocks."""
 
     family = RUBY.family
@@ -67,7 +67,7 @@ class Expressions(GlobalWalker):
         yield
         self.context = outer
 
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         kind, text = node.type, source(node) if not node.child_count else ""
         if kind in CONSTANTS:
             # A name in capitals with an underscore holds a plain value. `URI` may be either, and is taken for a class.
@@ -85,12 +85,12 @@ class Expressions(GlobalWalker):
             return self.call(node, scope)
         if kind in ("assignment", "operator_assignment"):
             return self.assignment(node, scope)
-        if kind == "parenthesized_statements" and len(parts := operands(node)) == 1:
-            return self.chain(parts[0], scope)
+        if kind == "parenthesized_statements" and len(operands(node)) == 1:
+            return self.chain(operands(node)[0], scope)
         self.visit(node.named_children if kind == "element_reference" else [node], scope)
         return chains.FOREIGN if kind in _LITERALS | _COLLECTIONS else chains.UNKNOWN
 
-    def constant(self, node: Node, scope: Scope) -> Chain:
+    def constant(self, node: Node, scope: LexicalScope) -> Chain:
         """The chain of the class, module or value that a constant names."""
         if node.type != "scope_resolution":
             return source(node) or chains.UNKNOWN
@@ -111,7 +111,7 @@ class Expressions(GlobalWalker):
             return chains.member(self.itself(), name)
         return method_symbol(name) if self.context.target is self.names.file else chains.FOREIGN
 
-    def call(self, node: Node, scope: Scope) -> Chain:
+    def call(self, node: Node, scope: LexicalScope) -> Chain:
         """The chain of a call. Its arguments and its block are recorded."""
         receiver, method, block = map(node.child_by_field_name, ("receiver", "method", "block"))
         name = source(method) or "call"
@@ -128,26 +128,26 @@ class Expressions(GlobalWalker):
             return holder
         return (chains.member(holder, name) if holder else self.implicit(name)) + chains.CALL
 
-    def block(self, node: Node, scope: Scope) -> Chain:
+    def block(self, node: Node, scope: LexicalScope) -> Chain:
         """Read a block, whose variables end with it, and return the chain of its value."""
-        inner = Scope(scope, scope.owner)
+        inner = LexicalScope(scope, scope.owner)
         with self.within(replace(self.context, locals={*self.context.locals})):
             self.bind_parameters(node.child_by_field_name("parameters"), inner)
             return self.body(node.child_by_field_name("body"), inner)
 
-    def body(self, node: Node | None, scope: Scope) -> Chain:
+    def body(self, node: Node | None, scope: LexicalScope) -> Chain:
         """Read some statements, and return the chain of the last."""
         *first, last = (operands(node) if node and node.type in ("body_statement", "block_body") else [node]) or [None]
         self.visit(first, scope)
-        return self.use(last, scope) if last else chains.UNKNOWN
+        return self.use(last, scope)
 
-    def bind_parameters(self, listed: Node | None, scope: Scope) -> None:
+    def bind_parameters(self, listed: Node | None, scope: LexicalScope) -> None:
         """Bind the parameters of a method or block, of which nothing is known."""
         for parameter in operands(listed):
             self.visit([parameter.child_by_field_name("value")], scope)
             self._assign(parameter.child_by_field_name("name") or parameter, chains.UNKNOWN, scope, parameter, 0)
 
-    def assignment(self, node: Node, scope: Scope) -> Chain:
+    def assignment(self, node: Node, scope: LexicalScope) -> Chain:
         """Read an assignment, and return the chain of its value."""
         target, *_, value = operands(node) * 2
         chain = None if value.type == "nil" else self.use(value, scope)
@@ -158,7 +158,7 @@ class Expressions(GlobalWalker):
         self._assign(target, chain if is_default else chains.UNKNOWN, scope, node, 0)
         return self.chain(target, scope) if target.type in ("identifier", "instance_variable") else chains.UNKNOWN
 
-    def _assign(self, target: Node, chain: Chain | None, scope: Scope, statement: Node, until: int) -> None:
+    def _assign(self, target: Node, chain: Chain | None, scope: LexicalScope, statement: Node, until: int) -> None:
         name = source(target)
         if target.type == "identifier":
             holder = scope
@@ -178,7 +178,7 @@ class Expressions(GlobalWalker):
         else:
             self.visit([target], scope)
 
-    def _call_block(self, block: Node | None, method: str, receiver: str, scope: Scope) -> None:
+    def _call_block(self, block: Node | None, method: str, receiver: str, scope: LexicalScope) -> None:
         """A block keeps `self`, unless its method is known to change it or it is handed to a macro in a class body."""
         if not block:
             return
@@ -198,27 +198,24 @@ class Expressions(GlobalWalker):
         inherited = self.context.home.itself + chains.SUPER
         return chains.member(inherited, self.context.method.name) + chains.CALL
 
-    def _return(self, node: Node, scope: Scope) -> None:
+    def _return(self, node: Node, scope: LexicalScope) -> None:
         values = operands(operands(node)[0]) if operands(node) else []
         results = [self.use(value, scope) for value in values if value.type != "nil"]
         if self.context.method and results:
             result = results[0] if len(values) == 1 else chains.FOREIGN
             self.names.gives(self.context.method, Binding(result, scope, node.start_byte))
 
-    def _declaring(self, node: Node, scope: Scope) -> None:
+    def _declaring(self, node: Node, scope: LexicalScope) -> None:
         target, *rest = operands(node)
         self._assign(target, chains.UNKNOWN, scope, target, reach(node))
         self.visit(rest, scope)
 
-    def _matching(self, node: Node, scope: Scope) -> None:
+    def _matching(self, node: Node, scope: LexicalScope) -> None:
         """Every bare name in a pattern is a variable from there on."""
-        pending = [node.child_by_field_name("pattern")]
-        while pending:
-            if part := pending.pop():
-                if part.type in ("identifier", "hash_key_symbol"):
-                    self.context.locals.add(source(part))
-                    scope.bind(local_symbol(source(part)), Binding(chains.UNKNOWN, scope, part.end_byte, node.end_byte))
-                pending += part.named_children
+        for part in descendants(*node.children_by_field_name("pattern")[:1]):
+            if part.type in ("identifier", "hash_key_symbol"):
+                self.context.locals.add(source(part))
+                scope.bind(local_symbol(source(part)), Binding(chains.UNKNOWN, scope, part.end_byte, node.end_byte))
         self.visit(node.named_children, scope)
 
 

@@ -13,8 +13,8 @@ from kenning.parse.global_names import enclosing, key_of
 from kenning.parse.languages.ruby.examples import Examples
 from kenning.parse.languages.ruby.expressions import CONSTANTS, SINGLETON, Context, heredoc_bodies, method_symbol
 from kenning.parse.languages.ruby.loading import CONSTANT, FILLED, PARTS
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, line_of, lines_of, operands, source, unspaced
 from kenning.parse.walking import seen_by
 
@@ -26,12 +26,12 @@ _MIXINS = ("include", "prepend", "extend")
 class _Class:
     """One opening of a class or module."""
 
-    entry: Entry
-    scope: Scope
-    singleton: Scope
+    entry: OutlineEntry
+    scope: LexicalScope
+    singleton: LexicalScope
 
 
-class Walker(Examples):
+class RubyWalker(Examples):
     """The whole walk."""
 
     comment_markers = ("#",)
@@ -39,7 +39,7 @@ class Walker(Examples):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self._cls: _Class | None = None
-        self._macros: dict[str, Callable[[Node, list[Node], Scope], None]] = {
+        self._macros: dict[str, Callable[[Node, list[Node], LexicalScope], None]] = {
             **dict.fromkeys(("require", "require_relative", "load", "autoload"), self._require),
             **dict.fromkeys(_ACCESSORS, self._accessors),
             "alias_method": self._alias,
@@ -55,16 +55,16 @@ class Walker(Examples):
         file = self.names.file
         self.look_in(file, self.space(file))
         with self.within(Context(target=file)):
-            self.visit(root.named_children, Scope(file, file.owner))
+            self.visit(root.named_children, LexicalScope(file, file.owner))
 
-    def call(self, node: Node, scope: Scope) -> Chain:
+    def call(self, node: Node, scope: LexicalScope) -> Chain:
         if self.example(node, scope):
             return chains.FOREIGN
         if not node.child_by_field_name("receiver") and (macro := self._macros.get(field_text(node, "method"))):
             macro(node, operands(node.child_by_field_name("arguments")), scope)
         return super().call(node, scope)
 
-    def assignment(self, node: Node, scope: Scope) -> Chain:
+    def assignment(self, node: Node, scope: LexicalScope) -> Chain:
         target, *_, value = operands(node) * 2
         if target.type != "constant":
             return super().assignment(node, scope)
@@ -78,7 +78,7 @@ class Walker(Examples):
         self.publish(home, entry.name)
         return chain
 
-    def _class(self, node: Node, scope: Scope) -> None:
+    def _class(self, node: Node, scope: LexicalScope) -> None:
         spelt, body = "".join(field_text(node, "name").split()), node.child_by_field_name("body")
         *owners, name = spelt.lstrip(":").split("::")
         outer = self.names.file if spelt.startswith("::") else enclosing(scope)[0]
@@ -92,10 +92,10 @@ class Walker(Examples):
         singleton = self.names.unlisted(inner, SINGLETON, Nature.CLASS, self._singleton_space(inner), bases)
         outer_class, self._cls = self._cls, _Class(entry, inner, singleton)
         with self.within(Context(singleton, inner)):
-            self.visit([body], Scope(inner, entry))
+            self.visit([body], LexicalScope(inner, entry))
         self._cls = outer_class
 
-    def _publish_class(self, node: Node, home: Scope, name: str) -> None:
+    def _publish_class(self, node: Node, home: LexicalScope, name: str) -> None:
         key = self.key(home, name)
         self.export(key, chains.module(f"{CONSTANT} {key}"))
         self.publish(home, name, PARTS + key)
@@ -103,12 +103,12 @@ class Walker(Examples):
         if node.child_by_field_name("superclass") or not nests_only:
             self.publish(home, name, FILLED + key)
 
-    def _singleton_space(self, inner: Scope) -> list[Binding]:
-        space = self.space(Scope(None, inner.owner, f"{inner.prefix}{SINGLETON}."))
+    def _singleton_space(self, inner: LexicalScope) -> list[Binding]:
+        space = self.space(LexicalScope(None, inner.owner, f"{inner.prefix}{SINGLETON}."))
         self.export(self.key(inner, SINGLETON), space)
         return [Binding(space, inner)]
 
-    def _bases(self, node: Node, entry: Entry, inner: Scope, key: str) -> list[Binding]:
+    def _bases(self, node: Node, entry: OutlineEntry, inner: LexicalScope, key: str) -> list[Binding]:
         """Record a class's mixins, last first, and its superclass. Returns the bases of its singleton."""
         itself, singleton = inner.itself, []
         for statement in reversed(operands(node.child_by_field_name("body"))):
@@ -128,7 +128,7 @@ class Walker(Examples):
             singleton.append(chains.member(chain, SINGLETON))
         return [Binding(chain, inner) for chain in singleton]
 
-    def _base(self, node: Node, scope: Scope, heir: str) -> Chain:
+    def _base(self, node: Node, scope: LexicalScope, heir: str) -> Chain:
         """A base, by its full name. Looking it up like any other constant would need the heir's bases first."""
         if node.type not in CONSTANTS:
             self.visit([node] if node.parent and node.parent.type == "superclass" else [], scope)
@@ -139,19 +139,19 @@ class Walker(Examples):
         keys = (key_of(self.family, prefix + "".join(f"{owner}." for owner in owners), name) for prefix in prefixes)
         return chains.module(" ".join((CONSTANT, *(key for key in keys if key != heir))))
 
-    def _singleton_class(self, node: Node, scope: Scope) -> None:
+    def _singleton_class(self, node: Node, scope: LexicalScope) -> None:
         is_own = self._cls and field_text(node, "value") == "self" and not self.context.method
         with self.within(Context(target=self._cls.singleton if self._cls and is_own else None)):
-            self.visit([node.child_by_field_name("body")], Scope(scope, scope.owner))
+            self.visit([node.child_by_field_name("body")], LexicalScope(scope, scope.owner))
 
-    def _method(self, node: Node, scope: Scope) -> None:
+    def _method(self, node: Node, scope: LexicalScope) -> None:
         name, target = field_text(node, "name"), self.context.target
         if node.type == "singleton_method":
             is_own = self._cls and field_text(node, "object") in ("self", self._cls.entry.name)
             target = self._cls.singleton if self._cls and is_own and self.context.home else None
         entry = None if self.context.method else self._add_method(name, node, scope, target)
         home = target if entry and target is not self.names.file else None
-        inner = Scope(enclosing(scope)[0], entry or scope.owner, deferred=True)
+        inner = LexicalScope(enclosing(scope)[0], entry or scope.owner, deferred=True)
         with self.within(Context(home, None if home else target, entry or self.context.method)):
             self.bind_parameters(node.child_by_field_name("parameters"), inner)
             result = self.body(node.child_by_field_name("body"), inner)
@@ -159,7 +159,7 @@ class Walker(Examples):
             self.names.gives(entry, Binding(result, inner, node.end_byte))
             entry.test = self.holds_tests and name.startswith("test_")
 
-    def _add_method(self, name: str, node: Node, scope: Scope, target: Scope | None) -> Entry:
+    def _add_method(self, name: str, node: Node, scope: LexicalScope, target: LexicalScope | None) -> OutlineEntry:
         kind = Kind.METHOD if scope.owner.kind is Kind.CLASS else Kind.FUNCTION
         entry = self.add(kind, name, node, scope, _after_head(node))
         if target is self.names.file:
@@ -169,7 +169,7 @@ class Walker(Examples):
             self.publish(target, name)
         return entry
 
-    def _accessors(self, node: Node, arguments: list[Node], scope: Scope) -> None:
+    def _accessors(self, node: Node, arguments: list[Node], scope: LexicalScope) -> None:
         target = self.context.target
         if not target or target is self.names.file or self.context.method:
             return
@@ -183,14 +183,14 @@ class Walker(Examples):
                 if suffix:
                     self.declare(target, "@" + name, None, value=chains.UNKNOWN)
 
-    def _alias(self, node: Node, arguments: list[Node], scope: Scope) -> None:
+    def _alias(self, node: Node, arguments: list[Node], scope: LexicalScope) -> None:
         target = self.context.target
         if target and target.prefix and len(arguments) == 2:
             new, old = (source(each).strip(":'\"") for each in arguments)
             method = chains.member(target.itself, "".join(old.split()))
             self.declare(target, new, None, Nature.ALIAS, method)
 
-    def _require(self, node: Node, arguments: list[Node], scope: Scope) -> None:
+    def _require(self, node: Node, arguments: list[Node], scope: LexicalScope) -> None:
         parts = operands(arguments[-1]) if arguments and arguments[-1].type == "string" else []
         if len(parts) == 1 and parts[0].type == "string_content":
             verb = "require_relative" if field_text(node, "method") == "require_relative" else "require"

@@ -6,13 +6,15 @@ from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.rust import essence, library, modules
-from kenning.parse.languages.rust.walker import Walker
+from kenning.parse.languages.rust.walker import RustWalker
+from kenning.parse.syntax import decorations_before
 from kenning.parse.tree_language import TreeLanguage
 
 
 class Rust(TreeLanguage):
     """Rust of any edition. No macro is expanded, but arguments that read as code are read."""
 
+    walker = RustWalker
     element_methods = library.ELEMENT_METHODS
     collection_methods = library.COLLECTION_METHODS
     punctuation = frozenset((",", "empty_statement"))
@@ -20,9 +22,6 @@ class Rust(TreeLanguage):
         f"{kind}_item"
         for kind in ("function", "function_signature", "struct", "enum", "union", "trait", "type", "const", "static")
     ) | {"associated_type", "macro_definition"}
-
-    def walker(self, path: str, text: str) -> Walker:
-        return Walker(path, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)
@@ -32,7 +31,7 @@ class Rust(TreeLanguage):
 
     def nodes_of(self, root: Node, block: Block) -> list[Node]:
         nodes = super().nodes_of(root, block)
-        return essence.in_order([*essence.attributes_of(nodes[0]), *nodes] if nodes else [])
+        return essence.in_order([*decorations_before(nodes[0], "attribute_item"), *nodes] if nodes else [])
 
     def expand(self, node: Node) -> list[Node | str]:
         tokens = essence.expand(node)

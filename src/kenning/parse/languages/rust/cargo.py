@@ -47,7 +47,8 @@ def crates(repository: Repository, package: str) -> dict[str, str]:
     for key, folder, is_renamed in (("", package, False), *_local_dependencies(package, repository)):
         manifest = _manifest(folder, repository)
         name = key if is_renamed else text_in(manifest.get("lib"), "name") or text_in(manifest.get("package"), "name")
-        if repository.exists(library := library_of(folder, repository)):
+        library = library_of(folder, repository)
+        if repository.exists(library):
             found[name.replace("-", "_")] = library
     return found
 

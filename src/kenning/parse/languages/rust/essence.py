@@ -11,15 +11,6 @@ _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _SORTED = ("use_declaration", "extern_crate_declaration")
 
 
-def attributes_of(item: Node) -> list[Node]:
-    """The attributes before an item, in order."""
-    found, above = [], item.prev_named_sibling
-    while above and (above.type == "attribute_item" or above.is_extra):
-        found += [] if above.is_extra else [above]
-        above = above.prev_named_sibling
-    return found[::-1]
-
-
 def in_order(nodes: list[Node]) -> list[Node]:
     """Items with each run of imports or of `mod` declarations sorted, and each keeping its attributes."""
     items: list[list[Node]] = [[]]
@@ -42,8 +33,8 @@ def expand(node: Node) -> list[Node | str] | None:
             return [node.children[0]]
         case "use_declaration":
             return ["use", *operands(node)[:-1], *sorted(_imports(operands(node)[-1]))]
-        case "attribute_item" if derived := _derived(node):
-            return [*derived]
+        case "attribute_item":
+            return [*_derived(node)] or None
         case "or_pattern" | "match_pattern" | "trait_bounds" | "match_arm":
             return [*operands(node)]
         case "where_clause" | "type_parameters" | "type_arguments" if not operands(node):
@@ -78,7 +69,8 @@ def _only_expression(block: Node) -> Node | None:
         "expression_statement",
     ):
         return None
-    if len(parts := operands(block)) != 1 or parts[0].type.endswith(("_item", "_declaration")):
+    parts = operands(block)
+    if len(parts) != 1 or parts[0].type.endswith(("_item", "_declaration")):
         return None
     has_semicolon = parts[0].type == "expression_statement" and parts[0].child_count > 1
     return None if has_semicolon and parts[0].children[0].type not in _JUMPS else parts[0]
@@ -109,6 +101,7 @@ def _invocation(node: Node) -> list[Node | str] | None:
     name, tokens = operands(node)[0], operands(node)[-1]
     inside = source(tokens)[1:-1]
     for text in (f"[{inside}\n];", f"{{{inside}\n}}"):
-        if not (root := syntax_tree(text, GRAMMAR)).has_error:
+        root = syntax_tree(text, GRAMMAR)
+        if not root.has_error:
             return [name, "!", root.children[0]]
     return None

@@ -9,9 +9,9 @@ from kenning.parse.chains import Chain
 from kenning.parse.languages.rust import library, names
 from kenning.parse.languages.rust.macros import Arguments
 from kenning.parse.languages.rust.names import name_of, segments
-from kenning.parse.languages.rust.patterns import Patterns
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands
+from kenning.parse.languages.rust.patterns import RustPatterns
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import operands
 from kenning.parse.walking import inside_out, local, skip
 
 _STRINGS = ("string_literal", "raw_string_literal")
@@ -23,10 +23,11 @@ _CHAINED = (
 )
 _QUOTING = frozenset(("quote", "quote_spanned", "parse_quote", "stringify", "cfg", "env", "include_str", "concat"))
 """The macros whose arguments are not run."""
+_MACRO_VALUES = {"format": chains.FOREIGN, "vec": chains.UNKNOWN + chains.MANY}
 _COPYING = ("clone", "to_owned")
 
 
-class Expressions(Patterns):
+class RustExpressions(RustPatterns):
     """The part of the walk that reads function bodies."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -40,26 +41,20 @@ class Expressions(Patterns):
             "for_expression": self._loop,
         }
 
-    def use(self, node: Node, scope: Scope) -> Chain:
-        # It is looked up from its end, where the values of the blocks inside it have been bound.
-        chain = self.chain(node, scope)
-        self.names.refer(scope, chain, line_of(node), node.end_byte)
-        return chain
-
-    def chain(self, node: Node, scope: Scope) -> Chain:
+    def chain(self, node: Node, scope: LexicalScope) -> Chain:
         root, *steps = inside_out(node, _operand)
         return reduce(lambda chain, step: self._step(chain, step, scope), steps, self._root(root, scope))
 
-    def block(self, node: Node | None, inner: Scope) -> Chain:
+    def block(self, node: Node | None, inner: LexicalScope) -> Chain:
         """Read the statements of a block, and return the chain of its value."""
         statements = operands(node)
         last = statements[-1] if statements and statements[-1].type != "empty_statement" else None
         if last and last.type == "expression_statement":
             last = last.children[0] if last.child_count == 1 else None
         self.visit(statements[:-1] if last else statements, inner)
-        return self.use(last, inner) if last else chains.UNKNOWN
+        return self.use(last, inner)
 
-    def _root(self, node: Node, scope: Scope) -> Chain:
+    def _root(self, node: Node, scope: LexicalScope) -> Chain:
         part = node.child_by_field_name
         match node.type:
             case "identifier" | "self":
@@ -78,14 +73,12 @@ class Expressions(Patterns):
                 return self._macro(node, scope)
             case "closure_expression":
                 return self._closure(node, scope)
-            case "block":
-                return self._carried([(self.block(node, inner := local(scope)), inner, node)], scope)
-            case "if_expression" | "match_expression":
+            case "block" | "if_expression" | "match_expression":
                 return self._carried(self._branches(node, scope), scope)
         self.visit(node.named_children if node.type in _CHAINED else [node], scope)
         return chains.FOREIGN if node.type in _CONSTANTS else chains.UNKNOWN
 
-    def _step(self, chain: Chain, node: Node, scope: Scope) -> Chain:
+    def _step(self, chain: Chain, node: Node, scope: LexicalScope) -> Chain:
         part = node.child_by_field_name
         match node.type:
             case "field_expression":
@@ -93,13 +86,14 @@ class Expressions(Patterns):
             case "call_expression":
                 return self._method_call(chain, node, scope)
             case "index_expression":
-                self.visit(index := operands(node)[1:], scope)
+                index = operands(node)[1:]
+                self.visit(index, scope)
                 return chain if index and index[0].type == "range_expression" else chain + chains.ELEMENT
             case "generic_function":
                 self.visit([part("type_arguments")], scope)
         return chain + chains.ELEMENT if node.type == "try_expression" else chain
 
-    def _method_call(self, receiver: Chain, node: Node, scope: Scope) -> Chain:
+    def _method_call(self, receiver: Chain, node: Node, scope: LexicalScope) -> Chain:
         function = node.child_by_field_name("function") or node
         self.visit([function.child_by_field_name("type_arguments")], scope)
         name = name_of(_callee(node).child_by_field_name("field"))
@@ -111,12 +105,10 @@ class Expressions(Patterns):
         if name not in _COPYING:
             return chains.member(receiver, name) + chains.CALL
         # It may be the pointer that is copied, and a derived method has no block to give the type.
-        self.names.refer(
-            scope, chains.member(receiver + chains.MAYBE, name) + chains.CALL, line_of(node), node.end_byte
-        )
+        self.record(chains.member(receiver + chains.MAYBE, name) + chains.CALL, node, scope)
         return receiver
 
-    def _call(self, node: Node, scope: Scope) -> Chain:
+    def _call(self, node: Node, scope: LexicalScope) -> Chain:
         callee = _callee(node)
         function = self.chain(node.child_by_field_name("function") or callee, scope)
         given = [self.use(each, scope) for each in operands(node.child_by_field_name("arguments"))]
@@ -125,28 +117,28 @@ class Expressions(Patterns):
             return given[0] + chains.MANY
         wraps = len(given) == 1 and holder and name in ("new", "clone", "pin") and self.is_standard(holder)
         if wraps and holder[-1] in library.POINTERS | library.COLLECTIONS:
-            return given[0] + chains.MANY * (holder[-1] in library.COLLECTIONS)
+            return given[0] + chains.MANY if holder[-1] in library.COLLECTIONS else given[0]
         if name == "default" and holder and chains.MEMBER in function:
-            self.names.refer(scope, function + chains.CALL, line_of(node), node.end_byte)
+            self.record(function + chains.CALL, node, scope)
             return function.rpartition(chains.MEMBER)[0] + chains.INSTANCE
         return function + chains.CALL
 
-    def _macro(self, node: Node, scope: Scope) -> Chain:
+    def _macro(self, node: Node, scope: LexicalScope) -> Chain:
         name, tokens = segments(node.child_by_field_name("macro"))[-1], node.named_children[-1]
         if name not in _QUOTING and any(part.type != "string_literal" for part in tokens.named_children):
             self.visit(self.arguments.as_expression(tokens).named_children, local(scope))
-        self.names.refer(scope, names.macro(name) + chains.CALL, line_of(node), node.end_byte)
-        return chains.FOREIGN if name == "format" else chains.UNKNOWN + chains.MANY * (name == "vec")
+        self.record(names.macro(name) + chains.CALL, node, scope)
+        return _MACRO_VALUES.get(name, chains.UNKNOWN)
 
-    def _closure(self, node: Node, scope: Scope, last: Chain = chains.UNKNOWN) -> Chain:
+    def _closure(self, node: Node, scope: LexicalScope, last: Chain = chains.UNKNOWN) -> Chain:
         inner, part = local(scope), node.child_by_field_name
         self.parameters(operands(part("parameters")), inner, node.start_byte + 1, last)
         self.visit([part("return_type")], inner)
         body = part("body")
         return self._carried([(self.use(body, inner), inner, body)], scope) + chains.MANY if body else chains.UNKNOWN
 
-    def _branches(self, node: Node, scope: Scope) -> list[tuple[Chain, Scope, Node]]:
-        """The value of each branch of an `if` or a `match`, with the scope in which it is written."""
+    def _branches(self, node: Node, scope: LexicalScope) -> list[tuple[Chain, LexicalScope, Node]]:
+        """The value of a block, or of each branch of an `if` or a `match`, with the scope in which it is written."""
         found = []
         while node.type == "if_expression":
             inner, part = local(scope), node.child_by_field_name
@@ -156,7 +148,8 @@ class Expressions(Patterns):
                 return found
             node = alternative[0]
         if node.type != "match_expression" or not (matched := node.child_by_field_name("value")):
-            return [*found, (self.block(node, inner := local(scope)), inner, node)]
+            inner = local(scope)
+            return [*found, (self.block(node, inner), inner, node)]
         value = self.use(matched, scope)
         for arm in operands(node.child_by_field_name("body")):
             inner, pattern, result = local(scope), arm.child_by_field_name("pattern"), arm.child_by_field_name("value")
@@ -168,7 +161,7 @@ class Expressions(Patterns):
             found += [(self.use(result, inner), inner, result)] if result else []
         return found
 
-    def _carried(self, values: list[tuple[Chain, Scope, Node]], scope: Scope) -> Chain:
+    def _carried(self, values: list[tuple[Chain, LexicalScope, Node]], scope: LexicalScope) -> Chain:
         """The first known of some values of one type, under a name by which `scope` can see it."""
         for chain, inner, node in values:
             if (
@@ -182,15 +175,15 @@ class Expressions(Patterns):
                 return name
         return chains.UNKNOWN
 
-    def _let(self, node: Node, scope: Scope) -> None:
+    def _let(self, node: Node, scope: LexicalScope) -> None:
         part = node.child_by_field_name
-        value = self.use(given, scope) if (given := part("value")) else chains.UNKNOWN
+        value = self.use(part("value"), scope)
         if kind := part("type"):
             value = self.type_of(kind, scope) + chains.INSTANCE
         self.visit([part("alternative")], scope)
-        self.bind(part("pattern"), value, scope, node.end_byte + (node.type == "let_condition"))
+        self.bind(part("pattern"), value, scope, node.end_byte + 1 if node.type == "let_condition" else node.end_byte)
 
-    def _loop(self, node: Node, scope: Scope) -> None:
+    def _loop(self, node: Node, scope: LexicalScope) -> None:
         inner, part = local(scope), node.child_by_field_name
         if collection := part("value"):
             self.bind(part("pattern"), self.use(collection, scope) + chains.ELEMENT, inner, collection.end_byte + 1)

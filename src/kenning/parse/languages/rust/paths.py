@@ -10,7 +10,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
 from kenning.parse.languages.rust import library, names
 from kenning.parse.languages.rust.names import is_capitalized, name_of, segments
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import line_of, lines_of, operands
 from kenning.parse.walking import TreeWalker
 
@@ -21,7 +21,7 @@ _KEYWORDS = ("", "crate", "self", "super")
 class Module:
     """The file, or a module inside it."""
 
-    scope: Scope
+    scope: LexicalScope
     chain: Chain
     names: list[str]
     """Those of the modules from the file down to it."""
@@ -37,11 +37,18 @@ class Paths(TreeWalker):
         self.modules = [Module(self.names.file, chains.file(path), [])]
         self.visitors |= {"use_declaration": self._use, "extern_crate_declaration": self._extern_crate}
 
+    def record(self, chain: Chain, node: Node, scope: LexicalScope, rel: str = "uses") -> Chain:
+        # It is looked up from its end, where the values of the blocks inside it have been bound.
+        self.names.refer(scope, chain, line_of(node), node.end_byte, rel)
+        return chain
+
     def path_chain(self, path: list[str], ends_in_holder: bool = False) -> Chain:
         """The chain of a path that names a value or a type, or else a module."""
         supers = 0
         while path[:1] == ["super"] or path[:2] == ["self", "super"]:
-            supers, path = supers + (path[0] == "super"), path[1:]
+            if path[0] == "super":
+                supers += 1
+            path = path[1:]
         symbols = [*map(names.holder, path[:-1]), *(map(names.holder, path[-1:]) if ends_in_holder else path[-1:])]
         if supers:
             outside = supers + 1 - len(self.modules)
@@ -67,10 +74,10 @@ class Paths(TreeWalker):
                 module.scope.bind(chains.WILDCARD, Binding(self.path_chain([*start, *path], True), module.scope))
         self.modules.pop()
 
-    def _use(self, node: Node, scope: Scope) -> None:
+    def _use(self, node: Node, scope: LexicalScope) -> None:
         for path, name, leaf in _leaves(node.child_by_field_name("argument"), []):
             if name == chains.WILDCARD:
-                self.names.refer(scope, self.path_chain(path, True), line_of(leaf), leaf.end_byte, "imports")
+                self.record(self.path_chain(path, True), leaf, scope, "imports")
                 self._glob(path, scope, leaf)
                 continue
             # Nothing is known yet of a lone name, which would otherwise be taken for the import itself.
@@ -79,13 +86,13 @@ class Paths(TreeWalker):
             if not is_capitalized(path[-1]) and (path[0] != name or len(path) == 1):
                 meanings[names.module(name)] = self.path_chain(path, True)
             for symbol, chain in meanings.items():
-                self.names.refer(scope, chain, line_of(leaf), leaf.end_byte, "imports")
+                self.record(chain, leaf, scope, "imports")
                 scope.bind(symbol, Binding(chain, scope, leaf.start_byte if scope.ordered else 0, nature=Nature.ALIAS))
             if not scope.ordered:
                 self.modules[-1].imports[name] = path
                 self.names.imported(name, *lines_of(node), line_of(leaf))
 
-    def _glob(self, path: list[str], scope: Scope, leaf: Node) -> None:
+    def _glob(self, path: list[str], scope: LexicalScope, leaf: Node) -> None:
         if not scope.ordered:
             self.modules[-1].globs.append(path)
         elif scope.parent:
@@ -96,10 +103,10 @@ class Paths(TreeWalker):
             scope.parent.implicit = True
             scope.parent.bind(chains.WILDCARD, source)
 
-    def _extern_crate(self, node: Node, scope: Scope) -> None:
+    def _extern_crate(self, node: Node, scope: LexicalScope) -> None:
         name, alias = name_of(node.child_by_field_name("name")), name_of(node.child_by_field_name("alias"))
         crate = chains.module("crate " if name == "self" else f"extern {name}")
-        self.names.refer(scope, crate, line_of(node), node.end_byte, "imports")
+        self.record(crate, node, scope, "imports")
         scope.bind(names.module(alias or name), Binding(crate, scope, nature=Nature.ALIAS))
 
 

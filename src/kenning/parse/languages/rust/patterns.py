@@ -6,18 +6,18 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.rust import names
 from kenning.parse.languages.rust.names import is_capitalized, name_of, segments
-from kenning.parse.languages.rust.types import Types
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.languages.rust.types import RustTypes
+from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import operands
 
 _SAME_VALUE = ("ref_pattern", "mut_pattern", "reference_pattern", "or_pattern", "captured_pattern")
 _ENUMERATED = chains.member("", "enumerate") + chains.CALL + chains.ELEMENT
 
 
-class Patterns(Types):
+class RustPatterns(RustTypes):
     """The part of the walk that binds local names."""
 
-    def bind(self, pattern: Node | None, value: Chain, scope: Scope, at: int) -> None:
+    def bind(self, pattern: Node | None, value: Chain, scope: LexicalScope, at: int) -> None:
         """Bind the names in a pattern that matches `value`. They hold from the byte `at`."""
         if pattern is None:
             return
@@ -38,7 +38,7 @@ class Patterns(Types):
         else:
             self.visit([pattern], scope)
 
-    def parameters(self, listed: list[Node], inner: Scope, at: int, last: Chain = chains.UNKNOWN) -> None:
+    def parameters(self, listed: list[Node], inner: LexicalScope, at: int, last: Chain = chains.UNKNOWN) -> None:
         """Bind the parameters of a function or closure. The last is `last`, unless it has a type."""
         for each in listed:
             if each.type == "self_parameter":
@@ -49,7 +49,7 @@ class Patterns(Types):
             else:
                 self.bind(each, last if each == listed[-1] else chains.UNKNOWN, inner, at)
 
-    def _structure(self, pattern: Node, head: Node, value: Chain, scope: Scope, at: int) -> None:
+    def _structure(self, pattern: Node, head: Node, value: Chain, scope: LexicalScope, at: int) -> None:
         path, chain = segments(head), self.type_of(head, scope)
         if pattern.type == "tuple_struct_pattern":
             fields = [(number, part) for number, part in _positions(pattern) if part != head]
@@ -72,8 +72,10 @@ def _positions(pattern: Node) -> list[tuple[str, Node]]:
     """The parts of a pattern in brackets, each with its number, which is empty after a `..`."""
     found, number, is_counted = [], 0, True
     for part in pattern.children:
-        number += part.type == ","
-        is_counted &= part.type != "remaining_field_pattern"
+        if part.type == ",":
+            number += 1
+        elif part.type == "remaining_field_pattern":
+            is_counted = False
         if part.is_named and not part.is_extra:
             found.append((str(number) if is_counted else "", part))
     return found

@@ -9,8 +9,8 @@ from kenning.parse.chains import Chain
 from kenning.parse.languages.rust import library, names
 from kenning.parse.languages.rust.names import name_of, segments
 from kenning.parse.languages.rust.paths import Paths
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, operands, source
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import operands, source
 from kenning.parse.walking import skip
 
 PATHS = ("type_identifier", "scoped_type_identifier", "identifier", "scoped_identifier")
@@ -20,7 +20,7 @@ _WRAPPERS = ("reference_type", "dynamic_type", "abstract_type", "higher_ranked_t
 _DEFINED = re.compile(r"\b(?:struct|enum|trait)\s+(\w+)")
 
 
-class Types(Paths):
+class RustTypes(Paths):
     """The part of the walk that turns a type into a chain."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -34,14 +34,13 @@ class Types(Paths):
             "type_binding": lambda node, scope: self.visit([node.child_by_field_name("type")], scope),
         }
 
-    def type_of(self, node: Node | None, scope: Scope) -> Chain:
+    def type_of(self, node: Node | None, scope: LexicalScope) -> Chain:
         """Record the names in a type, and return its chain."""
         if node is None:
             return chains.UNKNOWN
         kind, parts = node.type, operands(node)
         if kind in PATHS:
-            self.names.refer(scope, chain := self.named(node, scope), line_of(node), node.end_byte)
-            return chain
+            return self.record(self.named(node, scope), node, scope)
         if kind in GENERICS:
             return self._generic(parts[0], operands(parts[-1]), scope)
         if kind in _WRAPPERS and parts:
@@ -62,7 +61,7 @@ class Types(Paths):
         self.visit([node], scope)
         return chains.FOREIGN if kind in ("primitive_type", "unit_type", "pointer_type") else chains.UNKNOWN
 
-    def named(self, node: Node, scope: Scope) -> Chain:
+    def named(self, node: Node, scope: LexicalScope) -> Chain:
         """The chain of a path. Only the types inside it are recorded."""
         path, first = segments(node), node
         while inner := first.child_by_field_name("type" if first.type in GENERICS else "path"):
@@ -79,7 +78,7 @@ class Types(Paths):
             return path[0] not in self._defined
         return start[0] in library.CRATES or path[-1] == "Result"
 
-    def bounded(self, bounds: list[Node], scope: Scope) -> Chain:
+    def bounded(self, bounds: list[Node], scope: LexicalScope) -> Chain:
         """The type of a value that has all these traits."""
         kept = [each for each in bounds if each.type not in ("lifetime", "removed_trait_bound")]
         found = [(self.type_of(each, scope), each) for each in kept if source(each) not in library.MARKERS]
@@ -89,7 +88,7 @@ class Types(Paths):
             return found[0][0] if found else chains.UNKNOWN
         return self.names.anonymous(scope, [Binding(chain, scope, each.start_byte) for chain, each in found]).itself
 
-    def type_parameters(self, node: Node, inner: Scope) -> None:
+    def type_parameters(self, node: Node, inner: LexicalScope) -> None:
         """Let each type variable of an item stand for its bounds, from the list and from the `where` clause."""
         declared = operands(node.child_by_field_name("type_parameters"))
         predicates = [each for part in node.named_children if part.type == "where_clause" for each in operands(part)]
@@ -106,7 +105,7 @@ class Types(Paths):
             if name in variables or (name.isidentifier() and name != "Self" and name in self._variables_around(inner)):
                 inner.bind(name, Binding(chain, inner, node.start_byte))
 
-    def fields(self, body: Node | None, scope: Scope) -> dict[str, Binding]:
+    def fields(self, body: Node | None, scope: LexicalScope) -> dict[str, Binding]:
         """What each field of a struct or variant holds, by its name or number."""
         if body and body.type == "ordered_field_declaration_list":
             typed = [(str(number), kind) for number, kind in enumerate(body.children_by_field_name("type"))]
@@ -117,15 +116,15 @@ class Types(Paths):
             name: Binding(self.type_of(kind, scope) + chains.INSTANCE, scope, kind.end_byte) for name, kind in typed
         }
 
-    def _variables_around(self, innermost: Scope) -> set[str]:
+    def _variables_around(self, innermost: LexicalScope) -> set[str]:
         found: set[str] = set()
-        scope: Scope | None = innermost
+        scope: LexicalScope | None = innermost
         while scope:
             found.update(scope.bindings if scope.ordered else ())
             scope = scope.parent
         return found
 
-    def _generic(self, head: Node, arguments: list[Node], scope: Scope) -> Chain:
+    def _generic(self, head: Node, arguments: list[Node], scope: LexicalScope) -> Chain:
         own, path = self.type_of(head, scope), segments(head)
         given = [each.child_by_field_name("type") if each.type == "type_binding" else each for each in arguments]
         types = [self.type_of(each, scope) for each in given if each and each.type != "lifetime"]
@@ -137,7 +136,7 @@ class Types(Paths):
             return types[0] + chains.MANY
         return types[1] + chains.MANY if path[-1] in library.MAPS and len(types) > 1 else own
 
-    def _tuple(self, parts: list[Node], scope: Scope) -> Chain:
+    def _tuple(self, parts: list[Node], scope: LexicalScope) -> Chain:
         members = self.names.anonymous(scope)
         for number, part in enumerate(parts):
             item = Binding(self.type_of(part, scope) + chains.INSTANCE, scope, part.end_byte)

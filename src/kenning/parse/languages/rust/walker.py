@@ -8,14 +8,13 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.facts import Nature
 from kenning.parse.languages.rust import modules, names
-from kenning.parse.languages.rust.essence import attributes_of
-from kenning.parse.languages.rust.expressions import Expressions
+from kenning.parse.languages.rust.expressions import RustExpressions
 from kenning.parse.languages.rust.names import name_of, segments
 from kenning.parse.languages.rust.paths import Module
 from kenning.parse.languages.rust.types import GENERICS, PATHS
-from kenning.parse.outline import Entry
-from kenning.parse.scopes import Binding, Scope
-from kenning.parse.syntax import line_of, lines_of, operands, source
+from kenning.parse.outline import OutlineEntry
+from kenning.parse.scopes import Binding, LexicalScope
+from kenning.parse.syntax import decorations_before, line_of, lines_of, operands, source
 from kenning.parse.walking import local
 
 _TEST = re.compile(r"#\[\s*(\w+::)*(test|bench|rstest|test_case|quickcheck|wasm_bindgen_test)\s*[\](]")
@@ -24,7 +23,7 @@ _IMPLIED_BY_TRAIT = {"Iterator": (chains.ELEMENTS, "Item"), "Deref": (chains.DEL
 """The member that a standard trait gives a type, and the associated type which that holds."""
 
 
-class Walker(Expressions):
+class RustWalker(RustExpressions):
     """The part of the walk that makes blocks."""
 
     decorations = frozenset({"attribute_item"})
@@ -52,7 +51,7 @@ class Walker(Expressions):
     def is_comment(self, node: Node) -> bool:
         return super().is_comment(node) and not node.child_by_field_name("inner")
 
-    def _module(self, node: Node, scope: Scope) -> None:
+    def _module(self, node: Node, scope: LexicalScope) -> None:
         name, body, outer = (
             name_of(node.child_by_field_name("name")),
             node.child_by_field_name("body"),
@@ -70,7 +69,10 @@ class Walker(Expressions):
         return self.finish_module()
 
     def _declare_file(self, name: str, node: Node, outer: Module) -> None:
-        path = next((found[1] for each in attributes_of(node) if (found := _PATH.match(source(each)))), None)
+        path = next(
+            (found[1] for each in decorations_before(node, "attribute_item") if (found := _PATH.match(source(each)))),
+            None,
+        )
         specifier = ("path " if path else "mod ") + "/".join((*outer.names, path or name))
         declared = chains.module(specifier)
         outer.scope.bind(names.module(name), Binding(declared, outer.scope, declared=True, nature=Nature.ALIAS))
@@ -80,7 +82,7 @@ class Walker(Expressions):
                 modules.declaration_key(candidate), Binding(outer.chain + chains.SEPARATOR + declared, outer.scope)
             )
 
-    def _item(self, kind: Kind, node: Node, scope: Scope, body: Node | None = None) -> Entry | None:
+    def _item(self, kind: Kind, node: Node, scope: LexicalScope, body: Node | None = None) -> OutlineEntry | None:
         """The block of an item, unless it is local or has no name."""
         name = name_of(node.child_by_field_name("name"))
         if scope.ordered or name in ("", "_"):
@@ -89,7 +91,7 @@ class Walker(Expressions):
         entry.signature = entry.signature.rstrip().removesuffix(";")
         return entry
 
-    def _function(self, node: Node, scope: Scope) -> None:
+    def _function(self, node: Node, scope: LexicalScope) -> None:
         part = node.child_by_field_name
         entry = self._item(
             Kind.METHOD if scope.hidden else Kind.FUNCTION, node, scope, part("body") or node.children[-1]
@@ -103,12 +105,12 @@ class Walker(Expressions):
             entry.parameters = ",".join(
                 source(kind) for each in parameters if (kind := each.child_by_field_name("type"))
             )
-            entry.test = any(_TEST.match(source(attribute)) for attribute in attributes_of(node))
+            entry.test = any(_TEST.match(source(attribute)) for attribute in decorations_before(node, "attribute_item"))
         else:
             scope.bind(name_of(part("name")), Binding(result + chains.MANY, inner))
         self.block(part("body"), inner)
 
-    def _type(self, node: Node, scope: Scope) -> None:
+    def _type(self, node: Node, scope: LexicalScope) -> None:
         body = node.child_by_field_name("body")
         has_braces = body is not None and body.type != "ordered_field_declaration_list"
         entry = self._item(Kind.CLASS, node, scope, body if has_braces else None)
@@ -130,7 +132,7 @@ class Walker(Expressions):
             for name, held in self.fields(body, context).items():
                 members.bind(names.field(name), held)
 
-    def _trait(self, node: Node, entry: Entry | None, members: Scope, context: Scope) -> None:
+    def _trait(self, node: Node, entry: OutlineEntry | None, members: LexicalScope, context: LexicalScope) -> None:
         for bound in operands(node.child_by_field_name("bounds")):
             if entry and bound.type in (*PATHS, *GENERICS):
                 self.names.inherits(entry, Binding(self.named(bound, context), context, bound.end_byte), line_of(bound))
@@ -138,19 +140,20 @@ class Walker(Expressions):
                 self.visit([bound], context)
         self.visit(operands(node.child_by_field_name("body")), members)
 
-    def _variants(self, body: Node | None, entry: Entry | None, members: Scope, context: Scope) -> None:
+    def _variants(
+        self, body: Node | None, entry: OutlineEntry | None, members: LexicalScope, context: LexicalScope
+    ) -> None:
         """A variant is no block, so naming one names its enum."""
         for variant in (each for each in operands(body) if each.type == "enum_variant"):
             name, fields = name_of(variant.child_by_field_name("name")), variant.child_by_field_name("body")
             is_called = fields is not None and fields.type == "ordered_field_declaration_list"
-            members.bind(
-                name, Binding(members.itself + chains.INSTANCE + chains.MANY * is_called, context, entry=entry)
-            )
+            value = members.itself + chains.INSTANCE
+            members.bind(name, Binding(value + chains.MANY if is_called else value, context, entry=entry))
             for field, held in self.fields(fields, context).items():
                 members.bind(chains.tagged(name, field), held)
             self.visit([variant.child_by_field_name("value")], context)
 
-    def _impl(self, node: Node, scope: Scope) -> None:
+    def _impl(self, node: Node, scope: LexicalScope) -> None:
         """An `impl` is no block. Its items are named after its type, which any file of the crate may define."""
         context, part = local(scope), node.child_by_field_name
         written, trait = part("type") or node, part("trait")
@@ -177,7 +180,7 @@ class Walker(Expressions):
             members.bind(implied[0], Binding(f"{members.itself}.{implied[1]}{chains.INSTANCE}", scope))
         self.visit(operands(part("body")), members)
 
-    def _alias(self, node: Node, scope: Scope) -> None:
+    def _alias(self, node: Node, scope: LexicalScope) -> None:
         part = node.child_by_field_name
         context = local(scope, self._item(Kind.TYPE, node, scope))
         self.type_parameters(node, context)
@@ -186,7 +189,7 @@ class Walker(Expressions):
             name_of(part("name")), Binding(chain, context, node.end_byte if scope.ordered else node.start_byte + 1)
         )
 
-    def _constant(self, node: Node, scope: Scope) -> None:
+    def _constant(self, node: Node, scope: LexicalScope) -> None:
         part = node.child_by_field_name
         context = local(scope, self._item(Kind.VARIABLE, node, scope))
         scope.bind(
@@ -195,7 +198,7 @@ class Walker(Expressions):
         )
         self.visit([part("value")], context)
 
-    def _macro_definition(self, node: Node, scope: Scope) -> None:
+    def _macro_definition(self, node: Node, scope: LexicalScope) -> None:
         name = name_of(node.child_by_field_name("name"))
         if scope is not self.modules[-1].scope:
             return scope.bind(names.macro(name), Binding(chains.FOREIGN, scope))
@@ -204,7 +207,7 @@ class Walker(Expressions):
         defined = chains.member(self.modules[-1].chain, names.macro(name))
         return self.names.export(modules.macro_key(name), Binding(defined, scope))
 
-    def _invocation(self, node: Node, scope: Scope) -> None:
+    def _invocation(self, node: Node, scope: LexicalScope) -> None:
         """Where items go, a macro whose arguments are items is taken to define them, as `cfg_if!` and its like do."""
         name, tokens = segments(node.child_by_field_name("macro"))[-1], node.named_children[-1]
         branches = [
@@ -216,7 +219,7 @@ class Walker(Expressions):
         ):
             self.use(node, local(scope))
             return
-        self.names.refer(local(scope), names.macro(name) + chains.CALL, line_of(node), node.end_byte)
+        self.record(names.macro(name) + chains.CALL, node, local(scope))
         for items in parsed:
             self.visit(items.named_children, scope)
 

@@ -9,8 +9,9 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, Rebinding, Repository, nameless
 from kenning.parse.languages.scheme.reader import tokens
-from kenning.parse.languages.scheme.walker import Walker
+from kenning.parse.languages.scheme.walker import SchemeWalker
 from kenning.parse.paths import folders_to_root, joined
+from kenning.parse.traversal import preorder
 from kenning.text.lines import LineTable
 
 
@@ -18,7 +19,7 @@ class Scheme(Language):
     """R5RS to R7RS, with Guile's modules."""
 
     def parse(self, path: str, text: str) -> Parsed:
-        return Walker(path, text).walk()
+        return SchemeWalker(path, text).walk()
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         """The file that `load` or `include` names, from the file's folder or from one above it."""
@@ -27,15 +28,13 @@ class Scheme(Language):
         return chains.file(found) if found else chains.FOREIGN
 
     def rebindings(self, path: str, text: str) -> Iterator[Rebinding]:
-        lines, pending = LineTable(text), Walker(path, text).program[::-1]
-        while pending:
-            form = pending.pop()
+        lines = LineTable(text)
+        for form in preorder(SchemeWalker(path, text).program, lambda form: form.items):
             if form.head == "set!" and form.items[1:] and form.items[1].symbol:
                 yield Rebinding(lines.line(form.start), form.items[1].symbol, partial(tokens, [form]))
-            pending += form.items[::-1]
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
-        walker = Walker(blocks[0].path, text)
+        walker = SchemeWalker(blocks[0].path, text)
         walker.walk()
         forms = {entry.id: [form] for entry, form in walker.forms.items()}
         for block in blocks:

@@ -6,10 +6,11 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.scheme.libraries import library_key, symbol_of
 from kenning.parse.languages.scheme.reader import Form
-from kenning.parse.outline import Outline
-from kenning.parse.scopes import Binding, Names, Scope
+from kenning.parse.outline import OutlineBuilder
+from kenning.parse.scopes import Binding, LexicalScope, Names
+from kenning.parse.traversal import preorder
 
-Step = tuple[Form, Scope]
+Step = tuple[Form, LexicalScope]
 """A form that is still to be read, and where."""
 
 PROCEDURES = ("lambda", "lambda*", "λ", "named-lambda")
@@ -34,13 +35,13 @@ _SEQUENTIAL = ("let*", "let*-values", "and-let*", "match-let*")
 _RECURSIVE = ("letrec", "letrec*", "letrec-syntax")
 
 
-class Expressions:
+class SchemeExpressions:
     """The half of the walk that makes no blocks. Each reader of a form yields the forms in it that are code."""
 
     def __init__(self, path: str, text: str) -> None:
-        self.outline = Outline(path, text)
+        self.outline = OutlineBuilder(path, text)
         self.names = Names(self.outline)
-        self._readers: dict[str, Callable[[Form, Scope], Iterable[Step]]] = {
+        self._readers: dict[str, Callable[[Form, LexicalScope], Iterable[Step]]] = {
             **dict.fromkeys(("quote", "define-record-type", "import", "export"), lambda form, scope: ()),
             **dict.fromkeys((*PROCEDURES, "receive", "guard"), self._lambda),
             **dict.fromkeys(DEFINERS | {"define-values"}, self.definiens),
@@ -65,11 +66,11 @@ class Expressions:
                     self._refer(function + chains.CALL, form, scope)
                 pending += ((item, scope) for item in reversed(form.items[bool(function) :]))
 
-    def free(self, name: str, scope: Scope) -> Chain:
+    def free(self, name: str, scope: LexicalScope) -> Chain:
         """The chain of a name that no local form binds."""
         return symbol_of(name)
 
-    def definiens(self, form: Form, scope: Scope) -> Iterable[Step]:
+    def definiens(self, form: Form, scope: LexicalScope) -> Iterable[Step]:
         """The code in a definition."""
         _, target, *body = [*form.items, form][: max(2, len(form.items))]
         parameters = [body.pop(0)] if form.head.startswith("defmacro") and body else []
@@ -78,29 +79,29 @@ class Expressions:
             parameters += rest
         return self._body(parameters, body, scope)
 
-    def _named(self, form: Form, scope: Scope) -> Chain | None:
+    def _named(self, form: Form, scope: LexicalScope) -> Chain | None:
         if form.head in ("@", "@@") and len(form.items) == 3:
             return chains.member(chains.space(library_key(form.items[1])), symbol_of(form.items[2].text))
         if not form.symbol:
             return None
         return chains.FOREIGN if _is_local(form.symbol, scope) else self.free(form.symbol, scope)
 
-    def _refer(self, chain: Chain, form: Form, scope: Scope) -> None:
+    def _refer(self, chain: Chain, form: Form, scope: LexicalScope) -> None:
         self.names.refer(scope, chain, self.outline.lines.line(form.start), form.start)
 
-    def _body(self, patterns: list[Form], body: list[Form], scope: Scope) -> list[Step]:
+    def _body(self, patterns: list[Form], body: list[Form], scope: LexicalScope) -> list[Step]:
         """Some forms, in a scope with the names in `patterns` and those that the forms define."""
         inner = _binding([*patterns, *(name for form in body for name in defined_by(form))], scope)
         return [(form, inner) for form in body]
 
-    def _lambda(self, form: Form, scope: Scope) -> list[Step]:
+    def _lambda(self, form: Form, scope: LexicalScope) -> list[Step]:
         if form.head == "guard":
             caught = form.items[1].items if len(form.items) > 1 else []
             handlers = [part for clause in caught[1:] for part in clause.items]
             return self._body(caught[:1], handlers, scope) + self._body([], form.items[2:], scope)
         return self._body(form.items[1:2], form.items[2:], scope)
 
-    def _let(self, form: Form, scope: Scope) -> Iterator[Step]:
+    def _let(self, form: Form, scope: LexicalScope) -> Iterator[Step]:
         rest = form.items[1:]
         loop = [rest.pop(0)] if rest and rest[0].symbol else []
         bindings = [each.items for each in rest[0].items if each.items] if rest else []
@@ -115,17 +116,18 @@ class Expressions:
         body = [*rest[1].items, *rest[2:]] if form.head == "do" and len(rest) > 1 else rest[1:]
         yield from self._body([], body, whole)
 
-    def _clauses(self, form: Form, scope: Scope) -> Iterator[Step]:
+    def _clauses(self, form: Form, scope: LexicalScope) -> Iterator[Step]:
         subjects = form.items[1:2] if form.head in ("match", "syntax-case") else []
         yield from ((subject, scope) for subject in subjects)
-        for clause in form.items[1 + len(subjects) + form.head.startswith("syntax") :]:
+        first = 2 if form.head.startswith("syntax") else 1  # Those list their literals first.
+        for clause in form.items[first + len(subjects) :]:
             yield from self._body(clause.items[:1], clause.items[1:], scope)
 
-    def _case(self, form: Form, scope: Scope) -> Iterator[Step]:
+    def _case(self, form: Form, scope: LexicalScope) -> Iterator[Step]:
         yield from ((key, scope) for key in form.items[1:2])
         yield from ((part, scope) for clause in form.items[2:] for part in clause.items[1:])
 
-    def _quasiquote(self, form: Form, scope: Scope) -> Iterator[Step]:
+    def _quasiquote(self, form: Form, scope: LexicalScope) -> Iterator[Step]:
         pending = form.items[:0:-1]
         while pending:
             part = pending.pop()
@@ -162,21 +164,22 @@ def record_names(form: Form) -> list[Form]:
         name = field.items[1].text if len(field.items) > 1 else field.text
         names += field.items[2:]
         if len(field.items) < 3:
-            implied += [f"{record}-{name}", f"{record}-{name}-set!"][: 1 + (field.head == "mutable")]
+            implied.append(f"{record}-{name}")
+            if field.head == "mutable":
+                implied.append(f"{record}-{name}-set!")
     return [name for name in (*names, *(Form(text, form.start, form.stop) for text in implied)) if name.symbol]
 
 
-def _binding(patterns: list[Form], scope: Scope) -> Scope:
+def _binding(patterns: list[Form], scope: LexicalScope) -> LexicalScope:
     """A scope in which every symbol in some patterns is local."""
-    inner, pending = Scope(scope, scope.owner), list(patterns)
-    while pending:
-        if name := (pattern := pending.pop()).symbol:
-            inner.bind(name, Binding(chains.FOREIGN, inner))
-        pending += pattern.items
+    inner = LexicalScope(scope, scope.owner)
+    for pattern in preorder(list(patterns), lambda form: form.items):
+        if pattern.symbol:
+            inner.bind(pattern.symbol, Binding(chains.FOREIGN, inner))
     return inner if inner.bindings else scope
 
 
-def _is_local(name: str, scope: Scope | None) -> bool:
+def _is_local(name: str, scope: LexicalScope | None) -> bool:
     while scope and scope.prefix is None:
         if name in scope.bindings:
             return True

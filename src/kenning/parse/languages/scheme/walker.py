@@ -8,13 +8,13 @@ from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parsed
 from kenning.parse.global_names import enclosing
 from kenning.parse.languages.scheme import libraries
-from kenning.parse.languages.scheme.expressions import CLAUSES, PROCEDURES, Expressions, Step, defined_by
+from kenning.parse.languages.scheme.expressions import CLAUSES, PROCEDURES, SchemeExpressions, Step, defined_by
 from kenning.parse.languages.scheme.libraries import Import, file_key, import_set, library_key, symbol_of
 from kenning.parse.languages.scheme.reader import Form, docstring, read
-from kenning.parse.outline import Entry
+from kenning.parse.outline import OutlineEntry
 from kenning.parse.paths import beside
 from kenning.parse.preamble import Preambles
-from kenning.parse.scopes import Binding, Scope
+from kenning.parse.scopes import Binding, LexicalScope
 
 _LIBRARIES = ("define-library", "library")
 _LOADERS = ("load", "include", "include-ci", "include-library-declarations", "load-from-path", "include-from-path")
@@ -33,19 +33,19 @@ _INCLUDER = "includer of "
 class _Library:
     """A library, or a file that is none."""
 
-    scope: Scope
+    scope: LexicalScope
     key: str = ""
     imports: list[Import] = field(default_factory=list)
     exports: list[tuple[str, str]] = field(default_factory=list)
 
 
-class Walker(Expressions):
+class SchemeWalker(SchemeExpressions):
     """The half of the walk that makes blocks. Code is read last, since a definition holds for its whole library."""
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self.program, self._error = read(text)
-        self.forms: dict[Entry, Form] = {}
+        self.forms: dict[OutlineEntry, Form] = {}
         self._text = text
         self._preambles = Preambles(text, (";",))
         self._libraries = {"": _Library(self.names.file)}
@@ -65,7 +65,7 @@ class Walker(Expressions):
         line = None if self._error is None else self.outline.lines.line(self._error)
         return self.names.finish(f"syntax error at line {line}" if line else None)
 
-    def free(self, name: str, scope: Scope) -> Chain:
+    def free(self, name: str, scope: LexicalScope) -> Chain:
         """A name's definition in its library, else the import that spells it out, else what the wildcards give."""
         library = self._libraries[enclosing(scope)[0].prefix or ""]
         if symbol_of(name) in library.scope.bindings:
@@ -77,7 +77,7 @@ class Walker(Expressions):
             return symbol_of(name)
         return giving[0].chain(name) if len(giving) == 1 else chains.FOREIGN
 
-    def _declarations(self, forms: list[Form], library: _Library, scope: Scope) -> None:
+    def _declarations(self, forms: list[Form], library: _Library, scope: LexicalScope) -> None:
         for form in forms:
             head, rest = form.head, form.items[1:]
             if head in _LIBRARIES and rest:
@@ -155,16 +155,16 @@ class Walker(Expressions):
             first, last = map(self.outline.lines.line, (doc.start, doc.stop - 1))
             before, after = map(self.outline.lines.line, (form.items[1].stop - 1, form.items[3].start))
             entry.doc = (first, last) if before < first and last < after else entry.doc
-        self._code.append((form, Scope(scope, entry)))
+        self._code.append((form, LexicalScope(scope, entry)))
 
-    def _test(self, form: Form, library: _Library, scope: Scope) -> None:
+    def _test(self, form: Form, library: _Library, scope: LexicalScope) -> None:
         title = form.items[1].string if len(form.items) > 2 else ""
         if not title or (form.head == "test" and len(form.items) < 4):
             self._code.append((form, scope))
             return
         is_group = form.head in _TEST_GROUPS
         entry = self._add(Kind.CLASS if is_group else Kind.FUNCTION, title, form, scope)
-        inner = Scope(scope, entry)
+        inner = LexicalScope(scope, entry)
         for name in (name for each in form.items[2:] for name in defined_by(each)):
             inner.bind(name.text, Binding(chains.FOREIGN, inner))
         count = len(self.forms)
@@ -174,10 +174,10 @@ class Walker(Expressions):
             self._code += ((each, inner) for each in form.items[2:])
         entry.test = len(self.forms) == count  # A group stands for its checks if they have no names.
 
-    def _add(self, kind: Kind, name: str, form: Form, scope: Scope) -> Entry:
+    def _add(self, kind: Kind, name: str, form: Form, scope: LexicalScope) -> OutlineEntry:
         line, owner = self.outline.lines.line, scope.owner
         qualified = f"{owner.qualified}.{name}" if owner.qualified else name
-        entry = Entry(kind, name, line(form.start), line(form.stop - 1), owner, qualified)
+        entry = OutlineEntry(kind, name, line(form.start), line(form.stop - 1), owner, qualified)
         entry.signature = self._text[form.start : form.items[1].stop] + " ...)"
         entry.header = entry.start, line(form.items[1].stop - 1)
         self.forms[entry] = form
