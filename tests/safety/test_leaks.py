@@ -238,19 +238,18 @@ def test_a_name_that_only_resembles_a_secret_files_is_read(name):
     assert Scope().omits(name) is None
 
 
-def test_what_was_read_before_it_was_known_to_be_encrypted_leaves_the_store(repo):
-    repo.write({"vault/a.yaml": "phrase: pelican\n", "b.py": "B = 1\n"})
-    digest = repo.workspace.context("phrase").digest
+def test_what_was_read_before_it_was_known_to_be_encrypted_is_hidden_and_kept_until_it_is_forgotten(repo):
+    repo.write({"vault/a.yaml": "phrase: pelican\n", "b.py": "B = 1\n"}).workspace.index()
     repo.write({"vault/a.yaml": "phrase: pelicans\n"}).workspace.index()
-    with pytest.warns(kenning.KenningWarning, match="now erased"):
+    with pytest.warns(kenning.KenningWarning, match="plain text of vault/a.yaml"):
         repo.write({".gitattributes": "vault/** filter=git-crypt\n"}).workspace.index()
-    assert b"pelican" not in repo.store_bytes() and repo.workspace.status(verify=True).ok
+    assert not kenning.Workspace(repo.root, at="@1").search("pelican").items
     repo.write({".knowledge/config.toml": "deny = '!vault/'"})
-    assert repo.workspace.read("vault/a.yaml").items[0].text == "phrase: pelicans\n"
-    with pytest.raises(kenning.Refused, match="encrypt"):
-        repo.workspace.packet.show(digest)
-    with pytest.raises(kenning.Refused, match="encrypt"):
-        repo.workspace.restore("vault/a.yaml", "@1")
+    assert kenning.Workspace(repo.root, at="@1").read("vault/a.yaml").items[0].text == "phrase: pelican\n"
+    with pytest.warns(kenning.KenningWarning, match="journal forget"):
+        repo.write({".knowledge/config.toml": ""}).workspace.index()
+    repo.workspace.journal.forget("vault/a.yaml")
+    assert b"pelican" not in repo.store_bytes() and repo.workspace.status(verify=True).ok
 
 
 def test_a_closed_folder_comes_back_closed_even_from_a_dump(repo, tmp_path, monkeypatch):

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from kenning.store.index.reader import Reader
     from kenning.store.journal.journal import Journal, Record
     from kenning.store.journal.timeline import Timeline
-    from kenning.store.journal.upkeep.plaintext import Plaintext
     from kenning.sync.transaction import Transaction
 
 _DERIVING = ("__init__.py", "model", "text", "parse", "worktree", "store", "link", "sync")
@@ -139,11 +138,14 @@ class Store:
         with database.writing():
             if self.index.state() != state:  # Another process has been here since, and may have seen a later tree.
                 state, stamps, found, policy = self._look()
-            plaintext = self._plaintext() if policy != state.policy or not stamps else None
+            plaintext = self._plaintext() if policy != state.policy or not stamps else []
             # Only a new index is sure to have no word of it.
             self.caught_up = self._update(state, {} if plaintext else stamps, found, policy, progress)
         if plaintext:
-            self._erase(plaintext)
+            database.compact()
+            more = f", and of {len(plaintext) - 1} more" if plaintext[1:] else ""
+            held = f"the journal holds the plain text of {plaintext[0]}, which git encrypts{more}"
+            warnings.warn(f"{held}; `kenning journal forget PATH` erases it", KenningWarning, 2)
         database.begin_reading()
 
     @contextmanager
@@ -180,23 +182,12 @@ class Store:
     def _stored(self) -> int:
         return self.journal.activity("document", "capture")
 
-    def _plaintext(self) -> Plaintext | None:
+    def _plaintext(self) -> list[str]:
         if not self.policy or not self.policy.has_filters:
-            return None
+            return []
         from kenning.store.journal.upkeep.plaintext import plaintext_in
 
-        return plaintext_in(self.journal, self.location.tree, self.policy.scope())
-
-    def _erase(self, plaintext: Plaintext) -> None:
-        from kenning.store.journal.journal import Erasure
-        from kenning.store.journal.upkeep.erase import erase
-
-        erase(self.journal, plaintext.versions, plaintext.packets, Erasure.DENIED)
-        self.journal.database.compact()
-        self.index.database.compact()
-        warnings.warn(
-            "the store held the plain text of files that git encrypts, which is now erased", KenningWarning, 2
-        )
+        return plaintext_in(self.journal, self.policy.scope())
 
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
         from kenning.store.index.texts import Texts

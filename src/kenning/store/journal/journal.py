@@ -36,7 +36,7 @@ class Erasure(StrEnum):
 _CAUSES = {
     Erasure.FORGOTTEN: "has been forgotten, by `kenning journal forget`",
     Erasure.COLLECTED: "has been collected, by `kenning journal gc`",
-    Erasure.DENIED: "was denied when this journal was dumped or loaded, or git is told to encrypt it",
+    Erasure.DENIED: "was denied when this journal was dumped or loaded",
     Erasure.LOST: "was lost to damage in an earlier journal",
 }
 
