@@ -49,7 +49,7 @@ def _of_rule(snapshot: Snapshot, program: Program, rule: Rule) -> Iterator[Probl
     at, allowance = rule.head.at, Allowance()
     try:
         validate(program, [rule], allowance)
-        yield from (_broken(at.source, at.line, slip, Severity.WARNING) for slip in typos_in(snapshot, program, [rule]))
+        yield from (_broken(at.source, at.line, typo, Severity.WARNING) for typo in typos_in(snapshot, program, [rule]))
         if rule.head.name in _SEVERITIES:
             yield from _violations(snapshot, Engine(program, allowance), rule)
     except BadProgram as error:

@@ -12,7 +12,7 @@ from kenning.workspace import Workspace
 from kenning.workspace.serving import at_once
 
 
-class Page:
+class WebPage:
     """A template's name, and the values that it shows."""
 
     def __init__(self, template: str, **values: object) -> None:
@@ -20,11 +20,11 @@ class Page:
         self.values = values
 
 
-View = Callable[[Workspace, PageRequest], Page]
+View = Callable[[Workspace, PageRequest], WebPage]
 
 
-def _home(workspace: Workspace, request: PageRequest) -> Page:
-    return Page(
+def _home(workspace: Workspace, request: PageRequest) -> WebPage:
+    return WebPage(
         "home",
         status=workspace.status(limit=1),
         report=workspace.check(limit=1),
@@ -33,22 +33,22 @@ def _home(workspace: Workspace, request: PageRequest) -> Page:
     )
 
 
-def _folder(workspace: Workspace, request: PageRequest) -> Page:
+def _folder(workspace: Workspace, request: PageRequest) -> WebPage:
     path = request.text("id") or "./"
     outline = workspace.outline(path, limit=request.limit(60))
-    return Page("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
+    return WebPage("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
 
 
-def _search(workspace: Workspace, request: PageRequest) -> Page:
+def _search(workspace: Workspace, request: PageRequest) -> WebPage:
     text, kind, path = request.text("text"), request.text("kind"), request.text("path")
     hits = workspace.search(text, kind=kind or (), path=path or (), limit=request.number("limit", 25)) if text else None
-    return Page("search", hits=hits, kinds=list(Kind))
+    return WebPage("search", hits=hits, kinds=list(Kind))
 
 
-def _block(workspace: Workspace, request: PageRequest) -> Page:
+def _block(workspace: Workspace, request: PageRequest) -> WebPage:
     [block] = workspace.read(request.text("id"), limit=request.limit(1000)).items
     notes = workspace.note.list(for_=block.id, limit=request.limit(12))
-    return Page(
+    return WebPage(
         "block",
         block=block,
         notes=notes,
@@ -64,17 +64,17 @@ def _texts(workspace: Workspace, notes: list[str]) -> dict[str, str]:
     return {note.id: note.text for note in workspace.read(*notes, limit=100).items} if notes else {}
 
 
-def _change(workspace: Workspace, request: PageRequest) -> Page:
+def _change(workspace: Workspace, request: PageRequest) -> WebPage:
     old, new = request.text("old") or None, request.text("new") or None
-    return Page("change", diff=workspace.diff(old, new, for_=request.text("for") or (), limit=request.limit(40)))
+    return WebPage("change", diff=workspace.diff(old, new, for_=request.text("for") or (), limit=request.limit(40)))
 
 
-def _graph(workspace: Workspace, request: PageRequest) -> Page:
+def _graph(workspace: Workspace, request: PageRequest) -> WebPage:
     [block] = workspace.read(request.text("id"), limit=1).items
     ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
     relations = Counter(edge.rel for edges in ways.values() for edge in edges)
     sides = [side(way, edges, request) for way, edges in ways.items()]
-    return Page("graph", block=block, sides=sides, relations=relations.most_common())
+    return WebPage("graph", block=block, sides=sides, relations=relations.most_common())
 
 
 def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
@@ -82,25 +82,25 @@ def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
     return [edge for rel in ((), "contains") for edge in workspace.refs(id, out=out, rel=rel, limit=None).items]
 
 
-def _notes(workspace: Workspace, request: PageRequest) -> Page:
+def _notes(workspace: Workspace, request: PageRequest) -> WebPage:
     notes = workspace.note.list(freshness=request.text("freshness") or (), limit=request.limit(100))
-    return Page("notes", notes=notes, report=workspace.check(limit=1))
+    return WebPage("notes", notes=notes, report=workspace.check(limit=1))
 
 
-def _stale(workspace: Workspace, request: PageRequest) -> Page:
+def _stale(workspace: Workspace, request: PageRequest) -> WebPage:
     report = workspace.check(limit=request.limit(50))
     notes = {note.id: note for note in workspace.note.list(limit=None).items}
     texts = _texts(workspace, [problem.id for problem in report.items if problem.id in notes])
-    return Page("stale", report=report, notes=notes, texts=texts)
+    return WebPage("stale", report=report, notes=notes, texts=texts)
 
 
-def _packet(workspace: Workspace, request: PageRequest) -> Page:
+def _packet(workspace: Workspace, request: PageRequest) -> WebPage:
     text, target, diff = request.text("text"), request.text("for"), request.text("diff")
     budget = request.number("budget", 8000)
     if not (text or target or diff):
-        return Page("packet", packet=None, budget=budget)
+        return WebPage("packet", packet=None, budget=budget)
     packet = workspace.context(text or None, for_=target or (), diff=diff or None, budget=budget)
-    return Page("packet", packet=packet, budget=budget, shares=_shares(packet))
+    return WebPage("packet", packet=packet, budget=budget, shares=_shares(packet))
 
 
 def _shares(packet: Packet) -> dict[str, int]:
@@ -111,11 +111,11 @@ def _shares(packet: Packet) -> dict[str, int]:
     return {role: packet.tokens * weight // weights.total() for role, weight in weights.items()}
 
 
-def _drafts(workspace: Workspace, request: PageRequest) -> Page:
+def _drafts(workspace: Workspace, request: PageRequest) -> WebPage:
     writers = workspace.draft.writers()
     writer = request.text("writer") or next(iter(writers), None)
     diff = Workspace(workspace.root, writer=writer).draft.diff(limit=request.limit(1000)) if writer else None
-    return Page("drafts", writers=writers, writer=writer, diff=diff)
+    return WebPage("drafts", writers=writers, writer=writer, diff=diff)
 
 
 def _at_once(view: View) -> View:

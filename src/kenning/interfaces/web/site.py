@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from kenning.interfaces.web import markup
 from kenning.interfaces.web.addresses import PageRequest, address, address_of
-from kenning.interfaces.web.pages import PAGES, Page
+from kenning.interfaces.web.pages import PAGES, WebPage
 from kenning.model.errors import KenningError, Refused, UnknownId
 from kenning.workspace import Workspace
 
@@ -57,13 +57,13 @@ def respond(workspace: Workspace, request: PageRequest) -> Response:
     return Response(status, "text/html", html.encode(errors="backslashreplace"))
 
 
-def _page(workspace: Workspace, request: PageRequest) -> tuple[HTTPStatus, Page]:
+def _page(workspace: Workspace, request: PageRequest) -> tuple[HTTPStatus, WebPage]:
     if request.page not in PAGES:
-        return HTTPStatus.NOT_FOUND, Page("error", message="there is no page at this address", details={})
+        return HTTPStatus.NOT_FOUND, WebPage("error", message="there is no page at this address", details={})
     try:
         return HTTPStatus.OK, PAGES[request.page](workspace, request)
     except KenningError as error:
-        return _status_of(error), Page("error", message=str(error), details=error.details)
+        return _status_of(error), WebPage("error", message=str(error), details=error.details)
 
 
 def _status_of(error: KenningError) -> HTTPStatus:
