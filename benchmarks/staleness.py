@@ -88,7 +88,7 @@ def comment(root: Path) -> None:
 def stale_in_a_clone(root: Path) -> tuple[set[str], int]:
     """Commit the change, judge it in a new clone, and take it back. Also gives how many files it changed."""
     files = len(git(root, "status", "--porcelain").splitlines())
-    git(root, "commit", "-qam", "a change")
+    git(root, "commit", "--allow-empty", "-qam", "a change")
     with tempfile.TemporaryDirectory() as clone:
         git(root, "clone", "-q", ".", clone)
         stale = {note.id for note in kenning.Workspace(clone).note.list(freshness="stale", limit=None).items}
