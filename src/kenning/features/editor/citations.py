@@ -15,7 +15,7 @@ from kenning.parse.facts import Reference
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out
 from kenning.parse.mentions import references_in
-from kenning.parse.specs import is_prose, spec_of
+from kenning.parse.specs import MARKDOWN, NOTE, is_prose, spec_of
 from kenning.store.index.texts import Texts
 from kenning.text.lines import with_line_feeds
 
@@ -71,7 +71,7 @@ def _is_wikilink(text: str, span: Span) -> bool:
 
 
 def _links(scene: Scene, path: str) -> Iterator[Citation]:
-    if not spec_of(path).is_commonmark:
+    if spec_of(path) not in (MARKDOWN, NOTE):
         return
     text = scene.text(path)
     defined: dict[str, list[Span]] = {}
