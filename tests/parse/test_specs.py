@@ -17,7 +17,7 @@ SOURCE = Path(kenning.__file__).parent
 HOMES = (
     "parse/specs.py",
     "parse/languages/",
-    "features/impact/toolchains",
+    "features/impact/toolchains/",
     "features/drafts/drivers/",  # These are programs in the languages that they run.
 )
 OWN_FILES = (
@@ -25,11 +25,8 @@ OWN_FILES = (
     "interfaces/web/site.py",  # It serves the view's own script.
 )
 NOT_YET_CONVERTED = (
-    "features/drafts/checks.py",
-    "features/drafts/running.py",
     "features/drafts/sandbox/",
     "features/impact/observing/matching.py",
-    "features/impact/runners.py",
     "features/search/areas.py",
     "features/search/pointers.py",
     "graph/lookup.py",

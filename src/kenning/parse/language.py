@@ -43,8 +43,6 @@ class Rebinding(NamedTuple):
 class Language(ABC):
     """The parser of a language. Its module exposes an instance as `LANGUAGE`, and `parse.specs` has the rest."""
 
-    family = ""
-    """Its spec's."""
     constructors: tuple[str, ...] = ()
     """The methods that calling a class runs."""
     call_operator: str | None = None

@@ -20,16 +20,6 @@ class Grammar(NamedTuple):
     function: str = "language"
 
 
-class Unseen(NamedTuple):
-    """A way in which tests run code, or come to exist, that leaves no edge."""
-
-    word: str
-    """A file that does it has this word, which the search index can find."""
-    pattern: str
-    doubt: str
-    only_in_tests: bool = False
-
-
 class Spec(NamedTuple):
     """One language."""
 
@@ -76,6 +66,10 @@ class Spec(NamedTuple):
     """The name, less its suffix, of the file that stands for its folder."""
     has_dotted_modules: bool = False
     """Whether a name such as `shop.cart` may mean the file `shop/cart`."""
+    root_word: str = ""
+    """What starts a name that is spelt from the root of its package."""
+    root_stems: tuple[str, ...] = ()
+    """The names, less their suffix, of the files that can be that root."""
 
     # Tests
     test_path: str = ""
@@ -84,7 +78,6 @@ class Spec(NamedTuple):
     """Matches the whole path of what a package ships for its users' tests, which is source like the rest of it."""
     inline_tests: str = ""
     """Matches the tests that a source file holds, with what surrounds them."""
-    unseen: tuple[Unseen, ...] = ()
     implicit_methods: str = ""
     """Matches the whole name of a method that the language calls by itself."""
     plain_decorators: str = ""
@@ -95,13 +88,6 @@ class Spec(NamedTuple):
     generated: tuple[str, ...] = ()
 
 
-def _starts_programs(*words: str) -> tuple[Unseen, ...]:
-    doubt = "may run it in another process, or load it by name"
-    return tuple(Unseen(word, rf"\b{word}\b", doubt, only_in_tests=True) for word in words)
-
-
-_COLLECTS = "tells the runner to collect tests by rules of its own"
-_DOCTESTS = "has examples in its docs run as tests"
 _SLASHES = ("//", "/*")
 _CODING = r"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*(?!(?i:utf-?8)\b)([-\w.]+)"
 """UTF-8 is the default, and tools drop a line that names it."""
@@ -146,15 +132,6 @@ PYTHON = Spec(
     has_dotted_modules=True,
     test_path=r"(^|/)conftest\.\w+$",
     shipped_test_path=r"(src/)?(?!src/|tests?/)\w+/test(ing)?/(?!test_|conftest)\w+(?<!_test)\.py",
-    unseen=(
-        Unseen("test", r"\b__test__\b", _COLLECTS),
-        Unseen("load_tests", r"\bdef load_tests\b", _COLLECTS),
-        Unseen("pytest", r"\bdef pytest_(collect_file|pycollect_make\w+)\b", _COLLECTS),
-        Unseen("sybil", r"\b(from|import) sybil\b", _DOCTESTS),
-        Unseen("doctest", r"\b(from|import) doctest\b", _DOCTESTS),
-        Unseen("system", r"\bos\.system\(", "may run it in another process", only_in_tests=True),
-        *_starts_programs("subprocess", "pexpect", "runpy", "import_module", "spec_from_file_location"),
-    ),
     implicit_methods=r"__\w+__",
     plain_decorators=r"@[\w.]*(property|method|setter|deleter|cache|contextmanager|override|overload)\b",
     generated=("_pb2.py",),
@@ -189,7 +166,6 @@ JAVASCRIPT = Spec(
     accessor=r"^\s*(?:\w+ +)*(get|set) +[\w$#]+ *\(",
     package_stem="index",
     test_path=r"(^|/)(__tests__|__mocks__)/|\.cy\.\w+$",
-    unseen=_starts_programs("child_process", "execa", "worker_threads"),
     implicit_methods="toString|equals|hashCode",
     plain_decorators=r"@override\b",
     lock_files=("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"),
@@ -214,11 +190,6 @@ GO = Spec(
         r"^//(?:go:build|go:debug| \+build) .*|^(?://)?[ \t]*#cgo .*",
         rf'({_GO_COMMENT})\s*(?:import )?"C"|{_GO_COMMENT}',  # The second branch steps over any other comment.
     ),
-    unseen=(
-        Unseen("build", r"(?m)^//(go:build| \+build) ", "runs only under a build tag", only_in_tests=True),
-        Unseen("exec", r"\bexec\.Command", "may run it in another process", only_in_tests=True),
-        *_starts_programs("testscript"),
-    ),
     implicit_methods="String|Error",
     lock_files=("go.sum", "go.work.sum"),
     generated=(".pb.go",),
@@ -232,7 +203,6 @@ JAVA = Spec(
     scheme="java1",
     comments=_SLASHES,
     has_dotted_modules=True,
-    unseen=_starts_programs("ProcessBuilder"),
     implicit_methods="toString|equals|hashCode",
     plain_decorators=r"@[\w.]*(Override|Deprecated)\b",
 )
@@ -244,12 +214,10 @@ RUST = Spec(
     scheme="rs1",
     comments=_SLASHES,
     package_stem="mod",
+    root_word="crate",
+    root_stems=("lib", "main"),
     has_dotted_modules=True,
     inline_tests=r"(?ms)^#\[cfg\(test\)\]\s*(?:pub(?:\([^)\n]*\))? )?mod \w+ \{$.*?^\}",
-    unseen=(
-        Unseen("", r"(?m)^[ \t]*(//[/!]|\*)[ \t]*(```|~~~)|doc *= *include_str!", _DOCTESTS),
-        *_starts_programs("Command", "trybuild", "trycmd"),
-    ),
     implicit_methods="to_string",
 )
 CPP = Spec(
@@ -274,7 +242,6 @@ CSHARP = Spec(
     comments=_SLASHES,
     has_dotted_modules=True,
     test_path=r"\.Tests?/",
-    unseen=_starts_programs("Process"),
     implicit_methods=r"operator\W.*|~\w+|ToString|Equals|GetHashCode",
 )
 PHP = Spec(
@@ -287,7 +254,6 @@ PHP = Spec(
     comments=(*_SLASHES, "#"),
     directives=(r"(?<=\* )@(?:[A-Z][\w\\]*|dataProvider|depends|test\b).*?(?=\*/|$)",),
     has_dotted_modules=True,
-    unseen=_starts_programs("shell_exec", "proc_open", "Process"),
     implicit_methods=r"__[a-z]+[A-Z]\w+",
 )
 RUBY = Spec(
@@ -309,7 +275,6 @@ RUBY = Spec(
             (#any-of? @called "alias_method" "define_method" "remove_method" "undef_method" "const_set")) @statement
         (call !receiver method: (_) @called (#eq? @called "prepend")) @statement
     """,
-    unseen=_starts_programs("Open3"),
     implicit_methods="to_s",
 )
 SCHEME = Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme", scheme="scm1", comments=(";", "#|"))

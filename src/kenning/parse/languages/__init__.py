@@ -21,7 +21,7 @@ PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopI
 def language_of(path: str) -> Language:
     """The language that parses `path`."""
     spec = spec_of(path)
-    return _load(spec.parser or spec.name, spec.family)
+    return _load(spec.parser or spec.name)
 
 
 def parse(path: str, text: str) -> Parsed:
@@ -57,9 +57,8 @@ def _reason(failure: Exception) -> str:
 
 
 @cache
-def _load(name: str, family: str) -> Language:
+def _load(name: str) -> Language:
     language: Language = import_module(f"{__name__}.{name}").LANGUAGE
-    language.family = family
     return language
 
 
