@@ -75,6 +75,8 @@ def test_a_statement_that_replaces_or_alters_a_definition_counts(suffix, name, a
         ("js", "Cart.total", "Cart.prototype.other = function () {}"),
         ("rb", "Cart.total", "class Cart\n  alias other total\n  alias_method :sum, :total\nend"),
         ("rb", "Cart.total", "class Other\n  alias total other\n  prepend Discount\nend"),
+        ("rb", "Cart.total", "class Cart\n  alias [] total\n  alias_method :<<, :total\nend"),
+        ("js", "price", "prototype[name] = other"),
         ("scm", "limit", "(define (other limit) (set! limit 7))"),
         ("yaml", "cart.limit", "---\ncart:\n  limit: 2"),
     ],

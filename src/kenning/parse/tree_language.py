@@ -64,10 +64,8 @@ class TreeLanguage(Language):
         trees = {grammar: syntax_tree(text, grammar) for grammar in spec.grammars}
         grammar = min(trees, key=lambda each: trees[each].has_error)
         for captures in matches(trees[grammar], grammar, spec.rebindings):
-            statement = captures["statement"]
-            parts = (unspaced(node).partition("[")[0] for node in captures.get("target", ()))
-            words = [word for part in parts for word in re.findall(r"[\w$#?!=]+", part) if word != spec.prototype]
-            yield Rebinding(line_of(statement[0]), ".".join(words), partial(flatten, statement, self.expand))
+            statement, target = captures["statement"], _dotted(captures.get("target", ()), spec.prototype)
+            yield Rebinding(line_of(statement[0]), target, partial(flatten, statement, self.expand))
 
     def nodes_of(self, root: Node, block: Block) -> list[Node]:
         """The nodes that a block's fingerprint covers."""
@@ -85,6 +83,13 @@ class TreeLanguage(Language):
         if node.type in self.transparent:
             return [*node.named_children]
         return ["<" + node.type, *node.children, ">"]
+
+
+def _dotted(parts: Iterable[Node], prototype: str) -> str:
+    """The name that some nodes spell, as `Cart.total` for `Cart.prototype` and `"total"`. An index ends a part."""
+    spelt = (re.sub(r"(?<=[\w$])\[.*", "", unspaced(part)).strip(":'\"") for part in parts)
+    first, *rest = re.split(r"\.|::", ".".join(spelt))
+    return ".".join([first, *(word for word in rest if word != prototype)])
 
 
 def _defines(node: Node, block: Block) -> bool:
