@@ -58,7 +58,7 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
         packet = await said(client, "context", text="rounding", budget=2000, **{"for": ["income_tax"]})
         assert packet + "\n" == tax.run("context", "rounding", "--for", "income_tax", "--budget", "2000").stdout
         assert (await said(client, "search", text="round cents", limit=1)).startswith("src/tax.py::round_cents")
-        assert "calls src/tax.py::income_tax" in await said(client, "refs", id="round_cents")
+        assert "src/tax.py::income_tax 8-15 67t calls at 15" in await said(client, "refs", id="round_cents")
         assert "::income_tax" in await said(client, "ask", command="outline src/tax.py")
 
         await said(

@@ -29,7 +29,6 @@ NOT_YET_CONVERTED = (
     "features/impact/observing/matching.py",
     "features/search/areas.py",
     "features/search/pointers.py",
-    "graph/lookup.py",
 )
 # Kenning's own notes, records and settings are Markdown, TOML and JSON, so only the suffixes of code are looked for.
 CODE = "|".join(re.escape(suffix[1:]) for spec in SPECS if spec.family for suffix in spec.suffixes)

@@ -1,10 +1,11 @@
-"""Finds the block that a person means: by id, `path:line`, a test's name, a dotted or bare name, or an old id."""
+"""Finds the block that a person means: by id, `path:line`, a test's name, a name as code spells it, or an old id."""
 
 import os
+import posixpath
 import re
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, Refused, UnknownId
 from kenning.model.ids import (
     file_id,
@@ -13,11 +14,13 @@ from kenning.model.ids import (
     path_id,
     split_id,
     typed_id,
+    typed_path,
 )
-from kenning.model.names import dotted_name, is_exported_as, qualified_name
+from kenning.model.names import is_exported_as, qualified_name
 from kenning.model.offers import offer
 from kenning.model.scope import KNOWLEDGE, PATH_ONLY, Omission
-from kenning.parse.specs import spec_of
+from kenning.parse.modules import dotted_name
+from kenning.parse.specs import SPECS, TEXT, spec_of
 from kenning.parse.titles import ALIAS
 
 _AT_LINE = r"(?s)(.+?):(\d{1,9})(?:[:-]\d+)?:?"
@@ -28,29 +31,53 @@ _LONGEST_NAME = 4096
 
 def look_up(snapshot: Snapshot, name: str) -> Block:
     """The one block that `name` means. Raises an error that says what to type instead."""
+    found = look_up_all(snapshot, name)
+    if len(found) > 1:
+        raise AmbiguousId(path_id(name), [block.id for block in found])
+    return found[0]
+
+
+def look_up_all(snapshot: Snapshot, name: str) -> list[Block]:
+    """`look_up`, where the name of an overloaded function stands for all its signatures."""
     name = path_id(name)
     if not name.strip():
         raise BadRequest("the id is empty; `kenning search` finds ids")
     if len(name) > _LONGEST_NAME:
         raise BadRequest(f"an id has at most {_LONGEST_NAME} characters, and this one has {len(name)}")
     found = candidates(snapshot, name)
-    if len(found) > 1:
+    if not found:
+        from kenning.graph.code_names import spelt_as
+
+        found = spelt_as(snapshot, name)
+    if len(found) > 1 and not _are_one_function(found):
         raise AmbiguousId(name, [block.id for block in found])
-    return found[0] if found else _from_the_past(snapshot, _regular(snapshot, name))
+    return found or [_from_the_past(snapshot, _regular(snapshot, name))]
+
+
+def as_folder(snapshot: Snapshot, name: str) -> str | None:
+    """What starts the path of each file in a folder, or `None` if `name` is not one that has files."""
+    folder, root = (typed_path(path_id(each)).rstrip("/") + "/" for each in (name, snapshot.root))
+    folder = folder.removeprefix(root).removeprefix("./")
+    return folder if not folder or snapshot.paths(folder, limit=1) else None
 
 
 def candidates(snapshot: Snapshot, name: str) -> list[Block]:
     """Every block that `name` may mean, by the first form of name that matches any."""
-    if block := snapshot.block(name) or snapshot.block(name := _regular(snapshot, name)):
+    if block := snapshot.block(name):
+        return [block]
+    name = _regular(snapshot, name)
+    if block := snapshot.block(name):
         return [block]
     if notes := snapshot.exported(ALIAS + name.lower()):
         return [snapshot.known(chain[1:]) for _, chain in notes]
     if found := re.fullmatch(_AT_LINE, name):
-        return [block for file in _files(snapshot, found[1]) if (block := block_at(snapshot, file.path, int(found[2])))]
+        innermost = (block_at(snapshot, file.path, int(found[2])) for file in _files(snapshot, found[1]))
+        return list(filter(None, innermost))
     if found := re.fullmatch(_UNITTEST, name):
         name = f"{found[2].removesuffix('.' + found[1])}.{found[1]}"
     path, separator, rest = split_id(name)
-    if separator and (files := _files(snapshot, path)):
+    files = _files(snapshot, path) if separator else []
+    if files:
         return [block for file in files for block in _inside(snapshot, file, separator, rest)]
     return _by_name(snapshot, name.removesuffix("()").replace("::", ".").replace("#", ".")) or _files(snapshot, name)
 
@@ -58,6 +85,15 @@ def candidates(snapshot: Snapshot, name: str) -> list[Block]:
 def block_at(snapshot: Snapshot, path: str, line: int) -> Block | None:
     """The innermost block on a line."""
     return next((block for block in reversed(snapshot.blocks_in(path)) if block.start <= line <= block.end), None)
+
+
+def _are_one_function(blocks: list[Block]) -> bool:
+    """Whether some blocks are the signatures of one function: in one file, or in a header and its source file."""
+    if any(block.kind not in CALLABLES for block in blocks) or len(set(map(qualified_name, blocks))) > 1:
+        return False
+    paths = {block.path for block in blocks}
+    stems, suffixes = zip(*(posixpath.splitext(posixpath.basename(path)) for path in paths), strict=True)
+    return len(set(stems)) == len({spec_of(path).family for path in paths}) == 1 and len(set(suffixes)) == len(paths)
 
 
 def _regular(snapshot: Snapshot, name: str) -> str:
@@ -106,7 +142,9 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
     definitions = [block for block in snapshot.blocks_named(last) if block.kind in DEFINITIONS]
     if found := [block for block in definitions if f".{dotted_name(block)}".endswith(suffix)]:
         return found
-    files = (block for base in (f"{last}.py", "__init__.py") for block in snapshot.blocks_named(base))
+    packaged = (spec for spec in SPECS if spec.has_dotted_modules and spec.package_stem)
+    bases = (stem + spec.suffixes[0] for spec in packaged for stem in (last, spec.package_stem))
+    files = (block for base in bases for block in snapshot.blocks_named(base))
     if found := [file for file in files if file.kind is Kind.FILE and f".{dotted_name(file)}".endswith(suffix)]:
         return found
     if found := [block for block in definitions if is_exported_as(block, name)]:
@@ -117,7 +155,7 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
 
 def _names_a_file(block: Block) -> bool:
     """Skeletons and manifests have paths for keys. Such a key must not stand in for its file once that is gone."""
-    is_path = "/" in block.name or spec_of(block.name).name != "text" or block.path.startswith(KNOWLEDGE)
+    is_path = "/" in block.name or spec_of(block.name) is not TEXT or block.path.startswith(KNOWLEDGE)
     return block.kind is Kind.KEY and is_path
 
 
@@ -151,8 +189,9 @@ def _explained(snapshot: Snapshot, name: str) -> Exception | None:
     if omission:
         state = "known by path only" if omission in PATH_ONLY else "left out"
         return UnknownId(name, reason=f"{path} is {state} ({omission})")
-    if at_line and (block := snapshot.block(path)):
-        return UnknownId(name, reason=f"{path} has lines 1 to {block.end}")
+    files = _files(snapshot, path) if at_line else []
+    if len(files) == 1:
+        return UnknownId(name, reason=f"{files[0].path} has lines 1 to {files[0].end}")
     if os.path.isabs(path) or path.startswith(("/", "../")):
         return UnknownId(name, reason="it is outside the workspace")
     if snapshot.paths(path.rstrip("/") + "/", limit=1):

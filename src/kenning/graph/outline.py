@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kenning.graph.lookup import look_up
+from kenning.graph.lookup import as_folder, look_up_all
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.model.ids import path_id, typed_path
 from kenning.model.results import Item, Listing, bounded, check_positive
 
 
@@ -36,23 +35,17 @@ class Outline(Listing[Heading]):
 def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int | None) -> Outline:
     """The files of a folder, or the blocks of a file or block. `depth` counts the levels below the one named."""
     check_positive("depth", depth)
-    folder = _as_folder(snapshot, name or ".")
-    paths = snapshot.paths(folder)
-    if name is None or paths or not folder:
-        paths.sort(key=lambda path: ("/" in path[len(folder) :], path))
-        return _of_files(snapshot, folder, paths, (depth or 1) - 1, limit)
-    found = list(_levels(snapshot.within(look_up(snapshot, name)), depth))
+    name = name or "."
+    folder = as_folder(snapshot, name)
+    if folder is not None:
+        return _of_files(snapshot, folder, (depth or 1) - 1, limit)
+    found = [each for block in look_up_all(snapshot, name) for each in _levels(snapshot.within(block), depth)]
     return Outline(**vars(bounded(found, limit, lambda each: _heading(snapshot, *each))))
 
 
-def _as_folder(snapshot: Snapshot, name: str) -> str:
-    """What starts the path of each file in a folder, which may be given from the root of the file system."""
-    folder, root = (typed_path(path_id(each)).rstrip("/") + "/" for each in (name, snapshot.root))
-    return folder.removeprefix(root).removeprefix("./")
-
-
-def _of_files(snapshot: Snapshot, folder: str, paths: list[str], depth: int, limit: int | None) -> Outline:
+def _of_files(snapshot: Snapshot, folder: str, depth: int, limit: int | None) -> Outline:
     """A tree too large to list shows the files at its top, and a count for each folder."""
+    paths = sorted(snapshot.paths(folder), key=lambda path: ("/" in path[len(folder) :], path))
     deep = limit is not None and len(paths) > limit
     listed = [path for path in paths if "/" not in path[len(folder) :]] if deep else paths
     found = [each for path in listed for each in _levels(snapshot.blocks_in(path), depth)]

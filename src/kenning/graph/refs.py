@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from kenning.graph.adjacency import Adjacency
-from kenning.graph.lookup import look_up
+from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import EFFECTS, Edge
@@ -44,7 +44,7 @@ def refs(
         from kenning.parse.knowledge.relations import relation_name
 
         relations = [relation_name(each) for each in relations]
-    found = list(_walk(snapshot, look_up(snapshot, name), out, depth, relations))
+    found = list(_walk(snapshot, look_up_all(snapshot, name), out, depth, relations))
     warn_of_misspelling(set(relations) - EFFECTS.keys() - {edge.rel for _, _, edge in found})
     return bounded(found, limit, describe)
 
@@ -59,9 +59,10 @@ def warn_of_misspelling(relations: Iterable[str]) -> None:
 
 
 def _walk(
-    snapshot: Snapshot, start: Block, out: bool, depth: int, relations: Sequence[str]
+    snapshot: Snapshot, starts: list[Block], out: bool, depth: int, relations: Sequence[str]
 ) -> Iterator[tuple[int, bool, Edge]]:
-    seen, frontier = {start.id}, {start.id: True}
+    frontier = {start.id: True for start in starts}
+    seen = set(frontier)
     graph = Adjacency(snapshot)
     for distance in range(1, depth + 1):
         level = [
@@ -74,7 +75,8 @@ def _walk(
         frontier = {}
         for certain, edge in level:
             yield distance, certain, edge
-            if (far := edge.dst if out else edge.src) not in seen:
+            far = edge.dst if out else edge.src
+            if far not in seen:
                 seen.add(far)
                 frontier[far] = certain
         if not frontier:

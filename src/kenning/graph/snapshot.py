@@ -15,6 +15,7 @@ from kenning.store.database import Database
 from kenning.store.index.reader import Reader
 from kenning.store.index.texts import Texts
 from kenning.sync.store import Store
+from kenning.worktree.unchanged import read_unchanged
 
 if TYPE_CHECKING:
     from kenning.model.results import Item
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from kenning.parse.file import ParsedFile
     from kenning.store.index.fingerprints import FingerprintCache
     from kenning.store.index.index import State
+    from kenning.store.index.rows import File
     from kenning.store.journal.journal import Record
     from kenning.store.journal.pieces import Packed
     from kenning.store.journal.timeline import Timeline
@@ -152,6 +154,13 @@ class Snapshot(Reader):
         if self.overlay and (packed := self.overlay.contents.get(version)):
             return b"".join(zlib.decompress(data) for _, data in packed.pieces)
         return self._store.journal.content(version)
+
+    def file_content(self, file: File) -> bytes:
+        """A file's bytes, for a pass over many: from the work tree where that still has them, which is faster."""
+        if not file.version:
+            return b""
+        content = read_unchanged(f"{self.root}/{file.path}", file.stamp) if file.stamp else None
+        return self.content(file.version) if content is None else content
 
     def blocks_in(self, path: str) -> list[Block]:
         return self._blocks_in(path)

@@ -45,9 +45,10 @@ class Replies:
             if at:
                 yield ""
             yield "$ " + " ".join(reply.request.splitlines())
-            if reply.command and not reply.error:
-                yield from self._commands[reply.command].render(reply.result)
-            else:
+            answer = reply.error.partial if reply.error else reply.result
+            if reply.command and answer is not None:
+                yield from self._commands[reply.command].render(answer)
+            if reply.error:
                 yield f"error: {reply.error}"
 
 

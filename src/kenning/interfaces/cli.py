@@ -28,7 +28,11 @@ def run(words: Sequence[str]) -> int:
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print_lines([f"kenning: {message}"], sys.stderr)
             workspace = Workspace(**request.workspace, progress=progress)
-            answer = request._replace(arguments=_arguments(request, workspace.root)).call(workspace)
+            try:
+                answer = request._replace(arguments=_arguments(request, workspace.root)).call(workspace)
+            except KenningError as error:
+                print_lines(request.salvage(error), sys.stdout, before=progress.close)
+                raise
             print_lines(request.render(answer), sys.stdout, before=progress.close)
         return 0 if getattr(answer, "ok", True) else 1
     except Help as help:

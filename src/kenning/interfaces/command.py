@@ -59,6 +59,12 @@ class Argument(NamedTuple):
     takes: Takes = Takes.PLAIN
     access: Access = Access.READS
     """What its command can do when it is given."""
+    short: str = ""
+    """A flag of one letter that means the same."""
+
+    def also(self, short: str) -> "Argument":
+        """This flag, with a short form."""
+        return self._replace(short=short)
 
     @property
     def parameter(self) -> str:

@@ -9,7 +9,7 @@ from kenning import __version__
 from kenning.interfaces.command import AT, WRITER, Access, Argument, Command, Commands, Takes
 from kenning.interfaces.help import daily_help, full_help
 from kenning.interfaces.text import as_json
-from kenning.model.errors import BadRequest, Refused
+from kenning.model.errors import BadRequest, KenningError, Refused
 from kenning.text.decoding import decode
 from kenning.workspace import Workspace
 
@@ -65,6 +65,10 @@ class Request(NamedTuple):
         items = answer if isinstance(answer, Iterator) else [answer]
         return (item if isinstance(item, str) else as_json(item) for item in items)
 
+    def salvage(self, error: KenningError) -> Iterable[str]:
+        """The lines of what was answered in spite of an error. In JSON, the error's own object has them."""
+        return self.command.render(error.partial) if error.partial and not self.json else ()
+
 
 class Help(Exception):
     """The words ask for this text, and for nothing to be run."""
@@ -113,7 +117,8 @@ def parser_for(command: Command) -> argparse.ArgumentParser:
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=_WIDTH),
     )
     for argument in command.arguments:
-        parser.add_argument(argument.name, help=argument.help, **argument.options)
+        names = filter(None, (argument.name, argument.short))
+        parser.add_argument(*names, help=argument.help, **argument.options)
     bounded = command.bounded
     parser.add_argument("--limit", type=int, metavar="N", help="show at most so many" if bounded else argparse.SUPPRESS)
     parser.add_argument("--all", action="store_true", help="lift the limit" if bounded else argparse.SUPPRESS)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from kenning.model.errors import KenningError
 from kenning.model.ids import split_id
 from kenning.text.controls import one_line
+from kenning.text.plurals import counted as counted
 
 if TYPE_CHECKING:
     from kenning import Written
@@ -50,11 +51,6 @@ def _joined(start: str, description: str) -> str:
 def described(item: Item) -> str:
     """A block's place, with its signature or title."""
     return f"{place(item)} {one_line(item.signature)}".rstrip()
-
-
-def counted(count: int, noun: str, separator: str = "") -> str:
-    """A number of things, with a separator between its thousands."""
-    return f"{count:{separator}} {noun if count == 1 else noun + 's'}"
 
 
 def cut(more: int) -> Iterator[str]:

@@ -8,15 +8,31 @@ class KenningError(Exception):
 
     code = "error"
     exit_code = 2
+    partial: object = None
+    """The `Listing` for the rest of the request, if only a part of it failed. JSON has its `items`."""
+    others: "tuple[KenningError, ...]" = ()
+    """The errors of any other parts."""
 
     @property
     def details(self) -> dict[str, object]:
         """The fields that the JSON form has beside `error` and `message`."""
-        return dict(vars(self))
+        fields = dict(vars(self))
+        partial = fields.pop("partial", None)
+        return fields | {"items": vars(partial)["items"]} if partial else fields
 
     def __reduce__(self) -> tuple[object, ...]:
         # Subclasses build their message from other arguments, so the default would call them wrongly.
         return Exception.__new__, (type(self), *self.args), {**vars(self), "args": self.args}
+
+
+def gravest(errors: Sequence[KenningError], partial: object) -> KenningError:
+    """One error for a request of which several parts failed. Its message has a line for each."""
+    error, *others = sorted(errors, key=lambda each: -each.exit_code)
+    if others:
+        error.args, error.others = ("\n".join(map(str, (error, *others))),), tuple(others)
+    if partial:
+        error.partial = partial
+    return error
 
 
 class BadRequest(KenningError):

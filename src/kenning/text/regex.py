@@ -58,7 +58,7 @@ class Regex:
     def column_in(self, line: str) -> int:
         """How many characters of a line precede its first match, or 0 if it has none."""
         data = _utf8(line)
-        found = (self._as_word or self._anywhere).search(data)
+        found = self._anywhere.search(data)
         return len(data[: found.start()].decode(errors="ignore")) if found else 0
 
 

@@ -17,7 +17,7 @@ from kenning.sync.trees import find_workspace
 
 if TYPE_CHECKING:
     import kenning.graph.export  # noqa: F401
-    from kenning.features.context import Packet, Packets
+    from kenning.features.context import Overview, Packet, Packets
     from kenning.features.datalog import Rules, Solutions
     from kenning.features.drafts import Drafts, Evaluated, Ran, SandboxOptions
     from kenning.features.events import Watch
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from kenning.features.memory import Ingested, Memories, Stored
     from kenning.features.missions import Missions, Skeletons
     from kenning.features.notes import Notes, Report, Written
-    from kenning.features.search import Hit, Reading
+    from kenning.features.search import Hit, Occurrences, Reading
     from kenning.features.setup import Setup
     from kenning.graph.indexed import Indexed
     from kenning.graph.outline import Outline
@@ -83,6 +83,10 @@ class Workspace:
         found = self._source.read(lambda snapshot: graph.status.status(snapshot, limit))
         return graph.status.with_audit(found, self._source.location.journal) if verify else found
 
+    def overview(self, folder: str | None = None, *, budget: int = 1500) -> Overview:
+        """What the workspace or a folder is: its parts, entry points, commands, and what to read first."""
+        return self._source.read(lambda snapshot: features.context.compile_overview(snapshot, folder, budget))
+
     def outline(self, id: str | None = None, *, depth: int | None = None, limit: int | None = 200) -> Outline:
         """What the workspace, a folder, a file or a block holds."""
         return self._source.read(lambda snapshot: graph.outline.outline(snapshot, id, depth, limit))
@@ -102,9 +106,39 @@ class Workspace:
             lambda snapshot: features.search.search(snapshot, text, each(path), each(kind), trust, each(view), limit)
         )
 
-    def read(self, *ids: str, limit: int | None = 2000) -> Listing[Reading]:
-        """Blocks with their text, up to `limit` lines of each."""
-        return self._source.read(lambda snapshot: features.search.labelled_read(snapshot, ids, limit))
+    def grep(
+        self,
+        pattern: str,
+        within: Several = (),
+        *,
+        path: Several = (),
+        kind: Several = (),
+        fixed_strings: bool = False,
+        ignore_case: bool = False,
+        word_regexp: bool = False,
+        files_with_matches: bool = False,
+        before_context: int = 0,
+        after_context: int = 0,
+        limit: int | None = 50,
+    ) -> Occurrences:
+        """Up to `limit` lines that match a regular expression, under the innermost blocks that hold them."""
+        request = features.search.GrepRequest(
+            pattern,
+            within=each(within),
+            globs=each(path),
+            kinds=each(kind),
+            fixed=fixed_strings,
+            ignore_case=ignore_case,
+            word=word_regexp,
+            only_files=files_with_matches,
+            before=before_context,
+            after=after_context,
+        )
+        return self._source.read(lambda snapshot: features.search.grep(snapshot, request, limit))
+
+    def read(self, *ids: str, line_number: bool = False, limit: int | None = 2000) -> Listing[Reading]:
+        """Blocks, or ranges such as `tax.py:8-9`, with up to `limit` lines of the text of each."""
+        return self._source.read(lambda snapshot: features.search.read(snapshot, ids, line_number, limit))
 
     def refs(
         self, id: str, *, out: bool = False, depth: int = 1, rel: Several = (), limit: int | None = 40

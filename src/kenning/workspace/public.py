@@ -1,6 +1,19 @@
 """The names that `import kenning` gives."""
 
-from kenning.features.context import Drift, Exclusion, Level, Overtaken, Packet, PacketItem, PacketReport, Role
+from kenning.features.context import (
+    Drift,
+    Exclusion,
+    FolderPart,
+    Landmark,
+    Level,
+    Overtaken,
+    Overview,
+    Packet,
+    PacketItem,
+    PacketReport,
+    Role,
+    Routine,
+)
 from kenning.features.datalog import BadProgram, Premise, QueryTooLarge, Rules, Solution, Solutions
 from kenning.features.drafts import (
     Action,
@@ -55,7 +68,7 @@ from kenning.features.missions import (
     Violation,
 )
 from kenning.features.notes import Duplicate, Fix, NoteItem, Problem, Report, Severity, Suggestion, Written
-from kenning.features.search import Hit, Reading
+from kenning.features.search import Hit, Occurrence, Occurrences, Reading
 from kenning.features.setup import FileEdit, Setup
 from kenning.graph.indexed import Indexed
 from kenning.graph.outline import Folder, Heading, Outline
@@ -81,7 +94,7 @@ from kenning.model.errors import (
 )
 from kenning.model.notes import Freshness
 from kenning.model.provenance import Provenance, Watched
-from kenning.model.results import Item, Listing
+from kenning.model.results import Item, Listing, NumberedLine
 from kenning.model.stored import Trust
 from kenning.store.database import Damaged
 from kenning.store.journal.journal import Erased
@@ -139,6 +152,7 @@ __all__ = [
     "FileRole",
     "Fix",
     "Folder",
+    "FolderPart",
     "Forgotten",
     "Freshness",
     "Gap",
@@ -154,6 +168,7 @@ __all__ = [
     "KenningError",
     "KenningWarning",
     "Kind",
+    "Landmark",
     "Level",
     "Limit",
     "Listing",
@@ -165,11 +180,15 @@ __all__ = [
     "NoSandbox",
     "NoteItem",
     "NoteStale",
+    "NumberedLine",
     "Observation",
     "Observed",
+    "Occurrence",
+    "Occurrences",
     "OutOfScope",
     "Outline",
     "Overtaken",
+    "Overview",
     "Packet",
     "PacketItem",
     "PacketReport",
@@ -188,6 +207,7 @@ __all__ = [
     "Restored",
     "Result",
     "Role",
+    "Routine",
     "Rules",
     "Setup",
     "Severity",

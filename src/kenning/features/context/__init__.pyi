@@ -3,6 +3,8 @@ from .evidence import Evidence as Evidence, literal as literal
 from .excerpts import Excerpts as Excerpts
 from .holdings import Drift as Drift, Overtaken as Overtaken, PacketReport as PacketReport
 from .operations import Packets as Packets
+from .overview.composing import compile_overview as compile_overview
+from .overview.results import FolderPart as FolderPart, Landmark as Landmark, Overview as Overview, Routine as Routine
 from .packet import (
     Candidate as Candidate,
     Exclusion as Exclusion,

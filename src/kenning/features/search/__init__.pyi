@@ -1,8 +1,10 @@
+from .areas import Area as Area, area_of as area_of
 from .best_line import BestLines as BestLines
 from .filter import Filter as Filter
+from .grepping import GrepRequest as GrepRequest, Occurrence as Occurrence, Occurrences as Occurrences, grep as grep
 from .hits import Hit as Hit
-from .labels import Reading as Reading, labelled_read as labelled_read
 from .query import read_query as read_query
 from .ranking import Match as Match, Ranking as Ranking
+from .reading import Reading as Reading, read as read
 from .searching import search as search
 from .signals import code_share as code_share

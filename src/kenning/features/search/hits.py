@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Effect, effect_of
-from kenning.model.results import Item
+from kenning.model.results import Item, NumberedLine
 from kenning.model.stored import Trust
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ class Hit(Item):
     mentions: tuple[str, ...]
     freshness: Freshness | None = None
     trust: Trust = Trust.WORKSPACE
+    matches: tuple[NumberedLine, ...] = ()
+    """Its best line, if any has a word of the query."""
 
 
 def mentioned(snapshot: Snapshot, blocks: Sequence[Block]) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kenning.features.search.best_line import BestLines
 from kenning.features.search.filter import Filter
 from kenning.features.search.hits import Hit, mentioned
 from kenning.features.search.query import read_query
@@ -27,17 +28,27 @@ def search(
     if trust or views:
         from kenning.features.search.labels import narrowed
 
-        if (allowed := narrowed(snapshot, paths, trust, views)) is None:
+        allowed = narrowed(snapshot, paths, trust, views)
+        if allowed is None:
             return Listing(())
         paths = allowed
+
+    query = read_query(text)
+    best_lines = BestLines(snapshot, query)
 
     def describe(match: Match) -> Hit:
         block = match.block
         mentions = mentioned(snapshot, [block])[:_MAX_NEIGHBOURS] if is_prose(block.path) else ()
-        why = ", ".join(match.reasons)
-        return Hit(**vars(snapshot.item(block)), score=round(match.score, 3), why=why, mentions=mentions)
+        best = best_lines.of(block)
+        return Hit(
+            **vars(snapshot.item(block)),
+            score=round(match.score, 3),
+            why=", ".join(match.reasons),
+            mentions=mentions,
+            matches=(best,) if best else (),
+        )
 
-    found = bounded(Ranking(snapshot, read_query(text), Filter.of(paths, kinds)), limit, describe)
+    found = bounded(Ranking(snapshot, query, Filter.of(paths, kinds)), limit, describe)
     hits = list(found.items)
     if any(place_of(hit.path) for hit in hits):
         from kenning.features.search.labels import judged

@@ -20,7 +20,8 @@ def export(
     limit: int | None,
 ) -> Iterator[str]:
     """The lines of an export. `depth` and `limit` bound a neighbourhood, and nothing bounds the whole graph."""
-    if (format := format.strip().lower()) not in FORMATS:
+    format = format.strip().lower()
+    if format not in FORMATS:
         raise BadRequest(f"there is no format {format!r}; use one of {', '.join(FORMATS)}")
     if depth is not None and not names:
         raise BadRequest("--depth is counted from some blocks; give their ids")

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from kenning.graph.adjacency import IMPLIED, Adjacency
-from kenning.graph.lookup import look_up
+from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
@@ -16,31 +16,31 @@ from kenning.model.results import Item, bounded
 
 
 @dataclass(frozen=True)
-class Node(Item):
+class ExportedBlock(Item):
     """A block as it is exported."""
 
     version: str
 
 
-class Selection(NamedTuple):
+class Subgraph(NamedTuple):
     """Blocks, and edges that have both their ends among them. Each can be gone through once."""
 
-    nodes: Iterable[Node]
+    nodes: Iterable[ExportedBlock]
     edges: Iterable[Edge]
     cut: str = ""
     """What a limit left out."""
 
 
-def whole(snapshot: Snapshot, relations: Sequence[str]) -> Selection:
+def whole(snapshot: Snapshot, relations: Sequence[str]) -> Subgraph:
     """Every block, with the edges of some relations or of all."""
     graph = Adjacency(snapshot)
     edges = (edge for edge in graph.edges(relations or IMPLIED) if not relations or edge.rel in relations)
-    return Selection(map(partial(_node, snapshot), graph.blocks()), edges)
+    return Subgraph(map(partial(_node, snapshot), graph.blocks()), edges)
 
 
 def neighbourhood(
     snapshot: Snapshot, names: Sequence[str], depth: int, relations: Sequence[str], limit: int | None
-) -> Selection:
+) -> Subgraph:
     """The blocks up to `depth` edges from some others, in either direction, with all the edges between them."""
     if depth < 0:
         raise BadRequest(f"the depth must be at least 0, not {depth}")
@@ -51,14 +51,15 @@ def neighbourhood(
         edges = graph.at(block_id, out, relations or IMPLIED)
         return [edge for edge in edges if not relations or edge.rel in relations]
 
-    found = _nearest([look_up(snapshot, name).id for name in names], depth, edges_at, limit)
+    starts = [block.id for name in names for block in look_up_all(snapshot, name)]
+    found = _nearest(starts, depth, edges_at, limit)
     nodes = bounded(found, limit, lambda block_id: _node(snapshot, snapshot.known(block_id)))
     kept = {node.id for node in nodes.items}
     edges = [edge for node in nodes.items for edge in edges_at(node.id, True) if edge.dst in kept]
     cut = f"at least {nodes.more} more blocks are this near; raise --limit, or use --all" if nodes.more else ""
     if cut:
         warnings.warn(cut, KenningWarning, 2)
-    return Selection(nodes.items, edges, cut)
+    return Subgraph(nodes.items, edges, cut)
 
 
 def _nearest(
@@ -81,5 +82,5 @@ def _nearest(
     return list(found)
 
 
-def _node(snapshot: Snapshot, block: Block) -> Node:
-    return Node(**vars(snapshot.item(block)), version=snapshot.version(block))
+def _node(snapshot: Snapshot, block: Block) -> ExportedBlock:
+    return ExportedBlock(**vars(snapshot.item(block)), version=snapshot.version(block))

@@ -11,10 +11,14 @@ from kenning.interfaces.commands import (
     memory,
     missions,
     notes,
+    overview,
     search,
     servers,
     setup,
 )
 
-_GROUPS = (context, search, graph, notes, impact, history, memory, datalog, drafts, missions, setup, events, servers)
+_GROUPS = (
+    *(overview, context, search, graph, notes, impact, history),
+    *(memory, datalog, drafts, missions, setup, events, servers),
+)
 COMMANDS = {command.name: command for group in _GROUPS for command in group.COMMANDS}

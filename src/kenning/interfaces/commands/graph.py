@@ -15,12 +15,11 @@ from kenning.interfaces.command import (
     repeated,
     value,
 )
-from kenning.interfaces.text import counted, cut, described, listed, place
-from kenning.model.stored import fenced
+from kenning.interfaces.text import by_file, counted, cut, described, place, short_id
 from kenning.text.controls import one_line
 
 if TYPE_CHECKING:
-    from kenning import Audit, Chain, Outline, Reading, Ref, Status
+    from kenning import Audit, Chain, Outline, Ref, Status
     from kenning.model.results import Listing
 
 
@@ -29,33 +28,34 @@ def _outline(outline: Outline) -> Iterator[str]:
         # Below its file, a block's id is given without the path, and a section's slug already is its title.
         line = f"{item.id} {item.start} {item.tokens}t" if item.kind == "section" else described(item)
         yield " " * item.depth + one_line(line.removeprefix(item.path) if item.depth else line)
-    yield from (f"{one_line(folder.path)} {folder.files} file{'s' * (folder.files != 1)}" for folder in outline.folders)
+    yield from (f"{one_line(folder.path)} {counted(folder.files, 'file')}" for folder in outline.folders)
     yield from cut(outline.more) if outline.items or outline.more else ["no files"]
 
 
-def _readings(readings: Listing[Reading]) -> Iterator[str]:
-    for at, item in enumerate(readings.items):
-        yield "\n" * bool(at) + place(item) + (f" {item.freshness}: {item.why}" if item.freshness else "")
-        text = fenced(item.text) if item.provenance else item.text
-        yield f"known by path only: {item.omission}" if item.omission else text.removesuffix("\n")
-        yield from cut(item.more)
+def _refs(refs: Listing[Ref]) -> Iterator[str]:
+    yield from by_file(refs.items, _ref) if refs.items else ["no edges"]
+    yield from cut(refs.more)
 
 
 def _ref(ref: Ref) -> str:
     doubt = "" if ref.certain else " (uncertain)"
-    near = ref.src if ref.id == ref.dst else ref.dst
-    way = f", {'from' if ref.id == ref.dst else 'to'} {one_line(near)}" if ref.depth > 1 else ""
     line = f" at {ref.line}" if ref.line else ""
-    return f"{' ' * (ref.depth - 1)}{ref.rel}{doubt} {place(ref)}{line} via {ref.via}{way}"
+    said = f"{ref.rel}{doubt}{line} via {ref.via}"
+    if ref.depth == 1:
+        return said
+    way, near = ("from", ref.src) if ref.id == ref.dst else ("to", ref.dst)
+    return f"{said}, {way} {short_id(near, ref.path)}"
 
 
 def _chain(chain: Chain) -> Iterator[str]:
+    known_path = ""
     for step in chain.items:
         if edge := step.edge:
             arrow = f"-{edge.rel}->" if step.id == edge.dst else f"<-{edge.rel}-"
-            yield f"{arrow} {place(step)} via {edge.via}{'' if edge.certain else ' (uncertain)'}"
+            yield f"{arrow} {place(step, known_path)} via {edge.via}{'' if edge.certain else ' (uncertain)'}"
         else:
             yield place(step)
+        known_path = step.path
     yield from cut(chain.more) if chain.items else ["no path either way"]
 
 
@@ -84,15 +84,6 @@ def _audit(audit: Audit) -> Iterator[str]:
 
 COMMANDS = (
     Command(
-        "read",
-        "print blocks; --limit counts the lines of each",
-        "kenning read src/tax.py::income_tax docs/tax.md#marginal-rates",
-        (positional("ids", "an id, path:line or name", Takes.ID, nargs="+"),),
-        _readings,
-        Access.READS,
-        daily=ASK,
-    ),
-    Command(
         "outline",
         "list what a folder, file or block holds",
         "kenning outline src/tax.py",
@@ -114,7 +105,7 @@ COMMANDS = (
             value("--depth", "N", "follow edges this far (1)", type=int),
             repeated("--rel", "REL", "keep this relation"),
         ),
-        listed(_ref, "no edges"),
+        _refs,
         Access.READS,
         daily=ASK,
     ),

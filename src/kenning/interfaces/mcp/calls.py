@@ -10,6 +10,7 @@ from kenning.interfaces.batch import is_text
 from kenning.interfaces.command import Access
 from kenning.interfaces.mcp.gate import Gate
 from kenning.interfaces.request import Help, parse_request
+from kenning.interfaces.text import as_json
 from kenning.model.errors import BadRequest, KenningError
 from kenning.model.progress import Progress
 from kenning.workspace import Workspace
@@ -23,24 +24,24 @@ _remarks: ContextVar[list[str]] = ContextVar("remarks")
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What the model is told. A check that finds faults has still been done, so it is no error."""
+class ToolResult:
+    """What the model is told. A check that finds faults, or a read that finds only some of its ids, is no error."""
 
     text: str
     is_error: bool = False
 
 
-def answer(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progress) -> Outcome:
+def answer(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progress) -> ToolResult:
     """Run a call. An exception from `progress` cancels it, at the latest just before it writes."""
     remarks: list[str] = []
     _remarks.set(remarks)
     try:
         text = _bounded(_lines(gate, name, parameters, progress))
     except Help as help:
-        return Outcome(str(help))
+        return ToolResult(str(help))
     except KenningError as error:
-        return Outcome(_bounded([f"{error.code}: {error}"]), is_error=True)
-    return Outcome("\n".join([text, *dict.fromkeys(remarks)]))
+        return ToolResult(_bounded([f"{error.code}: {error}"]), is_error=True)
+    return ToolResult("\n".join([text, *dict.fromkeys(remarks)]))
 
 
 def remark(message: object, *_: Any, **__: Any) -> None:
@@ -58,7 +59,12 @@ def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progr
         # Waiting for the index is the slow part, and a write that was cancelled meanwhile must not happen after it.
         Workspace(gate.root, progress=progress).index()
         progress("writing", 0, 0)
-    return request.render(request.call(Workspace(**request.workspace, progress=progress)))
+    try:
+        return request.render(request.call(Workspace(**request.workspace, progress=progress)))
+    except KenningError as error:
+        if not error.partial:
+            raise
+        return [as_json(error)] if request.json else [*request.salvage(error), "", f"{error.code}: {error}"]
 
 
 def _given(text: str | None) -> str:
