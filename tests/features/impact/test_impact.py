@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -49,6 +50,16 @@ def test_what_is_affected_comes_nearest_first_with_its_route(tax):
         (test.id, "src/tax.py::income_tax"),
     ]
     assert tax.workspace.impact("round_cents", limit=1).more == len(answer.items) - 1
+
+
+def test_the_text_says_a_path_once_and_no_part_of_a_route_twice(repo):
+    repo.write(SHAPES | {"test_more.py": "from shapes import total\ndef test_total(): total(1)\n"})
+    lines = repo.run("impact", "total", "--tests").stdout.splitlines()
+    assert [re.sub(r" \d+-\d+ \d+t", "", line) for line in lines] == [
+        "test_more.py::test_total calls shapes.py::total",
+        "test_shapes.py::test_circle calls ::measure, calls total",
+        " ::test_square calls ::measure",
+    ]
 
 
 def test_docs_and_notes_are_affected_but_lead_to_no_code(repo):

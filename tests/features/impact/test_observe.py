@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from repository import ids
 
 import kenning
+from kenning.features.impact.observing import matching
 from kenning.features.impact.observing.failures import failures
 from kenning.graph.verification import Check, Result, record, verifications
 
@@ -132,6 +134,82 @@ def test_other_runners_names_are_matched(repo):
         '<testcase classname="b.test.js" name="Cart > adds up"/>',
     )
     assert [item.path for item in repo.workspace.observe(junit(*cases)).items] == ["a_test.go", "b.test.js"]
+
+
+def results(repo, report):
+    observed = repo.workspace.observe(report)
+    return {item.id.partition("::")[2]: item.result for item in observed.items}, observed.unmatched
+
+
+def test_gradle_reports_a_test_by_its_display_name_and_each_run_by_its_arguments(repo):
+    repo.write(
+        {
+            "TillTest.java": """
+                class TillTest {
+                  @Test @DisplayName("gives \\"change\\" (in coins)")
+                  void change() {}
+                  @ParameterizedTest
+                  @ValueSource(ints = {1, 2})
+                  void rounds(int cents) {}
+                  @ParameterizedTest(name = "{0} is no coin")
+                  void refuses(int cents) {}
+                  @RepeatedTest(2)
+                  void opens() {}
+                }
+            """,
+            "BagTest.java": "class BagTest {\n  @ParameterizedTest\n  void holds(int n) {}\n}\n",
+        }
+    )
+    names = ("gives &quot;change&quot; (in coins)", "[1] 1", "3 is no coin", "repetition 1 of 2", "no such test")
+    cases = (f'<testcase classname="shop.TillTest" name="{name}"/>' for name in names)
+    failed = '<testcase classname="shop.TillTest" name="[2] 2"><failure/></testcase>'
+    found = {f"TillTest.{name}": "passed" for name in ("change", "refuses", "opens")} | {"TillTest.rounds": "failed"}
+    assert results(repo, junit(*cases, failed)) == (found, 1)
+
+
+SUITES = """
+    const { describe, it } = require('node:test');
+    it('opens', () => {});
+    describe('till', () => {
+      describe('drawer', () => {
+        it('opens', () => { throw Error(); });
+      });
+      for (const n of [1, 2]) it(`takes ${n} coins`, () => {});
+      it('counts', async (t) => { await t.test('coins', () => {}); });
+    });
+"""
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_nodes_suites_subtests_and_computed_titles_are_matched(repo):
+    repo.write({"till.test.js": SUITES})
+    report = subprocess.run(["node", "--test", "--test-reporter=junit"], cwd=repo.root, capture_output=True, text=True)
+    passed = dict.fromkeys(("opens", "till.takes-$-n-coins", "till.counts"), "passed")
+    assert results(repo, report.stdout) == (passed | {"till.drawer.opens": "failed"}, 0)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "till drawer opens",
+        "till \u203a drawer \u203a opens",
+        "[firefox] \u203a b.spec.js:5:9 \u203a till \u203a drawer \u203a opens",
+    ],
+)
+def test_a_suite_that_is_named_after_its_file_tells_like_titles_apart(repo, name):
+    repo.write({"a.spec.js": SUITES, "b.spec.js": SUITES})
+    report = f'<testsuite name="b.spec.js"><testcase classname="{name}" name="{name}"/></testsuite>'
+    assert ids(repo.workspace.observe(report)) == ["b.spec.js::till.drawer.opens"]
+
+
+def test_a_case_is_held_against_only_a_few_of_its_namesakes(repo, monkeypatch):
+    apps = [(group, app) for group in "abcdefgh" for app in range(16)]
+    repo.write({f"{group}/app{app}/tests.py": "class Tests:\n    def test_list(self): pass\n" for group, app in apps})
+    fit, tried = matching._Named.fit, []
+    monkeypatch.setattr(matching._Named, "fit", lambda *given: tried.append(given) or fit(*given))
+    cases = (f'<testcase classname="{group}.app{app}.tests.Tests" name="test_list"/>' for group, app in apps)
+    assert repo.workspace.observe(junit(*cases)).results == {"passed": len(apps)}
+    assert len(tried) < len(apps) ** 2 / 6
 
 
 def test_a_report_is_read_as_tools_save_it(repo):

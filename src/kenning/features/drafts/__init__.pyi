@@ -11,11 +11,10 @@ from .running import Evaluated as Evaluated, Ran as Ran
 from .sandbox import (
     Isolation as Isolation,
     NoSandbox as NoSandbox,
-    Outcome as Outcome,
     Policy as Policy,
+    RunOutcome as RunOutcome,
     Sandbox as Sandbox,
 )
-from .sandbox.host import is_environment as is_environment, is_own_environment as is_own_environment
 from .sandbox.limits import Limit as Limit
 from .sandbox.tree import tree_of as tree_of
 from .verifying import CheckedDiff as CheckedDiff, Unverified as Unverified

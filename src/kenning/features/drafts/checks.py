@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from kenning.features.drafts.sandbox import Outcome, Sandbox
+from kenning.features.drafts.sandbox import RunOutcome, Sandbox
 from kenning.features.impact import TOOLCHAINS, Invocation, NeededTests, Runner, Toolchain, fit_to_keep, runner_named
 from kenning.graph.change import Change
 from kenning.graph.closure import closure
@@ -55,7 +55,7 @@ class CheckPlan:
 
 
 @dataclass(frozen=True)
-class Checked(Outcome):
+class Checked(RunOutcome):
     """How one step ended. Only the end of its output is here."""
 
     command: str

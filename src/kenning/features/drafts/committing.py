@@ -133,7 +133,7 @@ def _on_disk(draft: Draft, path: str) -> bytes | None:
 
 
 def _refuse_expired(draft: Draft, checked: Mapping[Block, str]) -> None:
-    """Another commit may have landed between looking at the verifications and taking the lock."""
+    """Another commit may have been made between looking at the verifications and taking the lock."""
     for path, blocks in groupby(sorted(checked, key=lambda block: block.path), lambda block: block.path):
         found, known = on_disk(draft.snapshot.root, path), draft.snapshot.file(path)
         content = found if isinstance(found, bytes) else None
@@ -149,7 +149,9 @@ def _refuse_stale(draft: Draft, present: Mapping[str, bytes | None], clashes: Ma
         return
     conflicts = []
     for path, clash in found[:_SHOWN_CONFLICTS]:
-        conflicts.append(conflict := _conflict(draft, file := draft.files[path], present[path], clash))
+        file = draft.files[path]
+        conflict = _conflict(draft, file, present[path], clash)
+        conflicts.append(conflict)
         draft.save([replace(file, shown={**file.shown, clash.id: conflict.current})])
     raise StaleBaseline(conflicts, len(found) - len(conflicts))
 
@@ -163,7 +165,7 @@ def _conflict(draft: Draft, file: Drafted, present: bytes | None, clash: Clash) 
 def _since(draft: Draft, file: Drafted, block_id: str) -> Iterator[Since]:
     """The records that changed a block, among the last few of its file."""
     timeline = draft.snapshot.timeline
-    later = [each for each in timeline.history(file.path) if each[0] > file.since]
+    later = [(cut, version) for cut, version in timeline.history(file.path) if cut > file.since]
     states = [(file.since, file.old.version_of(block_id))]
     for cut, version in reversed(later[:_SHOWN_RECORDS]):
         try:

@@ -11,9 +11,10 @@ from kenning.worktree.files import is_in, resolved
 def original(root: str, path: str) -> str | None:
     """The work tree's file at a path, if it has one that is reached through no link."""
     try:
-        return file if os.path.isfile(file := resolved(root, path)) else None
+        file = resolved(root, path)
     except BadRequest:
         return None
+    return file if os.path.isfile(file) else None
 
 
 def put(file: str, content: bytes, like: str | None) -> None:
@@ -33,6 +34,7 @@ def copy_link(root: str, name: str, copy: str) -> bool:
     target = os.path.realpath(link)
     if not is_in(target, root):
         return False
-    os.makedirs(os.path.dirname(made := os.path.join(copy, name)), exist_ok=True)
+    made = os.path.join(copy, name)
+    os.makedirs(os.path.dirname(made), exist_ok=True)
     os.symlink(os.path.relpath(target, os.path.dirname(link)), made)
     return True

@@ -19,12 +19,12 @@ from kenning.model.ids import file_id, folders, name_of, path_id, split_id, type
 from kenning.model.results import Listing, bounded
 from kenning.parse import splicing
 from kenning.parse.file import ParsedFile, parsed_file
-from kenning.parse.specs import is_prose, spec_of
+from kenning.parse.specs import TEXT, is_prose, spec_of
 from kenning.parse.splicing import Where, problem_in
 
 _SHOWN = 50
 _UNTYPED = r"[\x00-\x1f\ud800-\udfff]"
-"""In a new file's name, such a character is a slip, as when the text is given in place of the id."""
+"""In a new file's name, such a character is a mistake, as when the text is given in place of the id."""
 
 
 class DoesNotParse(Refused):
@@ -95,7 +95,7 @@ class Editor:
         if re.search(_UNTYPED, name.strip()):
             return None
         path = typed_path(path_id(name)).removeprefix(self._draft.snapshot.root.replace(os.sep, "/") + "/")
-        is_path = "/" in name.replace("\\", "/") or spec_of(path).name != "text" or is_prose(path)
+        is_path = "/" in name.replace("\\", "/") or spec_of(path) is not TEXT or is_prose(path)
         if (
             not is_path
             or split_id(name)[1]
@@ -141,7 +141,8 @@ class Editor:
         problem = problem_in(new.new)
         if problem and not force and not problem_in(file.new):
             raise DoesNotParse(file.path, problem)
-        self._draft.save([new := replace(new, forced=bool(problem) and (force or file.forced))])
+        new = replace(new, forced=bool(problem) and (force or file.forced))
+        self._draft.save([new])
         shown = bounded(changes_in(new, self._draft.present(file.path)), _SHOWN, lambda change: change)
         return Edited(shown.items, shown.more, problem)
 

@@ -26,7 +26,7 @@ from kenning.worktree.location import Location
 from kenning.worktree.reading import read_file, trusted_stamp
 from kenning.worktree.scan import scan
 
-_DROPPINGS = ("*~", ".*.sw?", ".#*", "\\#*#", "4913", ".DS_Store", "*.pyc", ".idea/", ".coverage")
+_LEFTOVERS = ("*~", ".*.sw?", ".#*", "\\#*#", "4913", ".DS_Store", "*.pyc", ".idea/", ".coverage")
 """What editors and tools leave behind."""
 _FORMAT = 1
 
@@ -122,7 +122,7 @@ class Copy:
 
     def _saved(self, draft: Draft, path: str) -> bytes | Omission | None:
         """What the folder holds at a path, unless a draft may not."""
-        if path not in self._put and matches(_DROPPINGS, path):
+        if path not in self._put and matches(_LEFTOVERS, path):
             return Omission.EXCLUDED
         known = draft.snapshot.file(path)
         try:
@@ -165,7 +165,8 @@ class Copy:
         if self._holds(path, content):
             return
         above, _, name = path.rpartition("/")
-        if os.path.islink(link := os.path.join(resolved(self.path, above) if above else self.path, name_of(name))):
+        link = os.path.join(resolved(self.path, above) if above else self.path, name_of(name))
+        if os.path.islink(link):
             os.unlink(link)
         file = resolved(self.path, path)
         if content is not None:

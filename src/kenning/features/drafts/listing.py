@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from kenning.features.drafts.draft import Draft
 from kenning.features.drafts.drafted import Drafted
-from kenning.features.drafts.nodes import Node, root_of
+from kenning.features.drafts.nodes import MergeNode, root_of
 from kenning.features.drafts.patch import patch
 from kenning.model.blocks import Kind
 from kenning.model.results import Item, Listing, bounded
@@ -67,7 +67,7 @@ def changes_in(file: Drafted, present: bytes | None) -> list[DraftChange]:
     return sorted((_change(file, each, each in stale) for each in known), key=lambda each: (each.start, -each.end))
 
 
-def _differing(old: Node, new: Node, claims: Collection[str]) -> Iterator[str]:
+def _differing(old: MergeNode, new: MergeNode, claims: Collection[str]) -> Iterator[str]:
     if old.text == new.text:
         return
     inner = [each for each in old.children | new.children if each not in old.children or each not in new.children]

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from kenning.features.drafts.nodes import Node, Part, root_of
+from kenning.features.drafts.nodes import MergeNode, MergePart, root_of
 from kenning.model.blocks import Kind
 from kenning.parse.file import ParsedFile, parsed_file
 from kenning.text.merging import Merged, merge_lines, regions
@@ -86,9 +86,9 @@ def _is_broken_by_merging(merged: ParsedFile, mine: ParsedFile, theirs: ParsedFi
 
 
 class _Sides(NamedTuple):
-    base: Node
-    mine: Node
-    theirs: Node
+    base: MergeNode
+    mine: MergeNode
+    theirs: MergeNode
 
 
 class _Merger:
@@ -96,7 +96,7 @@ class _Merger:
         self._claims = claims
         self._choose = choose
 
-    def text(self, base: Node | None, mine: Node, theirs: Node, is_file: bool = True) -> str:
+    def text(self, base: MergeNode | None, mine: MergeNode, theirs: MergeNode, is_file: bool = True) -> str:
         """The merged text of a block that both sides have."""
         old = base.text if base else ""
         if theirs.text in (old, mine.text):
@@ -122,10 +122,10 @@ class _Merger:
                 versions = base.children.get(node.id), mine.children[node.id], theirs.children[node.id]
                 yield gap + self.text(*versions, is_file=False)
 
-    def _parts(self, sides: _Sides, shared: Collection[str]) -> Iterator[Part]:
+    def _parts(self, sides: _Sides, shared: Collection[str]) -> Iterator[MergePart]:
         """A child that both sides have is matched by its id alone, so that editing it moves nothing here."""
 
-        def keys(parts: Sequence[Part]) -> list[Hashable]:
+        def keys(parts: Sequence[MergePart]) -> list[Hashable]:
             return [
                 each if isinstance(each, str) else (each.id, None if each.id in shared else each.text)
                 for _, each in parts
@@ -145,7 +145,9 @@ class _Merger:
                 mine_leads = self._leader(sides, old, ours, other) is not Side.THEIRS
                 yield from _combined(old, *((ours, other) if mine_leads else (other, ours)))
 
-    def _leader(self, sides: _Sides, old: Sequence[Part], ours: Sequence[Part], other: Sequence[Part]) -> Side:
+    def _leader(
+        self, sides: _Sides, old: Sequence[MergePart], ours: Sequence[MergePart], other: Sequence[MergePart]
+    ) -> Side:
         """Whose text stands where the changes overlap. They clash if both touch one child, or both touch lines."""
         before, drafted, now = ([each for _, each in parts if isinstance(each, str)] for parts in (old, ours, other))
         clashing = [block_id for block_id in _nodes(old) if self._is_changed_by_both(sides, block_id)]
@@ -159,19 +161,21 @@ class _Merger:
         return mine != base != theirs and (mine != theirs or block_id in self._claims)
 
 
-def _combined(old: Sequence[Part], leader: Sequence[Part], follower: Sequence[Part]) -> Iterator[Part]:
+def _combined(
+    old: Sequence[MergePart], leader: Sequence[MergePart], follower: Sequence[MergePart]
+) -> Iterator[MergePart]:
     """The leader's parts, less the blocks that only the follower has removed, and with those that it has added."""
     before, kept = _nodes(old), _nodes(follower)
     removed = [node for block_id, node in before.items() if block_id not in kept]
-    added = (part for part in follower if isinstance(part.content, Node) and part.content.id not in before)
+    added = (part for part in follower if isinstance(part.content, MergeNode) and part.content.id not in before)
     return chain((part for part in leader if part.content not in removed), added)
 
 
-def _nodes(parts: Sequence[Part]) -> dict[str, Node]:
-    return {node.id: node for _, node in parts if isinstance(node, Node)}
+def _nodes(parts: Sequence[MergePart]) -> dict[str, MergeNode]:
+    return {node.id: node for _, node in parts if isinstance(node, MergeNode)}
 
 
-def _gap(sides: _Sides, part: Part, is_first: bool) -> str:
+def _gap(sides: _Sides, part: MergePart, is_first: bool) -> str:
     """The gap at the top stays there, so a part that leaves the top needs another."""
     if is_first:
         base, mine, theirs = (node.parts[0].gap for node in sides)
@@ -180,5 +184,5 @@ def _gap(sides: _Sides, part: Part, is_first: bool) -> str:
     if side is None:
         return part.gap
     elsewhere = (each.gap for node in sides for each in node.parts[1:] if each.text == part.text)
-    is_spaced = isinstance(part.content, Node)
-    return next(elsewhere, max((each.gap for node in sides for each in node.parts[1:2]), default="") * is_spaced)
+    usual = max((each.gap for node in sides for each in node.parts[1:2]), default="")
+    return next(elsewhere, usual if isinstance(part.content, MergeNode) else "")

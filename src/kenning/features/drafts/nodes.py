@@ -9,11 +9,11 @@ from kenning.model.blocks import Block, Kind
 from kenning.parse.file import ParsedFile
 
 
-class Part(NamedTuple):
+class MergePart(NamedTuple):
     """One of a block's own lines or one of its children, after the blank lines that lead up to it."""
 
     gap: str
-    content: "str | Node"
+    content: "str | MergeNode"
 
     @property
     def text(self) -> str:
@@ -22,17 +22,17 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Node:
+class MergeNode:
     """A block. Blank lines at its end belong to what follows, so that a new neighbour does not change it."""
 
     id: str
     text: str
-    parts: tuple[Part, ...]
+    parts: tuple[MergePart, ...]
 
     @cached_property
-    def children(self) -> "dict[str, Node]":
+    def children(self) -> "dict[str, MergeNode]":
         """The blocks directly in it, by id."""
-        return {part.content.id: part.content for part in self.parts if isinstance(part.content, Node)}
+        return {part.content.id: part.content for part in self.parts if isinstance(part.content, MergeNode)}
 
     @property
     def own(self) -> list[str]:
@@ -41,28 +41,29 @@ class Node:
 
 
 @lru_cache(maxsize=64)
-def root_of(file: ParsedFile) -> Node:
+def root_of(file: ParsedFile) -> MergeNode:
     """The file's node. Chunks are left as plain lines, since an edit to one renumbers the rest."""
     waiting = deque(block for block in file.blocks[1:] if block.kind is not Kind.CHUNK)
     parts, gap = _parts(file, 0, len(file.lines), waiting)
-    return Node(file.path, "".join(file.lines), (*parts, Part(gap, "")))
+    return MergeNode(file.path, "".join(file.lines), (*parts, MergePart(gap, "")))
 
 
-def _parts(file: ParsedFile, at: int, stop: int, waiting: deque[Block]) -> tuple[list[Part], str]:
+def _parts(file: ParsedFile, at: int, stop: int, waiting: deque[Block]) -> tuple[list[MergePart], str]:
     """The parts of some lines, and the gap after them. Of blocks that share a line, the first takes it."""
     parts, gap = [], ""
     while at < stop:
         while waiting and waiting[0].start <= at:
             waiting.popleft()
+        line = file.lines[at]
         if waiting and waiting[0].start == at + 1:
             block = waiting.popleft()
             end = min(file.last_filled(block), stop)
             inner, rest = _parts(file, at, end, waiting)
-            inner += [Part(rest, "")] if rest else []
-            parts.append(Part(gap, Node(block.id, "".join(file.lines[at:end]), tuple(inner))))
+            inner += [MergePart(rest, "")] if rest else []
+            parts.append(MergePart(gap, MergeNode(block.id, "".join(file.lines[at:end]), tuple(inner))))
             at, gap = end, ""
-        elif (line := file.lines[at]).strip():
-            parts.append(Part(gap, line))
+        elif line.strip():
+            parts.append(MergePart(gap, line))
             at, gap = at + 1, ""
         else:
             at, gap = at + 1, gap + line

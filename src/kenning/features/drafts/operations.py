@@ -120,6 +120,7 @@ class Drafts:
 
 
 def _shown(present: Snapshot, writer: str) -> Draft:
-    if (draft := read_draft(present, writer)).problem:
+    draft = read_draft(present, writer)
+    if draft.problem:
         warnings.warn(draft.problem, KenningWarning, 3)
     return draft

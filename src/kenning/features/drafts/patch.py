@@ -31,7 +31,8 @@ def patch(file: Drafted) -> Iterator[str]:
 def _name(prefix: str, side: ParsedFile) -> str:
     if side.content is None:
         return "/dev/null"
-    quoted = json.dumps(name := prefix + side.path, ensure_ascii=False)
+    name = prefix + side.path
+    quoted = json.dumps(name, ensure_ascii=False)
     return name if quoted[1:-1] == name and " " not in name else quoted
 
 
@@ -64,4 +65,7 @@ def _hunk(old: Sequence[str], new: Sequence[str], group: Sequence[Stretch]) -> I
 
 
 def _span(begin: int, stop: int) -> str:
-    return str(stop) if stop - begin == 1 else f"{begin + (begin < stop)},{stop - begin}"
+    """An empty span is given by the line before it."""
+    if begin == stop:
+        return f"{begin},0"
+    return str(stop) if stop - begin == 1 else f"{begin + 1},{stop - begin}"

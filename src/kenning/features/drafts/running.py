@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from kenning.features.drafts.access import read_draft
 from kenning.features.drafts.draft import content_in
-from kenning.features.drafts.sandbox import Outcome, Policy, Sandbox
+from kenning.features.drafts.sandbox import Policy, RunOutcome, Sandbox
 from kenning.features.drafts.sandbox.host import find_program
 from kenning.features.drafts.sandbox.tree import tree_of
 from kenning.features.impact import TOOLCHAINS, toolchain_of
@@ -17,7 +17,7 @@ from kenning.worktree.files import name_on_disk
 
 
 @dataclass(frozen=True)
-class Ran(Outcome):
+class Ran(RunOutcome):
     """How a command ended, and where: given to `--at`, with the same writer, `cut` repeats it."""
 
     cut: str

@@ -4,5 +4,10 @@ from .observing.failures import TEST as TEST, failures as failures
 from .observing.frames import fit_to_keep as fit_to_keep, withheld as withheld
 from .outside import changed_outside as changed_outside, inherited_settings as inherited_settings
 from .selecting import NeededTests as NeededTests
-from .toolchains import TOOLCHAINS as TOOLCHAINS, runner_named as runner_named, toolchain_of as toolchain_of
+from .toolchains import (
+    TOOLCHAINS as TOOLCHAINS,
+    installations as installations,
+    runner_named as runner_named,
+    toolchain_of as toolchain_of,
+)
 from .toolchains.toolchain import Invocation as Invocation, Runner as Runner, Toolchain as Toolchain

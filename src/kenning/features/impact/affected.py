@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kenning.features.impact.doubts import doubts_about
-from kenning.features.impact.links import Aspect, Node, runs
+from kenning.features.impact.links import Aspect, WalkNode, runs
 from kenning.features.impact.outside import changed_outside
 from kenning.features.impact.reach import Reach
 from kenning.features.impact.selecting import NeededTests
@@ -79,7 +79,7 @@ def _arguments(needed: NeededTests, name: str) -> list[tuple[str, ...]]:
 def _nearest_first(reach: Reach) -> dict[Block, Route | None]:
     routes = nearest(reach.starts, reach.towards_all)
 
-    def rank(node: Node) -> tuple[int, bool, str]:
+    def rank(node: WalkNode) -> tuple[int, bool, str]:
         route = routes[node]
         return (route.length, not route.certain, node.subject) if route else (0, False, node.subject)
 

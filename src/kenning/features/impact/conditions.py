@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from kenning.features.impact.links import Aspect, Link, Node, guess, runs
+from kenning.features.impact.links import Aspect, WalkLink, WalkNode, guess, runs
 from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
@@ -14,7 +14,7 @@ _GIVEN_IN_HEAD = re.compile(r"=\s*[\w.]+|@.*")
 _ENTRY = re.compile(r"""["'](\w+)["']\s*(?::|=>)\s*(?:\w+\.)*(\w+)""")
 _WORD = re.compile(r"\w+")
 
-Conditions = tuple[Node, ...]
+Conditions = tuple[WalkNode, ...]
 
 
 class Narrower:
@@ -43,7 +43,7 @@ class Narrower:
         keys = [key for key, name in _ENTRY.findall(text) if name == function.name]
         is_only_keyed = bool(keys) and function.name not in _WORD.findall(_ENTRY.sub("", text))
         is_spelt = is_only_keyed and any(map(self._spelling.is_in_tests, keys))
-        return (Node(Aspect.SPELLS, " ".join(keys)),) if is_spelt else ()
+        return (WalkNode(Aspect.SPELLS, " ".join(keys)),) if is_spelt else ()
 
     def _member_condition(self, member: str) -> Conditions:
         owner = self._structure.owner(self._structure.block(member))
@@ -52,15 +52,15 @@ class Narrower:
     def _instance_condition(self, cls: str) -> Conditions:
         makers = [self._structure.block(link.far.subject) for link in self.makers(cls)]
         on_import = any(maker.kind is Kind.FILE and not self._structure.is_testing(maker) for maker in makers)
-        return (Node(Aspect.MAKES, cls),) if makers and not on_import else ()
+        return (WalkNode(Aspect.MAKES, cls),) if makers and not on_import else ()
 
-    def _makers(self, cls: Block) -> Iterator[Link]:
+    def _makers(self, cls: Block) -> Iterator[WalkLink]:
         """What calls a class, derives from it, or may hand it to code that calls it."""
         for edge in self._structure.edges_to(cls.id):
             if edge.rel == "inherits":
-                yield Link(Node(Aspect.MAKES, edge.src), edge)
+                yield WalkLink(WalkNode(Aspect.MAKES, edge.src), edge)
             elif edge.rel == "calls" or (edge.rel == "uses" and cls.name not in self._only_declared(edge.src)):
-                yield Link(runs(edge.src), edge)
+                yield WalkLink(runs(edge.src), edge)
         for speller in self._spelling.quoted(cls):
             if speller.kind is Kind.VARIABLE and speller.name != "__all__":
                 yield guess(speller.id, "mentions", cls.id, "string")

@@ -9,6 +9,7 @@ from posixpath import basename
 from kenning.features.impact.outside import files_outside, inherited_settings
 from kenning.features.impact.structure import Structure
 from kenning.features.impact.toolchains import TOOLCHAINS, toolchain_of
+from kenning.features.impact.toolchains.installations import holds_packages, is_cache
 from kenning.features.impact.toolchains.toolchain import Toolchain, Unseen
 from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
@@ -18,9 +19,6 @@ from kenning.model.scope import Omission
 from kenning.parse.specs import Spec, is_test_path
 from kenning.text.words import Vocabulary
 
-_NOT_SOURCES = frozenset({"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"})
-"""One of these marks a folder as a tool's cache, or as installed packages."""
-_NOT_IMPORTED = re.compile(r"(^|/)(\.|node_modules(/|$))")
 _MAY_HIDE = "and may hold a test or lead to one"
 
 
@@ -68,22 +66,22 @@ def _may_be_a_folder(path: str, omission: Omission) -> bool:
 
 
 def _ignored(snapshot: Snapshot) -> Iterator[str]:
-    """Generated code often is."""
+    """Generated code often is. No import or runner enters a folder whose name starts with a dot."""
     for path in snapshot.git.ignored() if snapshot.git.is_usable else ():
         if not path.endswith("/"):
             yield path
-        elif not _NOT_IMPORTED.search(path):
+        elif "/." not in f"/{path}":
             yield from _sources_in(snapshot.root, name_of(path))
 
 
 def _sources_in(root: str, top: str) -> Iterator[str]:
     for folder, inner, names in os.walk(os.path.join(root, top)):
-        if _NOT_SOURCES.isdisjoint((*inner, *names)):
-            inner[:] = sorted(name for name in inner if not _NOT_IMPORTED.search(name))
+        if is_cache(folder) or holds_packages(folder, (*inner, *names)):
+            inner.clear()
+        else:
+            inner[:] = sorted(name for name in inner if not name.startswith("."))
             path = os.path.relpath(folder, root).replace(os.sep, "/")
             yield from (f"{path}/{name}" for name in sorted(names))
-        else:
-            inner.clear()
 
 
 def _doing(structure: Structure, toolchain: Toolchain, unseen: Unseen) -> Iterator[str]:

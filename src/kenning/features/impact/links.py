@@ -20,19 +20,19 @@ class Aspect(IntEnum):
     """This block speaks of what has changed, and does not run it."""
 
 
-class Node(NamedTuple):
+class WalkNode(NamedTuple):
     """The subject is a block's id, or words."""
 
     aspect: Aspect
     subject: str
 
 
-class Link(NamedTuple):
+class WalkLink(NamedTuple):
     """A test that does `far` also does the node that has this link, provided that it does all of `conditions`."""
 
-    far: Node
+    far: WalkNode
     edge: Edge
-    conditions: tuple[Node, ...] = ()
+    conditions: tuple[WalkNode, ...] = ()
     is_loose: bool = False
     """Whether it rests on a name or a convention, and not on an edge of the graph."""
 
@@ -46,11 +46,11 @@ class Link(NamedTuple):
         )
 
 
-def runs(block_id: str) -> Node:
+def runs(block_id: str) -> WalkNode:
     """The node of running a block."""
-    return Node(Aspect.RUNS, block_id)
+    return WalkNode(Aspect.RUNS, block_id)
 
 
-def guess(src: str, rel: str, dst: str, via: str, conditions: tuple[Node, ...] = ()) -> Link:
+def guess(src: str, rel: str, dst: str, via: str, conditions: tuple[WalkNode, ...] = ()) -> WalkLink:
     """The loose link to a block that may run `dst`."""
-    return Link(runs(src), Edge(src, rel, dst, via, False), conditions, is_loose=True)
+    return WalkLink(runs(src), Edge(src, rel, dst, via, False), conditions, is_loose=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from kenning.features.impact.links import Aspect, Link, Node, guess, runs
+from kenning.features.impact.links import Aspect, WalkLink, WalkNode, guess, runs
 from kenning.features.impact.rules import LinkRules
 from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
@@ -34,21 +34,21 @@ class Reach:
         self._rules = LinkRules(structure, self._spelling)
         self._tested = Tested(snapshot)
         self._anchored_on = cache(snapshot.anchored_on)
-        missed = (Node(Aspect.MISSES, block.id) for block in removed)
+        missed = (WalkNode(Aspect.MISSES, block.id) for block in removed)
         self.starts = dict.fromkeys([*(runs(block.id) for block in changed), *missed]).keys()
         self.towards_tests = cache(self._towards_tests)
         self.towards_all = cache(self._towards_all)
 
     @cached_property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[WalkNode]:
         """All on the way to the tests, whatever the conditions, nearest first."""
         return list(closure(self.starts, lambda node: [link.far for link in self.towards_tests(node)]))
 
-    def is_test(self, node: Node) -> bool:
+    def is_test(self, node: WalkNode) -> bool:
         """Whether a node is the running of a test."""
         return node.aspect is Aspect.RUNS and self.structure.block(node.subject).test
 
-    def _towards_tests(self, node: Node) -> list[Link]:
+    def _towards_tests(self, node: WalkNode) -> list[WalkLink]:
         if node not in self.starts:
             return self._rules.links(node)
         if node.aspect is Aspect.MISSES:
@@ -66,18 +66,18 @@ class Reach:
             ]
         return [*links, *observers]
 
-    def _towards_all(self, node: Node) -> list[Link]:
+    def _towards_all(self, node: WalkNode) -> list[WalkLink]:
         """Past the change itself, only the graph's edges are followed, since nothing narrows the loose links here."""
         if node.aspect is Aspect.READS:
             return [link for link in self._readers(node) if effect_of(link.edge.rel) in _WATCHING]
         links = [link for link in self.towards_tests(node) if node in self.starts or not link.is_loose]
         return [*links, *self._readers(node)] if node.aspect is not Aspect.MAKES else links
 
-    def _observers(self, block_id: str) -> list[Link]:
+    def _observers(self, block_id: str) -> list[WalkLink]:
         """The change itself makes their coverage expire, so that counts too."""
-        return [Link(runs(edge.src), edge) for edge in self._tested.observed_to(block_id, expired_too=True)]
+        return [WalkLink(runs(edge.src), edge) for edge in self._tested.observed_to(block_id, expired_too=True)]
 
-    def _namers(self, block: Block) -> Iterator[Link]:
+    def _namers(self, block: Block) -> Iterator[WalkLink]:
         """The code that names a removed definition, or a file that is not code, and means no other block by it."""
         if block.kind in DEFINITIONS or (block.kind is Kind.FILE and not spec_of(block.path).family):
             for namer in self._spelling.anywhere(block.name):
@@ -89,16 +89,16 @@ class Reach:
                 if all(other.name != block.name for other in (namer, *others)):
                     yield guess(namer.id, "mentions", block.id, "name")
 
-    def _readers(self, node: Node) -> Iterator[Link]:
+    def _readers(self, node: WalkNode) -> Iterator[WalkLink]:
         """The docs and notes about a block. A changed one also affects what imports or overrides it."""
         structure, subject = self.structure, node.subject
         for edge in structure.edges_to(subject):
             if effect_of(edge.rel) is not Effect.CODE or (node in self.starts and edge.rel in ("imports", "overrides")):
-                yield Link(Node(Aspect.READS, edge.src), edge)
+                yield WalkLink(WalkNode(Aspect.READS, edge.src), edge)
         block = self._removed.get(subject) or structure.block(subject)
         for edge in structure.snapshot.edges_from(block.id):
             if effect_of(edge.rel) is Effect.BINDS:
-                yield Link(Node(Aspect.READS, edge.dst), edge)
+                yield WalkLink(WalkNode(Aspect.READS, edge.dst), edge)
         for target in dict.fromkeys((subject, block.parent or subject, block.path, *folders(block.path), "./")):
             for note in self._anchored_on(target) if node.aspect is not Aspect.READS else ():
-                yield Link(Node(Aspect.READS, note), Edge(note, ANCHOR, target, "declared", True))
+                yield WalkLink(WalkNode(Aspect.READS, note), Edge(note, ANCHOR, target, "declared", True))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from kenning.features.impact.conditions import Narrower
-from kenning.features.impact.links import Aspect, Link, Node, guess, runs
+from kenning.features.impact.links import Aspect, WalkLink, WalkNode, guess, runs
 from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
@@ -28,7 +28,7 @@ class LinkRules:
         self._reflective = cache(lambda family: {caller.parent for caller in structure.unsettled("*", family)})
         self.links = cache(self._links)
 
-    def _links(self, node: Node) -> list[Link]:
+    def _links(self, node: WalkNode) -> list[WalkLink]:
         if node.aspect is Aspect.SPELLS:
             spellers = (block for word in node.subject.split() for block in self._spelling.giving(word))
             return [guess(block.id, "mentions", node.subject, "string") for block in spellers]
@@ -43,46 +43,48 @@ class LinkRules:
             links += self._unseen(block, self._is_orphan(block, links))
         return links
 
-    def _only_stores(self, maker: Link) -> bool:
+    def _only_stores(self, maker: WalkLink) -> bool:
         """Whether a file's own code names a class without calling it, which makes no instance on import."""
         user = self._structure.block(maker.far.subject)
         return maker.edge.rel == "uses" and user.kind is Kind.FILE and not self._structure.is_testing(user)
 
-    def _is_orphan(self, block: Block, links: list[Link]) -> bool:
+    def _is_orphan(self, block: Block, links: list[WalkLink]) -> bool:
         """Whether nothing is known to run a block, but for its own tests."""
         is_testing, known = self._structure.is_testing, self._structure.block
         return all(not is_testing(block) and is_testing(known(link.far.subject)) for link in links)
 
-    def _users(self, block: Block) -> Iterator[Link]:
+    def _users(self, block: Block) -> Iterator[WalkLink]:
         structure = self._structure
         for edge in structure.edges_to(block.id):
             if edge.rel not in _RUNNING or edge.src == block.id:
                 continue
             user = structure.block(edge.src)
             if not edge.certain:
-                yield Link(runs(edge.src), edge, self._narrower.if_made(block))
+                yield WalkLink(runs(edge.src), edge, self._narrower.if_made(block))
             elif edge.rel != "uses" or block.kind not in CALLABLES:
-                yield Link(runs(edge.src), edge)
+                yield WalkLink(runs(edge.src), edge)
             elif user.kind is Kind.VARIABLE:
-                yield Link(runs(user.id), edge, self._narrower.if_keyed(block, user))
+                yield WalkLink(runs(user.id), edge, self._narrower.if_keyed(block, user))
             elif user.id != block.parent or user.kind is Kind.FILE or self._sets_up(block):
-                yield Link(runs(user.id), edge)  # Otherwise a class only labels its method: `save.alters_data = True`.
+                yield WalkLink(
+                    runs(user.id), edge
+                )  # Otherwise a class only labels its method: `save.alters_data = True`.
 
     def _sets_up(self, method: Block) -> bool:
         return self._structure.is_testing(method) or method.name.startswith(("setUp", "tearDown"))
 
-    def _dispatchers(self, method: Block) -> Iterator[Link]:
+    def _dispatchers(self, method: Block) -> Iterator[WalkLink]:
         """A call of a base's method, or one on a value of unknown type, may run a method."""
         if not _is_constructor(method):
             for edge in self._structure.outgoing(method, "overrides"):
-                yield Link(runs(edge.dst), edge, self._narrower.if_made(method))
+                yield WalkLink(runs(edge.dst), edge, self._narrower.if_made(method))
             for hidden in self._structure.hidden_by(method):
                 edge = Edge(method.id, "overrides", hidden.id, "mixin", False)
-                yield Link(runs(hidden.id), edge, self._narrower.if_made(method))
+                yield WalkLink(runs(hidden.id), edge, self._narrower.if_made(method))
         for caller in self._structure.unsettled(method.name, spec_of(method.path).family):
             yield guess(caller.id, "calls", method.id, "name", self._narrower.if_made(method))
 
-    def _reflectors(self, block: Block, is_orphan: bool) -> Iterator[Link]:
+    def _reflectors(self, block: Block, is_orphan: bool) -> Iterator[WalkLink]:
         """What computes a name that starts as this one does. To get to `visit_Call`, a test must make a `Call`."""
         owner = self._structure.owner(block)
         for cut in (found.end() for found in _WORD_END.finditer(block.name)):
@@ -92,13 +94,13 @@ class LinkRules:
                     conditions = self._narrower.if_made(block) + self._narrower.if_class_made(block.name[cut:])
                     yield guess(caller.id, "calls", block.id, "name", conditions)
 
-    def _unseen(self, block: Block, is_orphan: bool) -> Iterator[Link]:
+    def _unseen(self, block: Block, is_orphan: bool) -> Iterator[WalkLink]:
         """What the language, a library or a string may run."""
         owner = self._structure.owner(block)
         is_implicit = re.fullmatch(spec_of(block.path).implicit_methods, block.name)
         if owner and (is_implicit or (is_orphan and self._is_callback(block, owner))):
             edge = Edge(owner.id, "contains", block.id, "implicit", False)
-            yield Link(Node(Aspect.MAKES, owner.id), edge, is_loose=True)
+            yield WalkLink(WalkNode(Aspect.MAKES, owner.id), edge, is_loose=True)
         elif owner and is_orphan:
             for speller in self._spelling.giving(block.name):
                 yield guess(speller.id, "mentions", block.id, "string", self._narrower.if_made(block))
@@ -120,7 +122,7 @@ class LinkRules:
         is_reflective = not reflective.isdisjoint(structure.ancestry(owner.id))
         return (is_decorated or is_reflective) and not self._spelling.is_in_tests(member.name)
 
-    def _registry_users(self, function: Block) -> Iterator[Link]:
+    def _registry_users(self, function: Block) -> Iterator[WalkLink]:
         """`@app.route` puts a function in `app`, so what uses `app` may run it, unless it only registers another."""
         structure, roots = self._structure, _DECORATOR_ROOT.findall(self._structure.above(function))
         used = (structure.block(edge.dst) for edge in structure.outgoing(function, "uses"))
@@ -130,7 +132,7 @@ class LinkRules:
                 if user.kind is not Kind.FILE and registry.name not in _DECORATOR_ROOT.findall(structure.above(user)):
                     yield guess(user.id, "calls", function.id, "decorator")
 
-    def _tests_in(self, holder: Block) -> Iterator[Link]:
+    def _tests_in(self, holder: Block) -> Iterator[WalkLink]:
         """What a test's class or file does, such as setting up, the test does. A class also has its bases' tests."""
         structure = self._structure
         inherits = holder.kind is Kind.CLASS and structure.is_testing(holder)
@@ -138,16 +140,16 @@ class LinkRules:
             for inner in structure.children(each):
                 if structure.has_tests(inner):
                     via = "syntax" if each == holder.id else "inheritance"
-                    yield Link(runs(inner.id), Edge(holder.id, "contains", inner.id, via, True, inner.start))
+                    yield WalkLink(runs(inner.id), Edge(holder.id, "contains", inner.id, via, True, inner.start))
 
-    def _importers(self, block: Block) -> Iterator[Link]:
+    def _importers(self, block: Block) -> Iterator[WalkLink]:
         """A file's own code runs on import. Only test files count, or any change would reach every test."""
         structure = self._structure
         for edge in structure.edges_to(block.id) if block.kind is Kind.FILE else ():
             importer = structure.block(edge.src)
             is_shared = structure.is_testing(block) and structure.is_testing(importer)  # As a `conftest.py` is.
             if edge.rel == "imports" and (is_shared or structure.has_tests(importer)):
-                yield Link(runs(edge.src), edge)
+                yield WalkLink(runs(edge.src), edge)
 
 
 def _is_constructor(method: Block) -> bool:

@@ -6,10 +6,10 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from kenning.features.impact.links import Link, Node
+from kenning.features.impact.links import WalkLink, WalkNode
 from kenning.model.edges import Edge
 
-Links = Callable[[Node], Sequence[Link]]
+Links = Callable[[WalkNode], Sequence[WalkLink]]
 
 
 class Route(NamedTuple):
@@ -37,7 +37,7 @@ def extended(route: Route | None, edge: Edge, certain: bool) -> Route:
 class Walk:
     """The tests that may run some nodes."""
 
-    def __init__(self, starts: Collection[Node], links: Links, is_test: Callable[[Node], bool]) -> None:
+    def __init__(self, starts: Collection[WalkNode], links: Links, is_test: Callable[[WalkNode], bool]) -> None:
         self._starts, self._links = starts, links
         order = _farthest_first(starts, links)
         self._bits = {node: 1 << number for number, node in enumerate(filter(is_test, order))}
@@ -46,12 +46,12 @@ class Walk:
         self._settle(order)
         self.size = reduce(or_, map(self._doers.__getitem__, starts), 0).bit_count()
 
-    def routes(self) -> dict[Node, Route | None]:
+    def routes(self) -> dict[WalkNode, Route | None]:
         """A shortest route to each test: a certain one, if there is any."""
         found = dict(self._search(-1, lambda link: link.is_certain))
         return found | dict(self._search(~sum(map(self._bits.__getitem__, found)), lambda link: True))
 
-    def _settle(self, order: Sequence[Node]) -> None:
+    def _settle(self, order: Sequence[WalkNode]) -> None:
         """Pass over the nodes until no set grows. Only a cycle of calls takes more than one pass."""
         doers, watchers = self._doers, defaultdict(list)
         pending = {node: list(links) for node in order if (links := self._links(node))}
@@ -68,15 +68,15 @@ class Walk:
                     for watcher, link in watchers[node]:
                         pending.setdefault(watcher, []).append(link)
 
-    def _passing(self, link: Link) -> int:
+    def _passing(self, link: WalkLink) -> int:
         tests = self._doers[link.far]
         for condition in link.conditions:
             tests &= self._doers[condition]
         return tests
 
-    def _search(self, sought: int, allows: Callable[[Link], bool]) -> Iterator[tuple[Node, Route | None]]:
+    def _search(self, sought: int, allows: Callable[[WalkLink], bool]) -> Iterator[tuple[WalkNode, Route | None]]:
         """Breadth first. Each route carries the tests for which it holds, and no test passes a node twice."""
-        level: list[tuple[Node, int, Route | None]] = [(start, self._doers[start], None) for start in self._starts]
+        level: list[tuple[WalkNode, int, Route | None]] = [(start, self._doers[start], None) for start in self._starts]
         passed = {start: tests for start, tests, _ in level}
         while level:
             for node, tests, route in level:
@@ -91,14 +91,14 @@ class Walk:
                         level.append((link.far, new, extended(route, link.edge, link.is_certain)))
 
 
-def nearest(starts: Iterable[Node], links: Links) -> dict[Node, Route | None]:
+def nearest(starts: Iterable[WalkNode], links: Links) -> dict[WalkNode, Route | None]:
     """A shortest route to each node, whatever the conditions: a certain one, if there is any."""
-    found: dict[Node, Route | None] = dict.fromkeys(starts)
+    found: dict[WalkNode, Route | None] = dict.fromkeys(starts)
     sure = _breadth_first(found, lambda node: [link for link in links(node) if link.is_certain])
     return _breadth_first(found, links) | sure
 
 
-def _breadth_first(starts: Mapping[Node, Route | None], links: Links) -> dict[Node, Route | None]:
+def _breadth_first(starts: Mapping[WalkNode, Route | None], links: Links) -> dict[WalkNode, Route | None]:
     found, queue = dict(starts), list(starts)
     for node in queue:
         for link in links(node):
@@ -108,10 +108,10 @@ def _breadth_first(starts: Mapping[Node, Route | None], links: Links) -> dict[No
     return found
 
 
-def _farthest_first(starts: Iterable[Node], links: Links) -> list[Node]:
+def _farthest_first(starts: Iterable[WalkNode], links: Links) -> list[WalkNode]:
     """Every node that the starts depend on, each after those that it depends on, but for cycles."""
     order, seen = [], set()
-    stack: list[tuple[Node | None, Iterator[Node]]] = [(None, iter(starts))]
+    stack: list[tuple[WalkNode | None, Iterator[WalkNode]]] = [(None, iter(starts))]
     while stack:
         if node := next((far for far in stack[-1][1] if far not in seen), None):
             seen.add(node)

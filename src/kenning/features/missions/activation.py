@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kenning.features.missions.bindings import BoundPacket, activation_lines, of_files
+from kenning.features.missions.effects import rewritten
 from kenning.features.missions.mission import Mission, Part, load
 from kenning.features.missions.slicing import Slicer
 from kenning.features.missions.tables import BadMission, save
@@ -77,12 +78,13 @@ def _problems(slicer: Slicer) -> Iterator[str]:
 
 
 def _idle_scopes(mission: Mission, revision: Snapshot) -> Iterator[str]:
-    """A pattern to write or deny may be for files that are yet to come. Any other that names nothing is a slip."""
+    """A pattern to write or deny may be for files that are yet to come. Any other that names nothing is a mistake."""
     for pattern in mission.read.idle(revision.paths()):
         yield f"reads {pattern!r}, which matches no committed file; correct it"
     for region in filter(None, (mission.write, *(part.write for part in mission.parts))):
         for name in region.ids:
-            if not revision.block(path := split_id(name)[0]) or not mission.reads(path):
+            path = split_id(name)[0]
+            if not revision.block(path) or not mission.reads(path):
                 yield f"writes {name}, but reads no committed file {path}; give its whole path, within the read scope"
 
 
@@ -97,7 +99,8 @@ def _doubtful_authority(slicer: Slicer) -> Iterator[str]:
             yield f"takes {block.id} for authority, but its file is {role}; state the rule in a note"
         if note and note.status == PROPOSED:
             yield f"takes {block.id} for authority, but it is only proposed; accept it first"
-        if note and (verdict := Verdicts(library).own(note)).freshness is Freshness.INVALID:
+        verdict = Verdicts(library).own(note) if note else None
+        if verdict and verdict.freshness is Freshness.INVALID:
             yield f"takes {block.id} for authority, but {verdict.why}; name a live note"
 
 
@@ -117,8 +120,7 @@ def _lost_in_split(slicer: Slicer) -> Iterator[str]:
 
 def _warnings(present: Snapshot, slicer: Slicer) -> Iterator[str]:
     mission, committed = slicer.mission, Committed(present)
-    now, then = present.versions(), slicer.revision.versions()
-    differing = (path for path in sorted(now | then) if now.get(path) != then.get(path) and mission.reads(path))
+    differing = filter(mission.reads, rewritten(slicer.revision, present))
     if edited := next(filter(committed.differs, differing), None):
         yield f"the mission does not see uncommitted changes, such as those to {edited}"
     required = slicer.required(mission.whole, slicer.revision).values()
@@ -128,4 +130,4 @@ def _warnings(present: Snapshot, slicer: Slicer) -> Iterator[str]:
         if not slicer.revision.block(name):
             yield f"it may write {name}, which does not exist yet"
     for verb, region in (("may write", mission.write), ("denies", mission.deny)):
-        yield from (f"it {verb} {each!r}, which matches no file yet" for each in region.idle(now))
+        yield from (f"it {verb} {each!r}, which matches no file yet" for each in region.idle(present.versions()))

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
-from kenning.features.drafts import Draft, is_environment, is_own_environment, read_draft
-from kenning.features.impact import changed_outside
-from kenning.features.missions.effects import Bound, Effects, Violation
+from kenning.features.drafts import Draft, read_draft
+from kenning.features.impact import changed_outside, installations
+from kenning.features.missions.effects import Bound, Effects, Violation, rewritten
 from kenning.features.missions.mission import Mission, Overlap, Part
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.ids import name_of
-from kenning.text.lines import differ
 from kenning.worktree.walk import IgnoreRules
 
 
@@ -30,10 +29,11 @@ class Attempt:
 
 def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
     """Git sees modes, links and the files that Kenning may not read, and Kenning those that git is told to overlook."""
-    git, revision, now, then = present.git, base.revision or "", present.versions(), base.versions()
-    texts = {path for path in now | then if now.get(path) != then.get(path) and differs(present, base, path)}
+    git, revision = present.git, base.revision or ""
     concealed, caches = _concealed(present, revision)
-    effects = Effects(base, present, texts | git.changed_since(revision) | git.untracked() | concealed)
+    effects = Effects(
+        base, present, concealed.union(rewritten(base, present), git.changed_since(revision), git.untracked())
+    )
     outside = (Violation(path, Bound.WRITE, "is outside the workspace") for path in changed_outside(present, revision))
     return Attempt(effects, {part: effects}, dict.fromkeys(caches), tuple(outside))
 
@@ -49,11 +49,11 @@ def _concealed(present: Snapshot, revision: str) -> tuple[set[str], list[str]]:
     rules = IgnoreRules(present.location, lambda name: b"".join(git.blobs([f"{revision}:{name}"]).values()))
     hidden = list(filterfalse(rules.ignore, git.ignored()))
     folders = {path: os.path.join(root, name_of(path)) for path in hidden if path.endswith("/")}
-    environments = [path for path, folder in folders.items() if is_environment(folder)]
+    environments = [path for path, folder in folders.items() if installations.is_environment(folder)]
     dotted = (path for path in folders if "/." in f"/{path}" and not path.startswith(tuple(environments)))
-    caches = [path for path in dotted if os.path.isfile(folders[path] + "CACHEDIR.TAG")]
+    caches = [path for path in dotted if installations.is_cache(folders[path])]
     whole = (*environments, *caches)
-    files = {path for path in environments if not is_own_environment(root, folders[path])}
+    files = {path for path in environments if not installations.is_own_environment(root, folders[path])}
     for path in (path for path in hidden if not path.startswith(whole)):
         inside = filterfalse(rules.ignore, git.untracked_in(path)) if path in folders else [path]
         files.update(each for each in inside if not each.startswith(whole))
@@ -85,8 +85,3 @@ def _clashes(draft: Draft, earlier: Mapping[str, bytes | None], overlap: Overlap
             shared = [path] if overlap is Overlap.NONE else [clash.id for clash in file.clashes(earlier[path])]
             why = f"is changed by {draft.writer} and by an earlier part"
             yield from (Violation(name, Bound.OVERLAP, why) for name in shared if name not in stale)
-
-
-def differs(one: Snapshot, other: Snapshot, path: str) -> bool:
-    """Whether a file has other lines in two snapshots. A checkout may have changed their ends."""
-    return differ(one.file_text(path), other.file_text(path))

@@ -15,7 +15,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.knowledge import place_of
-from kenning.text.lines import split_lines
+from kenning.text.lines import differ, split_lines
 
 _GOVERNING = Region((KNOWLEDGE, ".gitmodules"))
 _EXACT_LINES = 20_000
@@ -99,6 +99,13 @@ class Effects:
         if file.is_beyond_blocks:
             found[file.path] = _Touched(file.path, (file.path,))
         return list(found.values())
+
+
+def rewritten(old: Snapshot, new: Snapshot) -> list[str]:
+    """The files that have other lines in two snapshots. A checkout may have changed line ends."""
+    then, now = old.versions(), new.versions()
+    paths = sorted({path for path, _ in then.items() ^ now.items()})
+    return [path for path in paths if differ(old.file_text(path), new.file_text(path))]
 
 
 def lines_changed(old: str, new: str) -> int:

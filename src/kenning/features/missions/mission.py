@@ -103,7 +103,8 @@ def activation_of(path: str) -> str:
 
 def load(snapshot: Snapshot, name: str) -> Mission:
     """The mission that a snapshot has under a name or path."""
-    top = Table.read(snapshot, path := existing(snapshot, MISSIONS, name), _KEYS, _TABLES, MAX_BYTES)
+    path = existing(snapshot, MISSIONS, name)
+    top = Table.read(snapshot, path, _KEYS, _TABLES, MAX_BYTES)
     scope, budget = top.table("scope", _TABLES["scope"]), top.table("budget", _TABLES["budget"])
     if (overlap := top.text("overlap", Overlap.FILES).lower()) not in tuple(Overlap):
         top.fail(f"has overlap = {overlap!r}; use {' or '.join(Overlap)}")
@@ -132,13 +133,15 @@ def load(snapshot: Snapshot, name: str) -> Mission:
 
 
 def _files(scope: Table, name: str, required: bool) -> Region:
-    if (region := Region.of(scope.texts(name, required), scope.where)).ids:
+    region = Region.of(scope.texts(name, required), scope.where)
+    if region.ids:
         scope.fail(f"has {region.ids[0]} under {name}, which takes whole files; only write takes blocks")
     return region
 
 
 def _part(table: Table) -> Part:
-    if not is_name(name := table.text("name")):
+    name = table.text("name")
+    if not is_name(name):
         table.fail("needs a name of letters, digits, - and _")
     part = Part(name, table.texts("anchor", required=True), table.text("goal", ""), table.texts("authority"))
     write = Region.of(table.texts("write", required=True), table.where) if "write" in table.fields else None

@@ -62,7 +62,8 @@ def _unreadable_source(present: Snapshot, catalogue: Catalogue, mission: Mission
     pending, committed = [capture], present.git.tree("HEAD")
     for about in filter(None, map(catalogue.entries.get, pending)):
         for name in filter(None, (about.path, *(source.id for source in about.sources))):
-            path = block.path if (block := present.block(name)) else split_id(name)[0]
+            block = present.block(name)
+            path = block.path if block else split_id(name)[0]
             if is_stored(path):
                 pending += {path}.difference(pending)
             elif mission.deny.denies(path) or (path in committed and not mission.reads(path)):

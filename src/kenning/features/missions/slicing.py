@@ -27,7 +27,8 @@ def blocks_named(snapshot: Snapshot, mission: Mission, names: Iterable[str]) -> 
     """What a mission's names mean. Old ids are not followed, since another clone's journal would not know them."""
     blocks = []
     for name in names:
-        if len(found := candidates(snapshot, name)) > 1:
+        found = candidates(snapshot, name)
+        if len(found) > 1:
             raise AmbiguousId(name, [block.id for block in found])
         if not found:
             advice = "correct the id, which `kenning search` finds, or commit it first"

@@ -55,7 +55,8 @@ def split(present: Snapshot, name: str, limit: int | None) -> Split:
         return Split((), 0, needed, budget)
     splitter = _Splitter(slicer)
     found = (each for block in slicer.blocks(slicer.mission.anchor) for each in splitter.units(block, ()))
-    if len(units := list(islice(found, _MOST_UNITS + 1))) > _MOST_UNITS:
+    units = list(islice(found, _MOST_UNITS + 1))
+    if len(units) > _MOST_UNITS:
         raise BadMission(f"{slicer.mission.path} falls into over {_MOST_UNITS} blocks; make several missions of it")
     largest = max(units, key=slicer.needed)
     if (least := slicer.needed(largest)) > budget:
@@ -101,9 +102,11 @@ class _Splitter:
         """Each unit joins the part to which it is most closely tied, if it fits. Of equals, the last has most room."""
         parts: list[Part] = []
         for unit in units:
-            ties = {at: tie for at, part in enumerate(parts) if any(tie := self._tie(part, unit))}
-            for at in sorted(ties, key=lambda at: (ties[at], at), reverse=True)[:_PARTS_TRIED]:
-                if self._slicer.needed(joined := _joined(parts[at], unit)) <= self._budget:
+            ties = [self._tie(part, unit) for part in parts]
+            tied = (at for at, tie in enumerate(ties) if any(tie))
+            for at in sorted(tied, key=lambda at: (ties[at], at), reverse=True)[:_PARTS_TRIED]:
+                joined = _joined(parts[at], unit)
+                if self._slicer.needed(joined) <= self._budget:
                     parts[at] = joined
                     break
             else:

@@ -100,7 +100,9 @@ class Table:
         listed = [value] if isinstance(value, str) else value
         is_valid = isinstance(listed, list) and all(isinstance(each, str) and each.strip() for each in listed)
         if not is_valid or (required and not listed) or "\0" in "".join(listed):
-            self.fail(f'needs {name} to be a list of {"one or more " * required}strings, such as {name} = ["..."]')
+            self.fail(
+                f'needs {name} to be a list of {"one or more " if required else ""}strings, such as {name} = ["..."]'
+            )
         return tuple(dict.fromkeys(normal(each).strip() for each in listed))
 
     def number(self, name: str, least: int, most: int) -> int:
@@ -136,14 +138,16 @@ def path_in(snapshot: Snapshot, folder: str, name: str) -> str:
     stem = f"/{typed_path(name)}".rpartition(f"/{folder}")[2].lstrip("/").removesuffix(".toml")
     if not is_name(stem):
         raise BadRequest(f"{name!r} is not a file of {folder}; put it there, named with letters, digits, - and _")
-    if snapshot.scope.omits(path := f"{folder}{stem}.toml"):
+    path = f"{folder}{stem}.toml"
+    if snapshot.scope.omits(path):
         raise BadRequest(f"{path} is left out by .knowledge/config.toml; let it in there")
     return path
 
 
 def existing(snapshot: Snapshot, folder: str, name: str) -> str:
     """The same, for a file that must be there."""
-    if not snapshot.block(path := path_in(snapshot, folder, name)):
+    path = path_in(snapshot, folder, name)
+    if not snapshot.block(path):
         names = [each.removeprefix(folder) for each in snapshot.paths(folder) if ".activation." not in each]
         known = ", ".join(names[:_NAMES_SHOWN]) or "nothing"
         raise BadRequest(f"there is no {path} that git does not ignore; {folder} has {known}")

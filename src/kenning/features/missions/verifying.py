@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from kenning.features.drafts import CheckCommand, Checked, Policy, Sandbox, plan, run_plan, tree_of
 from kenning.features.missions.bindings import Active, BindingFailed
-from kenning.features.missions.candidates import Attempt, differs, of_drafts, of_work_tree
-from kenning.features.missions.effects import Bound, Violation
+from kenning.features.missions.candidates import Attempt, of_drafts, of_work_tree
+from kenning.features.missions.effects import Bound, Violation, rewritten
 from kenning.features.missions.mission import Mission, Part, activation_of
 from kenning.features.missions.skeleton.folding import MISSION
 from kenning.features.missions.skeleton.prescribed import breaches, read_skeleton
@@ -100,9 +100,8 @@ def _violations(mission: Mission, bound: Snapshot, attempt: Attempt, is_whole: b
     yield from attempt.violations
     governing = (mission.path, mission.activation, mission.skeleton)
     ground = {*effects.paths, *(block.path for block in (*authority, *blocks_named(bound, mission, mission.anchor)))}
-    for path in sorted(ground.difference(governing)):
-        if differs(bound, effects.base, path):
-            yield Violation(path, Bound.BASELINE, "has changed since the mission's revision; activate it again")
+    for path in sorted(ground.difference(governing).intersection(rewritten(bound, effects.base))):
+        yield Violation(path, Bound.BASELINE, "has changed since the mission's revision; activate it again")
     if mission.skeleton:
         skeleton = read_skeleton(effects.base, mission.skeleton)
         # What a skeleton prescribes and no one has written yet may be another part's to write.

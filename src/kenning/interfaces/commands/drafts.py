@@ -16,21 +16,27 @@ from kenning.interfaces.command import (
     repeated,
     value,
 )
-from kenning.interfaces.text import cut, listed, place
+from kenning.interfaces.commands.impact import after_paths
+from kenning.interfaces.text import cut, place, short_id
 
 if TYPE_CHECKING:
     from kenning import Checked, CheckedDiff, Committed, DraftChange, DraftDiff, Edited, Evaluated, Ran
+    from kenning.model.results import Listing
 
 _NOT_FOUND = 127
 """A shell's exit code when it has no such command."""
 
 
-def _change(change: DraftChange) -> str:
-    base = f" based on {change.base[:12]}" if change.base else ""
-    return f"{change.action} {place(change)}{base}{', stale' if change.stale else ''}"
+def _changes(changes: Listing[DraftChange]) -> Iterator[str]:
+    for change, path in after_paths(changes.items):
+        base = f" based on {change.base[:12]}" if change.base else ""
+        yield f"{change.action} {place(change, path)}{base}{', stale' if change.stale else ''}"
+    yield from cut(changes.more) if changes.items else ["no changes"]
 
 
-_changes = listed(_change, "no changes")
+def _discarded(changes: Listing[DraftChange]) -> Iterator[str]:
+    yield from (f"discarded {short_id(change.id, path)}" for change, path in after_paths(changes.items))
+    yield from cut(changes.more) if changes.items else ["nothing to discard"]
 
 
 def _edited(edited: Edited) -> Iterator[str]:
@@ -42,7 +48,8 @@ def _edited(edited: Edited) -> Iterator[str]:
 def _diff(diff: DraftDiff) -> Iterator[str]:
     yield diff.patch.removesuffix("\n") or "\n".join(_changes(diff))
     yield from cut(diff.more_lines)
-    yield from (f"stale: {change.id}" for change in diff.items if change.stale)
+    stale = (change for change in diff.items if change.stale)
+    yield from (f"stale: {short_id(each.id, path)}" for each, path in after_paths(stale))
     if hasattr(diff, "checks"):
         yield from _checks(cast("CheckedDiff", diff))
 
@@ -51,7 +58,8 @@ def checked(checks: Sequence[Checked]) -> Iterator[str]:
     """How some checks ended, with the output of those that failed."""
     for check in checks:
         tests = " (whole suite)" if check.whole_suite else f" (tests: {len(check.tests)})" if check.tests else ""
-        yield f"passed: {check.command}{tests}" if check.ok else f"failed, {_ending(check)}: {check.command}{tests}"
+        ending = "passed" if check.ok else f"failed, {_ending(check)}"
+        yield f"{ending}: {check.command}{f' in {check.folder}' if check.folder else ''}{tests}"
         yield from (f"    {line}" for line in (check.stdout + check.stderr).splitlines() if not check.ok)
     yield from dict.fromkeys(f"note: {check.fallback}" for check in checks if check.fallback)
 
@@ -177,7 +185,7 @@ COMMANDS = (
         "drop a draft, or its change to one block or file",
         "kenning draft discard --writer w1",
         (positional("id", "the block or file; without it, the whole draft", Takes.ID, nargs="?"),),
-        listed(lambda change: f"discarded {change.id}", "nothing to discard"),
+        _discarded,
         Access.DESTROYS,
         views=(WRITER,),
         bounded=False,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from kenning.interfaces.command import (
     CHANGE,
@@ -15,14 +16,31 @@ from kenning.interfaces.command import (
     positional,
     value,
 )
-from kenning.interfaces.text import cut, place
+from kenning.interfaces.text import by_file, cut, place, short_id
 from kenning.model.errors import KenningWarning
+from kenning.model.ids import split_id
 
 if TYPE_CHECKING:
     from kenning import Affected, Impact, Observed
     from kenning.model.edges import Edge
 
 _BACKWARDS = {"calls": "called by", "contains": "in", "overrides": "overridden by", "uses": "used by"}
+
+
+class _HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+_Listed = TypeVar("_Listed", bound=_HasId)
+
+
+def after_paths(items: Iterable[_Listed]) -> Iterator[tuple[_Listed, str]]:
+    """Each item with the path of the one before it, which the reader has just seen."""
+    path = ""
+    for item in items:
+        yield item, path
+        path = split_id(item.id)[0]
 
 
 def _impact(impact: Impact) -> Iterator[str]:
@@ -34,20 +52,40 @@ def _impact(impact: Impact) -> Iterator[str]:
         for reason in reasons:
             warnings.warn(reason, KenningWarning, 1)
         return
-    yield from map(_affected, impact.items)
+    yield from by_file(impact.items, _Routes(impact.items).told)
     yield from cut(impact.more)
     yield from reasons or ([] if impact.items else ["nothing is affected"])
 
 
-def _affected(item: Affected) -> str:
-    """The route reads from the block back to the change. Each id in the file of the one before drops the path."""
-    hops, near = [], item.id
-    for edge in reversed(item.route):
-        far = edge.src if near == edge.dst else edge.dst
-        path = near.partition("::")[0] + "::"
-        hops.append(f"{_verb(edge, near)} {far[len(path) - 2 :] if far.startswith(path) else far}")
-        near = far
-    return f"{place(item)}{'' if item.certain else ' (uncertain)'} {', '.join(hops) or 'changed'}"
+class _Routes:
+    """Tells each block's way back to the change, as far as the answer does not show it elsewhere."""
+
+    def __init__(self, items: Sequence[Affected]) -> None:
+        self._told = {item.id for item in items}
+        self._paths = {item.path for item in items}
+        ids = self._told.union(end for item in items for edge in item.route for end in (edge.src, edge.dst))
+        self._uses = Counter(split_id(each)[2] for each in ids)
+
+    def told(self, item: Affected) -> str:
+        hops, near = [], item.id
+        for edge in reversed(item.route):
+            far = edge.src if near == edge.dst else edge.dst
+            hops.append(f"{_verb(edge, near)} {self._name(far, near)}")
+            if far in self._told:
+                break
+            self._told.add(far)
+            near = far
+        route = ", ".join(hops) or "changed"
+        return route if item.certain else f"(uncertain) {route}"
+
+    def _name(self, block_id: str, near: str) -> str:
+        """A definition goes by its name alone once its path has been said, unless the answer has another of it."""
+        path, separator, name = split_id(block_id)
+        near_path, is_known = split_id(near)[0], path in self._paths
+        self._paths.add(path)
+        if path != near_path and is_known and separator == "::" and self._uses[name] == 1:
+            return name
+        return short_id(block_id, near_path)
 
 
 def _verb(edge: Edge, subject: str) -> str:
@@ -60,7 +98,7 @@ def _observed(observed: Observed) -> Iterator[str]:
     yield (
         f"{observed.format}: {counts}; recorded at {observed.cut}" if counts else f"{observed.format}: no test matched"
     )
-    yield from (f"{item.result} {place(item)} covers {item.covers}" for item in observed.items)
+    yield from (f"{item.result} {place(item, path)} covers {item.covers}" for item, path in after_paths(observed.items))
     yield from cut(observed.more)
     if observed.unmatched:
         yield f"{observed.unmatched} not found in the workspace, such as {observed.unmatched_names[0]}"

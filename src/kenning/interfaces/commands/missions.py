@@ -16,7 +16,8 @@ from kenning.interfaces.command import (
     value,
 )
 from kenning.interfaces.commands.drafts import SANDBOX, checked
-from kenning.interfaces.text import cut
+from kenning.interfaces.commands.impact import after_paths
+from kenning.interfaces.text import cut, short_id
 
 if TYPE_CHECKING:
     from kenning import Activation, Conformance, Fact, FactChange, MissionReport, RequirementView, Split
@@ -43,7 +44,7 @@ def _split(split: Split) -> Iterator[str]:
 
 
 def _verdict(report: MissionReport) -> Iterator[str]:
-    yield from (f"{each.bound}: {each.id} {each.why}" for each in report.items)
+    yield from (f"{each.bound}: {short_id(each.id, path)} {each.why}" for each, path in after_paths(report.items))
     yield from cut(report.more)
     yield from checked(report.checks)
     outcome = "refused" if report.items else "passed" if report.ok else "failed"
@@ -53,28 +54,28 @@ def _verdict(report: MissionReport) -> Iterator[str]:
 
 
 def _facts(facts: Listing[Fact]) -> Iterator[str]:
-    yield from map(_fact, facts.items) if facts.items else ["no facts"]
-    yield from cut(facts.more)
+    yield from (_fact(*each) for each in after_paths(facts.items))
+    yield from cut(facts.more) if facts.items else ["no facts"]
 
 
 def _changes(changes: Listing[FactChange]) -> Iterator[str]:
-    yield from [f"{'+' if each.added else '-'} {_fact(each)}" for each in changes.items] or ["no fact differs"]
-    yield from cut(changes.more)
+    yield from (f"{'+' if each.added else '-'} {_fact(each, path)}" for each, path in after_paths(changes.items))
+    yield from cut(changes.more) if changes.items else ["no fact differs"]
 
 
-def _fact(fact: Fact) -> str:
-    return f"{fact.id} {fact.surface} {fact.text}".rstrip()
+def _fact(fact: Fact, known_path: str) -> str:
+    return f"{short_id(fact.id, known_path)} {fact.surface} {fact.text}".rstrip()
 
 
 def _conformance(answer: Conformance) -> Iterator[str]:
-    yield from (f"{each.id} {each.why}" for each in answer.items)
+    yield from (f"{short_id(each.id, path)} {each.why}" for each, path in after_paths(answer.items))
     yield from cut(answer.more)
     yield f"{answer.path} {'holds' if answer.ok else 'is broken'}: {answer.facts} facts are fixed"
 
 
 def _views(views: Listing[RequirementView]) -> Iterator[str]:
     for view in views.items:
-        standing = f"{view.standing} {view.passed}/{view.leaves}{', ' * bool(view.why)}{view.why}"
+        standing = f"{view.standing} {view.passed}/{view.leaves}" + (f", {view.why}" if view.why else "")
         recorded = "" if view.view == "unverified" else f"; view {view.view}: {view.view_why}"
         yield f"{'  ' * view.depth}{view.id} {standing}{recorded}"
     yield from cut(views.more)

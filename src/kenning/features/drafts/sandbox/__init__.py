@@ -17,6 +17,7 @@ from kenning.features.drafts.sandbox.host import Host
 from kenning.features.drafts.sandbox.limits import Limit, Limits
 from kenning.features.drafts.sandbox.supervise import Launch, Pipe, supervise
 from kenning.features.drafts.sandbox.tree import Tree
+from kenning.features.impact import installations
 from kenning.model.errors import BadRequest, BadWorkspace
 from kenning.worktree.files import is_in
 
@@ -50,7 +51,7 @@ class Policy:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunOutcome:
     """How a command ended."""
 
     ok: bool
@@ -72,11 +73,11 @@ class Sandbox:
         self._root = tree.location.root
         self._policy = policy
 
-    def run(self, command: Sequence[str]) -> Outcome:
+    def run(self, command: Sequence[str]) -> RunOutcome:
         """Run a command in the workspace's root."""
         return self.ask(command)[0]
 
-    def ask(self, command: Sequence[str]) -> tuple[Outcome, str]:
+    def ask(self, command: Sequence[str]) -> tuple[RunOutcome, str]:
         """Run a command, and also return what it wrote to the file that `ANSWER` names."""
         if not command or not command[0] or any("\0" in word for word in command):
             raise BadRequest("give a command after --, such as `kenning run -- pytest -q`")
@@ -102,18 +103,18 @@ class Sandbox:
 
     def _attempt(
         self, isolation: Isolation, host: Host, command: Sequence[str], fallback: str | None = None
-    ) -> tuple[Outcome, str]:
+    ) -> tuple[RunOutcome, str]:
         is_confined = isolation is not Isolation.NONE
         with ExitStack() as stack:
-            files = os.path.join(stack.enter_context(self._scratch()), "tree", self._tree.location.prefix)
-            files = os.path.normpath(files)
+            scratch = stack.enter_context(self._scratch())
+            files = os.path.normpath(os.path.join(scratch, "tree", self._tree.location.prefix))
             self._tree.lay_above(files)
             stdout, stderr, answer, status = Pipe(stack), Pipe(stack), Pipe(stack), Pipe(stack, is_output=False)
             environment = host.environment | {ANSWER: f"/dev/fd/{answer.writer.fileno()}"}
             if is_confined:
                 program, reporting = bubblewrap.program(self._root), ("--json-status-fd", str(status.writer.fileno()))
-                mounts = *host.mounts(), "--proc", "/proc", "--dev", "/dev", *self._above(files)
-                mounts += tuple(self._workspace(isolation, files))
+                state = *self._above(files), *self._workspace(isolation, files)
+                mounts = *host.mounts(), "--proc", "/proc", "--dev", "/dev", *state
                 variables = stack.enter_context(bubblewrap.unlisted(bubblewrap.variables(environment))).fileno()
                 options = *bubblewrap.WALLS, *reporting, *mounts, "--args", str(variables), "--chdir", self._root
                 words = [program, *options, *bubblewrap.SHELL, *command]
@@ -127,7 +128,7 @@ class Sandbox:
         # Bubblewrap reports an exit only for a command that it has started.
         if is_confined and limit in (None, Limit.OUTPUT) and "exit-code" not in status.text:
             raise _NotStarted(stderr.text.strip().partition("\n")[0] or f"bwrap exited with {exit_code}")
-        return Outcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, fallback), answer.text
+        return RunOutcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, fallback), answer.text
 
     def _scratch(self) -> "tempfile.TemporaryDirectory[str]":
         """It lies outside the workspace: no layer of an overlay may hold another, and a copy would copy itself."""
@@ -153,14 +154,12 @@ class Sandbox:
         return ["--bind", files, self._root, *(word for path in installed for word in ("--ro-bind", path, path))]
 
     def _unconfined(self, host: Host, files: str) -> dict[str, str]:
-        """Make a copy to run in. It is at another path, so Python has to be told where editable packages are."""
+        """Make a copy to run in. It is at another path, so editable packages have to be found there."""
         self._tree.copy(files)
         for folder in self._tree.dependencies:
             os.symlink(os.path.join(self._root, folder), os.path.join(files, folder))
         inside = (os.path.relpath(os.path.realpath(path), self._root) for path in host.editable())
-        moved = [os.path.join(files, path) for path in inside if not path.startswith("..")]
-        tops = (os.path.dirname(path) if os.path.exists(path + "/__init__.py") else path for path in moved)
-        return {"PYTHONPATH": os.pathsep.join(tops)} if moved else {}
+        return installations.importing_from(os.path.join(files, path) for path in inside if not path.startswith(".."))
 
 
 class _NotStarted(Exception):

@@ -67,12 +67,13 @@ class Meter:
             ours += (child for child, process in read.items() if process.parent == pid)
         mine = set(ours)
         self._strangers |= {pid for pid, each in read.items() if pid not in mine and self._is_stranger(each)}
-        return {pid: read[pid] for pid in ours[self._is_confined :] if pid in read}
+        return {pid: read[pid] for pid in (ours[1:] if self._is_confined else ours) if pid in read}
 
     def exceeded(self, limits: Limits) -> Limit | None:
         """The limit on processes or on memory, if the processes are over it now."""
         found = self.descendants()
-        if len(found) - self._is_confined > limits.processes:  # The sandbox's first process is not the command's.
+        running = len(found) - 1 if self._is_confined else len(found)  # A sandbox's first is not the command's.
+        if running > limits.processes:
             return Limit.PROCESSES
         if sum(process.threads for process in found.values()) > limits.processes * _THREADS_PER_PROCESS:
             return Limit.PROCESSES

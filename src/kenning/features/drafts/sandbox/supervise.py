@@ -86,7 +86,8 @@ def _watch(
         wait = _SAMPLE_SECONDS if selector.get_map() else _SAMPLE_SECONDS / 10
         if limit := _collect(selector, list(_ready(selector, wait)), pipes, limits):
             return limit
-        if (now := time.monotonic()) - started > limits.timeout:
+        now = time.monotonic()
+        if now - started > limits.timeout:
             return Limit.TIMEOUT
         if now - sampled >= _SAMPLE_SECONDS:
             if limit := meter.exceeded(limits):
@@ -115,7 +116,7 @@ def _collect(
 
 def _end(process: "subprocess.Popen[bytes]", meter: Meter, is_confined: bool) -> None:
     """When a sandbox's first process dies, the kernel kills the rest, and bubblewrap exits once they have gone."""
-    deadline = time.monotonic() + _GRACE_SECONDS * is_confined
+    deadline = time.monotonic() + (_GRACE_SECONDS if is_confined else 0)
     while process.poll() is None:
         living = list(meter.descendants())
         for pid in living[:1] if is_confined else living:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from kenning.features.drafts.copying import copy_link, original, put
 from kenning.features.drafts.draftable import HISTORIES
-from kenning.features.impact import inherited_settings
+from kenning.features.impact import inherited_settings, installations
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import Refused
 from kenning.model.ids import file_id, folders
@@ -51,9 +51,9 @@ class Tree:
         for folder in self.foreign:
             with suppress(FileExistsError, NotADirectoryError):
                 os.mkdir(os.path.join(layer, folder))
-        for name in sorted(self._absent()):
+        for whiteout in (os.path.join(layer, name) for name in sorted(self._absent())):
             with suppress(FileExistsError, NotADirectoryError):  # Something else in the layer covers it.
-                os.makedirs(os.path.dirname(whiteout := os.path.join(layer, name)), exist_ok=True)
+                os.makedirs(os.path.dirname(whiteout), exist_ok=True)
                 os.mknod(whiteout, stat.S_IFCHR, 0)
 
     def copy(self, copy: str) -> None:
@@ -78,7 +78,7 @@ class Tree:
             if os.path.isdir(file):
                 shutil.rmtree(file)
             put(file, content, replaced)
-            # Python trusts cached bytecode whose source has the same size and the same whole second.
+            # An interpreter may trust cached bytecode whose source has the same size and the same whole second.
             later = max(time.time(), os.lstat(replaced).st_mtime + 1 if replaced else 0)
             os.utime(file, (later, later))
 
@@ -121,11 +121,8 @@ def _differences(snapshot: Snapshot) -> dict[str, bytes | None]:
     files: dict[str, bytes | None] = {path: None for path, file in now.items() if file.entry and path not in then}
     differing = [file for path, file in then.items() if path not in now or now[path].git_blob != file.git_blob]
     files |= {file.path: snapshot.content(file.version) for file in differing if file.version}
-    if (
-        snapshot.revision
-        and snapshot.cut is None
-        and (unread := [file.path for file in differing if file.entry and not file.version])
-    ):
+    unread = [file.path for file in differing if file.entry and not file.version]
+    if unread and snapshot.revision and snapshot.cut is None:
         found = snapshot.git.contents(RevisionPath(snapshot.revision, path) for path in unread)
         files |= {place.path: content if isinstance(content, bytes) else None for place, content in found.items()}
     return files
@@ -143,8 +140,9 @@ class _Survey:
         self.foreign: list[str] = []
 
     def hidden_in(self, folder: str, is_dependency: bool) -> Iterator[str]:
+        path = os.path.join(self._location.root, folder)
         try:
-            status = os.stat(path := os.path.join(self._location.root, folder))
+            status = os.stat(path)
             entries = {each.name: each for each in os.scandir(path)}
         except OSError:
             yield folder[:-1]
@@ -154,8 +152,7 @@ class _Survey:
             return
         if folder and (status.st_uid, status.st_gid) != self._owner:
             self.foreign.append(folder[:-1])
-        is_marked = f"/{folder}".endswith("/node_modules/") or "pyvenv.cfg" in entries or "conda-meta" in entries
-        if folder and is_marked and not is_dependency:
+        if folder and not is_dependency and installations.holds_packages(path, entries):
             self.dependencies.append(folder[:-1])
             if not self._scope.denies_any and not self._location.store.startswith(f"{self._location.root}/{folder}"):
                 return
@@ -165,13 +162,13 @@ class _Survey:
             if name in HISTORIES or entry.path in (self._location.store, self._location.git_dir):
                 yield folder + name
             elif entry.is_dir(follow_symlinks=False):
-                if name != "__pycache__" or self._scope.denies_any:
+                if name != installations.BYTECODE or self._scope.denies_any:
                     yield from self.hidden_in(f"{folder}{name}/", is_dependency)
             elif self._is_withheld(file_id(folder + name), is_dependency):
-                withheld = withheld or name.endswith(".py")
+                withheld = withheld or installations.has_bytecode(name)
                 yield folder + name
-        if withheld and "__pycache__" in entries:  # Bytecode holds a source's strings.
-            yield folder + "__pycache__"
+        if withheld and installations.BYTECODE in entries:  # Bytecode holds a source's strings.
+            yield folder + installations.BYTECODE
 
     def _is_withheld(self, path: str, is_dependency: bool) -> bool:
         """Installed packages bring certificates and sample keys that they need, so there only `deny` counts."""

@@ -11,7 +11,7 @@ from itertools import islice
 from kenning.features.impact.observing.failures import TEST
 from kenning.features.impact.observing.frames import fit_to_keep, frames
 from kenning.features.impact.observing.matching import Matcher
-from kenning.features.impact.observing.reports import MAX_REPORT_BYTES, Case, Report, read_report
+from kenning.features.impact.observing.reports import MAX_REPORT_BYTES, Case, RunReport, read_report
 from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.tested import COVERAGE, Tested
@@ -57,7 +57,8 @@ class Observed:
 
 def observe(snapshot: Snapshot, report: str, limit: int | None) -> Observed:
     """Record a report, given as its path or its text, as having run on the code of this snapshot."""
-    if not os.path.exists(report) and os.path.exists(in_root := os.path.join(snapshot.root, report)):
+    in_root = os.path.join(snapshot.root, report)
+    if not os.path.exists(report) and os.path.exists(in_root):
         report = in_root
     found, reading = _read(snapshot, report), _Reading(snapshot)
     checks = reading.results(found.cases) if found.format == "junit" else reading.coverage(found.lines)
@@ -89,11 +90,11 @@ class _Reading:
         """A test with several cases has failed if any of them has."""
         by_test: defaultdict[Block, list[Case]] = defaultdict(list)
         for case in cases:
-            test = self._matcher.test(case.name, case.place)
+            test = self._matcher.test(case.name, case.place, case.suites)
             if test := test or (self._matcher.module(case.name) if case.result is Result.FAILED else None):
                 by_test[test].append(case)
             else:
-                self.unmatched.add(f"{case.place} {case.name}".strip())
+                self.unmatched.add(f"{case.place or ' '.join(case.suites)} {case.name}".strip())
         return {test: self._result(test, its_cases) for test, its_cases in by_test.items()}
 
     def coverage(self, lines: Sequence[LinesRun]) -> dict[Block, Check]:
@@ -114,7 +115,7 @@ class _Reading:
 
     def _test_of_context(self, context: str) -> Block | None:
         """pytest-cov adds `|setup` or `|run` to a test's name, and a static context stands before a `|`."""
-        tests = (self._matcher.test(part, "") for part in context.partition("[")[0].split("|"))
+        tests = (self._matcher.test(part) for part in context.partition("[")[0].split("|"))
         if not (test := next(filter(None, tests), None)):
             self.unmatched.add(context)
         return test
@@ -152,7 +153,7 @@ def _shortened(output: str) -> str:
     return f"{output[:half]}\n[{cut} characters cut]\n{output[-half:]}" if cut > 0 else output
 
 
-def _read(snapshot: Snapshot, report: str) -> Report:
+def _read(snapshot: Snapshot, report: str) -> RunReport:
     is_text = report.removeprefix("\ufeff").lstrip().startswith(("<", "{"))
     try:
         return read_report(report.encode(errors="replace") if is_text else _content(snapshot, report))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers.expat import ExpatError, ParserCreate
@@ -19,20 +19,23 @@ MAX_REPORT_BYTES = 256 * 2**20
 """JUnit XML takes about 200 bytes a test, and a `.coverage` file about 10 kB a test in a large project."""
 _MAX_ELEMENTS = 2_000_000
 """Enough for a million tests. Each takes some hundreds of bytes of memory, however few it takes in the file."""
+_MAX_SUITES = 20
+"""Around one test. Each is tried as the start of its title."""
 
 
 @dataclass(frozen=True)
 class Case:
-    """One test's result. `place` is all that the report says of where the test is."""
+    """One test's result. `place` is its file and class, and `suites` are those around it, outermost first."""
 
     name: str
     place: str
+    suites: tuple[str, ...]
     result: Result
     output: str
 
 
 @dataclass(frozen=True)
-class Report:
+class RunReport:
     """What a report holds."""
 
     format: str
@@ -40,17 +43,17 @@ class Report:
     lines: Sequence[LinesRun] = ()
 
 
-def read_report(content: bytes) -> Report:
+def read_report(content: bytes) -> RunReport:
     """Tell the format by the content. Raises `ValueError`, with the reason, for what is no report."""
     if len(content) > MAX_REPORT_BYTES:
         raise ValueError(f"it is over {MAX_REPORT_BYTES >> 20} MiB, so observe the suite in parts")
     if content.startswith(MAGIC):
-        return Report("coverage", lines=lines_run(content))
+        return RunReport("coverage", lines=lines_run(content))
     text = text_of(content).strip()
     if text.startswith("<"):
-        return Report("junit", cases=_cases(text))
+        return RunReport("junit", cases=_cases(text))
     if text.startswith("{"):
-        return Report("coverage", lines=_lines(text))
+        return RunReport("coverage", lines=_lines(text))
     raise ValueError("it is not XML, JSON or SQLite" if content else "it is empty")
 
 
@@ -60,7 +63,17 @@ def _cases(text: str) -> list[Case]:
         raise ValueError("coverage's XML does not say which test ran a line")
     if root.tag not in ("testsuites", "testsuite"):
         raise ValueError(f"its root is <{root.tag[:100]}>, not <testsuites>")
-    return [_case(case, suite) for suite in root.iter() for case in suite.findall("testcase")]
+    return list(_cases_in(root))
+
+
+def _cases_in(root: Element) -> Iterator[Case]:
+    pending: list[tuple[Element, tuple[str, ...]]] = [(root, ())]
+    while pending:
+        suite, names = pending.pop()
+        if suite.tag == "testsuite" and suite.get("name"):
+            names = (*names, suite.get("name", ""))[-_MAX_SUITES:]
+        yield from (_case(case, suite, names) for case in suite.findall("testcase"))
+        pending += ((inner, names) for inner in reversed(suite))
 
 
 def _tree(text: str) -> Element:
@@ -83,12 +96,12 @@ def _tree(text: str) -> Element:
     return builder.close()
 
 
-def _case(case: Element, suite: Element) -> Case:
+def _case(case: Element, suite: Element, suites: tuple[str, ...]) -> Case:
     faults = [child for child in case if child.tag in ("failure", "error")]
     is_skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
     result = Result.FAILED if faults else Result.SKIPPED if is_skipped else Result.PASSED
-    place = (case.get("file") or suite.get("file"), case.get("classname") or suite.get("name"))
-    return Case(case.get("name", ""), " ".join(filter(None, place)), result, "\n".join(map(_fault, faults)))
+    place = (case.get("file") or suite.get("file"), case.get("classname"))
+    return Case(case.get("name", ""), " ".join(filter(None, place)), suites, result, "\n".join(map(_fault, faults)))
 
 
 def _fault(fault: Element) -> str:

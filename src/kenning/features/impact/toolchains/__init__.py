@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from kenning.features.impact.structure import Structure
-from kenning.features.impact.toolchains import go, javascript, python, rust, scheme
+from kenning.features.impact.toolchains import (
+    go,
+    installations as installations,
+    java,
+    javascript,
+    python,
+    rust,
+    scheme,
+)
 from kenning.features.impact.toolchains.toolchain import Invocation, Runner, Toolchain, loaders
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -16,7 +24,7 @@ TOOLCHAINS = {
     "go": go.TOOLCHAIN,
     "rust": rust.TOOLCHAIN,
     "javascript": javascript.TOOLCHAIN,
-    "java": Toolchain("Java", (Runner("junit"),), loaders("ProcessBuilder", "forName", "ServiceLoader")),
+    "java": java.TOOLCHAIN,
     "csharp": Toolchain("C#", (Runner("dotnet"),), loaders("Process", "Activator")),
     "php": Toolchain("PHP", (Runner("phpunit"),), loaders("shell_exec", "proc_open", "Process")),
     "ruby": Toolchain("Ruby", (Runner("ruby"),), loaders("Open3", "const_get", "constantize")),

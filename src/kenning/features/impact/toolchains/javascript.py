@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kenning.features.impact.structure import Structure
 from kenning.features.impact.toolchains.toolchain import (
+    HOLE,
     LOADS,
     Interpreter,
     Runner,
@@ -21,8 +22,9 @@ _SETTINGS = re.compile(r"(^|/)(package\.json|\.babelrc[^/]*|(jest|vitest|vite|ba
 _ALIASES = r"""\b(moduleNameMapper|modulePaths|moduleDirectories|module-resolver)\b|["'\s{,](alias|resolver)["']?\s*:"""
 _COMPUTED = r"""\((?!\s*(['"][^'"]*['"]|`[^`$]*`)\s*[,)])"""
 """Opens arguments of which the first is no plain string."""
-_UNKNOWN_IN_TITLE = re.compile(r"(%[a-zA-Z#$]|\$\{[^}]*\}|\$[\w.#]+|\W)+", re.ASCII)
-"""Placeholders, and the signs and line breaks that a test's name may not have kept as they were."""
+_PLACEHOLDER = re.compile(r"%[a-zA-Z#$]|\$\{[^}]*\}|\$[\w.#]+")
+_UNSURE = re.compile(rf"(?:{_PLACEHOLDER.pattern}|\W)+", re.ASCII)
+"""A test's name may not have kept the signs and line breaks of its title as they were."""
 _HOOK = '\n;globalThis[Symbol.for("kenning")] = (source) => eval(source);\n'
 """Only a direct `eval` in a module sees what it does not export, so one is added to the sandbox's copy."""
 
@@ -33,13 +35,17 @@ def _files(structure: Structure, tests: Sequence[Block], folder: str) -> Iterato
 
 def _vitest(structure: Structure, tests: Sequence[Block], folder: str) -> Iterator[str]:
     yield from _files(structure, tests, folder)
-    titles = (r"[\s\S]*".join(_UNKNOWN_IN_TITLE.split(test.name)[::2]) for test in tests)
+    titles = (r"[\s\S]*".join(_UNSURE.split(test.name)) for test in tests)
     yield f"--testNamePattern={any_of(titles)}$"
 
 
 def _jest(structure: Structure, tests: Sequence[Block], folder: str) -> Iterator[str]:
     yield "--runTestsByPath"
     yield from _vitest(structure, tests, folder)
+
+
+def _titles(structure: Structure, test: Block) -> list[str]:
+    return [_PLACEHOLDER.sub(HOLE, test.name)] if _PLACEHOLDER.search(test.name) else []
 
 
 def _interpreters(path: str, text: str) -> list[Interpreter]:
@@ -65,5 +71,6 @@ TOOLCHAIN = Toolchain(
         Unseen("import", rf"\bimport({_COMPUTED}|\.meta\.glob)", LOADS),
     ),
     inputs=("package.json", "jest.config.json", ".babelrc"),
+    titles=_titles,
     interpreters=_interpreters,
 )

@@ -96,5 +96,6 @@ TOOLCHAIN = Toolchain(
     inherited=(*SETTINGS, "conftest.py"),
     collector=lambda structure: Collector(structure).collects,
     examples=_examples,
+    module_suffix=".py",
     interpreters=_interpreters,
 )

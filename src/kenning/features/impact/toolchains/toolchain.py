@@ -13,6 +13,8 @@ from kenning.worktree.files import name_on_disk
 COLLECTS = "tells the runner to collect tests by rules of its own"
 HAS_EXAMPLES = "has examples in its docs run as tests"
 LOADS = "may run it in another process, or load it by name"
+HOLE = "\0"
+"""Stands in a test's title for what is known only as it runs."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,10 @@ class Toolchain:
     """Makes what tells whether a runner collects a block, where that takes more than a parser sees in one file."""
     examples: Callable[[Structure], Mapping[str, str]] = lambda structure: {}
     """By file, the examples in docs that are run as tests."""
+    titles: Callable[[Structure, Block], Iterable[str]] | None = None
+    """What a report may call a test, other than by its name."""
+    module_suffix: str = ""
+    """If reports give each test's module by its dotted name, the suffix that makes that a path."""
     interpreters: Callable[[str, str], Sequence[Interpreter]] | None = None
     """Those that can evaluate among the definitions of a file with some path and text, best first."""
 

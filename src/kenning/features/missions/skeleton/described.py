@@ -23,7 +23,8 @@ class FactChange(Fact):
 
 def covering(entries: Sequence[str]) -> Region:
     """The files that a request names, which are all of them if it names none."""
-    if (region := Region.of(entries or [_ALL], "the request")).ids:
+    region = Region.of(entries or [_ALL], "the request")
+    if region.ids:
         raise BadRequest(f"a skeleton is of whole files, so give a path or a pattern instead of {region.ids[0]}")
     return region
 
@@ -34,7 +35,7 @@ def paths_in(snapshot: Snapshot, region: Region) -> list[str]:
 
 
 def paths_named(region: Region, *sides: Snapshot) -> list[str]:
-    """The files of a request in any of some states. A pattern that matches none is a slip, and not an empty answer."""
+    """The files of a request in any of some states. A pattern that matches none is an error, and not an empty answer."""
     paths = sorted({path for side in sides for path in paths_in(side, region)})
     if idle := [each for each in region.idle(paths) if each != _ALL]:
         raise BadRequest(f"no file matches {idle[0]!r}; `kenning outline` lists the files")
@@ -50,8 +51,7 @@ def compare(
     old: Snapshot, new: Snapshot, entries: Sequence[str], surfaces: Sequence[str], limit: int | None
 ) -> Listing[FactChange]:
     """The facts that went and came, by block. A fact that stands twice counts twice."""
-    then, now = old.versions(), new.versions()
-    changed = {path for path, _ in then.items() ^ now.items()}
+    changed = {path for path, _ in old.versions().items() ^ new.versions().items()}
     paths = [path for path in paths_named(covering(entries), old, new) if path in changed]
     before, after = (Counter(_facts(side, filter(side.block, paths), surfaces)) for side in (old, new))
     changes = [FactChange(**vars(fact), added=False) for fact in (before - after).elements()]

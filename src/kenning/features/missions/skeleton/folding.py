@@ -116,7 +116,8 @@ class _Hierarchy:
 
     def _of_test(self, link: Link) -> tuple[Standing, str]:
         """The link watches both its ends, so a changed rule makes a result stale though no code has changed."""
-        if (verdict := self._verdicts.of(link)).freshness is not Freshness.VALID:
+        verdict = self._verdicts.of(link)
+        if verdict.freshness is not Freshness.VALID:
             standing = Standing.STALE if verdict.freshness is Freshness.STALE else Standing.UNVERIFIED
             return standing, f"the link from {link.src} is {verdict.freshness}: {verdict.why}"
         found = self._tests.get(link.src)
