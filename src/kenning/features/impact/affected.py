@@ -12,7 +12,7 @@ from kenning.features.impact.selecting import NeededTests
 from kenning.features.impact.toolchains import runner_named
 from kenning.features.impact.walk import Route, nearest
 from kenning.graph.change import Change, unread_since
-from kenning.graph.lookup import look_up
+from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
@@ -53,7 +53,7 @@ def impact(
         raise BadRequest(f"{runner} takes no selection of tests; run its whole suite, or use --tests")
     change = Change() if diff is None else Change.since(snapshot, diff)
     unread = [] if diff is None else [*unread_since(snapshot, diff, change), *changed_outside(snapshot, diff)]
-    named = [look_up(snapshot, name) for name in names]
+    named = [block for name in names for block in look_up_all(snapshot, name)]
     if not tests and runner is None:
         reach = Reach(snapshot, change, named, unread)
         return _answer(snapshot, _nearest_first(reach), list(doubts_about(reach)), None, limit)
