@@ -155,6 +155,7 @@ def test_gradle_reports_a_test_by_its_display_name_and_each_run_by_its_arguments
                   void refuses(int cents) {}
                   @RepeatedTest(2)
                   void opens() {}
+                  @Nested class Drawer { @Test @DisplayName("gives \\"change\\" (in coins)") void inner() {} }
                 }
             """,
             "BagTest.java": "class BagTest {\n  @ParameterizedTest\n  void holds(int n) {}\n}\n",
@@ -165,6 +166,12 @@ def test_gradle_reports_a_test_by_its_display_name_and_each_run_by_its_arguments
     failed = '<testcase classname="shop.TillTest" name="[2] 2"><failure/></testcase>'
     found = {f"TillTest.{name}": "passed" for name in ("change", "refuses", "opens")} | {"TillTest.rounds": "failed"}
     assert results(repo, junit(*cases, failed)) == (found, 1)
+
+
+def test_of_two_tests_whose_runs_have_one_name_the_traceback_tells_which_failed(repo):
+    repo.write({"ATest.java": "class ATest {\n  @ParameterizedTest void a() {}\n  @ParameterizedTest void b() {}\n}\n"})
+    failed = '<testcase classname="ATest" name="[1] 1"><failure>at app//ATest.b(ATest.java:3)</failure></testcase>'
+    assert results(repo, junit(failed, '<testcase classname="ATest" name="[1] 1"/>')) == ({"ATest.b": "failed"}, 1)
 
 
 SUITES = """

@@ -90,8 +90,7 @@ class _Reading:
         """A test with several cases has failed if any of them has."""
         by_test: defaultdict[Block, list[Case]] = defaultdict(list)
         for case in cases:
-            test = self._matcher.test(case.name, case.place, case.suites)
-            if test := test or (self._matcher.module(case.name) if case.result is Result.FAILED else None):
+            if test := self._matcher.test(case.name, case.place, case.suites) or self._failed_in(case):
                 by_test[test].append(case)
             else:
                 self.unmatched.add(f"{case.place or ' '.join(case.suites)} {case.name}".strip())
@@ -112,6 +111,13 @@ class _Reading:
                 ran = (owners[number] for number in numbers if number in owners)
                 covered.setdefault(test, {test.id: test}).update((block.id, block) for block in ran)
         return {test: Check(COVERAGE + test.id, Result.RAN, [*ran.values()]) for test, ran in covered.items()}
+
+    def _failed_in(self, case: Case) -> Block | None:
+        """For a failure whose name tells no test: the file that did not load, or the one test in its traceback."""
+        if case.result is not Result.FAILED:
+            return None
+        tests = [block for block in frames(self._snapshot, self._matcher, case.output) if block.test]
+        return self._matcher.module(case.name) or (tests[0] if len(tests) == 1 else None)
 
     def _test_of_context(self, context: str) -> Block | None:
         """pytest-cov adds `|setup` or `|run` to a test's name, and a static context stands before a `|`."""

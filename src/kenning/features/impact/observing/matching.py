@@ -114,7 +114,7 @@ class Matcher:
     def _titled(self, titles: Sequence[str], said: frozenset[str]) -> dict[Block, Fit]:
         """The tests that a runner shows under one of these. The more of a title is fixed, the better it fits."""
         return {
-            each.test: (*each.fit(said)[:2], len(pattern))
+            each.test: (*each.fit(said), len(pattern))
             for word in sorted(said)
             for pattern, each in self._patterns.get(word, ())
             if any(fnmatchcase(title, pattern) for title in titles)

@@ -35,7 +35,7 @@ def paths_in(snapshot: Snapshot, region: Region) -> list[str]:
 
 
 def paths_named(region: Region, *sides: Snapshot) -> list[str]:
-    """The files of a request in any of some states. A pattern that matches none is an error, and not an empty answer."""
+    """The files of a request in any of some states. A pattern that matches none is an error, not an empty answer."""
     paths = sorted({path for side in sides for path in paths_in(side, region)})
     if idle := [each for each in region.idle(paths) if each != _ALL]:
         raise BadRequest(f"no file matches {idle[0]!r}; `kenning outline` lists the files")
