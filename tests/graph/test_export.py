@@ -161,3 +161,12 @@ def test_documents_and_captures_are_exported_with_their_edges(tax):
 def test_a_bad_request_prints_no_part_of_an_export(tax, words):
     done = tax.run("export", *words)
     assert (done.returncode, done.stdout) == (2, "")
+
+
+@pytest.mark.parametrize(("count", "name"), [(260, "job"), (30, "j" * 2000)], ids=["edges", "characters"])
+def test_a_chart_that_is_too_large_for_mermaid_says_so(repo, count, name):
+    repo.write({"a.py": "def base(): ...\n" + "".join(f"def {name}{n}(): base()\n" for n in range(count))})
+    with pytest.warns(kenning.KenningWarning, match="Mermaid draws at most 500"):
+        lines = list(repo.workspace.export(format="mermaid"))
+    assert lines[-1].startswith(f"  %% this chart has {2 * count + 1} edges")
+    assert "%%" not in "".join(repo.workspace.export("a.py::base", format="mermaid", limit=None, depth=0))

@@ -100,7 +100,7 @@ def test_the_help_shows_a_dozen_commands_and_says_where_the_rest_are(repo):
     def listed(*words):
         return [line.split("  ")[1] for line in repo.run(*words).stdout.splitlines() if line.startswith("  ")]
 
-    assert listed("--help") == listed("help") and len(listed("--help")) == 14
+    assert listed("--help") == listed("help") and len(listed("--help")) == 13
     assert listed("help", "--all") == list(COMMANDS)
 
 

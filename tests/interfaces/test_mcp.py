@@ -48,6 +48,7 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
     async def session(client):
         assert [tool.name for tool in (await client.list_tools()).tools] == [
             "context",
+            "grep",
             "search",
             "read",
             "refs",
@@ -83,15 +84,25 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
     drive(tax, session)
 
 
+def test_grep_takes_its_short_flags_and_a_read_gives_what_it_found(call):
+    found = call("grep", pattern="DEF ROUND_", path="src", **{"-i": True, "-A": 1})
+    assert found.text.startswith("src/tax.py::round_cents 27t\n18:def round_cents(amount):\n19-    return")
+    assert call("grep", pattern="-v").text == "no match"
+    partial = call("read", ids=["round_cents", "nothing_here"], **{"-n": True})
+    assert not partial.is_error and "18:def round_cents" in partial.text
+    assert "unknown-id: no block is named 'nothing_here'" in partial.text
+    assert call("ask", command="overview").text.startswith("./ ")
+
+
 def test_the_whole_tool_list_is_small_its_hints_are_true_and_the_users_flag_lets_code_run(tax):
     async def session(client):
         tools = (await client.list_tools()).tools
         listed = json.dumps(
             [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":")
         )
-        assert len(tools) == 8 and toktok.batch_count([listed + client.instructions], "o200k_base")[0] <= 1500
+        assert len(tools) == 9 and toktok.batch_count([listed + client.instructions], "o200k_base")[0] <= 1500
         hints = {tool.name: (tool.annotations.read_only_hint, tool.annotations.destructive_hint) for tool in tools}
-        assert hints == dict.fromkeys(["context", "search", "read", "refs", "ask"], (True, None)) | {
+        assert hints == dict.fromkeys(["context", "grep", "search", "read", "refs", "ask"], (True, None)) | {
             "add": (False, False),
             "change": (False, True),
             "run": (False, True),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from kenning.interfaces.command import DAILY, Command, Commands
 
 _USAGE = "usage: kenning [-C DIR] [--json] COMMAND ..."
+_WAY = "Find with context, grep or search; then read only the ids that you need, all in one call."
 _MORE = "`kenning COMMAND --help` gives its arguments. An argument of - is read from standard input."
 
 
@@ -14,7 +15,7 @@ def daily_help(commands: Commands) -> str:
     lines = [_USAGE]
     for heading in DAILY:
         lines += ["", heading, *_rows([command for command in daily if command.daily == heading], daily)]
-    return "\n".join([*lines, "", f"`kenning help --all` lists all {len(commands)} commands.", _MORE])
+    return "\n".join([*lines, "", _WAY, f"`kenning help --all` lists all {len(commands)} commands.", _MORE])
 
 
 def full_help(commands: Commands, prefix: str) -> str:

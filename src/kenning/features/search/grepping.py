@@ -4,9 +4,10 @@ Each file costs one pass of RE2 over its bytes. Only one with a line to show is 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import islice
 
 from kenning.features.search.areas import Area, area_of
 from kenning.features.search.filter import Filter
@@ -20,7 +21,6 @@ from kenning.model.scope import PATH_ONLY, Omission, matches
 from kenning.model.stored import is_stored
 from kenning.store.index.rows import File
 from kenning.text.decoding import text_of
-from kenning.text.lines import LineTable, pieces
 from kenning.text.regex import Regex
 
 _AREAS = (Area.SOURCE, Area.DATA, Area.TEST, Area.NOTES, Area.DOCS, Area.ASIDE)
@@ -140,6 +140,7 @@ class _Search:
 
     def __init__(self, snapshot: Snapshot, regex: Regex, kinds: Sequence[Kind], places: _Places) -> None:
         self._snapshot, self._regex, self._kinds, self._places = snapshot, regex, kinds, places
+        self._children = lru_cache(maxsize=64)(snapshot.children)
 
     def has_match(self, file: File) -> bool:
         return next(self.lines_in(file), None) is not None
@@ -154,16 +155,18 @@ class _Search:
         spans = self._places.spans(file.path)
         if spans is not None:
             numbers = (number for number in numbers if any(number in span for span in spans))
-        return self._of_kinds(file.path, numbers) if self._kinds else numbers
+        if self._kinds:
+            numbers = (number for number in numbers if self._holder(file.path, number).kind in self._kinds)
+        return numbers
 
     def occurrences(self, path: str, numbers: list[int], request: GrepRequest) -> list[Occurrence]:
         """Some matching lines by block, the file's own first. No line is given twice."""
-        lines, holder = safe_lines(self._snapshot, path), self._holders(path)
+        lines = safe_lines(self._snapshot, path)
         matched: dict[Block, list[NumberedLine]] = {}
         around: dict[Block, list[NumberedLine]] = {}
         done = 0
         for number, following in zip(numbers, [*numbers[1:], len(lines) + 1], strict=True):
-            block, line = holder(number), lines[number - 1]
+            block, line = self._holder(path, number), lines[number - 1]
             matched.setdefault(block, []).append(quoted(number, line, self._regex.column_in(line)))
             first, done = max(number - request.before, done + 1), min(number + request.after, following - 1)
             near = (quoted(each, lines[each - 1]) for each in range(first, done + 1) if each != number)
@@ -173,21 +176,13 @@ class _Search:
             for block in sorted(matched, key=lambda block: block.parent is not None)
         ]
 
-    def _of_kinds(self, path: str, numbers: Iterator[int]) -> Iterator[int]:
-        first = next(numbers, None)
-        if first is not None:
-            holder = self._holders(path)
-            yield from (number for number in chain([first], numbers) if holder(number).kind in self._kinds)
-
-    def _holders(self, path: str) -> Callable[[int], Block]:
-        """Finds the innermost block at a line's first match. Several blocks can share a line."""
-        text, blocks = self._snapshot.file_text(path), self._snapshot.blocks_in(path)
-        table, cut = LineTable(text), list(pieces(blocks))
-        begins = [begin for _, begin, _ in cut]
-
-        def holder(number: int) -> Block:
-            line = text[table.begin(number) : table.stop(number)].rstrip("\r\n")
-            offset = table.begin(number) + self._regex.column_in(line)
-            return blocks[cut[bisect_right(begins, offset) - 1][0]]
-
-        return holder
+    def _holder(self, path: str, line: int) -> Block:
+        """The innermost block on a line. Where two share the line, it is the block that holds both."""
+        block = self._snapshot.blocks_in(path)[0]
+        while True:
+            children = self._children(block)
+            stop = bisect_right(children, line, key=lambda child: child.start)
+            holding = [child for child in children[max(0, stop - 2) : stop] if child.end >= line]
+            if len(holding) != 1:
+                return block
+            block = holding[0]

@@ -30,8 +30,13 @@ _PASSAGE = f"""\
 {PASSAGE_BEGIN}
 ## Kenning
 
-Start each task with Kenning's context tool, before grep or opening files: it gives the code that matters and the
-notes that govern it. Use its search, read and refs tools to go further. Without the tools, run `kenning --help`.
+Use Kenning's tools in place of a shell's grep and of opening whole files. Without the tools, run `kenning --help`.
+
+- New to the code: `overview`.
+- A bug, a traceback or a question: `context`. It gives the code that matters and the notes that govern it.
+- A name or text that you can spell: `grep`, or `refs` for its callers. Otherwise `search`.
+- Then `read` only what you need, all in one call: `Cart.total`, `tax.py::rate`, `tax.py:40-55`.
+
 Before you finish, run `kenning check` and mend the stale notes. Record a hard choice as a decision, and a lost hour
 as a gotcha, with `kenning note new`.
 {PASSAGE_END}

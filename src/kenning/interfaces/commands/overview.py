@@ -1,11 +1,11 @@
 """The command that introduces a project."""
 
-from kenning.interfaces.command import ASK, Access, Command, Takes, positional, value
+from kenning.interfaces.command import SET_UP, Access, Command, Takes, positional, value
 
 COMMANDS = (
     Command(
         "overview",
-        "say what a project or folder is: its parts, entry points, commands and what to read first",
+        "say what a project or folder is: parts, entry points, commands, what to read first",
         "kenning overview src --budget 800",
         (
             positional("folder", "the whole workspace if left out", Takes.PLACE, nargs="?"),
@@ -13,7 +13,7 @@ COMMANDS = (
         ),
         lambda overview: [overview.text.removesuffix("\n")],
         Access.READS,
-        daily=ASK,
+        daily=SET_UP,
         bounded=False,
     ),
 )

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from kenning.interfaces.command import (
-    SET_UP,
     Access,
     Command,
     Commands,
@@ -108,7 +107,6 @@ COMMANDS = (
         ),
         lambda started: (each["address"] for each in started),
         Access.USER,
-        daily=SET_UP,
         bounded=False,
         run=_view,
         viewed=False,

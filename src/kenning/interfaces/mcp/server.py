@@ -26,7 +26,10 @@ from kenning.model.errors import BadRequest, KenningWarning
 from kenning.workspace import Workspace
 from kenning.workspace.serving import is_project
 
-_INSTRUCTIONS = "Kenning knows this repository's code and the notes that govern it. Start each task with `context`."
+_INSTRUCTIONS = (
+    "Kenning knows this repository's code and the notes that govern it. Find with `context`, `grep` or `search`, "
+    "then `read` only the ids that you need, and not whole files."
+)
 _REPORT_SECONDS = 0.3
 
 

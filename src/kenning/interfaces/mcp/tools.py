@@ -1,4 +1,4 @@
-"""The tools. Four are the commonest commands, with typed parameters. The others take any command line that their
+"""The tools. Five are the commonest commands, with typed parameters. The others take any command line that their
 hints are true of, so that a new command costs the tool list no more than its name.
 """
 
@@ -30,7 +30,8 @@ class CommandTool:
 
     command: Command
     description: str
-    parameters: tuple[str, ...]
+    parameters: Mapping[str, str]
+    """Each with a hint, where its name and the description leave something to say. A client pays for each word."""
     access = Access.READS
 
     @property
@@ -42,7 +43,7 @@ class CommandTool:
         """The JSON Schema of its parameters."""
         arguments = self._arguments()
         required = [name for name, each in arguments.items() if name == each.name and each.options.get("nargs") != "?"]
-        return _object({name: _property(each) for name, each in arguments.items()}, required)
+        return _object({name: _property(each, self.parameters[name]) for name, each in arguments.items()}, required)
 
     def call(self, given: Mapping[str, Any]) -> Call:
         """The command line, whose parser checks the values. None of them can be taken for a flag, or for input."""
@@ -61,6 +62,7 @@ class CommandTool:
 
     def _arguments(self) -> dict[str, Argument]:
         known = {each.name.removeprefix("--"): each for each in (*self.command.arguments, _LIMIT)}
+        known |= {each.short: each for each in self.command.arguments if each.short}
         return {name: known[name] for name in self.parameters}
 
 
@@ -87,10 +89,8 @@ class LineTool:
 
     def schema(self) -> Schema:
         """The JSON Schema of its parameters."""
-        command = {"type": "string", "description": "quoted as for a shell; add --help for usage"}
-        return _object(
-            {"command": command, "input": {"type": "string", "description": "replaces a - argument"}}, ["command"]
-        )
+        command = {"type": "string", "description": "shell-quoted; --help gives usage"}
+        return _object({"command": command, "input": {"type": "string", "description": "stdin"}}, ["command"])
 
     def call(self, given: Mapping[str, Any]) -> Call:
         """The command line."""
@@ -109,32 +109,44 @@ def tools_for(commands: Commands) -> tuple[Tool, ...]:
     return (
         CommandTool(
             commands["context"],
-            "Call this first for any task, instead of grep and opening files. Returns the code, tests and docs that "
-            "the task needs, and the decisions and gotchas that govern them, within a token budget.",
-            ("text", "for", "diff", "budget", "seen"),
+            "Start here for a bug, a traceback or a how-does-it-work question. Returns the code that answers it and "
+            "the notes that govern that code, and stops there. Read a one-line lead only if you need it.",
+            {
+                "text": "",
+                "for": "ids that it must hold",
+                "diff": "a git revision, for the changes since",
+                "budget": "the most tokens",
+                "seen": "digests of earlier packets, not to repeat",
+            },
+        ),
+        CommandTool(
+            commands["grep"],
+            "Use for a name or text that you can spell. Returns each matching line under its function's or class's "
+            "id, source first. `::name` is in the file above it. Flags as in ripgrep.",
+            {"pattern": "RE2", "path": "folders or globs", "-i": "", "-l": "", "-A": "", "-B": "", "limit": ""},
         ),
         CommandTool(
             commands["search"],
-            "Use instead of grep to find code, docs or notes by name, words or an error message. Returns ranked ids, "
-            "with lines and token cost. For a regular expression or every occurrence, use grep.",
-            ("text", "path", "kind", "limit"),
+            "Use when you know what the code does but not its name. Returns ranked ids, each with its best line and "
+            "its cost in tokens.",
+            {"text": "", "path": "folders or globs", "kind": "such as function", "limit": ""},
         ),
         CommandTool(
             commands["read"],
-            "Use instead of reading a whole file: returns just these functions, classes, sections or notes, such as "
-            "src/tax.py::Bracket.rate. `limit` counts lines.",
-            ("ids", "limit"),
+            "Use instead of opening files, and give all ids in one call. A name needs no search first: Cart.total, "
+            "tax.py::rate, or lines as tax.py:40-55.",
+            {"ids": "", "-n": "number the lines", "limit": "lines of each"},
         ),
         CommandTool(
             commands["refs"],
-            "Use instead of grep for who calls, uses, tests or mentions a block. "
-            "Names are resolved, and guesses marked.",
-            ("id", "out", "depth", "limit"),
+            "Who calls, uses, tests or mentions a block. Unlike grep it resolves names, and marks guesses.",
+            {"id": "or a name", "out": "what it uses instead", "depth": "", "limit": ""},
         ),
         LineTool(
             "ask",
-            "Run a Kenning command that only reads. `outline PATH` before opening a large file; `impact ID --tests` "
-            "before an edit; `check` after one, for stale notes. --at REV reads the past, and --writer W a draft.",
+            "Run a Kenning command that only reads. `overview [FOLDER]` when new to the code; `outline PATH` for a "
+            "large file; `impact ID --tests` before an edit; `check` after one. --at REV reads the past, and "
+            "--writer W a draft.",
             Access.READS,
             commands,
         ),
@@ -180,12 +192,12 @@ def _object(properties: dict[str, Schema], required: list[str]) -> Schema:
     return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
 
-def _property(argument: Argument) -> Schema:
+def _property(argument: Argument, hint: str) -> Schema:
     options = argument.options
     kind = "boolean" if options.get("action") == "store_true" else "integer" if options.get("type") is int else "string"
     is_list = options.get("action") == "append" or options.get("nargs") in ("+", "*")
     schema: Schema = {"type": "array", "items": {"type": kind}} if is_list else {"type": kind}
-    return schema | ({"description": argument.help.removesuffix(" (repeatable)")} if argument.help else {})
+    return schema | ({"description": hint} if hint else {})
 
 
 def _grouped(names: list[str]) -> list[str]:

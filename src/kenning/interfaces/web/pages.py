@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from kenning import Packet, Ref
+from kenning import AmbiguousId, Packet, Reading, Ref
 from kenning.interfaces.web.addresses import PageRequest
 from kenning.interfaces.web.neighbourhood import side
 from kenning.model.blocks import Kind
@@ -46,7 +46,7 @@ def _search(workspace: Workspace, request: PageRequest) -> WebPage:
 
 
 def _block(workspace: Workspace, request: PageRequest) -> WebPage:
-    [block] = workspace.read(request.text("id"), limit=request.limit(1000)).items
+    block = _named(workspace, request.text("id"), request.limit(1000))
     notes = workspace.note.list(for_=block.id, limit=request.limit(12))
     return WebPage(
         "block",
@@ -60,6 +60,14 @@ def _block(workspace: Workspace, request: PageRequest) -> WebPage:
     )
 
 
+def _named(workspace: Workspace, name: str, limit: int | None) -> Reading:
+    """A page shows one whole block, so an overloaded name lists its signatures, and a range stands for its block."""
+    first, *others = workspace.read(name, limit=limit).items
+    if others:
+        raise AmbiguousId(name, [each.id for each in (first, *others)])
+    return workspace.read(first.id, limit=limit).items[0] if first.partial else first
+
+
 def _texts(workspace: Workspace, notes: list[str]) -> dict[str, str]:
     return {note.id: note.text for note in workspace.read(*notes, limit=100).items} if notes else {}
 
@@ -70,7 +78,7 @@ def _change(workspace: Workspace, request: PageRequest) -> WebPage:
 
 
 def _graph(workspace: Workspace, request: PageRequest) -> WebPage:
-    [block] = workspace.read(request.text("id"), limit=1).items
+    block = _named(workspace, request.text("id"), 1)
     ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
     relations = Counter(edge.rel for edges in ways.values() for edge in edges)
     sides = [side(way, edges, request) for way, edges in ways.items()]
