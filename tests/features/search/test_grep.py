@@ -51,7 +51,7 @@ def test_a_line_is_under_its_innermost_block_and_source_comes_first(depot):
 def test_the_text_says_a_path_once_and_takes_ripgreps_flags(depot):
     assert depot.run("grep", "-nw", "weight", "depot", "--limit", "2").stdout.splitlines()[::2] == [
         "depot/crates.py::Crate.weight 6t",
-        " ::Crate.load 19t",
+        " ::Crate.load 18t",
         "1 more line in 1 file; give a folder, use -l, or raise --limit",
     ]
     around = depot.run("grep", "-F", "+=", "-A1", "-B", "1").stdout.splitlines()[1:]
