@@ -24,12 +24,7 @@ OWN_FILES = (
     "sync/store.py",  # It hashes Kenning's own source.
     "interfaces/web/site.py",  # It serves the view's own script.
 )
-NOT_YET_CONVERTED = (
-    "features/drafts/sandbox/",
-    "features/impact/observing/matching.py",
-    "features/search/areas.py",
-    "features/search/pointers.py",
-)
+NOT_YET_CONVERTED = ("features/search/areas.py", "features/search/pointers.py")
 # Kenning's own notes, records and settings are Markdown, TOML and JSON, so only the suffixes of code are looked for.
 CODE = "|".join(re.escape(suffix[1:]) for spec in SPECS if spec.family for suffix in spec.suffixes)
 NAMES_A_SUFFIX = re.compile(rf"\S*\.({CODE})(?![\w.])\S*")
