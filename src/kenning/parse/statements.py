@@ -1,0 +1,127 @@
+"""Cuts a block into statements, without their comments and layout.
+
+Confirmations hold hashes of these, so a change to how a block is cut needs a new `records.FORMAT`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from kenning.model.blocks import Block
+from kenning.parse.canonical import canonical
+from kenning.parse.languages import PARSER_FAILURES, language_of
+from kenning.parse.specs import is_prose
+from kenning.parse.syntax import line_of, nodes_within, source
+from kenning.parse.tree_language import TreeLanguage
+
+_SEQUENCE = re.compile(
+    r"(^|_)(block|body|body_statement|statements|statement_list|declaration_list|compound_statement|case)$"
+    r"|^(then|do|else|begin|module|program|source_file|translation_unit|compilation_unit)$"
+    r"|^(object|dictionary|hash|literal_value|initializer_list|field_initializer_list|array|list|set)$"
+)
+"""The types of node whose children each stand alone: the statements of a body, and the entries of a table."""
+_BRANCH = re.compile(r"^(if|elif|elsif|else_if|unless|when|while|until|guard)(_|$)|_case$|^(case_clause|match_arm)$")
+_IMPORT = re.compile(r"^(import|use|using|package|preproc_include|namespace_use|future_import)(_|$)")
+_TEXT = re.compile(r"(^|_)string(_literal)?$|^heredoc_body$")
+_LAYOUT = frozenset({"", ",", ";", "(", ")", "{", "}", "\\", "end", "do", "then"})
+_TOKEN = re.compile(r"""[A-Za-z]{0,2}("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')|\w+|\S""")
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|\n(?=\s*[-*+#|\n])|\Z)", re.DOTALL)
+QUOTE = '"'
+"""Starts the token of a string, whichever quotes it was written with."""
+
+
+@dataclass
+class Statement:
+    """A statement, less the statements inside it. An entry of a table, a line of data and a sentence are such too."""
+
+    line: int
+    parent: "Statement | None" = None
+    is_branch: bool = False
+    """Whether it is a condition under which other statements run."""
+    is_import: bool = False
+    tokens: list[str] = field(default_factory=list)
+    shape: list[str] = field(default_factory=list)
+    """Its tokens with their grouping, which tells `(a + b) * c` from `a + b * c`."""
+
+    def add(self, token: str) -> None:
+        """Append a token, unless it is only layout."""
+        if token.strip() not in _LAYOUT:
+            self.tokens.append(token)
+            self.shape.append(token)
+
+
+def statements(text: str, blocks: Sequence[Block]) -> list[list[Statement]]:
+    """The statements of each of some blocks of the one file that has this text."""
+    path, plain = blocks[0].path, canonical(text)
+    language = language_of(path)
+    if isinstance(language, TreeLanguage):
+        with suppress(*PARSER_FAILURES):
+            root = language.tree(path, plain)
+            return [_of_nodes(nodes_within(root, block)) for block in blocks]
+    lines = plain.split("\n")
+    cut = _of_sentences if is_prose(path) else _of_lines
+    return [list(cut(lines[block.start - 1 : block.end], block.start)) for block in blocks]
+
+
+def tokens_in(code: str) -> Iterator[str]:
+    """The tokens of some code in any language, less those of its layout."""
+    for found in _TOKEN.finditer(code):
+        if found[1]:
+            yield QUOTE + found[1][1:-1]
+        elif found[0] not in _LAYOUT:
+            yield found[0]
+
+
+def _of_nodes(nodes: Sequence[Node]) -> list[Statement]:
+    found: list[Statement] = []
+    pending: list[tuple[Node | None, Statement | None, bool]] = [(node, None, True) for node in reversed(nodes)]
+    while pending:
+        node, statement, stands_alone = pending.pop()
+        if node and _is_remark(node):
+            continue
+        if node and (stands_alone or (node.is_named and _BRANCH.search(node.type))):
+            statement = Statement(line_of(node), statement, bool(_BRANCH.search(node.type)), bool(_IMPORT.match(node.type)))
+            found.append(statement)
+        assert statement
+        if node is None:
+            statement.shape.append(")")
+        elif node.is_named and _TEXT.search(node.type):
+            statement.add(QUOTE + _unquoted(source(node)))
+        elif not node.child_count:
+            statement.add(source(node))
+        else:
+            is_sequence = bool(_SEQUENCE.search(node.type))
+            if not is_sequence and not node.type.startswith("parenthesized"):
+                statement.shape.append("(")
+                pending.append((None, statement, False))
+            pending += ((child, statement, is_sequence and child.is_named) for child in reversed(node.children))
+    return [statement for statement in found if statement.tokens]
+
+
+def _is_remark(node: Node) -> bool:
+    """Whether it is a comment, or a string that stands alone as a docstring does."""
+    if node.type == "expression_statement" and node.child_count == 1:
+        return node.children[0].type == "string"
+    return "comment" in node.type
+
+
+def _unquoted(literal: str) -> str:
+    return re.sub(r"""^[A-Za-z]{0,2}["'`]+""", "", literal).rstrip("\"'`")
+
+
+def _of_lines(lines: Sequence[str], first: int) -> Iterator[Statement]:
+    for at, line in enumerate(lines, first):
+        if tokens := list(tokens_in(line)):
+            yield Statement(at, tokens=tokens, shape=[found[0] for found in _TOKEN.finditer(line)])
+
+
+def _of_sentences(lines: Sequence[str], at: int) -> Iterator[Statement]:
+    text, done = "\n".join(lines), 0
+    for sentence in _SENTENCE.finditer(text):
+        at += text.count("\n", done, sentence.start())
+        done = sentence.start()
+        if words := re.findall(r"\w+", sentence[0]):
+            yield Statement(at, tokens=words, shape=sentence[0].split())
