@@ -1,6 +1,7 @@
 """Notes, and the records that are committed beside them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -48,6 +49,18 @@ class Link(NamedTuple):
         return f"{self.src} {self.rel} {self.dst}"
 
 
+class Claim(NamedTuple):
+    """What a note says, as sorted word stems."""
+
+    words: tuple[str, ...] = ()
+    absolute: tuple[str, ...] = ()
+    """Those of its sentences with "always", "only" or "never"."""
+    denied: tuple[str, ...] = ()
+    """Those that follow a negation."""
+    spellings: tuple[str, ...] = ()
+    """For each of `words`, the word of the note that it comes from."""
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
     """What a note's text declares."""
@@ -71,6 +84,14 @@ class Note:
     """Its lines, less front matter and relations."""
     typos: tuple[tuple[int, str], ...] = ()
     """Each line with a word that seems misspelt, and what to say of it."""
+    claim: Claim = field(default_factory=Claim)
+    quotes: tuple[str, ...] = ()
+    """The statements that it watches, in place of all of the anchor that has them."""
+    forbidden: tuple[str, ...] = ()
+    expected: tuple[str, ...] = ()
+    """Patterns that no line of its anchors may match, and that some line of each must."""
+    exceptions: tuple[str, ...] = ()
+    """The blocks, files and folders in which its patterns are not checked."""
 
     @property
     def is_accepted(self) -> bool:
@@ -79,23 +100,47 @@ class Note:
 
     def to_json(self) -> dict[str, Any]:
         """The fields that say something."""
-        return {name: value for name in self.__slots__ if (value := getattr(self, name))}
+        return {name: getattr(self, name) for name in self.__slots__ if getattr(self, name)}
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "Note":
         """The inverse of `to_json`."""
-        fields["links"] = [Link(*link) for link in fields.get("links", ())]
-        fields["typos"] = [tuple(slip) for slip in fields.get("typos", ())]
         typed: dict[str, Any] = {name: tuple(value) if type(value) is list else value for name, value in fields.items()}
+        typed["links"] = tuple(Link(*link) for link in fields.get("links", ()))
+        typed["typos"] = tuple(map(tuple, fields.get("typos", ())))
+        typed["claim"] = Claim(*map(tuple, fields.get("claim", ())))
         return Note(**typed)
 
 
-class Confirmation(NamedTuple):
+TABLES = ("watched", "surroundings", "contents", "quoted", "sketches")
+"""The fields of a confirmation that have a value for each of some watched ids."""
+
+
+@dataclass(frozen=True)
+class Confirmation:
     """Someone's word that a note or link held while the blocks that it watches had these fingerprints."""
 
     subject: str
     by: str
     watched: dict[str, str]
-    surroundings: dict[str, str]
+    surroundings: dict[str, str] = field(default_factory=dict)
     """For the watched code, a hash of what else decides its meaning. A confirmation without it vouches for any."""
-    path: str
+    contents: dict[str, str] = field(default_factory=dict)
+    """For a file, the fingerprint of all its code. `watched` has only that of its signatures."""
+    quoted: dict[str, str] = field(default_factory=dict)
+    """A hash of the statements that the note quotes."""
+    sketches: dict[str, str] = field(default_factory=dict)
+    """What the claim's words say of the code, by which a later change is judged."""
+    claim: str = ""
+    """A hash of the claim and the quotes for which `quoted` and `sketches` were made."""
+    why: str = ""
+    path: str = ""
+
+    def with_targets(self, change: Callable[[str], str | None]) -> "Confirmation":
+        """The same, with each watched id changed, and without those for which that gives `None`."""
+        targets = {target: change(target) for target in self.watched}
+        tables: dict[str, Any] = {
+            name: {targets[target]: value for target, value in getattr(self, name).items() if targets.get(target)}
+            for name in TABLES
+        }
+        return replace(self, **tables)

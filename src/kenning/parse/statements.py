@@ -13,7 +13,7 @@ from tree_sitter import Node
 from kenning.model.blocks import Block
 from kenning.parse.canonical import canonical
 from kenning.parse.languages import PARSER_FAILURES, language_of
-from kenning.parse.specs import is_prose
+from kenning.parse.specs import is_prose, spec_of
 from kenning.parse.syntax import line_of, nodes_within, source
 from kenning.parse.tree_language import TreeLanguage
 
@@ -38,18 +38,20 @@ class Statement:
     """A statement, less the statements inside it. An entry of a table, a line of data and a sentence are such too."""
 
     line: int
-    parent: "Statement | None" = None
     is_branch: bool = False
     """Whether it is a condition under which other statements run."""
     is_import: bool = False
     tokens: list[str] = field(default_factory=list)
+    offsets: list[int] = field(default_factory=list)
+    """For each token, a number that gives its order in the text."""
     shape: list[str] = field(default_factory=list)
     """Its tokens with their grouping, which tells `(a + b) * c` from `a + b * c`."""
 
-    def add(self, token: str) -> None:
+    def add(self, token: str, offset: int) -> None:
         """Append a token, unless it is only layout."""
         if token.strip() not in _LAYOUT:
             self.tokens.append(token)
+            self.offsets.append(offset)
             self.shape.append(token)
 
 
@@ -62,17 +64,23 @@ def statements(text: str, blocks: Sequence[Block]) -> list[list[Statement]]:
             root = language.tree(path, plain)
             return [_of_nodes(nodes_within(root, block)) for block in blocks]
     lines = plain.split("\n")
-    cut = _of_sentences if is_prose(path) else _of_lines
-    return [list(cut(lines[block.start - 1 : block.end], block.start)) for block in blocks]
+    own = [("\n".join(lines[block.start - 1 : block.end]), block.start) for block in blocks]
+    if is_prose(path):
+        return [list(_of_sentences(*each)) for each in own]
+    return [list(_of_lines(*each, path)) for each in own]
 
 
-def tokens_in(code: str) -> Iterator[str]:
-    """The tokens of some code in any language, less those of its layout."""
-    for found in _TOKEN.finditer(code):
-        if found[1]:
-            yield QUOTE + found[1][1:-1]
-        elif found[0] not in _LAYOUT:
-            yield found[0]
+def tokens_in(code: str, comments: Sequence[str] = ()) -> Iterator[str]:
+    """The tokens of some code in any language, less its layout. `comments` are the marks that end a line's code."""
+    return (token for token in _all_tokens(code, comments) if token not in _LAYOUT)
+
+
+def _all_tokens(code: str, comments: Sequence[str]) -> Iterator[str]:
+    for line in code.split("\n"):
+        for found in _TOKEN.finditer(line):
+            if line.startswith(tuple(comments), found.start()):
+                break
+            yield QUOTE + found[1][1:-1] if found[1] else found[0]
 
 
 def _of_nodes(nodes: Sequence[Node]) -> list[Statement]:
@@ -83,15 +91,15 @@ def _of_nodes(nodes: Sequence[Node]) -> list[Statement]:
         if node and _is_remark(node):
             continue
         if node and (stands_alone or (node.is_named and _BRANCH.search(node.type))):
-            statement = Statement(line_of(node), statement, bool(_BRANCH.search(node.type)), bool(_IMPORT.match(node.type)))
+            statement = Statement(line_of(node), bool(_BRANCH.search(node.type)), bool(_IMPORT.match(node.type)))
             found.append(statement)
         assert statement
         if node is None:
             statement.shape.append(")")
         elif node.is_named and _TEXT.search(node.type):
-            statement.add(QUOTE + _unquoted(source(node)))
+            statement.add(QUOTE + _unquoted(source(node)), node.start_byte)
         elif not node.child_count:
-            statement.add(source(node))
+            statement.add(source(node), node.start_byte)
         else:
             is_sequence = bool(_SEQUENCE.search(node.type))
             if not is_sequence and not node.type.startswith("parenthesized"):
@@ -112,16 +120,19 @@ def _unquoted(literal: str) -> str:
     return re.sub(r"""^[A-Za-z]{0,2}["'`]+""", "", literal).rstrip("\"'`")
 
 
-def _of_lines(lines: Sequence[str], first: int) -> Iterator[Statement]:
-    for at, line in enumerate(lines, first):
-        if tokens := list(tokens_in(line)):
-            yield Statement(at, tokens=tokens, shape=[found[0] for found in _TOKEN.finditer(line)])
+def _of_lines(text: str, first: int, path: str) -> Iterator[Statement]:
+    for at, line in enumerate(text.split("\n"), first):
+        shape = list(_all_tokens(line, spec_of(path).comments))
+        tokens = [token for token in shape if token not in _LAYOUT]
+        if tokens:
+            yield Statement(at, tokens=tokens, offsets=[at] * len(tokens), shape=shape)
 
 
-def _of_sentences(lines: Sequence[str], at: int) -> Iterator[Statement]:
-    text, done = "\n".join(lines), 0
+def _of_sentences(text: str, at: int) -> Iterator[Statement]:
+    done = 0
     for sentence in _SENTENCE.finditer(text):
         at += text.count("\n", done, sentence.start())
         done = sentence.start()
-        if words := re.findall(r"\w+", sentence[0]):
-            yield Statement(at, tokens=words, shape=sentence[0].split())
+        tokens = [token for word in sentence[0].split() for token in tokens_in(word)]
+        if tokens:
+            yield Statement(at, tokens=tokens, offsets=[done] * len(tokens), shape=sentence[0].split())

@@ -1,22 +1,20 @@
 from .author import Author as Author, Wording as Wording, Written as Written
-from .checking import (
-    Fix as Fix,
-    Problem as Problem,
-    Report as Report,
-    Severity as Severity,
-    check as check,
-    problems as problems,
-)
+from .branches import Blame as Blame, GoverningNote as GoverningNote, caused_by as caused_by, governing as governing
+from .checking import check as check, errors_first as errors_first
 from .committed import Committed as Committed
+from .explaining import explained as explained
 from .fingerprints import ABSENT as ABSENT, Fingerprints as Fingerprints, fingerprints_in as fingerprints_in
 from .fix import ends as ends, follow_moves as follow_moves, move as move
 from .follow import Follower as Follower
 from .freshness import Verdicts as Verdicts, reasons as reasons, subject_name as subject_name
+from .inspection import problems as problems
 from .leftovers import find_leftovers as find_leftovers
 from .library import ROOT as ROOT, Governor as Governor, Library as Library
 from .listing import NoteItem as NoteItem, list_notes as list_notes
 from .operations import Notes as Notes
+from .reports import Fix as Fix, Problem as Problem, Report as Report, Severity as Severity
 from .similarity import Duplicate as Duplicate
 from .spelling import word as word
+from .standings import Standing as Standing
 from .suggestions import Suggestion as Suggestion
-from .watches import Standing as Standing, Watch as Watch
+from .watches import Watched as Watched

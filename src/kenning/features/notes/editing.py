@@ -13,19 +13,20 @@ from kenning.text.lines import split_lines
 Edits = Mapping[int, Sequence[str]]
 """The lines that take the place of each of some lines."""
 
+_CODE_FIELDS = ("quote", "forbid", "expect")
 _COMMENT = re.compile(r""""(?:[^"\\]|\\.)*+"|'[^']*+'|((?<![ \t])[ \t]++#.*)""")
 
 
 def new_note(fields: Mapping[str, str | Sequence[str]], title: str, prose: str) -> str:
     """The text of a new note. Empty fields are left out."""
-    front = [f"{name}: {_value(value)}" for name, value in fields.items() if value]
+    front = [f"{name}: {_value(value, name)}" for name, value in fields.items() if value]
     return "\n".join(["---", *front, "---", f"# {title}", *split_lines(prose.strip())]) + "\n"
 
 
 def with_field(text: str, name: str, value: str | Sequence[str]) -> str:
     """Set a field of the front matter, or remove it if `value` is empty. It keeps its style and its comments."""
     parts = lay_out(text)
-    front, line = parts.front, f"{name}: {_value(value)}"
+    front, line = parts.front, f"{name}: {_value(value, name)}"
     if name not in front.fields:
         new = [] if not value else [line] if front.end else ["---", line, "---"]
         return _inserted(text, max(front.end - 1, 0), new)
@@ -102,7 +103,7 @@ def with_targets(text: str, change: Callable[[str, str], str | None]) -> str:
         raise Malformed(min(edits), "the change would alter other relations; give each a plain line of its own,")
     for name in relation_fields(parts.front):
         old = [id_in(each) for each in parts.front.several(name)]
-        new = [target for each in old if (target := change(relation_name(name), each))]
+        new = list(filter(None, (change(relation_name(name), each) for each in old)))
         text = with_field(text, name, new) if new != old else text
     return text
 
@@ -125,13 +126,13 @@ def _retargeted(line: str, changed: Sequence[tuple[re.Match[str], str | None]]) 
 
 def _field_lines(parts: NoteText, field: Field, value: str | Sequence[str]) -> list[str]:
     key, *entries = parts.lines[field.first - 1 : field.last]
-    bullets = [found for each in entries if (found := re.fullmatch(r"(\s*+- ++)(.*)", each))]
+    bullets = list(filter(None, (re.fullmatch(r"(\s*+- ++)(.*)", each) for each in entries)))
     if isinstance(value, str) or not bullets:
         comments = [each for each in entries if each.lstrip().startswith("#")]
-        return [f"{key.partition(':')[0]}: {_value(value)}{_comment(key)}", *comments]
+        return [f"{key.partition(':')[0]}: {_value(value, field.name)}{_comment(key)}", *comments]
     spelt = {each[0]: anchor_in(each[2].removesuffix(_comment(each[2])).strip(" \"'")) for each in bullets}
     kept = [each for each in entries if spelt.get(each) in value or each.lstrip()[:1] in ("", "#")]
-    return [key, *kept, *(bullets[0][1] + _value(each) for each in value if each not in spelt.values())]
+    return [key, *kept, *(bullets[0][1] + _value(each, field.name) for each in value if each not in spelt.values())]
 
 
 def _comment(line: str) -> str:
@@ -142,11 +143,15 @@ def _others(front: FrontMatter, name: str) -> dict[str, object]:
     return {other: front.values(other) for other in front.fields if other != name}
 
 
-def _value(value: str | Sequence[str]) -> str:
+def _value(value: str | Sequence[str], name: str = "") -> str:
     if not isinstance(value, str):
-        return f"[{', '.join(map(_value, value))}]"
+        return f"[{', '.join(_value(each, name) for each in value)}]"
     is_plain = re.fullmatch(r"[\w./]([-\w./~]| (?=\w)|[:#]++(?=\w))*+", value)
-    return value if is_plain else json.dumps(value, ensure_ascii=False)
+    if is_plain:
+        return value
+    if name in _CODE_FIELDS and value.isprintable():  # Single quotes keep a pattern's backslashes as they were typed.
+        return "'" + value.replace("'", "''") + "'"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _inserted(text: str, after: int, new: Sequence[str]) -> str:
@@ -158,7 +163,7 @@ def _edited(text: str, edits: Edits) -> str:
     """Every other line keeps its own end, and a text that had none after its last line still has none."""
     ending = next((each for each in ("\r\n", "\n", "\r") if each in text), "\n")
     is_open = bool(text) and not text.endswith(ending[-1])
-    lines = ["", *(line + ending[-1] for line in (text + ending * is_open).split(ending[-1])[:-1])]
+    lines = ["", *(line + ending[-1] for line in (text + ending if is_open else text).split(ending[-1])[:-1])]
     for at, new in edits.items():
         lines[at] = "".join(line + ending for line in new)
     return "".join(lines).removesuffix(ending) if is_open else "".join(lines)

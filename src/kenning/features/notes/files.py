@@ -1,17 +1,18 @@
 """Writes the files of knowledge. Each write is whole or absent, and none follows a link out of the workspace."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, BadWorkspace, OutOfScope
 from kenning.model.ids import path_id
+from kenning.model.notes import Confirmation, Note
 from kenning.model.scope import CONFIG, Omission
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out, read_note
-from kenning.parse.knowledge.records import read_record, write_record
+from kenning.parse.knowledge.records import read_record, write_confirmation, write_record
 from kenning.parse.sniff import sniff
 from kenning.text.decoding import decode
 from kenning.worktree.files import resolved
@@ -39,10 +40,12 @@ class KnowledgeFiles:
         """Change a note as it is on disk now, in its own encoding."""
         with self._locked(path) as file:
             with open(file, "rb") as opened:
-                decoded = decode(old := opened.read())
+                old = opened.read()
+            decoded = decode(old)
             if decoded is None:
                 raise BadRequest(f"{path} is not text")
-            self._check(path, text := change(decoded.text))
+            text = change(decoded.text)
+            self._check(path, text)
             try:
                 new = decoded.encode(text)
             except UnicodeEncodeError:
@@ -50,34 +53,51 @@ class KnowledgeFiles:
             if new != old:
                 self._put(path, new)
 
-    def record(self, place: Place, fields: Mapping[str, str], **tables: Mapping[str, str]) -> None:
-        """Write a record."""
-        path, text = write_record(place, fields, **tables)
-        with self._locked(path):
-            read_record(place, text)
-            self._put(path, text.encode())
+    def record(self, place: Place, fields: Mapping[str, str]) -> None:
+        """Write a link or a distinction."""
+        self._put_record(place, *write_record(place, fields))
 
-    def confirm(self, subject: str, by: str, watched: Mapping[str, str], surroundings: Mapping[str, str]) -> None:
-        """Write a confirmation, with the surroundings of what it watches."""
-        around = {target: found for target, found in surroundings.items() if target in watched}
-        self.record(Place.CONFIRMATION, {"subject": subject, "by": by}, watched=watched, surroundings=around)
+    def confirm(self, confirmation: Confirmation, replacing: Iterable[Confirmation] = ()) -> None:
+        """Write a confirmation, and delete those that it takes the place of."""
+        path, text = write_confirmation(confirmation)
+        self._put_record(Place.CONFIRMATION, path, text)
+        for old in replacing:
+            if old.path != path:
+                self.remove(old.path)
+
+    def readable(self, path: str, text: str) -> Note:
+        """The note that a text would declare. It refuses one that could not be read back."""
+        self._check_size(path, len(text.encode(errors="replace")))
+        try:
+            if "\0" in text:
+                raise Malformed(text.count("\n", 0, text.index("\0")) + 1, "a NUL character")
+            text.encode()
+            return read_note(path, lay_out(text, with_relations=place_of(path) is Place.NOTE))
+        except (Malformed, UnicodeEncodeError) as error:
+            raise _unreadable(path, error) from error
 
     def remove(self, path: str) -> None:
         """Delete a file. The journal keeps its text."""
         with self._locked(path):
             self._put(path, None)
 
+    def _put_record(self, place: Place, path: str, text: str) -> None:
+        with self._locked(path):
+            read_record(place, text)
+            self._put(path, text.encode())
+
     def _check(self, path: str, text: str) -> None:
-        if "\0" in text:
-            raise Malformed(text.count("\n", 0, text.index("\0")) + 1, "a NUL character")
         if sniff(path, text) is Omission.SECRET:
             raise OutOfScope(f"{path} would hold a private key, so it is not written")
-        if len(text.encode()) <= self._snapshot.scope.max_file_bytes:
-            read_note(path, lay_out(text, with_relations=place_of(path) is Place.NOTE))
+        self.readable(path, text)
+
+    def _check_size(self, path: str, size: int) -> None:
+        most = self._snapshot.scope.max_file_bytes
+        if size > most:
+            raise BadRequest(f"{path} would have more than {most} bytes; shorten it, or raise max_file_bytes")
 
     def _put(self, path: str, content: bytes | None) -> None:
-        if len(content or b"") > (most := self._snapshot.scope.max_file_bytes):
-            raise BadRequest(f"{path} would have more than {most} bytes; shorten it, or raise max_file_bytes")
+        self._check_size(path, len(content or b""))
         with self._snapshot.transaction() as transaction:
             transaction.write(path, content)
         if path not in self.touched:
@@ -94,4 +114,8 @@ class KnowledgeFiles:
         except OSError as error:
             raise BadWorkspace(f"cannot change {path}: {error.strerror}") from error
         except (Malformed, UnicodeEncodeError) as error:
-            raise BadRequest(f"{path} is not written, as it would not be readable: {error}") from error
+            raise _unreadable(path, error) from error
+
+
+def _unreadable(path: str, error: Exception) -> BadRequest:
+    return BadRequest(f"{path} is not written, as it would not be readable: {error}")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from kenning.features.notes.library import Library
+from kenning.features.notes.substance import substance_fingerprint
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
@@ -49,6 +50,18 @@ class Fingerprints:
             self.prepare([target])
         return self._found[target]
 
+    def of_substance(self, path: str) -> str:
+        """The fingerprint of all of a file that a note on it watches."""
+        version = self._library.versions.get(path)
+        if not version:
+            return self.of(path)
+        name, source = path + "::", version + build()  # No block has this id.
+        found = self._cache.get(name, source)
+        if not found:
+            found = substance_fingerprint(self._library.snapshot.parsed_file(path))
+            self._cache.add({name: (source, found)})
+        return found
+
     def around(self, target: str) -> str:
         """The hash of the surroundings of some code or data. It is empty for all else."""
         self.of(target)
@@ -59,9 +72,10 @@ class Fingerprints:
         missing: defaultdict[str, set[str]] = defaultdict(set)
         for target in (each for each in set(targets) if each not in self._found):
             path = self._path(target)
+            version = self._library.versions.get(path)
             if target.endswith("/"):
                 self._found[target] = self._of_folder(target)
-            elif not (version := self._library.versions.get(path)):
+            elif not version:
                 self._found[target] = PRESENT if target in self._library.versions else ABSENT
             elif cached := self._cache.get(target, version + build()):
                 self._found[target], _, self._around[target] = cached.partition(" ")

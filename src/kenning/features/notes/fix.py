@@ -1,11 +1,12 @@
 """`check --fix`: points anchors and links at where their blocks went."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import filterfalse
 
 from kenning.features.notes import editing
 from kenning.features.notes.author import Author
-from kenning.features.notes.checking import Fix, Fixed
+from kenning.features.notes.reports import Fix, Fixed
 from kenning.features.notes.follow import Follower, Trail
 from kenning.features.notes.freshness import subject_name
 from kenning.features.notes.library import Library
@@ -46,7 +47,7 @@ def ends(library: Library, subject: Note | Link) -> list[str]:
     if isinstance(subject, Link):
         return [subject.src, subject.dst]
     linked = (each.dst for each in library.links_from(subject.id) if place_of(each.path) is not Place.DECISION_RECORD)
-    return list(dict.fromkeys([*map(library.resolve, subject.anchors), *linked]))
+    return list(dict.fromkeys([*map(library.resolve, (*subject.anchors, *subject.exceptions)), *linked]))
 
 
 def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None:
@@ -63,9 +64,11 @@ def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None
         return moves.get(typed) or moves.get(library.resolve(typed), typed)
 
     def change(text: str) -> str:
-        anchors = read_note(subject.path, lay_out(text)).anchors
-        if (new := tuple(dict.fromkeys(map(followed, anchors)))) != anchors:
-            text = editing.with_field(text, "anchors", new)
+        note = read_note(subject.path, lay_out(text))
+        for field, old in (("anchors", note.anchors), ("except", note.exceptions)):
+            new = tuple(dict.fromkeys(map(followed, old)))
+            if new != old:
+                text = editing.with_field(text, field, new)
         return editing.with_targets(text, lambda _, target: followed(target))
 
     library, name = author.library, subject_name(subject)
@@ -73,15 +76,15 @@ def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None
     if isinstance(subject, Note) and place_of(subject.path) is not Place.RULES:
         author.files.edit(subject.path, change)
     for link in _records(library.links_from(subject.id)) if isinstance(subject, Note) else [subject]:
-        if (new := link._replace(src=moved(link.src), dst=moved(link.dst))) != link:
+        new = link._replace(src=moved(link.src), dst=moved(link.dst))
+        if new != link:
             author.files.record(Place.LINK, new._asdict())
             author.drop(link)
             name = new.name if link is subject else name
     for confirmation in confirmations:
-        watched = {moved(target): fingerprint for target, fingerprint in confirmation.watched.items()}
-        if watched != confirmation.watched or isinstance(subject, Link):
-            around = {moved(target): found for target, found in confirmation.surroundings.items()}
-            author.files.confirm(name, confirmation.by, watched, around)
+        followed_along = replace(confirmation.with_targets(moved), subject=name)
+        if followed_along != confirmation:
+            author.files.confirm(followed_along, [confirmation] if isinstance(subject, Note) else [])
 
 
 def _records(links: Iterable[Link]) -> list[Link]:

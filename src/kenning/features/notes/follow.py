@@ -29,7 +29,7 @@ class Follower:
 
     def __init__(self, verdicts: Verdicts) -> None:
         self._library, self._snapshot = verdicts.library, verdicts.library.snapshot
-        self._fingerprints = verdicts.watches.fingerprints
+        self._fingerprints = verdicts.assessor.fingerprints
 
     def follow(self, lost: str, confirmed: Collection[str]) -> Trail:
         """`confirmed` has the fingerprints that it was confirmed with, if any."""

@@ -7,13 +7,16 @@ from functools import cached_property
 from heapq import heappop, heappush
 
 from kenning.features.notes.library import Library
-from kenning.features.notes.watches import Standing, Watch, Watches
+from kenning.features.notes.signals import Alarm
+from kenning.features.notes.standings import Assessor, Standing
+from kenning.features.notes.watches import Watched, Watches
 from kenning.model.edges import Effect
 from kenning.model.notes import WITHDRAWN, Confirmer, Freshness, Link, Note
 
 _REASONS = {
     Standing.GONE: "{} is gone",
     Standing.CHANGED: "{} changed since it was confirmed",
+    Standing.TOUCHED: "{} changed since it was confirmed, though not where the claim seems to rest",
     Standing.OVERRULED: "a later definition of {}, or a comment that is code for it, changed since it was confirmed",
     Standing.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
     Standing.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
@@ -33,8 +36,15 @@ class Verdict:
     """Who vouches for a valid note. It is a person only if a person confirmed all that it watches."""
     cause: str | None = None
     """The note from which it inherits its staleness."""
-    findings: tuple[tuple[Watch, Standing], ...] = ()
+    findings: tuple[tuple[Watched, Standing], ...] = ()
     """The watches that are not as confirmed."""
+    alarms: frozenset[tuple[str, Alarm]] = frozenset()
+    """Why a change is thought to touch the claim, for each watched id."""
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether it is unverified because its code has changed beside its claim. It still binds."""
+        return self.freshness is Freshness.UNVERIFIED and any(each is Standing.TOUCHED for _, each in self.findings)
 
 
 def subject_name(subject: Note | Link) -> str:
@@ -57,17 +67,30 @@ class Verdicts:
         return Watches(self.library)
 
     @cached_property
+    def assessor(self) -> Assessor:
+        """What compares the code with the confirmations."""
+        return Assessor(self.library)
+
+    @cached_property
     def subjects(self) -> list[Note | Link]:
         """All that has a freshness: the notes, and the links that start elsewhere and watch something."""
         links = (link for link in self.library.links if link.src not in self.library.notes)
         return [*self.library.notes.values(), *filter(self.watches.of, links)]
 
+    def subject_named(self, name: str) -> Note | Link | None:
+        """The note or link that confirmations refer to so."""
+        return self.library.notes.get(name) or next((each for each in self.subjects if subject_name(each) == name), None)
+
     def prepare(self, subjects: Iterable[Note | Link]) -> None:
         """Get ready to judge many, so that no file is parsed twice."""
         confirmations = (each for subject in subjects for each in self.library.confirmations(subject_name(subject)))
-        self.watches.fingerprints.prepare(
-            target for each in confirmations for target in each.watched if target[-1] != "/"
-        )
+        targets = (target for each in confirmations for target in each.watched if not target.endswith("/"))
+        self.assessor.fingerprints.prepare(targets)
+
+    def lost_quotes(self, note: Note) -> list[str]:
+        """Those of a note's quotes that nothing which it watches has."""
+        targets = [watch.target for watch in self.watches.of(note)] if note.quotes else []
+        return [] if any(map(self.library.obstacle, targets)) else self.assessor.evidence.lost_quotes(note, targets)
 
     def of(self, subject: Note | Link) -> Verdict:
         """The verdict on a note or link, with what it inherits from its premises."""
@@ -76,7 +99,8 @@ class Verdicts:
             return own
         if subject.id not in self._causes:
             self._trace(subject.id)
-        if not (nearest := self._causes[subject.id]):
+        nearest = self._causes[subject.id]
+        if not nearest:
             return own
         premise = self.library.notes[nearest[1]]
         why = f"rests on {premise.id}, where {self.own(premise).why}"
@@ -84,7 +108,8 @@ class Verdicts:
 
     def own(self, subject: Note | Link) -> Verdict:
         """The verdict by its own status and watches alone."""
-        if (name := subject_name(subject)) not in self._own:
+        name = subject_name(subject)
+        if name not in self._own:
             withdrawn = self._withdrawal(subject) if isinstance(subject, Note) else None
             self._own[name] = Verdict(Freshness.INVALID, withdrawn) if withdrawn else self._by_watches(subject)
         return self._own[name]
@@ -94,7 +119,8 @@ class Verdicts:
         seen, pending = {note.id}, [note]
         for each in pending:
             for link in self.library.links_from(each.id, Effect.REQUIRES):
-                if link.dst not in seen and (premise := self.library.notes.get(link.dst)):
+                premise = self.library.notes.get(link.dst)
+                if premise and premise.id not in seen:
                     seen.add(premise.id)
                     pending.append(premise)
                     yield premise
@@ -123,26 +149,29 @@ class Verdicts:
 
     def _withdrawal(self, note: Note) -> str | None:
         for link in self.library.links_to(note.id, Effect.WITHDRAWS):
-            if (by := self.library.notes.get(link.src)) and by.is_accepted:
+            by = self.library.notes.get(link.src)
+            if by and by.is_accepted:
                 return f"{by.id} {link.rel} it"
         return f"its status is {note.status}" if note.status in WITHDRAWN else None
 
     def _by_watches(self, subject: Note | Link) -> Verdict:
         confirmations = self.library.confirmations(subject_name(subject))
-        standings = [(watch, *self.watches.standing(watch, confirmations)) for watch in self.watches.of(subject)]
-        findings = tuple((watch, standing) for watch, standing, _ in standings if standing is not Standing.SAME)
+        assessed = {watch: self.assessor.assess(subject, watch, confirmations) for watch in self.watches.of(subject)}
+        findings = tuple((watch, each.standing) for watch, each in assessed.items() if each.standing is not Standing.SAME)
         if why := reasons(findings, Standing.GONE, Standing.CHANGED, Standing.OVERRULED):
-            return Verdict(Freshness.STALE, why, findings=findings)
-        doubts = Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT, Standing.UNCONFIRMED
-        if why := reasons(findings, *doubts) if confirmations else "never confirmed":
+            alarms = frozenset((watch.target, alarm) for watch, each in assessed.items() for alarm in each.alarms)
+            return Verdict(Freshness.STALE, why, findings=findings, alarms=alarms)
+        doubts = Standing.TOUCHED, Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT, Standing.UNCONFIRMED
+        why = reasons(findings, *doubts) if confirmations else "never confirmed"
+        if why:
             return Verdict(Freshness.UNVERIFIED, why, findings=findings)
-        vouching = [matching for *_, matching in standings] or [confirmations]
+        vouching = [each.matching for each in assessed.values()] or [confirmations]
         by_person = all(any(each.by == Confirmer.PERSON for each in matching) for matching in vouching)
         by = Confirmer.PERSON if by_person else Confirmer.MODEL
         return Verdict(Freshness.VALID, f"confirmed by a {by}", by, findings=findings)
 
 
-def reasons(findings: Iterable[tuple[Watch, Standing]], *wanted: Standing) -> str:
+def reasons(findings: Iterable[tuple[Watched, Standing]], *wanted: Standing) -> str:
     """The findings of some kinds, in words."""
     found = [_REASONS[standing].format(watch.target) for watch, standing in findings if standing in wanted]
     rest = [f"and {len(found) - _REASONS_SHOWN} more"] if len(found) > _REASONS_SHOWN else []

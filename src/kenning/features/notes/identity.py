@@ -1,5 +1,7 @@
 """A person's calls on identity: that two notes are one, that they are not, or that one is no more."""
 
+from dataclasses import replace
+
 from kenning.features.notes import editing
 from kenning.features.notes.author import Author, Written
 from kenning.model.edges import Effect
@@ -14,6 +16,9 @@ def merge(author: Author, source: str, into: str) -> Written:
     library, old, kept = author.library, _own_note(author, source), _own_note(author, into)
     if old.id == kept.id:
         raise BadRequest(f"both of those are {kept.id}; if two files have that id, change it in one or remove one")
+    if old.quotes or old.forbidden or old.expected:
+        advice = f"it would then hold for all the anchors of {kept.id}; merge the other way, or move it by hand"
+        raise BadRequest(f"{old.id} has a quote or a pattern, and {advice}")
     parts, stated = lay_out(library.snapshot.file_text(old.path)), {link.name for link in library.links}
 
     def inward(relation: str, target: str) -> str | None:
@@ -77,8 +82,9 @@ def _pass_confirmations(author: Author, old: Note, kept: Note) -> None:
     """What `kept` watched already is left out: that the other note held there says nothing of this one."""
     own = {watch.target for watch in author.verdicts.watches.of(kept)}
     for confirmation in author.library.confirmations(old.id):
-        if watched := {target: found for target, found in confirmation.watched.items() if target not in own}:
-            author.files.confirm(kept.id, confirmation.by, watched, confirmation.surroundings)
+        passed = confirmation.with_targets(lambda target: None if target in own else target)
+        if passed.watched:
+            author.files.confirm(replace(passed, subject=kept.id))
 
 
 def _delete(author: Author, note: Note) -> None:

@@ -16,6 +16,7 @@ from kenning.model.notes import Confirmation, Link, Note
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.titles import ALIAS
+from kenning.text.conflicts import conflict_line
 
 ROOT = "./"
 """The anchor that is the whole workspace."""
@@ -119,8 +120,9 @@ class Library:
         if self.is_elsewhere(target):
             return f"{path} is outside the sparse checkout"
         for file in filter(None, map(self.snapshot.file, (path, *folders(path)))):
-            if file.problem and file.problem.startswith("merge conflict"):
-                return f"{file.path} has a {file.problem}"
+            conflict = conflict_line(self.snapshot.file_text(file.path)) if file.problem and file.version else None
+            if conflict:
+                return f"{file.path} has a merge conflict at line {conflict}"
             if file.omission and file.path != target:
                 return f"{file.path} is left out ({file.omission})"
         return None

@@ -27,6 +27,10 @@ class NoteItem(Item):
     freshness: Freshness
     why: str
     via: str
+    touched: bool
+    """Whether it is unverified because its code has changed beside its claim."""
+    reasons: tuple[str, ...]
+    """What was said when it was confirmed."""
 
 
 def list_notes(
@@ -43,7 +47,7 @@ def list_notes(
     if unknown := sorted(states - set(Freshness)):
         raise BadRequest(f"there is no freshness {unknown[0]!r}; use {', '.join(Freshness)}")
     vias = _around(library, targets) if targets else dict.fromkeys(library.notes, "")
-    notes = [note for name in vias if (note := library.notes[name]).type in kinds or not kinds]
+    notes = [library.notes[name] for name in vias if not kinds or library.notes[name].type in kinds]
     notes = [note for note in notes if not orphans or _is_orphan(library, note)]
     verdicts.prepare(notes if states else notes[:limit])
 
@@ -51,7 +55,9 @@ def list_notes(
         verdict, anchors = verdicts.of(note), tuple(library.anchors(note))
         stated: dict[str, Any] = {"type": note.type, "title": note.title, "status": note.status, "origin": note.origin}
         item = vars(snapshot.item(snapshot.known(note.id))) | stated
-        return NoteItem(**item, anchors=anchors, freshness=verdict.freshness, why=verdict.why, via=vias[note.id])
+        item |= {"freshness": verdict.freshness, "why": verdict.why, "touched": verdict.is_touched}
+        reasons = tuple(each.why for each in library.confirmations(note.id) if each.why)
+        return NoteItem(**item, anchors=anchors, via=vias[note.id], reasons=reasons)
 
     return bounded([note for note in notes if not states or verdicts.of(note).freshness in states], limit, describe)
 
@@ -69,7 +75,8 @@ def _around(library: Library, targets: Sequence[str]) -> dict[str, str]:
         vias.setdefault(note.id, f"governs {anchor}")
     for name in [*vias, *places]:
         for link in (*library.links_from(name), *library.links_to(name)):
-            if (other := link.dst if link.src == name else link.src) in library.notes:
+            other = link.dst if link.src == name else link.src
+            if other in library.notes:
                 vias.setdefault(other, link.name)
     return vias
 

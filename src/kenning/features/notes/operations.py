@@ -27,11 +27,15 @@ class Notes:
         title: str | None = None,
         status: str | None = None,
         keyword: Several = (),
+        quote: Several = (),
+        forbid: Several = (),
+        expect: Several = (),
+        except_: Several = (),
         by: str = "model",
         origin: str = "user",
     ) -> Written:
         """Write the note `<type>-<name>`, and confirm what it anchors. `by` is `person` or `model`."""
-        wording = Wording(title, text, status, each(keyword), each(anchor))
+        wording = Wording(title, text, status, *map(each, (keyword, anchor, quote, forbid, expect, except_)))
         return self._source.write(
             lambda snapshot: Author(snapshot).new(type, name, wording, by, origin), by, "note new"
         )
@@ -59,9 +63,13 @@ class Notes:
         title: str | None = None,
         status: str | None = None,
         keyword: Several = (),
+        quote: Several = (),
+        forbid: Several = (),
+        expect: Several = (),
+        except_: Several = (),
     ) -> Written:
         """Change some parts of a note, and keep every other byte."""
-        wording = Wording(title, text, status, each(keyword), each(anchor))
+        wording = Wording(title, text, status, *map(each, (keyword, anchor, quote, forbid, expect, except_)))
         return self._source.write(
             lambda snapshot: Author(snapshot).edit(id, wording, each(unanchor)), reason="note edit"
         )

@@ -3,19 +3,26 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from kenning.features.notes.fingerprints import fingerprints_in
+from kenning.features.notes.substance import substance_fingerprint
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import Block
+from kenning.model.blocks import Block, Kind
 from kenning.model.ids import is_inside
 from kenning.parse.file import ParsedFile, Placed
 from kenning.worktree.git import RevisionPath
+from kenning.worktree.git_log import commits_changing
 
 _MAX_STATES = 25
 """How far back each of the two histories is searched."""
 
-_Contents = Callable[[str], object]
-"""Gives what a path held at one moment, as bytes if that can be read."""
+
+class _Moment(NamedTuple):
+    contents: Callable[[str], object]
+    """Gives what a path held then, as bytes if that can be read."""
+    next_commit: str = ""
+    """The commit that ended it, as its short hash and subject."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class OldBlock(Placed):
     fingerprint: str
     file_then: Callable[[str], ParsedFile]
     """Gives any file as it was at the same moment."""
+    commits: tuple[str, ...]
+    """Those that have changed it since, newest first."""
 
     def stood_beside(self, other: Block) -> bool:
         """Whether a block with `other`'s id existed at the same moment, and so cannot be what this became."""
@@ -34,28 +43,38 @@ class OldBlock(Placed):
 
 def old_block(snapshot: Snapshot, path: str, block_id: str, fingerprints: Collection[str]) -> OldBlock | None:
     """The latest state of a block that had one of the fingerprints, or its latest of all if none are given."""
-    seen = {""}
-    for contents in _moments(snapshot, path) if is_inside(path) else ():
+    later: list[str] = []
+    commits: list[str] = []
+    for contents, next_commit in _moments(snapshot, path) if is_inside(path) else ():
         file_then = partial(_in_scope, snapshot, contents)
         file = file_then(path)
-        if file.text not in seen and (block := file.by_id.get(block_id)):
-            (fingerprint,) = fingerprints_in(file.text, file.blocks, [block])
-            if not fingerprints or fingerprint in fingerprints:
-                return OldBlock(block, file, fingerprint, file_then)
-        seen.add(file.text)
+        block = file.by_id.get(block_id) if file.text else None
+        found = _fingerprints(file, block) if block else []
+        if next_commit and found != later:
+            commits.append(next_commit)
+        later = found
+        if block and (not fingerprints or any(each in fingerprints for each in found)):
+            return OldBlock(block, file, found[0], file_then, tuple(commits) if next_commit else ())
     return None
 
 
-def _moments(snapshot: Snapshot, path: str) -> Iterator[_Contents]:
+def _fingerprints(file: ParsedFile, block: Block) -> list[str]:
+    found = fingerprints_in(file.text, file.blocks, [block])
+    return [*found, substance_fingerprint(file)] if block.kind is Kind.FILE else found
+
+
+def _moments(snapshot: Snapshot, path: str) -> Iterator[_Moment]:
     """The moments just before each change to a path, newest first. Git's come first, as every clone has them."""
-    if snapshot.git.is_usable:
-        for revision in ("HEAD", *(commit + "^" for commit in snapshot.git.commits_touching(path, _MAX_STATES))):
-            yield partial(_at_revision, snapshot, revision)
+    head = snapshot.commit()
+    if head:
+        yield _Moment(partial(_at_revision, snapshot, head))
+        for commit in commits_changing(snapshot.git, head, path, _MAX_STATES):
+            yield _Moment(partial(_at_revision, snapshot, commit.id + "^"), commit.label)
     for cut, _ in snapshot.timeline.history(path)[:_MAX_STATES]:
-        yield partial(_before_cut, snapshot, cut)
+        yield _Moment(partial(_before_cut, snapshot, cut))
 
 
-def _in_scope(snapshot: Snapshot, contents: _Contents, path: str) -> ParsedFile:
+def _in_scope(snapshot: Snapshot, contents: Callable[[str], object], path: str) -> ParsedFile:
     content = None if snapshot.scope.omits(path) else contents(path)
     if isinstance(content, bytes):
         return ParsedFile.admitted(path, content, snapshot.scope.max_file_bytes)

@@ -7,6 +7,7 @@ from kenning.model.errors import BadRequest
 from kenning.model.ids import normal
 from kenning.model.notes import Confirmer
 from kenning.parse.knowledge.relations import relation_name
+from kenning.text.secrets import without_tokens
 
 _LONGEST_NAME = 80
 """In bytes. With its type and folder, a note's path then leaves room in the 260 characters that Windows allows."""
@@ -14,7 +15,8 @@ _LONGEST_NAME = 80
 
 def word(typed: str, what: str) -> str:
     """A type or a relation."""
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", regular := relation_name(typed)):
+    regular = relation_name(typed)
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", regular):
         raise BadRequest(f"a {what} is one word of letters, digits and underscores, not {typed[:100]!r}")
     return regular
 
@@ -33,6 +35,11 @@ def note_name(typed: str, kind: str) -> str:
 def line(text: str) -> str:
     """A title, a status or a keyword."""
     return normal(" ".join(text.split()))
+
+
+def reason(text: str) -> str:
+    """The value of `--why`, on one line. It is committed, so it is kept without any access token."""
+    return without_tokens(line(text))
 
 
 def confirmer(by: str) -> Confirmer:

@@ -29,7 +29,8 @@ def _confirmed(done: Listing[Written]) -> Iterator[str]:
 
 
 def _note(note: NoteItem) -> str:
-    state = f"{note.freshness}: {note.why}" if note.freshness in ("stale", "invalid") else note.freshness
+    is_explained = note.freshness in ("stale", "invalid") or note.touched
+    state = f"{note.freshness}: {note.why}" if is_explained else note.freshness
     remarks = ", ".join(filter(None, (state, note.status if note.status == "proposed" else "", note.via)))
     return f"{note.id} {note.tokens}t {note.title} ({remarks})"
 
@@ -68,6 +69,10 @@ _WORDING = (
     value("--title", "TITLE", "its title"),
     value("--status", "STATUS", "accepted, proposed, rejected, deprecated or superseded"),
     repeated("--keyword", "WORD", "a word that search ranks like its title"),
+    repeated("--quote", "CODE", "watch only these statements of the anchor"),
+    repeated("--forbid", "REGEX", "fail where a line of the anchors matches this"),
+    repeated("--expect", "REGEX", "fail where an anchor, or a file in an anchored folder, has no such line"),
+    repeated("--except", "ID", "a block, file or folder that the patterns spare", Takes.ID, dest="except_"),
 )
 
 COMMANDS = (
@@ -173,12 +178,13 @@ COMMANDS = (
     ),
     Command(
         "check",
-        "find stale notes, lost anchors and dangling relations; exits 1 on an error",
+        "find stale notes, broken rules, lost anchors and dangling relations; exits 1 on an error",
         "kenning check --fix --since origin/main",
         (
-            flag("--strict", "fail on unverified notes and warnings too"),
+            flag("--strict", "fail on touched and unverified notes, and on other warnings, too"),
             flag("--fix", "follow the symbols and files that were moved or renamed", access=Access.DESTROYS),
-            value("--since", "REV", "also fail on prose that names a symbol renamed or removed since this revision"),
+            value("--since", "REV", "report only what has been done since HEAD left this revision"),
+            flag("--staged", "judge what git would commit, and not the work tree"),
             value("--format", "F", "text, or github for annotations", choices=("text", "github")),
         ),
         _report,
@@ -190,7 +196,11 @@ COMMANDS = (
         "confirm",
         "record that notes, or the links at a block, hold for the code as it is now",
         "kenning confirm gotcha-rounding --by person",
-        (positional("ids", "a note, or a block that a link watches", Takes.ID, nargs="+"), _BY),
+        (
+            positional("ids", "a note, or a block that a link watches", Takes.ID, nargs="+"),
+            _BY,
+            value("--why", "TEXT", "the reason, which is kept with the confirmation", Takes.TEXT),
+        ),
         _confirmed,
         Access.ADDS,
         daily=REMEMBER,

@@ -12,7 +12,12 @@ MAX_CHARACTERS = 100_000
 MAX_DEPTH = 20
 """A note's fields nest two deep. PyYAML's cost for each bracket grows with the depth."""
 
-_SYNONYMS = {"anchor": "anchors", "alias": "aliases", "keyword": "keywords", "topic": "topics", "source": "sources"}
+_SYNONYMS = {
+    **{"anchor": "anchors", "alias": "aliases", "keyword": "keywords", "topic": "topics", "source": "sources"},
+    **{"quotes": "quote", "forbids": "forbid", "expects": "expect", "exceptions": "except"},
+}
+_VERBATIM = re.compile(r"title|(quote|forbid|expect)s?\s*:", re.IGNORECASE)
+"""The fields in which a backslash is no part of a Windows path."""
 _BACKSLASH = re.compile(r'(\\"|\\{1,2}x[0-9a-f]{2})|\\{1,2}')  # The group has the escapes of a quote and of an id.
 _ITEM = re.compile(r"(?:[^,\n(]|\([^()\n]*+\)|\()++")
 
@@ -22,6 +27,7 @@ class Malformed(ValueError):
 
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(f"{reason} at line {line}")
+        self.line = line
 
 
 class Value(NamedTuple):
@@ -61,9 +67,14 @@ class FrontMatter:
 
     def one(self, name: str) -> str:
         """A field that holds one value."""
-        if len(texts := {value.text for value in self.values(name)}) > 1:
+        texts = {value.text for value in self.values(name)}
+        if len(texts) > 1:
             raise Malformed(self.line(name), f"{name} must be one value")
         return texts.pop() if texts else ""
+
+    def whole(self, name: str) -> tuple[str, ...]:
+        """A field that holds one string or a list of them, in which a comma separates nothing."""
+        return tuple(dict.fromkeys(value.text for value in self.values(name)))
 
     def several(self, name: str) -> tuple[str, ...]:
         """A field that holds a list, or one string with commas or line breaks."""
@@ -82,15 +93,19 @@ def read_front_matter(lines: Sequence[str]) -> FrontMatter:
     if sum(len(line) + 1 for line in lines[first : last - 1]) > MAX_CHARACTERS:
         raise Malformed(first, f"front matter of more than {MAX_CHARACTERS} characters starts")
     fields: dict[str, list[Field]] = {}
-    for each in _fields("\n".join(map(_as_yaml, lines[first : last - 1])), first + 1):
+    for each in _fields("\n".join(_as_yaml(lines[first : last - 1])), first + 1):
         fields.setdefault(each.name, []).append(each)
     return FrontMatter(last, fields)
 
 
-def _as_yaml(line: str) -> str:
+def _as_yaml(lines: Sequence[str]) -> Iterator[str]:
     """YAML allows no tabs for indenting, has line ends that no editor has, and reads a Windows path as escapes."""
-    line = re.sub("[\r\x85\u2028\u2029]", " ", line.expandtabs(2))
-    return line if line.lower().startswith("title") else _BACKSLASH.sub(lambda found: found[1] or "/", line)
+    is_verbatim = False
+    for typed in lines:
+        line = re.sub("[\r\x85\u2028\u2029]", " ", typed.expandtabs(2))
+        if line[:1].isalpha():
+            is_verbatim = bool(_VERBATIM.match(line))
+        yield line if is_verbatim else _BACKSLASH.sub(lambda found: found[1] or "/", line)
 
 
 def _fields(text: str, first_line: int) -> list[Field]:
@@ -98,7 +113,7 @@ def _fields(text: str, first_line: int) -> list[Field]:
     import yaml
 
     fields: list[Field] = []
-    nodes = 0
+    is_key = False
     for event, depth in _events(text, first_line):
         line = first_line + event.start_mark.line
         if isinstance(event, yaml.AliasEvent):
@@ -107,7 +122,10 @@ def _fields(text: str, first_line: int) -> list[Field]:
             if not isinstance(event, yaml.MappingStartEvent | yaml.MappingEndEvent):
                 raise Malformed(line, "front matter is not `key: value` lines")
             continue
-        if depth == 1 and isinstance(event, yaml.NodeEvent) and (nodes := nodes + 1) % 2:
+        starts_node = depth == 1 and isinstance(event, yaml.NodeEvent)
+        if starts_node:
+            is_key = not is_key
+        if starts_node and is_key:
             name = getattr(event, "value", "").strip().lower()
             fields.append(Field(_SYNONYMS.get(name, name), line, line))
         else:
@@ -122,7 +140,7 @@ def _take(into: Field, event: Any, depth: int, first_line: int) -> None:
     if isinstance(event, yaml.ScalarEvent) and event.value.strip() and not into.is_mapping:
         into.values.append(Value(event.value.strip(), depth > 1 and event.style in ("'", '"')))
     if event.end_mark.index > event.start_mark.index:  # The end of an indented list is empty, and at the next key.
-        into.last = first_line + event.end_mark.line - (event.end_mark.column == 0)
+        into.last = first_line + (event.end_mark.line if event.end_mark.column else event.end_mark.line - 1)
 
 
 def _events(text: str, first_line: int) -> Iterator[tuple[Any, int]]:
@@ -133,10 +151,12 @@ def _events(text: str, first_line: int) -> Iterator[tuple[Any, int]]:
     event: Any
     try:
         for event in yaml.parse(text, yaml.BaseLoader):
-            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if isinstance(event, yaml.NodeEvent | yaml.CollectionEndEvent):
                 yield event, depth
-            depth += isinstance(event, yaml.CollectionStartEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
             if depth > MAX_DEPTH:
                 raise Malformed(first_line + event.start_mark.line, f"front matter nests more than {MAX_DEPTH} deep")
             if isinstance(event, yaml.ScalarEvent):

@@ -11,17 +11,21 @@ from kenning.model.notes import TYPES, Link, Note
 from kenning.model.stored import is_stored
 from kenning.parse.commonmark import Page, read_page
 from kenning.parse.knowledge import PASSAGE_BEGIN, PASSAGE_END, Place, place_of
+from kenning.parse.knowledge.claims import read_claim
 from kenning.parse.knowledge.decision_records import read_status
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed, read_front_matter
 from kenning.parse.knowledge.relations import HEADINGS, id_in, relation_name, relations_in, target_of
 from kenning.parse.knowledge.typos import typos
 from kenning.parse.mentions import code_names
+from kenning.parse.specs import CODE_SUFFIXES
 from kenning.text.conflicts import conflict_line
 from kenning.text.lines import split_lines
 
 _LONGEST_TITLE = 120
 _LONGEST_ID = 255
 """That of a file's name, which is the default id."""
+_FILE_NAME = re.compile(rf"(?<![\w./-])[\w/-]++(?:{'|'.join(map(re.escape, CODE_SUFFIXES))})\b(?!::|[.(]\w|\()")
+"""`main.py` names a file, and no definition `main`."""
 
 Relations = dict[int, list[tuple[str, re.Match[str], bool]]]
 """What `relations_in` finds, by line."""
@@ -90,6 +94,7 @@ def read_note(path: str, parts: NoteText) -> Note:
         kind, (status, links) = "decision", read_status(note_id, path, parts.lines, front)
     status = "".join(re.findall(r"[a-z]+", status.lower())[:1])
     prose = "\n".join(parts.lines[at - 1] for at in parts.prose)
+    said = normal(f"{parts.title}\n\n{prose}")
     return Note(
         note_id,
         path,
@@ -103,9 +108,14 @@ def read_note(path: str, parts: NoteText) -> Note:
         front.several("topics"),
         front.several("sources"),
         tuple(links),
-        tuple(sorted(code_names(normal(f"{parts.title}\n{prose}")))),
+        tuple(sorted(code_names(_FILE_NAME.sub(" ", said)))),
         tuple(parts.prose),
         tuple(typos(front, status, links)) if place is Place.NOTE else (),
+        read_claim(said),
+        front.whole("quote"),
+        front.whole("forbid"),
+        front.whole("expect"),
+        tuple(map(anchor_in, front.several("except"))),
     )
 
 

@@ -9,7 +9,7 @@ from kenning.model.notes import PROPOSED, WITHDRAWN, Link
 from kenning.parse.knowledge.front_matter import FrontMatter
 from kenning.parse.knowledge.relations import relation_name
 
-_FIELDS = ("anchors", "status", "keywords", "aliases", "topics")
+_FIELDS = ("anchors", "status", "keywords", "aliases", "topics", "quote", "forbid", "expect", "except")
 _STATUSES = (PROPOSED, *sorted(WITHDRAWN))
 _INERT = (Effect.CODE, Effect.PROSE, Effect.NEIGHBOURS, Effect.SUPPORTS)
 _RELATIONS = tuple(name for name, effect in EFFECTS.items() if effect not in _INERT)

@@ -21,8 +21,6 @@ from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 class NoteLanguage(Markdown):
     """Markdown with front matter and relation lines."""
 
-    name = "note"
-
     def parse(self, path: str, text: str) -> Parsed:
         is_own = place_of(path) is Place.NOTE
         try:

@@ -1,0 +1,157 @@
+"""What one change does to the knowledge: the problems that it causes, and the notes that govern it."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kenning.features.notes.explaining import diff_of
+from kenning.features.notes.freshness import Verdict, Verdicts
+from kenning.features.notes.inspection import Fault, Inspection
+from kenning.features.notes.leftovers import find_leftovers
+from kenning.features.notes.library import ROOT, Library
+from kenning.features.notes.reports import Problem, Severity
+from kenning.features.notes.excerpts import claim_of
+from kenning.graph.change import Change, FileChange
+from kenning.graph.snapshot import Snapshot
+from kenning.graph.views import at
+from kenning.model.blocks import Kind
+from kenning.model.edges import Effect, effect_of
+from kenning.model.errors import KenningWarning, Refused
+from kenning.model.ids import folders, split_id
+from kenning.model.notes import Freshness, Note
+from kenning.parse.file import ParsedFile
+from kenning.parse.fingerprints import fingerprints
+
+OtherChecks = Callable[[Snapshot], Sequence[Problem]]
+"""Finds the problems that a feature above this one knows of."""
+
+
+class Blame(NamedTuple):
+    """The problems that a change caused, and how many more there were before it."""
+
+    caused: list[Problem]
+    earlier: int
+
+
+@dataclass(frozen=True)
+class GoverningNote:
+    """A live note that governs some of a change."""
+
+    note: Note
+    anchor: str
+    verdict: Verdict
+    claim: str
+    diff: str | None
+    """What the change did to the code that the note watches, if that is no longer as it was confirmed."""
+
+
+def all_faults(verdicts: Verdicts, others: OtherChecks, candidates: Mapping[str, tuple[str, ...]]) -> list[Fault]:
+    """All that is wrong with one state."""
+    found = (Fault(problem, frozenset({problem.why})) for problem in others(verdicts.library.snapshot))
+    return [*Inspection(verdicts, candidates).faults(), *found]
+
+
+def caused_by(
+    verdicts: Verdicts,
+    change: Change,
+    others: OtherChecks = lambda _: (),
+    before: Snapshot | None = None,
+    candidates: Mapping[str, tuple[str, ...]] | None = None,
+) -> Blame:
+    """The problems of the verdicts' snapshot that a change to it caused. `explained` adds their diffs.
+
+    `before` is the state that the change began with. By default it is the change's base commit, which is read only if
+    there is a problem to blame.
+    """
+    faults = all_faults(verdicts, others, candidates or {})
+    if faults and not before and change.base:
+        before = _at_base(verdicts.library.snapshot, change.base)
+    new = _without(faults, all_faults(Verdicts(Library(before)), others, {})) if faults and before else faults
+    caused = [*(fault.problem for fault in new), *_leftovers(verdicts, change), *_unaccompanied(verdicts, change)]
+    return Blame(caused, len(faults) - len(new))
+
+
+def governing(verdicts: Verdicts, change: Change) -> list[GoverningNote]:
+    """The live notes that govern what a change edits or removes. Those whose code it has changed come first."""
+    library, files = verdicts.library, {file.path: file for file in change.files}
+    if not library.notes:
+        return []
+    present = (each.id for block in change.affected for each in library.snapshot.enclosing(block))
+    above = (folder for path in files for folder in (*folders(path), ROOT))
+    found = []
+    for note, anchor in library.governors_of([*present, *(block.id for block in change.removed), *files, *above]):
+        verdict = verdicts.of(note)
+        if verdict.freshness is not Freshness.INVALID:
+            edited = (each for watch, _ in verdict.findings for each in _texts(watch.target, files))
+            found.append(GoverningNote(note, anchor, verdict, claim_of(library.snapshot, note), diff_of(edited)))
+    return sorted(found, key=lambda each: each.diff is None)
+
+
+def _texts(target: str, files: Mapping[str, FileChange]) -> Iterator[tuple[str, str, str]]:
+    file = files.get(target) or files.get(split_id(target)[0])
+    if file:
+        yield target, file.old.text_of(target) or "", file.new.text_of(target) or ""
+
+
+def _at_base(snapshot: Snapshot, commit: str) -> Snapshot | None:
+    try:
+        return at(snapshot.present(), commit)
+    except Refused as error:
+        warnings.warn(f"problems from before the branch are listed too, since {error}", KenningWarning, 2)
+        return None
+
+
+def _without(faults: Sequence[Fault], earlier: Sequence[Fault]) -> list[Fault]:
+    """Each earlier fault excuses one that has no more causes. It is one in the same file, unless that has moved."""
+    excuses: dict[tuple[str, str], list[Fault]] = {}
+    for fault in earlier:
+        excuses.setdefault((fault.problem.id, fault.problem.problem), []).append(fault)
+
+    def is_excused(fault: Fault, in_any_file: bool) -> bool:
+        alike = excuses.get((fault.problem.id, fault.problem.problem), [])
+        for place, other in enumerate(alike):
+            if fault.causes <= other.causes and (in_any_file or fault.problem.path == other.problem.path):
+                del alike[place]
+                return True
+        return False
+
+    unmatched = [fault for fault in faults if not is_excused(fault, in_any_file=False)]
+    return [fault for fault in unmatched if not is_excused(fault, in_any_file=True)]
+
+
+def _leftovers(verdicts: Verdicts, change: Change) -> Iterator[Problem]:
+    for each in find_leftovers(verdicts.library.snapshot, change.removed):
+        note, block = verdicts.library.note_at(each.block), each.block
+        if not note or verdicts.own(note).freshness is not Freshness.INVALID:
+            why = f"names {each.name}, but {each.gone.id} was renamed or removed"
+            yield Problem(block.id, block.kind, block.path, each.start, each.end, Severity.ERROR, "leftover", None, why)
+
+
+def _unaccompanied(verdicts: Verdicts, change: Change) -> Iterator[Problem]:
+    """Each `changes_with` link whose start has changed in more than layout and comments, and whose end has not."""
+    library = verdicts.library
+    for link in library.links:
+        if effect_of(link.rel) is Effect.PAIRS and library.exists(link.dst):
+            starts, ends = (_versions(library, change, end) for end in (link.src, link.dst))
+            is_changed = any(_fingerprint(file.old, name) != _fingerprint(file.new, name) for file, name in starts)
+            is_followed = any(file.old.version_of(name) != file.new.version_of(name) for file, name in ends)
+            if is_changed and not is_followed and library.exists(link.src):
+                block = library.snapshot.block(link.dst)
+                path, start, end = (block.path, block.start, block.end) if block else (link.path, link.line, link.line)
+                why = f"{link.src} has changed, and {link.dst} has not; {link.path} says that they change together"
+                kind = block.kind if block else Kind.FILE
+                yield Problem(link.dst, kind, path, start, end, Severity.ERROR, "unaccompanied", None, why)
+
+
+def _versions(library: Library, change: Change, target: str) -> list[tuple[FileChange, str]]:
+    """The changed files that a block or folder has a part in, each with the id of that part."""
+    if target.endswith("/"):
+        return [(file, file.path) for file in change.files if target == ROOT or file.path.startswith(target)]
+    block = library.snapshot.block(target)
+    return [(file, target) for file in change.files if block and file.path == block.path]
+
+
+def _fingerprint(file: ParsedFile, block_id: str) -> list[str]:
+    block = file.by_id.get(block_id)
+    return fingerprints(file.text, [block]) if block else []

@@ -1,0 +1,84 @@
+"""What a confirmation keeps of the watched code beyond its fingerprints, and the judgement of a change by that."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, partial
+
+from kenning.features.notes.library import Library
+from kenning.features.notes.quotes import quoted_statements
+from kenning.features.notes.signals import Alarm, Comparison
+from kenning.features.notes.sketches import Sketch, sketch
+from kenning.features.notes.substance import substance
+from kenning.model.blocks import CALLABLES, Block, Kind
+from kenning.model.ids import version_of
+from kenning.model.notes import Confirmation, Note
+from kenning.parse.statements import Statement, statements
+
+_DIGITS = 16
+
+
+def claim_hash(note: Note) -> str:
+    """Stands for all of a note that its evidence depends on."""
+    parts = (note.claim.words, note.claim.absolute, note.claim.denied, note.quotes)
+    return _hash("\0".join(part) for part in parts)
+
+
+class Evidence:
+    """The evidence in one snapshot's code. A block is parsed only when it is asked about."""
+
+    def __init__(self, library: Library) -> None:
+        self._snapshot = library.snapshot
+        self._statements: dict[Block, list[Statement]] = {}
+
+    def sketch(self, note: Note, block: Block) -> Sketch:
+        """What a note's words say of a block."""
+        if block.kind is Kind.FILE:
+            return sketch(self._substance(block), note.claim)
+        (code,) = self._statements_of([block])
+        has_body = block.kind not in (Kind.VARIABLE, Kind.KEY) and len(code) > 1
+        return sketch(code, note.claim, block.name if has_body else "")
+
+    def quoted(self, note: Note, block: Block) -> str:
+        """A hash of the statements of a block that a note quotes. It is empty if there are none."""
+        found = [statement for quote in note.quotes for statement in self._quoted(quote, block)]
+        return _hash("\0".join(statement.shape) for statement in found) if found else ""
+
+    def lost_quotes(self, note: Note, targets: Iterable[str]) -> list[str]:
+        """Those of a note's quotes that none of some blocks has."""
+        blocks = list(filter(None, map(self._snapshot.block, targets))) if note.quotes else []
+        return [quote for quote in note.quotes if not any(self._quoted(quote, block) for block in blocks)]
+
+    def alarms(self, note: Note, block: Block, confirmations: Sequence[Confirmation]) -> set[Alarm]:
+        """What says that a block's change touches a note's claim.
+
+        After a merge each branch's confirmation vouches for its own edits, so an alarm must hold against them all.
+        """
+        new = self.sketch(note, block)
+        helpers, constants = (cache(partial(self._used, note, block, kinds)) for kinds in (CALLABLES, {Kind.VARIABLE}))
+        olds = (Sketch.read(each.sketches[block.id], note.claim) for each in confirmations)
+        return set.intersection(*(Comparison(note.claim, old, new, helpers, constants).alarms() for old in olds))
+
+    def _used(self, note: Note, block: Block, kinds: Collection[Kind]) -> Sketch:
+        """The sketch of the definitions of some kinds that a block calls or uses."""
+        edges = (edge for inner in self._snapshot.within(block) for edge in self._snapshot.edges_from(inner.id))
+        used = filter(None, (self._snapshot.block(edge.dst) for edge in edges if edge.rel in ("calls", "uses")))
+        outside = {each for each in used if each.kind in kinds and not block.encloses(each)}
+        by_file = ([each for each in outside if each.path == path] for path in {each.path for each in outside})
+        return sketch([each for blocks in by_file for code in self._statements_of(blocks) for each in code], note.claim)
+
+    def _quoted(self, quote: str, block: Block) -> list[Statement]:
+        return quoted_statements(quote, self._statements_of([block])[0], block.path)
+
+    def _statements_of(self, blocks: Sequence[Block]) -> list[list[Statement]]:
+        """For some blocks of one file."""
+        missing = [block for block in blocks if block not in self._statements]
+        if missing:
+            self._statements |= zip(missing, statements(self._snapshot.file_text(blocks[0].path), missing), strict=True)
+        return [self._statements[block] for block in blocks]
+
+    def _substance(self, file: Block) -> list[Statement]:
+        kept = substance(self._snapshot.parsed_file(file.path))
+        return statements(kept.text, [kept.whole])[0]
+
+
+def _hash(parts: Iterable[str]) -> str:
+    return version_of("\n".join(parts).encode())[:_DIGITS]

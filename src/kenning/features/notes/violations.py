@@ -1,0 +1,73 @@
+"""Checks the patterns that a note forbids or expects in its anchors."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kenning.features.notes.library import ROOT, Library
+from kenning.model.blocks import Block
+from kenning.model.errors import BadRequest
+from kenning.model.notes import Note
+from kenning.model.scope import KNOWLEDGE
+from kenning.model.stored import is_stored
+from kenning.text.lines import split_lines
+
+
+class Violation(NamedTuple):
+    """A line that matches a forbidden pattern, or the first line of a block that lacks an expected one."""
+
+    block: Block
+    line: int
+    pattern: str
+    text: str | None
+    """The line, if it is forbidden."""
+
+
+def check_patterns(note: Note, anchors: list[str]) -> None:
+    """Raise `BadRequest` if a note has a pattern that cannot be checked."""
+    patterns = (*note.forbidden, *note.expected)
+    if patterns and not anchors:
+        raise BadRequest("a pattern is checked on the note's anchors, and it has none; `.` is the whole workspace")
+    for pattern in patterns:
+        from kenning.text.regex import Regex
+
+        Regex(pattern)
+
+
+def violations(library: Library, note: Note) -> list[Violation]:
+    """Where a note's anchors break its rules, by path and line. Raises `BadRequest` as `check_patterns` does."""
+    if not note.forbidden and not note.expected:
+        return []
+    from kenning.text.regex import Regex
+
+    check_patterns(note, library.anchors(note))
+    forbidden, expected = ({each: Regex(each) for each in patterns} for patterns in (note.forbidden, note.expected))
+    snapshot, found = library.snapshot, {}
+    spared = [block for each in note.exceptions for block in _blocks(library, library.resolve(each))]
+    for block in (block for anchor in library.anchors(note) for block in _blocks(library, anchor)):
+        holes = [each for each in spared if each.path == block.path]
+        if block.path == note.path or any(hole.encloses(block) for hole in holes):
+            continue
+        text = snapshot.text(block)
+        for pattern, regex in forbidden.items():
+            offsets = list(regex.lines_in(text))
+            lines = split_lines(text) if offsets else []
+            for offset in offsets:
+                line = block.start + offset - 1
+                if not any(hole.start <= line <= hole.end for hole in holes):
+                    found[block.path, line, pattern] = Violation(block, line, pattern, lines[offset - 1].strip())
+        for pattern, regex in expected.items():
+            if text.strip() and not regex.occurs_in(text):
+                found[block.path, block.start, pattern] = Violation(block, block.start, pattern, None)
+    return [found[place] for place in sorted(found)]
+
+
+def _blocks(library: Library, target: str) -> Iterator[Block]:
+    """A block, or each file of a folder. Notes spell the patterns, so a folder above them leaves them out."""
+    snapshot = library.snapshot
+    if not target.endswith("/"):
+        yield from filter(None, [snapshot.block(target)])
+        return
+    for path in snapshot.paths("" if target == ROOT else target):
+        is_knowledge = path.startswith(KNOWLEDGE) and not target.startswith(KNOWLEDGE)
+        if library.versions.get(path) and not is_knowledge and not is_stored(path):
+            yield snapshot.known(path)
