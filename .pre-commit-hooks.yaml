@@ -1,7 +1,7 @@
 - id: kenning-check
   name: kenning check
-  description: Fails on stale notes, lost anchors and dangling relations.
-  entry: kenning check
+  description: Fails on stale notes, broken rules, lost anchors and dangling relations in what is staged.
+  entry: kenning check --staged
   language: python
   always_run: true
   pass_filenames: false

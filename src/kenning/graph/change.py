@@ -10,6 +10,7 @@ from kenning.model.ids import version_of
 from kenning.model.scope import Omission
 from kenning.parse.file import ParsedFile
 from kenning.text.lines import split_lines
+from kenning.worktree.git_revisions import fork_point
 
 
 @dataclass(frozen=True)
@@ -56,15 +57,21 @@ class Change:
     """The files that differ between two states, by path."""
 
     files: tuple[FileChange, ...] = ()
+    base: str | None = None
+    """The git commit that it starts from, if it starts from one."""
 
     @classmethod
     def since(cls, snapshot: Snapshot, revision: str) -> "Change":
-        """From a git revision to a snapshot, within today's scope."""
-        then, scope = snapshot.git.tree(revision), snapshot.scope
+        """From where `HEAD` left a git revision to a snapshot, within today's scope.
+
+        Every command that takes a `REV` for a change gets it here, so what a branch's trunk has gained since is in none.
+        """
+        base = fork_point(snapshot.git, revision)
+        then, scope = snapshot.git.tree(base), snapshot.scope
         now = {file.path: file for file in snapshot.files()}
         paths = [path for path, file in now.items() if file.version and file.git_blob != then.get(path)]
         paths += (path for path in then.keys() - now.keys() if not scope.omits(path))
-        contents = snapshot.git.contents_at(revision, (path for path in paths if path in then), scope.max_file_bytes)
+        contents = snapshot.git.contents_at(base, (path for path in paths if path in then), scope.max_file_bytes)
         files = []
         for path in sorted(paths):
             content = contents.get(path)
@@ -73,7 +80,7 @@ class Change:
                 continue
             old = ParsedFile(path) if content is None else ParsedFile.admitted(path, content, scope.max_file_bytes)
             files.append(FileChange(old, snapshot.parsed_file(path)))
-        return cls(tuple(files))
+        return cls(tuple(files), base)
 
     @classmethod
     def between(cls, old: Snapshot, new: Snapshot, paths: Iterable[str]) -> "Change":
@@ -100,6 +107,6 @@ def unread_since(snapshot: Snapshot, revision: str, change: Change) -> list[str]
     """The files that differ from a revision and whose text is left out, so that no block of the change shows it."""
     known = {file.path: file.omission for file in snapshot.files()}
     new = (path for path in snapshot.git.untracked() if known.get(path) not in (Omission.SECRET, Omission.ENVIRONMENT))
-    differing = snapshot.git.changed_since(revision).union(new)
+    differing = snapshot.git.changed_since(change.base or revision).union(new)
     unread = {path for path in differing if known.get(path) or known.get(path + "/") or snapshot.scope.omits(path)}
     return sorted(unread.union(file.path for file in change.files if file.old.omission and not file.new.blocks))

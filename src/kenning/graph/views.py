@@ -1,8 +1,10 @@
-"""Snapshots of the past: a cut, or a git revision."""
+"""Snapshots of other states: a cut, a git revision, or what git has staged."""
 
 import json
 import re
 import warnings
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
@@ -12,12 +14,20 @@ from kenning.store.journal.journal import FILE, Cut, Erased, Record, file_record
 from kenning.store.journal.timeline import Timeline
 from kenning.sync.stored import is_forbidden, stored_changes
 from kenning.sync.update import PathChange
+from kenning.worktree.git_revisions import staged_blobs, staged_contents
 
 
 def at(present: Snapshot, moment: str) -> Snapshot:
     """The state at a cut, such as `@12`, or at a git revision. Today's scope filters it."""
     made = cut_named(present.timeline, moment)
     return _at_cut(present, made) if made else _at_revision(present, moment.strip())
+
+
+def staged(present: Snapshot) -> Snapshot:
+    """What git would commit now. Today's scope filters it."""
+    if present.overlay:
+        raise BadRequest("--staged is a state of its own, so it cannot be given a past state or a draft")
+    return _with_blobs(present, staged_blobs(present.git), partial(staged_contents, present.git))
 
 
 def cut_named(timeline: Timeline, moment: str) -> Cut | None:
@@ -68,11 +78,19 @@ def _at_cut(present: Snapshot, made: Cut) -> Snapshot:
 
 
 def _at_revision(present: Snapshot, revision: str) -> Snapshot:
-    git, scope = present.git, present.scope
-    then, now = git.tree(revision), {file.path: file for file in present.files()}
-    differing = [path for path, blob in then.items() if path not in now or now[path].git_blob != blob]
-    contents = git.contents_at(revision, (path for path in differing if not scope.omits(path)), scope.max_file_bytes)
-    files: dict[str, bytes | Omission | PathChange | None] = dict.fromkeys(now.keys() - then.keys())
+    git = present.git
+    then = _with_blobs(present, git.tree(revision), partial(git.contents_at, revision))
+    return then.as_of(git.commit(revision), None)
+
+
+def _with_blobs(
+    present: Snapshot, blobs: Mapping[str, str], read: Callable[[list[str], int], Mapping[str, bytes | Omission]]
+) -> Snapshot:
+    """The state in which the files are these. `read` gives the contents of some of them, up to a size."""
+    scope, now = present.scope, {file.path: file for file in present.files()}
+    differing = [path for path, blob in blobs.items() if path not in now or now[path].git_blob != blob]
+    contents = read([path for path in differing if not scope.omits(path)], scope.max_file_bytes)
+    files: dict[str, bytes | Omission | PathChange | None] = dict.fromkeys(now.keys() - blobs.keys())
     files |= {path: scope.omits(path) or contents[path] for path in differing}
     files |= dict.fromkeys(present.stored_paths())  # Git has no documents or captures.
-    return present.with_files(files).as_of(git.commit(revision), None)
+    return present.with_files(files)

@@ -12,25 +12,29 @@ class Annotated(Report):
 
 def report_lines(report: Report) -> Iterator[str]:
     """What was fixed, the problems, the counts, and what to do next."""
-    lines = _annotation if isinstance(report, Annotated) else _problem
+    lines = annotation_lines if isinstance(report, Annotated) else problem_lines
     yield from (f"fixed {fix.id}: {fix.old} -> {fix.new}" for fix in report.fixed)
     yield from (line for problem in report.items for line in lines(problem))
     yield from cut(report.more)
     notes = ", ".join(f"{count} {freshness}" for freshness, count in report.notes.items() if count)
     yield f"notes: {notes or 'none'}; errors: {report.errors}; warnings: {report.warnings}"
+    if report.earlier:
+        yield f"not counted: {report.earlier} from before the branch, which `kenning check` lists"
     if any(problem.problem == "lost-anchor" and not problem.candidates for problem in report.items):
         yield "`kenning check --fix` follows what was moved or renamed"
-    if any(problem.problem == "stale" for problem in report.items):
-        yield "reread each stale note, mend it if need be, then `kenning confirm ID`"
+    if any(problem.problem in ("stale", "touched") for problem in report.items):
+        yield "reread each stale or touched note, mend it if need be, then `kenning confirm ID`"
 
 
-def _problem(problem: Problem) -> Iterator[str]:
+def problem_lines(problem: Problem) -> Iterator[str]:
+    """A problem, with its details indented below it."""
     indent = "  " if problem.problem == "inherited" else ""
     yield f"{indent}{problem.severity} {problem.problem} {problem.id} ({problem.path}:{problem.start}): {problem.why}"
     yield from (f"    {line}" for line in _details(problem))
 
 
-def _annotation(problem: Problem) -> Iterator[str]:
+def annotation_lines(problem: Problem) -> Iterator[str]:
+    """A problem as one workflow command."""
     where = {
         "file": problem.path,
         "line": problem.start,
@@ -44,7 +48,13 @@ def _annotation(problem: Problem) -> Iterator[str]:
 
 
 def _details(problem: Problem) -> list[str]:
-    return [*(problem.diff.split("\n") if problem.diff else ()), *(f"perhaps {each}" for each in problem.candidates)]
+    return [
+        *([f"note: {problem.claim}"] if problem.claim else ()),
+        *(f"signal: {each}" for each in problem.signals),
+        *(f"commit: {each}" for each in problem.commits),
+        *(problem.diff.split("\n") if problem.diff else ()),
+        *(f"perhaps {each}" for each in problem.candidates),
+    ]
 
 
 def _escaped(text: str) -> str:

@@ -40,6 +40,8 @@ class Effect(Enum):
     """`dst` is an open decision."""
     SUPPORTS = auto()
     """`src` is evidence for `dst`."""
+    PAIRS = auto()
+    """A change to `src` needs a change to `dst`."""
     NEIGHBOURS = auto()
     """Each is background for the other."""
 
@@ -57,6 +59,7 @@ RELATIONS: dict[Effect, tuple[str, ...]] = {
     Effect.CONTRADICTS: ("contradicts",),
     Effect.DEFERS: ("deferred",),
     Effect.SUPPORTS: ("grounds", "confirmed", "exemplifies", "amplifies"),
+    Effect.PAIRS: ("changes_with",),
     Effect.NEIGHBOURS: ("refines", "refined_by", "generalizes", "part_of", "stores_in", "emits", "consumes"),
 }
 

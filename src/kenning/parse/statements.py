@@ -28,7 +28,7 @@ _IMPORT = re.compile(r"^(import|use|using|package|preproc_include|namespace_use|
 _TEXT = re.compile(r"(^|_)string(_literal)?$|^heredoc_body$")
 _LAYOUT = frozenset({"", ",", ";", "(", ")", "{", "}", "\\", "end", "do", "then"})
 _TOKEN = re.compile(r"""[A-Za-z]{0,2}("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')|\w+|\S""")
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|\n(?=\s*[-*+#|\n])|\Z)", re.DOTALL)
+_SENTENCE = re.compile(r"#.*?(?:\n|\Z)|\S.*?(?:[.!?](?=\s)|\n(?=\s*[-*+#|\n])|\Z)", re.DOTALL)
 QUOTE = '"'
 """Starts the token of a string, whichever quotes it was written with."""
 

@@ -67,12 +67,24 @@ class Git:
         output = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
         return output.strip() if output.strip().isalnum() else None
 
+    def existing(self, revision: str) -> str:
+        """The commit that a revision names. Raises an error with advice if it names none."""
+        if commit := self.commit(revision):
+            return commit
+        if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+            advice = "this clone is shallow, and `git fetch --unshallow` gets the rest"
+        elif ".." in revision:
+            advice = "name one and not a range, such as the one that `git merge-base` gives"
+        else:
+            advice = "`git log` lists them" if self.commit("HEAD") else "its branch has no commits yet"
+        raise BadRequest(f"{revision[:100]!r} is not a commit of this repository; {advice}")
+
     def tree(self, revision: str, *paths: str) -> dict[str, str]:
         """The blob of each regular file in a revision, or of those among `paths`.
 
         What a sparse checkout leaves out is no part of the workspace, and so it is in no revision either.
         """
-        listed = self._names("ls-tree", "-rz", self._existing(revision), "--", *_pathspecs(paths))
+        listed = self._names("ls-tree", "-rz", self.existing(revision), "--", *_pathspecs(paths))
         entries = (entry.partition("\t") for entry in listed)
         blobs = {name: about.split()[2] for about, _, name in entries if about.startswith("100") and is_inside(name)}
         return {path: blobs[name] for path, name in file_ids(blobs.keys() - self.not_checked_out()).items()}
@@ -105,7 +117,7 @@ class Git:
 
     def contents_at(self, revision: str, paths: Iterable[str], limit: int | None = None) -> dict[str, bytes | Omission]:
         """`contents`, for paths that one revision is known to have."""
-        commit = self._existing(revision)
+        commit = self.existing(revision)
         places = [RevisionPath(commit, path) for path in sorted(paths)]
         found = self.contents(places, limit)
         if missing := [place.path for place in places if place not in found]:
@@ -136,7 +148,7 @@ class Git:
         # Git would look into a submodule under that one's own settings, so it is only asked for the commit.
         options = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
         compare = partial(self._names, "diff", "--relative", *options, settings=settings)
-        changed = set(map(file_id, compare(self._existing(revision), "--")))
+        changed = set(map(file_id, compare(self.existing(revision), "--")))
         converted = self.converted(changed)
         for place, content in self.contents(RevisionPath(revision, path) for path in converted).items():
             if content == read_file(self._root, name_of(place.path), 2**62)[0]:  # Git's filter did not run.
@@ -220,17 +232,6 @@ class Git:
             return False
         git = Git(inner)
         return bool(git.untracked() or git.changed_since("HEAD"))
-
-    def _existing(self, revision: str) -> str:
-        if commit := self.commit(revision):
-            return commit
-        if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":
-            advice = "this clone is shallow, and `git fetch --unshallow` gets the rest"
-        elif ".." in revision:
-            advice = "name one and not a range, such as the one that `git merge-base` gives"
-        else:
-            advice = "`git log` lists them" if self.commit("HEAD") else "its branch has no commits yet"
-        raise BadRequest(f"{revision[:100]!r} is not a commit of this repository; {advice}")
 
     def _names(self, *words: str, settings: Mapping[str, str] | None = None) -> list[str]:
         return os.fsdecode(self.run(*words, settings=settings)).split("\0")[:-1]

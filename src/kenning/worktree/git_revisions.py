@@ -5,10 +5,8 @@ import warnings
 
 from kenning.model.errors import BadRequest, BadWorkspace, KenningWarning, Refused
 from kenning.model.ids import file_ids, is_inside
-from kenning.worktree.git import Git
-
-STAGED = ":0"
-"""What `Git.contents` takes for a revision, to read from git's index."""
+from kenning.model.scope import Omission
+from kenning.worktree.git import Git, RevisionPath
 
 
 def fork_point(git: Git, revision: str) -> str:
@@ -37,6 +35,17 @@ def staged_blobs(git: Git) -> dict[str, str]:
             blobs[name] = blob
     names = blobs.keys() - git.not_checked_out() - _only_intended(git)
     return {path: blobs[name] for path, name in file_ids(names).items()}
+
+
+def staged_contents(git: Git, paths: list[str], limit: int) -> dict[str, bytes | Omission]:
+    """`Git.contents`, for some paths that are staged."""
+    found = {
+        place.path: each for place, each in git.contents((RevisionPath(":0", path) for path in paths), limit).items()
+    }
+    for path in paths:
+        if path not in found:
+            raise Refused(f"this clone lacks what is staged for {path}; fetch it in full")
+    return found
 
 
 def _only_intended(git: Git) -> set[str]:

@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 
 from kenning.features.notes import editing
 from kenning.features.notes.committed import ignored
-from kenning.features.notes.files import KnowledgeFiles
 from kenning.features.notes.confirming import adds_nothing, confirmation_of, is_superseded
 from kenning.features.notes.evidence import claim_hash
 from kenning.features.notes.excerpts import shortened
-from kenning.features.notes.standings import Standing
-from kenning.features.notes.violations import check_patterns, violations
+from kenning.features.notes.files import KnowledgeFiles
 from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.library import ROOT, Library
 from kenning.features.notes.similarity import similar_to
 from kenning.features.notes.spelling import confirmer, line, note_name, reason, word
-from kenning.features.notes.watches import Depth
+from kenning.features.notes.standings import Standing
+from kenning.features.notes.violations import check_patterns, violations
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.edges import ANCHOR, Effect, effect_of
-from kenning.model.errors import BadRequest, UnknownId
+from kenning.model.errors import BadRequest
 from kenning.model.ids import path_id, typed_id
 from kenning.model.notes import Confirmation, Confirmer, Freshness, Link, Note
 from kenning.model.offers import offer

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kenning.features.notes.excerpts import claim_of
 from kenning.features.notes.explaining import diff_of
 from kenning.features.notes.freshness import Verdict, Verdicts
 from kenning.features.notes.inspection import Fault, Inspection
 from kenning.features.notes.leftovers import find_leftovers
 from kenning.features.notes.library import ROOT, Library
 from kenning.features.notes.reports import Problem, Severity
-from kenning.features.notes.excerpts import claim_of
 from kenning.graph.change import Change, FileChange
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at

@@ -30,10 +30,12 @@ class Evidence:
         self._statements: dict[Block, list[Statement]] = {}
 
     def sketch(self, note: Note, block: Block) -> Sketch:
-        """What a note's words say of a block."""
+        """What a note's words say of a block. Its name or heading is no part of that."""
         if block.kind is Kind.FILE:
             return sketch(self._substance(block), note.claim)
         (code,) = self._statements_of([block])
+        if block.kind is Kind.SECTION and block.header:
+            return sketch([each for each in code if each.line > block.header[1]], note.claim)
         has_body = block.kind not in (Kind.VARIABLE, Kind.KEY) and len(code) > 1
         return sketch(code, note.claim, block.name if has_body else "")
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from difflib import unified_diff
 from itertools import islice
 
+from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.past import OldBlock, old_block
 from kenning.features.notes.reports import Problem
 from kenning.features.notes.standings import Standing
-from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.model.blocks import Kind
 from kenning.model.notes import Link, Note
 from kenning.text.lines import split_lines

@@ -6,10 +6,10 @@ from itertools import filterfalse
 
 from kenning.features.notes import editing
 from kenning.features.notes.author import Author
-from kenning.features.notes.reports import Fix, Fixed
 from kenning.features.notes.follow import Follower, Trail
 from kenning.features.notes.freshness import subject_name
 from kenning.features.notes.library import Library
+from kenning.features.notes.reports import Fix, Fixed
 from kenning.graph.snapshot import Snapshot
 from kenning.model.notes import Freshness, Link, Note
 from kenning.parse.knowledge import Place, place_of

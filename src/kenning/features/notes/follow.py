@@ -6,6 +6,7 @@ from functools import cached_property
 from os.path import splitext
 
 from kenning.features.notes.freshness import Verdicts
+from kenning.features.notes.heirs import likely_heirs
 from kenning.features.notes.past import OldBlock, old_block
 from kenning.graph.lookup import candidates
 from kenning.model.blocks import Block, Kind
@@ -25,7 +26,7 @@ class Trail:
 
 
 class Follower:
-    """Follows by fingerprint, which leaves a block's name out, so that a move and a rename are both found."""
+    """Follows by fingerprint, which leaves a block's name out, and for an edited block by likeness to its old text."""
 
     def __init__(self, verdicts: Verdicts) -> None:
         self._library, self._snapshot = verdicts.library, verdicts.library.snapshot
@@ -42,9 +43,14 @@ class Follower:
         new = [block.id for block in same if not (old and old.stood_beside(block))]
         namesakes = self._namesakes(lost)
         kept_name = [each for each in new if each in namesakes]
-        if len(only := kept_name or new) == 1:
+        only = kept_name or new
+        if len(only) == 1:
             return Trail(only[0])
-        return Trail(candidates=tuple(dict.fromkeys([*new, *namesakes, *(each.id for each in same)]))[:_MAX_CANDIDATES])
+        heir, alike = likely_heirs(self._snapshot, old) if old and not only else (None, [])
+        if heir:
+            return Trail(heir.id)
+        found = (*new, *(each.id for each in alike), *namesakes, *(each.id for each in same))
+        return Trail(candidates=tuple(dict.fromkeys(found))[:_MAX_CANDIDATES])
 
     def _matching(self, path: str, inner: bool, wanted: set[str], old: OldBlock | None) -> list[Block]:
         ids = self._files_to_search(path, old if inner else None)
@@ -55,7 +61,7 @@ class Follower:
         return [self._snapshot.known(each) for each in ids if self._fingerprints.of(each) in wanted]
 
     def _files_to_search(self, path: str, old: OldBlock | None) -> list[str]:
-        """The files of the same type. With the old text, only those that have all the words of its code."""
+        """The files of the same type. With the old text, only its own and those that have all the words of its code."""
         paths = self._by_suffix.get(splitext(path)[1], [])
         if old is None:
             return paths
@@ -65,7 +71,7 @@ class Follower:
         if not words:
             return paths
         having = set(self._snapshot.paths_with(words))
-        return [each for each in paths if each in having]
+        return [each for each in paths if each in having or each == path]
 
     @cached_property
     def _by_suffix(self) -> dict[str, list[str]]:
@@ -84,8 +90,6 @@ class Follower:
         same = [each for each in present if confirmed and self._fingerprints.of(each) in confirmed]
         namesakes = [each for each in present if each.split("/")[-2] == lost.split("/")[-2]]
         only = [each for each in same if each in namesakes] or same
-        return (
-            Trail(only[0])
-            if len(only) == 1
-            else Trail(candidates=tuple(dict.fromkeys(same + namesakes))[:_MAX_CANDIDATES])
-        )
+        if len(only) == 1:
+            return Trail(only[0])
+        return Trail(candidates=tuple(dict.fromkeys(same + namesakes))[:_MAX_CANDIDATES])

@@ -79,7 +79,9 @@ class Verdicts:
 
     def subject_named(self, name: str) -> Note | Link | None:
         """The note or link that confirmations refer to so."""
-        return self.library.notes.get(name) or next((each for each in self.subjects if subject_name(each) == name), None)
+        return self.library.notes.get(name) or next(
+            (each for each in self.subjects if subject_name(each) == name), None
+        )
 
     def prepare(self, subjects: Iterable[Note | Link]) -> None:
         """Get ready to judge many, so that no file is parsed twice."""
@@ -157,7 +159,9 @@ class Verdicts:
     def _by_watches(self, subject: Note | Link) -> Verdict:
         confirmations = self.library.confirmations(subject_name(subject))
         assessed = {watch: self.assessor.assess(subject, watch, confirmations) for watch in self.watches.of(subject)}
-        findings = tuple((watch, each.standing) for watch, each in assessed.items() if each.standing is not Standing.SAME)
+        findings = tuple(
+            (watch, each.standing) for watch, each in assessed.items() if each.standing is not Standing.SAME
+        )
         if why := reasons(findings, Standing.GONE, Standing.CHANGED, Standing.OVERRULED):
             alarms = frozenset((watch.target, alarm) for watch, each in assessed.items() for alarm in each.alarms)
             return Verdict(Freshness.STALE, why, findings=findings, alarms=alarms)

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.features.notes.freshness import Verdicts, reasons, subject_name
 from kenning.features.notes.reports import Problem, Severity
 from kenning.features.notes.standings import Standing
 from kenning.features.notes.unreadable import unreadable_files
 from kenning.features.notes.violations import Violation, violations
-from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
@@ -79,7 +79,9 @@ class Inspection:
         if verdict.freshness is Freshness.STALE:
             yield self._staleness(subject)
         elif verdict.freshness is Freshness.UNVERIFIED:
-            problem = self._at(subject, Severity.WARNING, "touched" if verdict.is_touched else "unverified", verdict.why)
+            problem = self._at(
+                subject, Severity.WARNING, "touched" if verdict.is_touched else "unverified", verdict.why
+            )
             yield Fault(problem, frozenset(verdict.findings))
         reshaped = reasons(verdict.findings, Standing.RESHAPED)
         if reshaped:

@@ -9,8 +9,8 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.model.ids import split_id
 from kenning.model.names import is_exported_as
-from kenning.parse.modules import dotted_name
 from kenning.parse.mentions import names_in, without_code
+from kenning.parse.modules import dotted_name
 from kenning.parse.specs import is_prose
 from kenning.text.lines import LineTable, with_line_feeds
 from kenning.text.words import Vocabulary

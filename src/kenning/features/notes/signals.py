@@ -77,7 +77,9 @@ class Comparison:
 
     def _guards(self) -> Iterator[Alarm]:
         if self.new.branches > self.old.branches and self.claim.absolute:
-            is_on_the_claim = any(len(mark.words.intersection(self.claim.absolute)) > 1 for mark in self._new_branches())
+            is_on_the_claim = any(
+                len(mark.words.intersection(self.claim.absolute)) > 1 for mark in self._new_branches()
+            )
             if is_on_the_claim or self.new.branches <= _FEW_BRANCHES:
                 yield Alarm(Signal.NEW_GUARD)
 

@@ -13,8 +13,15 @@ MAX_DEPTH = 20
 """A note's fields nest two deep. PyYAML's cost for each bracket grows with the depth."""
 
 _SYNONYMS = {
-    **{"anchor": "anchors", "alias": "aliases", "keyword": "keywords", "topic": "topics", "source": "sources"},
-    **{"quotes": "quote", "forbids": "forbid", "expects": "expect", "exceptions": "except"},
+    "anchor": "anchors",
+    "alias": "aliases",
+    "keyword": "keywords",
+    "topic": "topics",
+    "source": "sources",
+    "quotes": "quote",
+    "forbids": "forbid",
+    "expects": "expect",
+    "exceptions": "except",
 }
 _VERBATIM = re.compile(r"title|(quote|forbid|expect)s?\s*:", re.IGNORECASE)
 """The fields in which a backslash is no part of a Windows path."""
@@ -30,7 +37,7 @@ class Malformed(ValueError):
         self.line = line
 
 
-class Value(NamedTuple):
+class Scalar(NamedTuple):
     """One scalar. A quoted item of a list `is_whole`: a comma in it separates nothing."""
 
     text: str
@@ -44,7 +51,7 @@ class Field:
     name: str
     first: int
     last: int
-    values: list[Value] = field(default_factory=list)
+    values: list[Scalar] = field(default_factory=list)
     is_mapping: bool = False
     """Whether there are keys in its value. No field of a note has any."""
 
@@ -61,7 +68,7 @@ class FrontMatter:
         """Where a field starts, or else the file does."""
         return self.fields[name][0].first if name in self.fields else 1
 
-    def values(self, name: str) -> list[Value]:
+    def values(self, name: str) -> list[Scalar]:
         """The scalars of a field."""
         return [value for each in self.fields.get(name, ()) for value in each.values]
 
@@ -138,7 +145,7 @@ def _take(into: Field, event: Any, depth: int, first_line: int) -> None:
 
     into.is_mapping |= isinstance(event, yaml.MappingStartEvent)
     if isinstance(event, yaml.ScalarEvent) and event.value.strip() and not into.is_mapping:
-        into.values.append(Value(event.value.strip(), depth > 1 and event.style in ("'", '"')))
+        into.values.append(Scalar(event.value.strip(), depth > 1 and event.style in ("'", '"')))
     if event.end_mark.index > event.start_mark.index:  # The end of an indented list is empty, and at the next key.
         into.last = first_line + (event.end_mark.line if event.end_mark.column else event.end_mark.line - 1)
 
