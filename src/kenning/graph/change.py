@@ -64,7 +64,7 @@ class Change:
     def since(cls, snapshot: Snapshot, revision: str) -> "Change":
         """From where `HEAD` left a git revision to a snapshot, within today's scope.
 
-        Every command that takes a `REV` for a change gets it here, so what a branch's trunk has gained since is in none.
+        Every command that takes a `REV` for a change gets it here, so none blames a branch for its trunk's commits.
         """
         base = fork_point(snapshot.git, revision)
         then, scope = snapshot.git.tree(base), snapshot.scope

@@ -39,9 +39,8 @@ def staged_blobs(git: Git) -> dict[str, str]:
 
 def staged_contents(git: Git, paths: list[str], limit: int) -> dict[str, bytes | Omission]:
     """`Git.contents`, for some paths that are staged."""
-    found = {
-        place.path: each for place, each in git.contents((RevisionPath(":0", path) for path in paths), limit).items()
-    }
+    places = (RevisionPath(":0", path) for path in paths)
+    found = {place.path: content for place, content in git.contents(places, limit).items()}
     for path in paths:
         if path not in found:
             raise Refused(f"this clone lacks what is staged for {path}; fetch it in full")

@@ -88,3 +88,25 @@ def test_since_fails_on_each_paragraph_that_names_what_is_gone(tax):
 def test_since_lets_a_name_that_only_moved_be(tax):
     tax.write({"docs/guide.md": "Call `round_cents` last.\n"}).commit().git("mv", "src/tax.py", "src/levy.py")
     assert problems(tax, since="HEAD") == []
+
+
+def test_fix_follows_a_rename_of_a_text_that_was_confirmed_and_never_committed(noted):
+    noted.replace("src/tax.py", "ROUND_HALF_EVEN)", "ROUND_HALF_UP)")
+    noted.workspace.confirm("gotcha-cents")
+    noted.replace("src/tax.py", "round_cents", "to_cents")
+    assert problems(noted, fix=True) == []
+
+
+@pytest.mark.parametrize(("path", "name"), [("src/tax.py", "cents"), ("src/money.py", "round_cents")])
+def test_fix_follows_a_block_that_was_edited_too_and_vouches_for_no_edit(noted, path, name):
+    noted.replace("src/tax.py", ROUND, "")
+    with (noted.root / path).open("a") as file:
+        file.write("\n\n" + ROUND.replace("round_cents", name).replace("0.01", "0.1"))
+    assert problems(noted.commit(), fix=True) == [("gotcha-cents", "stale")]
+    assert anchors(noted) == (f"{path}::{name}",)
+
+
+def test_fix_follows_no_edited_block_that_has_two_heirs(noted):
+    edited = ROUND.replace("0.01", "0.1")
+    noted.replace("src/tax.py", ROUND, edited.replace("round_cents", "one") + edited.replace("round_cents", "two"))
+    assert noted.workspace.check(fix=True).items[0].candidates == ("src/tax.py::one", "src/tax.py::two")

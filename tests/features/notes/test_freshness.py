@@ -11,7 +11,7 @@ RATES = "decision-rates"
 
 @pytest.fixture
 def noted(tax):
-    tax.workspace.note.new("decision", "rates", anchor="income_tax", text="Each rate has its own slice.")
+    tax.workspace.note.new("decision", "rates", anchor="income_tax", text="Each rate has its own slice of the income above a floor. The tax starts at 0.")
     return tax.commit()
 
 
@@ -48,9 +48,11 @@ def test_the_diff_comes_from_the_journal_when_git_never_had_the_text(tax):
 def test_any_matching_confirmation_will_do(noted):
     noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
     noted.workspace.confirm(RATES, by="person")
-    assert noted.workspace.note.list().items[0].why == "confirmed by a person"
     noted.replace("src/tax.py", "Decimal(1)", "Decimal(0)")
+    noted.workspace.confirm(RATES)
     assert noted.workspace.note.list().items[0].why == "confirmed by a model"
+    noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
+    assert noted.workspace.note.list().items[0].why == "confirmed by a person"
     assert noted.workspace.confirm(RATES).items[0].paths == ()
 
 
@@ -69,8 +71,8 @@ def test_unverified_notes_fail_only_a_strict_check(tax):
 def test_a_file_is_watched_by_the_definitions_that_the_note_names(tax):
     tax.workspace.note.new("gotcha", "cents", anchor="src/tax.py", text="`round_cents` rounds to even.")
     tax.replace("src/tax.py", "def take_home(income)", "def take_home(income, year)")
-    assert problems(tax) == []
-    tax.replace("src/tax.py", '"0.01"', '"0.1"')
+    assert problems(tax) == [("gotcha-cents", "touched")]
+    tax.replace("src/tax.py", "ROUND_HALF_EVEN)", "ROUND_HALF_UP)")
     assert freshness(tax) == {"gotcha-cents": "stale"}
 
 
@@ -82,8 +84,10 @@ def test_a_named_definition_that_goes_is_stale_until_that_is_confirmed(tax):
     assert problems(tax) == []
 
 
-def test_a_file_whose_note_names_nothing_only_warns_of_new_signatures(tax):
+def test_a_file_that_was_confirmed_in_the_first_format_only_warns_of_new_signatures(tax):
     tax.workspace.note.new("module", "tax", anchor="src/tax.py")
+    (path,) = (tax.root / ".knowledge/confirmations").iterdir()
+    path.write_text(path.read_text().replace("format = 2\n", "").partition("[contents]")[0])
     tax.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
     assert problems(tax) == []
     tax.replace("src/tax.py", "def take_home(income)", "def take_home(income, year)")

@@ -130,8 +130,6 @@ def test_a_record_may_be_retyped_and_may_have_a_later_versions_fields():
         "src": "src/café.py",
         "rel": "depends_on",
         "dst": "b",
-        "watched": {},
-        "surroundings": {},
     }
     assert parse(CONFIRMATION, RECORD.replace("model", "Person")).details["by"] == "person"
 

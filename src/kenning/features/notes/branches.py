@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kenning.features.notes.excerpts import claim_of
 from kenning.features.notes.explaining import diff_of
-from kenning.features.notes.freshness import Verdict, Verdicts
+from kenning.features.notes.freshness import Verdict, Verdicts, subject_name
 from kenning.features.notes.inspection import Fault, Inspection
 from kenning.features.notes.leftovers import find_leftovers
 from kenning.features.notes.library import ROOT, Library
@@ -20,6 +20,8 @@ from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import KenningWarning, Refused
 from kenning.model.ids import folders, split_id
 from kenning.model.notes import Freshness, Note
+from kenning.model.scope import CONFIG
+from kenning.parse.knowledge import Place, place_of
 from kenning.parse.file import ParsedFile
 from kenning.parse.fingerprints import fingerprints
 
@@ -65,11 +67,30 @@ def caused_by(
     there is a problem to blame.
     """
     faults = all_faults(verdicts, others, candidates or {})
-    if faults and not before and change.base:
+    is_scope_changed = any(file.path == CONFIG for file in change.files)  # Today's scope would filter the past too.
+    if faults and not before and change.base and not is_scope_changed:
         before = _at_base(verdicts.library.snapshot, change.base)
     new = _without(faults, all_faults(Verdicts(Library(before)), others, {})) if faults and before else faults
     caused = [*(fault.problem for fault in new), *_leftovers(verdicts, change), *_unaccompanied(verdicts, change)]
-    return Blame(caused, len(faults) - len(new))
+    return Blame([*caused, *lost_confirmations(verdicts, change)], len(faults) - len(new))
+
+
+def lost_confirmations(verdicts: Verdicts, change: Change) -> list[Problem]:
+    """The notes and links that a change leaves with no confirmation.
+
+    `git commit -a` after `confirm` takes in the deletion of the old one, and not the new file. That must not turn an
+    error into a mere warning.
+    """
+    deleted = (file.old for file in change.files if place_of(file.path) is Place.CONFIRMATION and file.old.text)
+    names = {file.parsed.details["subject"] for file in deleted if file.parsed.details}
+    found = []
+    for subject in filter(None, map(verdicts.subject_named, sorted(names - verdicts.library.confirmed))):
+        name, kind = subject_name(subject), Kind.NOTE if isinstance(subject, Note) else Kind.FILE
+        freshness = verdicts.of(subject).freshness
+        why = f"its confirmation is deleted, and none takes its place; `git add {Place.CONFIRMATION.folder}`"
+        if freshness is not Freshness.INVALID:
+            found.append(Problem(name, kind, subject.path, 1, 1, Severity.ERROR, "lost-confirmation", freshness, why))
+    return found
 
 
 def governing(verdicts: Verdicts, change: Change) -> list[GoverningNote]:

@@ -5,8 +5,9 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
+from typing import NamedTuple
 
-from kenning.features.notes.branches import OtherChecks, all_faults, caused_by
+from kenning.features.notes.branches import OtherChecks, all_faults, caused_by, lost_confirmations
 from kenning.features.notes.explaining import explained
 from kenning.features.notes.freshness import Verdicts
 from kenning.features.notes.library import Library
@@ -21,21 +22,25 @@ from kenning.model.results import bounded
 from kenning.model.scope import KNOWLEDGE
 
 
-def check(
-    snapshot: Snapshot,
-    others: OtherChecks,
-    *,
-    strict: bool,
-    since: str | None,
-    staged: bool,
-    fixed: Fixed | None,
-    limit: int | None,
-) -> Report:
+class CheckOptions(NamedTuple):
+    """What `check` is asked for, and what `--fix` has done before it."""
+
+    strict: bool
+    since: str | None
+    staged: bool
+    fixed: Fixed | None
+    limit: int | None
+
+
+def check(snapshot: Snapshot, others: OtherChecks, options: CheckOptions) -> Report:
     """Judge every note and link, and report them with what `others` find."""
+    strict, since, staged, fixed, limit = options
     snapshot = views.staged(snapshot) if staged else snapshot
     verdicts, candidates = Verdicts(Library(snapshot)), fixed.candidates if fixed else {}
     if since is None:
         found, earlier = [fault.problem for fault in all_faults(verdicts, others, candidates)], 0
+        if staged and snapshot.commit():
+            found += lost_confirmations(verdicts, Change.since(snapshot, "HEAD"))
     else:
         found, earlier = caused_by(verdicts, Change.since(snapshot, since), others, candidates=candidates)
     _warn_of_inner_projects(snapshot)

@@ -79,9 +79,8 @@ class Verdicts:
 
     def subject_named(self, name: str) -> Note | Link | None:
         """The note or link that confirmations refer to so."""
-        return self.library.notes.get(name) or next(
-            (each for each in self.subjects if subject_name(each) == name), None
-        )
+        named = (each for each in self.subjects if subject_name(each) == name)
+        return self.library.notes.get(name) or next(named, None)
 
     def prepare(self, subjects: Iterable[Note | Link]) -> None:
         """Get ready to judge many, so that no file is parsed twice."""
@@ -159,9 +158,8 @@ class Verdicts:
     def _by_watches(self, subject: Note | Link) -> Verdict:
         confirmations = self.library.confirmations(subject_name(subject))
         assessed = {watch: self.assessor.assess(subject, watch, confirmations) for watch in self.watches.of(subject)}
-        findings = tuple(
-            (watch, each.standing) for watch, each in assessed.items() if each.standing is not Standing.SAME
-        )
+        standings = ((watch, each.standing) for watch, each in assessed.items())
+        findings = tuple((watch, standing) for watch, standing in standings if standing is not Standing.SAME)
         if why := reasons(findings, Standing.GONE, Standing.CHANGED, Standing.OVERRULED):
             alarms = frozenset((watch.target, alarm) for watch, each in assessed.items() for alarm in each.alarms)
             return Verdict(Freshness.STALE, why, findings=findings, alarms=alarms)

@@ -79,10 +79,8 @@ class Inspection:
         if verdict.freshness is Freshness.STALE:
             yield self._staleness(subject)
         elif verdict.freshness is Freshness.UNVERIFIED:
-            problem = self._at(
-                subject, Severity.WARNING, "touched" if verdict.is_touched else "unverified", verdict.why
-            )
-            yield Fault(problem, frozenset(verdict.findings))
+            name = "touched" if verdict.is_touched else "unverified"
+            yield Fault(self._at(subject, Severity.WARNING, name, verdict.why), frozenset(verdict.findings))
         reshaped = reasons(verdict.findings, Standing.RESHAPED)
         if reshaped:
             yield Fault(self._at(subject, Severity.WARNING, "reshaped", reshaped), frozenset(verdict.findings))

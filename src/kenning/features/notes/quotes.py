@@ -17,9 +17,7 @@ def quoted_statements(quote: str, code: Sequence[Statement], path: str) -> list[
     ]
     placed.sort(key=lambda each: each[0])
     tokens = [token for _, _, token in placed]
-    starts = (
-        at for at, token in enumerate(tokens) if [token] == wanted[:1] and tokens[at : at + len(wanted)] == wanted
-    )
+    starts = (at for at in range(len(tokens)) if tokens[at : at + len(wanted)] == wanted)
     places = {place for start in starts for _, place, _ in placed[start : start + len(wanted)]}
     inside_strings = (place for _, place, token in placed if token.startswith(QUOTE) and quote in token)
     return [code[place] for place in sorted(places.union(inside_strings))]

@@ -26,9 +26,9 @@ class Problem:
     end: int
     severity: Severity
     problem: str
-    """`stale`, `touched`, `violated`, `lost-anchor`, `lost-quote`, `inherited`, `reshaped`, `unverified`,
-    `withdrawn-premise`, `dangling`, `cycle`, `broken`, `duplicate-id`, `misspelt`, `unknown-status`, `missing-path`,
-    `leftover`, `unaccompanied` or `rule`."""
+    """`stale`, `touched`, `violated`, `lost-anchor`, `lost-quote`, `lost-confirmation`, `inherited`, `reshaped`,
+    `unverified`, `withdrawn-premise`, `dangling`, `cycle`, `broken`, `duplicate-id`, `misspelt`, `unknown-status`,
+    `missing-path`, `leftover`, `unaccompanied` or `rule`."""
     freshness: Freshness | None
     why: str
     tokens: int = 0

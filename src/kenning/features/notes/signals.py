@@ -77,10 +77,8 @@ class Comparison:
 
     def _guards(self) -> Iterator[Alarm]:
         if self.new.branches > self.old.branches and self.claim.absolute:
-            is_on_the_claim = any(
-                len(mark.words.intersection(self.claim.absolute)) > 1 for mark in self._new_branches()
-            )
-            if is_on_the_claim or self.new.branches <= _FEW_BRANCHES:
+            shared = (mark.words.intersection(self.claim.absolute) for mark in self._new_branches())
+            if any(len(words) > 1 for words in shared) or self.new.branches <= _FEW_BRANCHES:
                 yield Alarm(Signal.NEW_GUARD)
 
     def _values(self) -> Iterator[Alarm]:

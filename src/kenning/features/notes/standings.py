@@ -79,9 +79,7 @@ class Assessor:
     def _change(self, note: Note, target: str, having: Sequence[Confirmation]) -> Assessment:
         """Evidence that was kept for another wording of the note says nothing of this one."""
         claim, block = claim_hash(note), self._library.snapshot.block(target)
-        judging = [
-            each for each in having if each.claim == claim and (target in each.sketches or target in each.quoted)
-        ]
+        judging = [each for each in having if each.claim == claim and target in {*each.sketches, *each.quoted}]
         if not judging or not block or self._library.obstacle(target):
             return Assessment(Standing.CHANGED)
         quoting = [each for each in judging if target in each.quoted]

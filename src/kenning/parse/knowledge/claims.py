@@ -17,7 +17,7 @@ yet you your use get set new return true false nil null none err error self func
 _COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
 _SENTENCE_END = re.compile(r"(?<=[.;!?])\s+|\n\s*\n")
 _ABSOLUTE = re.compile(r"\b(always|only|never)\b", re.IGNORECASE)
-_DENIED = re.compile(r"(?:\b(?:no|not|never|without|cannot)|n['’]t)((?:\s++[^\s.,;:]++){1,4})", re.IGNORECASE)
+_DENIED = re.compile(r"(?:\b(?:no|not|never|without|cannot)|n['\u2019]t)((?:\s++[^\s.,;:]++){1,4})", re.IGNORECASE)
 
 
 def read_claim(prose: str) -> Claim:
