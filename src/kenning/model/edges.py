@@ -54,7 +54,7 @@ RELATIONS: dict[Effect, tuple[str, ...]] = {
     Effect.ANCHORS: (ANCHOR,),
     Effect.BINDS: ("implements", "verifies", "documents"),
     Effect.REQUIRES: ("depends_on", "requires_context", "derives_from", "composed_of"),
-    Effect.DELEGATES: ("decided_by", "gotcha"),
+    Effect.DELEGATES: ("decided_by", "gotcha", "amended_by"),
     Effect.WITHDRAWS: ("supersedes", "refutes", "invalidates", "rejected"),
     Effect.CONTRADICTS: ("contradicts",),
     Effect.DEFERS: ("deferred",),

@@ -14,6 +14,8 @@ RULINGS = frozenset({"decision", "gotcha", "constraint"})
 """The types that a packet must hold when they are anchored on its targets."""
 WITHDRAWN = frozenset({"rejected", "deprecated", "superseded"})
 PROPOSED = "proposed"
+UNCLEAR = "unclear"
+"""The status of a decision record that states one which Kenning does not understand."""
 
 
 class Freshness(StrEnum):
@@ -92,11 +94,23 @@ class Note:
     """Patterns that no line of its anchors may match, and that some line of each must."""
     exceptions: tuple[str, ...] = ()
     """The blocks, files and folders in which its patterns are not checked."""
+    place: str = ""
+    """The `Place` that it was read as: a note of Kenning's own, a decision record or a file of rules."""
+    globs: tuple[str, ...] = ()
+    """For a file of rules without anchors, the `.gitignore` patterns of the files that it governs."""
+    imports: tuple[str, ...] = ()
+    paths: tuple[tuple[int, str], ...] = ()
+    """For a file of rules, the files that it imports, and the paths that it names with their lines."""
+
+    @property
+    def is_tentative(self) -> bool:
+        """Whether its status keeps it from binding, though it has not been withdrawn."""
+        return self.status in (PROPOSED, UNCLEAR)
 
     @property
     def is_accepted(self) -> bool:
         """Whether it can withdraw another note."""
-        return self.status not in WITHDRAWN and self.status != PROPOSED
+        return self.status not in WITHDRAWN and not self.is_tentative
 
     def to_json(self) -> dict[str, Any]:
         """The fields that say something."""
@@ -108,6 +122,7 @@ class Note:
         typed: dict[str, Any] = {name: tuple(value) if type(value) is list else value for name, value in fields.items()}
         typed["links"] = tuple(Link(*link) for link in fields.get("links", ()))
         typed["typos"] = tuple(map(tuple, fields.get("typos", ())))
+        typed["paths"] = tuple(map(tuple, fields.get("paths", ())))
         typed["claim"] = Claim(*map(tuple, fields.get("claim", ())))
         return Note(**typed)
 

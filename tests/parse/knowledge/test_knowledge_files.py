@@ -135,7 +135,7 @@ def test_a_record_may_be_retyped_and_may_have_a_later_versions_fields():
 
 
 def test_no_record_has_a_name_that_windows_reserves():
-    path, _ = write_record(Place.CONFIRMATION, {"subject": "AUX", "by": "model"})
+    path, _ = write_record(Place.DISTINCTION, {"a": "AUX", "b": "other"})
     assert path.rpartition("/")[2].partition(".")[0] != "aux"
 
 

@@ -13,7 +13,7 @@ from kenning.features.notes import (
     Library,
     Problem,
     Severity,
-    Standing,
+    WatchState,
     Verdicts,
     Watched,
     find_leftovers,
@@ -29,8 +29,8 @@ from kenning.model.stored import is_stored
 from kenning.parse.knowledge import place_of
 
 LEFTOVER, BROKEN_LINK = "leftover", "broken-link"
-_STALE = {Standing.CHANGED: "stale", Standing.OVERRULED: "stale", Standing.GONE: "lost-anchor"}
-_NOT_OF_THE_CODE = (Standing.UNCONFIRMED, Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT)
+_STALE = {WatchState.CHANGED: "stale", WatchState.OVERRULED: "stale", WatchState.GONE: "lost-anchor"}
+_NOT_OF_THE_CODE = (WatchState.UNCONFIRMED, WatchState.UNKNOWN_SCHEME, WatchState.NOT_CHECKED_OUT)
 """These are shown only in the note. Every other standing is shown at the watched block too, so none can be missed."""
 
 
@@ -118,7 +118,7 @@ class Findings:
                 if standing not in _NOT_OF_THE_CODE and path in (watch.target, split_id(watch.target)[0]):
                     yield self._at_watch(path, subject, watch, standing)
 
-    def _at_watch(self, path: str, subject: Note | Link, watch: Watched, standing: Standing) -> Finding:
+    def _at_watch(self, path: str, subject: Note | Link, watch: Watched, standing: WatchState) -> Finding:
         name, why = subject_name(subject), reasons([(watch, standing)], standing)
         if standing not in _STALE:
             severity, message = Urgency.INFORMATION, f"{name} may be out of date: {why}"
@@ -127,7 +127,7 @@ class Findings:
         else:
             severity, message = Urgency.WARNING, f"{name} is stale: {why}"
         code = _STALE.get(standing, standing.name.lower())
-        lost = watch.target if standing is Standing.GONE else None
+        lost = watch.target if standing is WatchState.GONE else None
         return Finding(path, self._place(path, subject, watch), severity, code, message, subject, lost)
 
     @cached_property

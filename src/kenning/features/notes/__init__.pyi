@@ -13,8 +13,9 @@ from .library import ROOT as ROOT, Governor as Governor, Library as Library
 from .listing import NoteItem as NoteItem, list_notes as list_notes
 from .operations import Notes as Notes
 from .reports import Fix as Fix, Problem as Problem, Report as Report, Severity as Severity
+from .sections import RuleSections as RuleSections, bearing_sections as bearing_sections
 from .similarity import Duplicate as Duplicate
 from .spelling import word as word
-from .standings import Standing as Standing
+from .standings import WatchState as WatchState
 from .suggestions import Suggestion as Suggestion
 from .watches import Watched as Watched

@@ -13,7 +13,9 @@ from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.library import ROOT, Library
 from kenning.features.notes.similarity import similar_to
 from kenning.features.notes.spelling import confirmer, line, note_name, reason, word
-from kenning.features.notes.standings import Standing
+from kenning.features.notes.fingerprints import ABSENT, PRESENT
+from kenning.features.notes.missing_paths import named_paths
+from kenning.features.notes.standings import WatchState
 from kenning.features.notes.violations import check_patterns, violations
 from kenning.graph.lookup import look_up
 from kenning.graph.snapshot import Snapshot
@@ -104,7 +106,9 @@ class Author:
         note = self.library.note(name)
         if wording == Wording() and not unanchor:
             raise BadRequest(f"say what to change, or edit {note.path} by hand")
-        if place_of(note.path) is Place.RULES and (wording.anchors or unanchor):
+        if note.id == note.path:
+            raise BadRequest(f"{note.path} is a page of the repository that is only read as a note; edit it by hand")
+        if note.place == Place.RULES and (wording.anchors or unanchor):
             raise BadRequest(f"{note.path} governs its own folder; `kenning link` can join it to something else")
         added, dropped = self._ids(wording.anchors), [self._anchor(note, each) for each in unanchor]
         edited = note
@@ -207,7 +211,10 @@ class Author:
         for quote in self.verdicts.lost_quotes(subject) if isinstance(subject, Note) else ():
             advice = "`kenning note edit --quote CODE` gives what has taken its place"
             raise BadRequest(f"{confirmation.subject} quotes {shortened(quote)!r}, which no anchor has; {advice}")
-        return confirmation
+        if not isinstance(subject, Note):
+            return confirmation
+        paths = {path: PRESENT if self.library.exists(path) else ABSENT for path in named_paths(self.library, subject)}
+        return replace(confirmation, watched=paths | confirmation.watched)
 
     def _renew_evidence(self, old: Note, new: Note) -> None:
         """For code that is as it was confirmed, keep the evidence for the note's new words. Nothing is vouched for."""
@@ -216,9 +223,9 @@ class Author:
         for confirmation in self.library.confirmations(old.id):
             watches = [watch for watch in self.verdicts.watches.of(old) if watch.target in confirmation.watched]
             assessed = (self.verdicts.assessor.assess(old, watch, [confirmation]) for watch in watches)
-            if confirmation.claim and all(each.standing is Standing.SAME for each in assessed):
+            if confirmation.claim and all(each.standing is WatchState.SAME for each in assessed):
                 renewed = confirmation_of(self.verdicts, new, confirmation.by, watches)
-                self.files.confirm(replace(renewed, why=confirmation.why), [confirmation])
+                self.files.confirm(replace(renewed, watched=confirmation.watched, why=confirmation.why), [confirmation])
 
     def _reworded(self, path: str, text: str, wording: Wording, added: list[str], dropped: list[str]) -> str:
         now = read_note(path, lay_out(text))
@@ -295,7 +302,7 @@ class Author:
         found: list[Note | Link] = [link for link in records if name.strip() in (link.name, link.path)]
         if not found:
             block = look_up(self.library.snapshot, name)
-            is_note = place_of(block.path) is not None
+            is_note = place_of(block.path) or self.library.note_at(block)
             found += (
                 [self.library.note(name)] if is_note else (each for each in records if block.id in (each.src, each.dst))
             )

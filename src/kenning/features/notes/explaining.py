@@ -9,7 +9,7 @@ from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.past import OldBlock, old_block
 from kenning.features.notes.reports import Problem
-from kenning.features.notes.standings import Standing
+from kenning.features.notes.standings import WatchState
 from kenning.model.blocks import Kind
 from kenning.model.notes import Link, Note
 from kenning.text.lines import split_lines
@@ -65,7 +65,7 @@ def _confirmed_states(verdicts: Verdicts, subject: Note | Link) -> Iterator[OldB
     """The changed blocks as they last were confirmed, where this clone has that. What is stale comes first."""
     snapshot, confirmations = verdicts.library.snapshot, verdicts.library.confirmations(subject_name(subject))
     findings = verdicts.of(subject).findings
-    changed = [watch.target for kind in (Standing.CHANGED, Standing.TOUCHED) for watch, has in findings if has is kind]
+    changed = [watch.target for kind in (WatchState.CHANGED, WatchState.TOUCHED) for watch, has in findings if has is kind]
     for block in filter(None, map(snapshot.block, changed)):
         confirmed = {each.contents.get(block.id) or each.watched.get(block.id, "") for each in confirmations}
         old = old_block(snapshot, block.path, block.id, confirmed)

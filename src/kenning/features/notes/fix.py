@@ -46,7 +46,7 @@ def ends(library: Library, subject: Note | Link) -> list[str]:
     """The ids that a note, with the links that start at it, or a link points at."""
     if isinstance(subject, Link):
         return [subject.src, subject.dst]
-    linked = (each.dst for each in library.links_from(subject.id) if place_of(each.path) is not Place.DECISION_RECORD)
+    linked = (each.dst for each in library.links_from(subject.id) if not library.is_stated_in_prose(each))
     return list(dict.fromkeys([*map(library.resolve, (*subject.anchors, *subject.exceptions)), *linked]))
 
 
@@ -73,7 +73,7 @@ def move(author: Author, subject: Note | Link, moves: Mapping[str, str]) -> None
 
     library, name = author.library, subject_name(subject)
     confirmations = library.confirmations(name)
-    if isinstance(subject, Note) and place_of(subject.path) is not Place.RULES:
+    if isinstance(subject, Note) and subject.place != Place.RULES and subject.id != subject.path:
         author.files.edit(subject.path, change)
     for link in _records(library.links_from(subject.id)) if isinstance(subject, Note) else [subject]:
         new = link._replace(src=moved(link.src), dst=moved(link.dst))

@@ -6,22 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
 
+from kenning.features.notes.fingerprints import PRESENT
 from kenning.features.notes.library import Library
 from kenning.features.notes.signals import Alarm
-from kenning.features.notes.standings import Assessor, Standing
+from kenning.features.notes.standings import Assessor, WatchState
 from kenning.features.notes.watches import Watched, Watches
 from kenning.model.edges import Effect
 from kenning.model.notes import WITHDRAWN, Confirmer, Freshness, Link, Note
 
 _REASONS = {
-    Standing.GONE: "{} is gone",
-    Standing.CHANGED: "{} changed since it was confirmed",
-    Standing.TOUCHED: "{} changed since it was confirmed, though not where the claim seems to rest",
-    Standing.OVERRULED: "a later definition of {}, or a comment that is code for it, changed since it was confirmed",
-    Standing.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
-    Standing.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
-    Standing.UNCONFIRMED: "{} was never confirmed",
-    Standing.RESHAPED: "the signatures or text of {} changed since it was confirmed",
+    WatchState.GONE: "{} is gone",
+    WatchState.CHANGED: "{} changed since it was confirmed",
+    WatchState.TOUCHED: "{} changed since it was confirmed, though not where the claim seems to rest",
+    WatchState.OVERRULED: "a later definition of {}, or a comment that is code for it, changed since it was confirmed",
+    WatchState.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
+    WatchState.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
+    WatchState.UNCONFIRMED: "{} was never confirmed",
+    WatchState.RESHAPED: "the signatures or text of {} changed since it was confirmed",
 }
 _REASONS_SHOWN = 3
 
@@ -36,7 +37,7 @@ class Verdict:
     """Who vouches for a valid note. It is a person only if a person confirmed all that it watches."""
     cause: str | None = None
     """The note from which it inherits its staleness."""
-    findings: tuple[tuple[Watched, Standing], ...] = ()
+    findings: tuple[tuple[Watched, WatchState], ...] = ()
     """The watches that are not as confirmed."""
     alarms: frozenset[tuple[str, Alarm]] = frozenset()
     """Why a change is thought to touch the claim, for each watched id."""
@@ -44,7 +45,7 @@ class Verdict:
     @property
     def is_touched(self) -> bool:
         """Whether it is unverified because its code has changed beside its claim. It still binds."""
-        return self.freshness is Freshness.UNVERIFIED and any(each is Standing.TOUCHED for _, each in self.findings)
+        return self.freshness is Freshness.UNVERIFIED and any(each is WatchState.TOUCHED for _, each in self.findings)
 
 
 def subject_name(subject: Note | Link) -> str:
@@ -85,7 +86,8 @@ class Verdicts:
     def prepare(self, subjects: Iterable[Note | Link]) -> None:
         """Get ready to judge many, so that no file is parsed twice."""
         confirmations = (each for subject in subjects for each in self.library.confirmations(subject_name(subject)))
-        targets = (target for each in confirmations for target in each.watched if not target.endswith("/"))
+        watched = (pair for each in confirmations for pair in each.watched.items())
+        targets = (target for target, found in watched if not target.endswith("/") and found != PRESENT)
         self.assessor.fingerprints.prepare(targets)
 
     def lost_quotes(self, note: Note) -> list[str]:
@@ -159,11 +161,11 @@ class Verdicts:
         confirmations = self.library.confirmations(subject_name(subject))
         assessed = {watch: self.assessor.assess(subject, watch, confirmations) for watch in self.watches.of(subject)}
         standings = ((watch, each.standing) for watch, each in assessed.items())
-        findings = tuple((watch, standing) for watch, standing in standings if standing is not Standing.SAME)
-        if why := reasons(findings, Standing.GONE, Standing.CHANGED, Standing.OVERRULED):
+        findings = tuple((watch, standing) for watch, standing in standings if standing is not WatchState.SAME)
+        if why := reasons(findings, WatchState.GONE, WatchState.CHANGED, WatchState.OVERRULED):
             alarms = frozenset((watch.target, alarm) for watch, each in assessed.items() for alarm in each.alarms)
             return Verdict(Freshness.STALE, why, findings=findings, alarms=alarms)
-        doubts = Standing.TOUCHED, Standing.UNKNOWN_SCHEME, Standing.NOT_CHECKED_OUT, Standing.UNCONFIRMED
+        doubts = WatchState.TOUCHED, WatchState.UNKNOWN_SCHEME, WatchState.NOT_CHECKED_OUT, WatchState.UNCONFIRMED
         why = reasons(findings, *doubts) if confirmations else "never confirmed"
         if why:
             return Verdict(Freshness.UNVERIFIED, why, findings=findings)
@@ -173,7 +175,7 @@ class Verdicts:
         return Verdict(Freshness.VALID, f"confirmed by a {by}", by, findings=findings)
 
 
-def reasons(findings: Iterable[tuple[Watched, Standing]], *wanted: Standing) -> str:
+def reasons(findings: Iterable[tuple[Watched, WatchState]], *wanted: WatchState) -> str:
     """The findings of some kinds, in words."""
     found = [_REASONS[standing].format(watch.target) for watch, standing in findings if standing in wanted]
     rest = [f"and {len(found) - _REASONS_SHOWN} more"] if len(found) > _REASONS_SHOWN else []

@@ -67,7 +67,7 @@ def remove(author: Author, name: str) -> Written:
 
 def _own_note(author: Author, name: str) -> Note:
     note = author.library.note(name)
-    if place_of(note.path) is not Place.NOTE:
+    if note.place != Place.NOTE:
         raise BadRequest(f"{note.path} is not in {Place.NOTE.folder}, so it is yours to move or delete")
     return note
 
@@ -75,7 +75,7 @@ def _own_note(author: Author, name: str) -> Note:
 def _links_of(author: Author, note: Note) -> list[Link]:
     """A decision record states its links in its own words, which Kenning does not change."""
     links = (link for link in author.library.links if note.id in (link.src, link.dst))
-    return [link for link in links if place_of(link.path) is not Place.DECISION_RECORD]
+    return [link for link in links if not author.library.is_stated_in_prose(link)]
 
 
 def _pass_confirmations(author: Author, old: Note, kept: Note) -> None:

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.features.notes.freshness import Verdicts, reasons, subject_name
+from kenning.features.notes.missing_paths import missing_paths
 from kenning.features.notes.reports import Problem, Severity
-from kenning.features.notes.standings import Standing
+from kenning.features.notes.standings import WatchState
 from kenning.features.notes.unreadable import unreadable_files
 from kenning.features.notes.violations import Violation, violations
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
-from kenning.model.notes import Freshness, Link, Note
+from kenning.model.notes import UNCLEAR, Freshness, Link, Note
 
-_ERRORS = (Standing.GONE, Standing.CHANGED, Standing.OVERRULED)
+_ERRORS = (WatchState.GONE, WatchState.CHANGED, WatchState.OVERRULED)
 
 
 class Fault(NamedTuple):
@@ -39,7 +40,7 @@ class Inspection:
     def faults(self) -> list[Fault]:
         """All that is wrong."""
         unread = map(Fault, unreadable_files(self._library))
-        return [*unread, *self._ids(), *self._subjects(), *self._rules(), *self._typos(), *self._links()]
+        return [*unread, *self._ids(), *self._subjects(), *self._rules(), *self._wordings(), *self._links()]
 
     def _ids(self) -> Iterator[Fault]:
         """Ids are looked up in any letter case, and many disks cannot hold two names that differ only in it."""
@@ -56,11 +57,18 @@ class Inspection:
                 continue
             yield Fault(self._at(note, Severity.ERROR, "duplicate-id", why), frozenset({note.path}))
 
-    def _typos(self) -> Iterator[Fault]:
+    def _wordings(self) -> Iterator[Fault]:
+        """What a note says that has no effect, or that names nothing."""
         for note in self._library.notes.values():
-            for line, remark in note.typos:
-                problem = replace(self._at(note, Severity.WARNING, "misspelt", remark), start=line, end=line)
-                yield Fault(problem, frozenset({remark}))
+            remarks = [("misspelt", line, remark) for line, remark in note.typos]
+            for path, line in missing_paths(self._library, note).items():
+                remarks.append(("missing-path", line, f"names {path}, which does not exist"))
+            if note.status == UNCLEAR:
+                advice = "say accepted, proposed, rejected, deprecated or superseded"
+                remarks.append(("unknown-status", 1, f"its status is not understood, so it does not bind; {advice}"))
+            for name, line, why in remarks:
+                problem = replace(self._at(note, Severity.WARNING, name, why), start=line, end=line)
+                yield Fault(problem, frozenset({why}))
 
     def _subjects(self) -> Iterator[Fault]:
         subjects = self._verdicts.subjects
@@ -81,7 +89,7 @@ class Inspection:
         elif verdict.freshness is Freshness.UNVERIFIED:
             name = "touched" if verdict.is_touched else "unverified"
             yield Fault(self._at(subject, Severity.WARNING, name, verdict.why), frozenset(verdict.findings))
-        reshaped = reasons(verdict.findings, Standing.RESHAPED)
+        reshaped = reasons(verdict.findings, WatchState.RESHAPED)
         if reshaped:
             yield Fault(self._at(subject, Severity.WARNING, "reshaped", reshaped), frozenset(verdict.findings))
         if isinstance(subject, Note) and verdict.freshness in (Freshness.VALID, Freshness.UNVERIFIED):
@@ -91,7 +99,7 @@ class Inspection:
 
     def _staleness(self, subject: Note | Link) -> Fault:
         verdict = self._verdicts.of(subject)
-        lost = [watch.target for watch, standing in verdict.findings if standing is Standing.GONE]
+        lost = [watch.target for watch, standing in verdict.findings if standing is WatchState.GONE]
         obstacles = list(filter(None, (self._library.obstacle(watch.target) for watch, _ in verdict.findings)))
         why = "; ".join([verdict.why, *obstacles[:1]])
         problem = self._at(subject, Severity.ERROR, "lost-anchor" if lost else "stale", why, lost)

@@ -6,6 +6,11 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 from typing import NamedTuple
 
+from kenning.features.notes.adopted import with_adopted
+from kenning.features.notes.citations import Citations
+from kenning.model.patterns import Patterns
+from kenning.parse.knowledge.decision_records import AMENDED_BY, other_names
+from kenning.parse.specs import is_prose
 from kenning.graph.lookup import candidates, look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -38,7 +43,8 @@ class Library:
     @cached_property
     def all_notes(self) -> list[Note]:
         """Every note, by path. Two may claim one id."""
-        return [Note.from_json(fields) for _, fields in self.snapshot.details(*NOTES)]
+        indexed = [Note.from_json(fields) for _, fields in self.snapshot.details(*NOTES)]
+        return with_adopted(self.snapshot, self.versions, indexed)
 
     @cached_property
     def notes(self) -> dict[str, Note]:
@@ -57,7 +63,10 @@ class Library:
         declared = [link for note in self.notes.values() for link in note.links]
         declared += (Link(each["src"], each["rel"], each["dst"], path, 1) for path, each in records)
         links = (link._replace(src=self.resolve(link.src), dst=self.resolve(link.dst)) for link in declared)
-        return [link for link in links if not link.tentative or (self.exists(link.src) and self.exists(link.dst))]
+        real = [link for link in links if not link.tentative or (self.exists(link.src) and self.exists(link.dst))]
+        # Of two records, one may say that it supersedes the other, and the other that this is only so in part.
+        amendments = {(link.dst, link.src) for link in real if link.rel == AMENDED_BY}
+        return [link for link in real if link.rel != "supersedes" or (link.src, link.dst) not in amendments]
 
     @cached_property
     def distinctions(self) -> dict[frozenset[str], str]:
@@ -78,7 +87,11 @@ class Library:
 
     def note_at(self, block: Block) -> Note | None:
         """The note that a block is, holds or lies in."""
-        return self._by_path.get(block.path) if place_of(block.path) else None
+        return self._by_path.get(block.path)
+
+    def is_stated_in_prose(self, link: Link) -> bool:
+        """Whether a decision record states a link in its own words, which Kenning does not change."""
+        return link.path in self._by_path and self._by_path[link.path].place == Place.DECISION_RECORD
 
     def resolve(self, typed: str) -> str:
         """The id that an anchor or a link's end stands for. What stands for nothing stays as it is."""
@@ -170,11 +183,13 @@ class Library:
         return self.governors_of([*places, *folders(block.path), ROOT])
 
     def governors_of(self, anchors: Iterable[str]) -> list[Governor]:
-        """The notes with any of these anchors, and those to which they hand on what they govern."""
+        """The notes with any of these anchors or cited in them, and those to which they hand on what they govern."""
         found: dict[str, Governor] = {}
         for anchor in anchors:
             pending = [
                 *self.anchored.get(anchor, ()),
+                *self._citations.by(anchor),
+                *(name for name, globs in self._globs.items() if _is_file(anchor) and globs.cover(anchor)),
                 *(link.dst for link in self.links_from(anchor, Effect.DELEGATES)),
             ]
             for name in pending:
@@ -189,14 +204,26 @@ class Library:
         anchored: defaultdict[str, list[str]] = defaultdict(list)
         for note in self.notes.values():
             anchors = self.anchors(note)
-            if place_of(note.path) is Place.DECISION_RECORD:
-                edges = self.snapshot.edges_from(note.id)
-                anchors += (
-                    each.dst for each in edges if effect_of(each.rel) is Effect.PROSE and each.dst not in self.notes
-                )
+            if note.place == Place.DECISION_RECORD:
+                anchors += self._code_named_by(note)
             for anchor in dict.fromkeys(anchors):
                 anchored[anchor].append(note.id)
         return anchored
+
+    def _code_named_by(self, record: Note) -> list[str]:
+        """A page that it links to is further reading, and not what it decides on."""
+        sources = [each.id for each in self.snapshot.blocks_in(record.path)] if record.id == record.path else [record.id]
+        edges = (edge for source in sources for edge in self.snapshot.edges_from(source))
+        named = (edge.dst for edge in edges if effect_of(edge.rel) is Effect.PROSE and edge.dst not in self.notes)
+        return [each for each in named if not is_prose(split_id(each)[0])]
+
+    @cached_property
+    def _citations(self) -> Citations:
+        return Citations(self.snapshot, (note for note in self.notes.values() if note.place == Place.DECISION_RECORD))
+
+    @cached_property
+    def _globs(self) -> dict[str, Patterns]:
+        return {note.id: Patterns(note.globs) for note in self.notes.values() if note.globs}
 
     @cached_property
     def _by_path(self) -> dict[str, Note]:
@@ -204,7 +231,9 @@ class Library:
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
-        return {key.removeprefix(ALIAS): chain[1:] for key, chain in self.snapshot.exports_under(ALIAS)}
+        adopted = (note for note in self.all_notes if note.id == note.path and note.place == Place.DECISION_RECORD)
+        aliases = {name.lower(): note.id for note in adopted for name in other_names(note.path)}
+        return aliases | {key.removeprefix(ALIAS): chain[1:] for key, chain in self.snapshot.exports_under(ALIAS)}
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -225,6 +254,10 @@ class Library:
         for path, fields in self.snapshot.details(Place.CONFIRMATION):
             found.setdefault(fields["subject"], []).append(Confirmation(**fields, path=path))
         return found
+
+
+def _is_file(anchor: str) -> bool:
+    return not anchor.endswith("/") and not split_id(anchor)[1]
 
 
 def _having(links: Iterable[Link], effects: tuple[Effect, ...]) -> list[Link]:

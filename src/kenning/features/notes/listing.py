@@ -52,7 +52,7 @@ def list_notes(
     verdicts.prepare(notes if states else notes[:limit])
 
     def describe(note: Note) -> NoteItem:
-        verdict, anchors = verdicts.of(note), tuple(library.anchors(note))
+        verdict, anchors = verdicts.of(note), (*library.anchors(note), *note.globs)
         stated: dict[str, Any] = {"type": note.type, "title": note.title, "status": note.status, "origin": note.origin}
         item = vars(snapshot.item(snapshot.known(note.id))) | stated
         item |= {"freshness": verdict.freshness, "why": verdict.why, "touched": verdict.is_touched}
@@ -64,7 +64,7 @@ def list_notes(
 
 def _is_orphan(library: Library, note: Note) -> bool:
     """It is joined to nothing, so only a search would find it."""
-    return not (note.anchors or library.links_from(note.id) or library.links_to(note.id))
+    return not (note.anchors or note.globs or library.links_from(note.id) or library.links_to(note.id))
 
 
 def _around(library: Library, targets: Sequence[str]) -> dict[str, str]:

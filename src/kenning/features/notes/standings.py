@@ -12,7 +12,7 @@ from kenning.features.notes.watches import Depth, Watched
 from kenning.model.notes import Confirmation, Link, Note
 
 
-class Standing(Enum):
+class WatchState(Enum):
     """How a watched thing compares with its confirmations."""
 
     SAME = auto()
@@ -31,7 +31,7 @@ class Standing(Enum):
 class Assessment(NamedTuple):
     """A standing, with what it rests on."""
 
-    standing: Standing
+    standing: WatchState
     matching: Sequence[Confirmation] = ()
     """The confirmations that vouch for it as it is."""
     alarms: frozenset[Alarm] = frozenset()
@@ -51,13 +51,13 @@ class Assessor:
         if not self._library.exists(target):
             return self._absent(watch, having)
         if not having:
-            return Assessment(Standing.UNCONFIRMED)
+            return Assessment(WatchState.UNCONFIRMED)
         whole = [each for each in having if target in each.contents]
         if whole:
             confirmed, now = [each.contents[target] for each in whole], self.fingerprints.of_substance(target)
             having = whole
         elif depth is Depth.EXISTENCE:
-            return Assessment(Standing.SAME, having)
+            return Assessment(WatchState.SAME, having)
         else:
             confirmed, now = [each.watched[target] for each in having], self.fingerprints.of(target)
         matching = [each for each, found in zip(having, confirmed, strict=True) if found == now]
@@ -65,45 +65,45 @@ class Assessor:
             return self._with_surroundings(target, matching)
         if depth is Depth.SIGNATURES and not whole:
             around = self._with_surroundings(target, having)
-            return Assessment(Standing.RESHAPED, having) if around.standing is Standing.SAME else around
+            return Assessment(WatchState.RESHAPED, having) if around.standing is WatchState.SAME else around
         if now != PRESENT and ABSENT not in confirmed and not _is_comparable(now, confirmed):
-            return Assessment(Standing.UNKNOWN_SCHEME)
-        return self._change(subject, target, having) if isinstance(subject, Note) else Assessment(Standing.CHANGED)
+            return Assessment(WatchState.UNKNOWN_SCHEME)
+        return self._change(subject, target, having) if isinstance(subject, Note) else Assessment(WatchState.CHANGED)
 
     def _absent(self, watch: Watched, having: Sequence[Confirmation]) -> Assessment:
         if self._library.is_elsewhere(watch.target):
-            return Assessment(Standing.NOT_CHECKED_OUT)
+            return Assessment(WatchState.NOT_CHECKED_OUT)
         accepting = [each for each in having if watch.depth is Depth.MEMORY and each.watched[watch.target] == ABSENT]
-        return Assessment(Standing.SAME, accepting) if accepting else Assessment(Standing.GONE)
+        return Assessment(WatchState.SAME, accepting) if accepting else Assessment(WatchState.GONE)
 
     def _change(self, note: Note, target: str, having: Sequence[Confirmation]) -> Assessment:
         """Evidence that was kept for another wording of the note says nothing of this one."""
         claim, block = claim_hash(note), self._library.snapshot.block(target)
         judging = [each for each in having if each.claim == claim and target in {*each.sketches, *each.quoted}]
         if not judging or not block or self._library.obstacle(target):
-            return Assessment(Standing.CHANGED)
+            return Assessment(WatchState.CHANGED)
         quoting = [each for each in judging if target in each.quoted]
         if quoting:
             quoted = self.evidence.quoted(note, block)
             matching = [each for each in quoting if each.quoted[target] == quoted]
             if matching:
                 return self._with_surroundings(target, matching)
-            return Assessment(Standing.CHANGED, alarms=frozenset({Alarm(Signal.QUOTE)}))
+            return Assessment(WatchState.CHANGED, alarms=frozenset({Alarm(Signal.QUOTE)}))
         alarms = self.evidence.alarms(note, block, judging)
         if alarms:
-            return Assessment(Standing.CHANGED, alarms=frozenset(alarms))
+            return Assessment(WatchState.CHANGED, alarms=frozenset(alarms))
         around = self._with_surroundings(target, judging)
-        return Assessment(Standing.TOUCHED) if around.standing is Standing.SAME else around
+        return Assessment(WatchState.TOUCHED) if around.standing is WatchState.SAME else around
 
     def _with_surroundings(self, target: str, matching: Sequence[Confirmation]) -> Assessment:
         """Once a confirmation has looked at the surroundings, one that did not cannot vouch for a change to them."""
         known = {each.surroundings[target] for each in matching if target in each.surroundings}
         if not known:
-            return Assessment(Standing.SAME, matching)
+            return Assessment(WatchState.SAME, matching)
         now = self.fingerprints.around(target)
         if now in known:
-            return Assessment(Standing.SAME, [each for each in matching if each.surroundings.get(target, now) == now])
-        return Assessment(Standing.OVERRULED if _is_comparable(now, known) else Standing.UNKNOWN_SCHEME)
+            return Assessment(WatchState.SAME, [each for each in matching if each.surroundings.get(target, now) == now])
+        return Assessment(WatchState.OVERRULED if _is_comparable(now, known) else WatchState.UNKNOWN_SCHEME)
 
 
 def _is_comparable(fingerprint: str, others: Iterable[str]) -> bool:

@@ -37,7 +37,7 @@ def _anchors(library: Library) -> Iterator[tuple[Block, str | None, str]]:
     snapshot = library.snapshot
     for note in library.notes.values():
         anchors = set(library.anchors(note))
-        for edge in snapshot.edges_from(note.id) if place_of(note.path) is not Place.RULES else ():
+        for edge in snapshot.edges_from(note.id) if note.place != Place.RULES else ():
             block = snapshot.known(edge.dst)
             is_code = block.kind in (*DEFINITIONS, Kind.KEY, Kind.FILE) and not place_of(block.path)
             if (

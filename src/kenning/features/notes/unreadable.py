@@ -1,6 +1,7 @@
 """The files of knowledge that cannot be read. What they declare is missing, so `check` must say so."""
 
 from collections.abc import Iterator
+from os.path import splitext
 
 from kenning.features.notes.library import Library
 from kenning.features.notes.reports import Problem, Severity
@@ -28,7 +29,7 @@ def unreadable_files(library: Library) -> Iterator[Problem]:
         if place or (file.omission is Omission.LINK and any(each.folder == path + "/" for each in Place)):
             why = file.problem or _UNREAD.get(file.omission, f"it is left out ({file.omission})")
             line = _line_at_fault(path, snapshot.file_text(path)) if file.version else 1
-            is_optional = place in (Place.DECISION_RECORD, Place.RULES) and path[:-3] not in library.confirmed
+            is_optional = place in (Place.DECISION_RECORD, Place.RULES) and splitext(path)[0] not in library.confirmed
             severity = Severity.WARNING if is_optional else Severity.ERROR
             yield Problem(path, Kind.FILE, path, line, line, severity, "broken", None, why)
 

@@ -31,7 +31,7 @@ def _confirmed(done: Listing[Written]) -> Iterator[str]:
 def _note(note: NoteItem) -> str:
     is_explained = note.freshness in ("stale", "invalid") or note.touched
     state = f"{note.freshness}: {note.why}" if is_explained else note.freshness
-    remarks = ", ".join(filter(None, (state, note.status if note.status == "proposed" else "", note.via)))
+    remarks = ", ".join(filter(None, (state, note.status if note.status in ("proposed", "unclear") else "", note.via)))
     return f"{note.id} {note.tokens}t {note.title} ({remarks})"
 
 

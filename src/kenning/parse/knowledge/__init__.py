@@ -31,20 +31,38 @@ STORED = (Place.DOCUMENT, Place.CAPTURE)
 PASSAGE_BEGIN, PASSAGE_END = "<!-- kenning:begin -->", "<!-- kenning:end -->"
 """The lines around what `init` adds to an agent's rules. That is about Kenning, so it is no part of the note."""
 
-_DECISION_RECORD = r"(^|/)(adrs?|(architecture[-_])?decisions?([-_]records|[-_]log)?)/(.*/)?(adr[-_]?)?\d+[-_][^/]+$"
+_DECISION_FOLDER = r"(^|/)\.?(adrs?|(architecture[-_])?decisions?([-_]records|[-_]log)?)/"
+_TEST_DATA = r"(^|/)(tests?|test[-_]?data|(__)?fixtures(__)?)/"
+_RULES = (
+    r"(^|/)(AGENTS\.md|CLAUDE\.md|\.claude/rules/.+\.md|\.cursor/rules/.+\.mdc?"
+    r"|\.github/(copilot-instructions|instructions/.+\.instructions)\.md)$"
+)
 
 
 def place_of(path: str) -> Place | None:
-    """What a file declares, if anything."""
+    """What a file declares, if its path tells."""
     if is_stored(path):
         return Place.DOCUMENT if path.startswith(DOCUMENT) else Place.CAPTURE
     lower = path.lower()
     if lower.endswith(".toml"):
         return next((place for place in RECORDS if lower.startswith(place.folder)), None)
-    if not lower.endswith((".md", ".markdown")):
+    if not lower.endswith((".md", ".markdown", ".mdc")):
+        return None
+    if re.search(_RULES, path) and not lower.startswith(Place.NOTE.folder):
+        return Place.RULES
+    if lower.endswith(".mdc"):
         return None
     if lower.startswith(Place.NOTE.folder):
         return None if lower.endswith("/readme.md") else Place.NOTE
-    if path.rpartition("/")[2] in ("AGENTS.md", "CLAUDE.md"):
-        return Place.RULES
-    return Place.DECISION_RECORD if re.search(_DECISION_RECORD, lower) and "template" not in lower else None
+    return Place.DECISION_RECORD if is_in_decision_folder(path) and is_numbered(path) else None
+
+
+def is_in_decision_folder(path: str) -> bool:
+    """Whether a file lies in a folder that is named for decision records, and that is no test's data."""
+    found = re.search(_DECISION_FOLDER, path.lower())
+    return found is not None and not re.search(_TEST_DATA, path.lower()[: found.start() + 1])
+
+
+def is_numbered(path: str) -> bool:
+    """Whether a file is named as a decision record is."""
+    return bool(re.search(r"(^|/)(adr[-_]?)?\d+[-_][^/]+$", path.lower())) and "template" not in path.lower()

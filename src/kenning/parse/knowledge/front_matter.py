@@ -23,8 +23,10 @@ _SYNONYMS = {
     "expects": "expect",
     "exceptions": "except",
 }
-_VERBATIM = re.compile(r"title|(quote|forbid|expect)s?\s*:", re.IGNORECASE)
+_VERBATIM = frozenset({"title", "quote", "quotes", "forbid", "forbids", "expect", "expects"})
 """The fields in which a backslash is no part of a Windows path."""
+_LOOSE = frozenset({"globs", "paths", "applyto", "description"})
+"""The fields of agents' rules, whose tools take `globs: *.ts` though YAML does not."""
 _BACKSLASH = re.compile(r'(\\"|\\{1,2}x[0-9a-f]{2})|\\{1,2}')  # The group has the escapes of a quote and of an id.
 _ITEM = re.compile(r"(?:[^,\n(]|\([^()\n]*+\)|\()++")
 
@@ -107,12 +109,21 @@ def read_front_matter(lines: Sequence[str]) -> FrontMatter:
 
 def _as_yaml(lines: Sequence[str]) -> Iterator[str]:
     """YAML allows no tabs for indenting, has line ends that no editor has, and reads a Windows path as escapes."""
-    is_verbatim = False
+    key = ""
     for typed in lines:
         line = re.sub("[\r\x85\u2028\u2029]", " ", typed.expandtabs(2))
         if line[:1].isalpha():
-            is_verbatim = bool(_VERBATIM.match(line))
-        yield line if is_verbatim else _BACKSLASH.sub(lambda found: found[1] or "/", line)
+            key = line.partition(":")[0].strip().lower()
+        if key in _LOOSE:
+            yield _quoted(line)
+        else:
+            yield line if key in _VERBATIM else _BACKSLASH.sub(lambda found: found[1] or "/", line)
+
+
+def _quoted(line: str) -> str:
+    """The same line with its value in quotes, if YAML could not read it without."""
+    found = re.fullmatch(r"(\w++\s*+:\s++|\s*+-\s++)(\[?[*!{`].*|[^\"'\[|>#].*: .*)", line)
+    return found[1] + "'" + found[2].replace("'", "''") + "'" if found else line
 
 
 def _fields(text: str, first_line: int) -> list[Field]:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kenning.model.edges import EFFECTS
 from kenning.model.ids import normal
@@ -16,6 +16,8 @@ from kenning.parse.knowledge.decision_records import read_status
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed, read_front_matter
 from kenning.parse.knowledge.relations import HEADINGS, id_in, relation_name, relations_in, target_of
 from kenning.parse.knowledge.typos import typos
+from kenning.parse.knowledge.rule_files import imports_in, paths_in, reach_of
+from kenning.parse.languages.markdown import LANGUAGE as MARKDOWN_LANGUAGE
 from kenning.parse.mentions import code_names
 from kenning.parse.specs import CODE_SUFFIXES
 from kenning.text.conflicts import conflict_line
@@ -24,6 +26,7 @@ from kenning.text.lines import split_lines
 _LONGEST_TITLE = 120
 _LONGEST_ID = 255
 """That of a file's name, which is the default id."""
+_KINDS: dict[Place | None, str] = {Place.RULES: "constraint", Place.DECISION_RECORD: "decision"}
 _FILE_NAME = re.compile(rf"(?<![\w./-])[\w/-]++(?:{'|'.join(map(re.escape, CODE_SUFFIXES))})\b(?!::|[.(]\w|\()")
 """`main.py` names a file, and no definition `main`."""
 
@@ -43,6 +46,8 @@ class NoteText:
     """The lines of the heading that it starts with, if it does."""
     relations_heading: int | None
     relations: Relations
+    shown: list[str]
+    """Its lines, with blank ones for its front matter, comments and code samples."""
 
     @property
     def prose(self) -> list[int]:
@@ -67,8 +72,9 @@ def lay_out(text: str, with_relations: bool = True) -> NoteText:
         raise Malformed(conflict, "merge conflict")
     lines = split_lines(text.replace("\xa0", " "))  # Text pasted from a page or a chat has no-break spaces.
     front = read_front_matter(lines)
-    page = read_page("\n" * front.end + "\n".join(lines[front.end :]))
-    written = next((at for at in range(front.end + 1, len(lines) + 1) if lines[at - 1].strip()), 1)
+    body = "\n" * front.end + "\n".join(lines[front.end :])
+    page, visible = read_page(body), MARKDOWN_LANGUAGE.shown("", body).split("\n")
+    written = next((at for at, line in enumerate(visible, 1) if line.strip()), 1)
     title, heading = "", range(0)
     for level, name, (first, last) in page.headings[:1]:
         if first == written and (level == 1 or not with_relations or _label(name) not in HEADINGS):
@@ -78,45 +84,61 @@ def lay_out(text: str, with_relations: bool = True) -> NoteText:
     )
     stated = " ".join(front.one("title").split())
     title_line = front.line("title") if stated and not heading else written
-    return NoteText(lines, front, stated or title, title_line, heading, relations_heading, relations)
+    in_code = {at for first, last in page.code_blocks for at in range(first, last + 1)}
+    shown = ["" if at in in_code else line for at, line in enumerate(visible, 1)]
+    return NoteText(lines, front, stated or title, title_line, heading, relations_heading, relations, shown)
 
 
-def read_note(path: str, parts: NoteText) -> Note:
-    """What a note declares. All that it leaves unsaid comes from its path."""
-    place, front, stem = place_of(path), parts.front, posixpath.splitext(path)[0]
+def lay_out_restructured(text: str) -> NoteText:
+    """Find the parts of a decision record in reStructuredText. What is indented there is a sample or a quotation."""
+    from kenning.parse.languages.restructured import LANGUAGE
+
+    lines = split_lines(text)
+    plain = "\n".join(lines) + "\n"
+    shown = ["" if line[:1].isspace() else line for line in LANGUAGE.shown("", plain).split("\n")]
+    titled = (block for block in LANGUAGE.parse("record.rst", plain).blocks if block.header)
+    title, (first, last) = next(((block.name, block.header) for block in titled if block.header), ("", (1, 0)))
+    return NoteText(lines, FrontMatter(), title, first, range(first, last + 1), None, {}, shown)
+
+
+def read_note(path: str, parts: NoteText, adopted_as: Place | None = None) -> Note:
+    """What a note declares. All that it leaves unsaid comes from its path, which is the id of an adopted one."""
+    place, front, stem = adopted_as or place_of(path), parts.front, posixpath.splitext(path)[0]
     name = stem.rpartition("/")[2]
-    note_id = _id(front, name) if place is Place.NOTE else stem
-    anchors, status, links = _anchors(front), front.one("status"), list(_links(note_id, path, parts))
-    kind = relation_name(front.one("type")) or _type_in(name)
-    if place is Place.RULES:
-        kind, anchors = "constraint", (f"{posixpath.dirname(path) or '.'}/",)
-    elif place is Place.DECISION_RECORD:
-        kind, (status, links) = "decision", read_status(note_id, path, parts.lines, front)
-    status = "".join(re.findall(r"[a-z]+", status.lower())[:1])
-    prose = "\n".join(parts.lines[at - 1] for at in parts.prose)
-    said = normal(f"{parts.title}\n\n{prose}")
-    return Note(
-        note_id,
-        path,
-        kind,
-        normal(parts.title)[:_LONGEST_TITLE] or re.sub("[-_]", " ", name.removeprefix(f"{kind}-")),
-        status,
-        front.one("origin").lower() or "file",
-        anchors,
-        tuple(filter(_can_name_a_note, front.several("aliases"))),
-        front.several("keywords"),
-        front.several("topics"),
-        front.several("sources"),
-        tuple(links),
-        tuple(sorted(code_names(_FILE_NAME.sub(" ", said)))),
-        tuple(parts.prose),
-        tuple(typos(front, status, links)) if place is Place.NOTE else (),
-        read_claim(said),
-        front.whole("quote"),
-        front.whole("forbid"),
-        front.whole("expect"),
-        tuple(map(anchor_in, front.several("except"))),
+    note_id = _id(front, name) if place is Place.NOTE else path if adopted_as else stem
+    kind = _KINDS.get(place) or relation_name(front.one("type")) or _type_in(name)
+    said = normal("\n".join([parts.title, "", *(parts.lines[at - 1] for at in parts.prose)]))
+    note = Note(
+        id=note_id,
+        path=path,
+        type=kind,
+        title=normal(parts.title)[:_LONGEST_TITLE] or re.sub("[-_]", " ", name.removeprefix(f"{kind}-")),
+        status="".join(re.findall(r"[a-z]+", front.one("status").lower())[:1]),
+        origin=front.one("origin").lower() or "file",
+        anchors=_anchors(front),
+        aliases=tuple(filter(_can_name_a_note, front.several("aliases"))),
+        keywords=front.several("keywords"),
+        topics=front.several("topics"),
+        sources=front.several("sources"),
+        links=tuple(_links(note_id, path, parts)),
+        names=tuple(sorted(code_names(_FILE_NAME.sub(" ", said)))),
+        prose=tuple(parts.prose),
+        claim=read_claim(said),
+        quotes=front.whole("quote"),
+        forbidden=front.whole("forbid"),
+        expected=front.whole("expect"),
+        exceptions=tuple(map(anchor_in, front.several("except"))),
+        place=place or "",
     )
+    if place is Place.RULES:
+        prose = set(note.prose)
+        shown = [line if at in prose else "" for at, line in enumerate(parts.shown, 1)]
+        anchors, globs = reach_of(path, front)
+        return replace(note, anchors=anchors, globs=globs, imports=imports_in(path, shown), paths=paths_in(shown))
+    if place is Place.DECISION_RECORD:
+        status, links = read_status(note_id, path, parts.shown, front)
+        return replace(note, status=status, links=tuple(links))
+    return replace(note, typos=tuple(typos(front, note.status, note.links)))
 
 
 def relation_fields(front: FrontMatter) -> list[str]:
@@ -126,7 +148,8 @@ def relation_fields(front: FrontMatter) -> list[str]:
 
 def anchor_in(item: str) -> str:
     """The anchor that an item of `anchors` stands for. Lines move, so a file with a line number is the file."""
-    if "::" not in (anchor := id_in(item)):
+    anchor = id_in(item)
+    if "::" not in anchor:
         anchor = re.sub(r"(:\d++(-\d++)?|#L\d++(-L\d++)?)$", "", anchor)
     return "./" if anchor == "." else anchor
 
@@ -139,9 +162,10 @@ def _relations(lines: list[str], page: Page, start: int) -> tuple[int | None, Re
     for at, line in enumerate(lines[start - 1 :], start):
         if at in in_code:
             continue
+        label = _label(titles.get(at, line))
         if in_comment or line.lstrip().startswith("<!--"):
             in_comment = "-->" not in line
-        elif (label := _label(titles.get(at, line))) in HEADINGS or at in titles:
+        elif label in HEADINGS or at in titles:
             under = label in HEADINGS
             heading = heading or (at if under else None)
         elif found := list(relations_in(line, under)):
@@ -154,7 +178,8 @@ def _label(text: str) -> str:
 
 
 def _id(front: FrontMatter, name: str) -> str:
-    if not _can_name_a_note(note_id := normal(front.one("id") or name)):
+    note_id = normal(front.one("id") or name)
+    if not _can_name_a_note(note_id):
         rule = f"an id has at most {_LONGEST_ID} printable characters, and is no path or id of another kind; mend it"
         raise Malformed(front.line("id"), rule)
     return note_id

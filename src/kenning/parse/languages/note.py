@@ -10,7 +10,7 @@ from kenning.model.notes import Note
 from kenning.parse import chains
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.knowledge import Place, place_of
-from kenning.parse.knowledge.decision_records import numbered
+from kenning.parse.knowledge.decision_records import other_names
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.knowledge.note import lay_out, read_note
 from kenning.parse.languages.markdown import Markdown
@@ -60,8 +60,7 @@ def _names(note: Note) -> Iterator[tuple[str, str]]:
     """The other names under which the linker and `look_up` find a note."""
     place, aliases, title = place_of(note.path), [note.id, *note.aliases], note.title
     if place is Place.DECISION_RECORD:
-        name = note.id.rpartition("/")[2]
-        aliases += name, numbered(note.path, re.findall(r"\d+", name)[0])
+        aliases += other_names(note.path)
         title = re.sub(r"(?i)^(adr)?[-\s]*\d+[-.:\s]*", "", title)
     yield from ((ALIAS + alias.lower(), chains.block(note.id)) for alias in dict.fromkeys(aliases))
     yield from ((SOURCE + source, chains.block(note.id)) for source in note.sources)
