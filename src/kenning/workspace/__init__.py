@@ -273,20 +273,24 @@ class Workspace:
             lambda snapshot: features.notes.Author(snapshot).unlink(src, rel, dst), reason="unlink"
         )
 
-    def confirm(self, *ids: str, by: str = "model") -> Listing[Written]:
+    def confirm(self, *ids: str, by: str = "model", why: str | None = None) -> Listing[Written]:
         """Record that notes, or the links at some blocks, hold for the code as it is now."""
-        return self._source.write(lambda snapshot: features.notes.Author(snapshot).confirm(ids, by), by, "confirm")
+        return self._source.write(lambda snapshot: features.notes.Author(snapshot).confirm(ids, by, why), by, "confirm")
 
     def check(
-        self, *, strict: bool = False, fix: bool = False, since: str | None = None, limit: int | None = 50
+        self,
+        *,
+        strict: bool = False,
+        fix: bool = False,
+        since: str | None = None,
+        staged: bool = False,
+        limit: int | None = 50,
     ) -> Report:
         """All that is wrong with the knowledge. With `fix`, what was moved or renamed is followed first."""
         fixed = self._source.write(features.notes.follow_moves, reason="check --fix") if fix else None
-        return self._source.read(
-            lambda snapshot: features.notes.check(
-                snapshot, strict, since, fixed, limit, features.datalog.rule_problems(snapshot)
-            )
-        )
+        options = features.notes.CheckOptions(strict, since, staged, fixed, limit)
+        others = features.datalog.rule_problems
+        return self._source.read(lambda snapshot: features.notes.check(snapshot, others, options))
 
     def ingest(
         self,

@@ -96,7 +96,7 @@ def test_a_hook_refuses_a_commit_that_takes_in_only_the_deletion_of_a_confirmati
     assert "lost-confirmation" in refused.value.stderr
     noted.git("add", "-N", ".knowledge")
     noted.git("add", "ship.py")
-    assert problems(noted, staged=True) == [(NOTE, "stale")]
+    assert problems(noted, staged=True) == [(NOTE, "lost-confirmation"), (NOTE, "unverified")]
     assert freshness(noted) == {NOTE: "valid"}
 
 

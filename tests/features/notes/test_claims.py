@@ -55,7 +55,9 @@ def test_a_change_beside_the_claim_only_warns_and_is_never_valid(noted, old, new
 
 
 def test_logic_that_moves_into_a_helper_or_a_constant_does_not_touch_the_claim(noted):
-    noted.write({"hashing.py": "LIMIT = 5\n\n\ndef hashed(password):\n    digest = bcrypt(password)\n    return digest\n"})
+    noted.write(
+        {"hashing.py": "LIMIT = 5\n\n\ndef hashed(password):\n    digest = bcrypt(password)\n    return digest\n"}
+    )
     noted.write({"login.py": "from hashing import LIMIT, hashed\n" + LOGIN.replace("bcrypt", "hashed")})
     noted.replace("login.py", ">= 5", ">= LIMIT")
     assert problems(noted) == [(NOTE, "touched")]
@@ -72,7 +74,9 @@ def test_a_new_guard_touches_a_claim_that_allows_no_exception(repo, word, expect
 
 
 def test_any_change_is_an_error_where_the_note_shares_nothing_but_the_name(repo):
-    repo.write({"login.py": LOGIN}).workspace.note.new("gotcha", "legal", anchor="sign_in", text="Lawyers read sign_in.")
+    repo.write({"login.py": LOGIN}).workspace.note.new(
+        "gotcha", "legal", anchor="sign_in", text="Lawyers read sign_in."
+    )
     repo.replace("login.py", "record(user)", "record(user, now())")
     assert problems(repo) == [("gotcha-legal", "stale")]
 

@@ -19,7 +19,9 @@ def quoted(repo):
 def ruled(repo):
     repo.write({"app/db.py": "connect(1)\n", "app/web.py": "def page():\n    pass\n\n\ndef boot():\n    connect(2)\n"})
     spared = ["app/db.py", "boot"]
-    repo.workspace.note.new("constraint", "pool", anchor=".", forbid=r"connect\(\d{1,2}", except_=spared, text="Pool it.")
+    repo.workspace.note.new(
+        "constraint", "pool", anchor=".", forbid=r"connect\(\d{1,2}", except_=spared, text="Pool it."
+    )
     return repo.commit()
 
 

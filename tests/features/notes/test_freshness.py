@@ -11,7 +11,12 @@ RATES = "decision-rates"
 
 @pytest.fixture
 def noted(tax):
-    tax.workspace.note.new("decision", "rates", anchor="income_tax", text="Each rate has its own slice of the income above a floor. The tax starts at 0.")
+    tax.workspace.note.new(
+        "decision",
+        "rates",
+        anchor="income_tax",
+        text="Each rate has its own slice of the income above a floor. The tax starts at 0.",
+    )
     return tax.commit()
 
 
@@ -53,7 +58,8 @@ def test_any_matching_confirmation_will_do(noted):
     assert noted.workspace.note.list().items[0].why == "confirmed by a model"
     noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
     assert noted.workspace.note.list().items[0].why == "confirmed by a person"
-    assert noted.workspace.confirm(RATES).items[0].paths == ()
+    (pruned,) = noted.workspace.confirm(RATES).items[0].paths
+    assert not (noted.root / pruned).exists() and noted.workspace.confirm(RATES).items[0].paths == ()
 
 
 def test_an_unknown_scheme_is_unverified(noted):
@@ -96,7 +102,7 @@ def test_a_file_that_was_confirmed_in_the_first_format_only_warns_of_new_signatu
 
 
 def test_a_section_is_watched_by_its_words_and_not_its_wrapping(tax):
-    tax.workspace.note.new("concept", "rounding", anchor="docs/tax.md#rounding")
+    tax.workspace.note.new("concept", "rounding", anchor="docs/tax.md#rounding", text="Halves go to even.")
     tax.replace("docs/tax.md", "once, at the end,", "once,\nat the end,")
     assert problems(tax) == []
     tax.replace("docs/tax.md", "even", "odd")

@@ -12,8 +12,6 @@ from kenning.model.notes import Note
 from kenning.model.scope import Omission
 from kenning.parse.knowledge import Place, is_in_decision_folder, is_numbered, place_of
 from kenning.parse.knowledge.front_matter import Malformed
-from kenning.parse.knowledge.note import lay_out, lay_out_restructured, read_note
-from kenning.parse.knowledge.rule_files import reach_of
 from kenning.parse.paths import beside
 from kenning.parse.specs import MARKDOWN, is_prose, spec_of
 from kenning.worktree.symbolic_links import link_destination
@@ -56,18 +54,19 @@ def _linked_rules(snapshot: Snapshot, versions: Mapping[str, str | None]) -> Ite
     for path in (path for path, version in versions.items() if not version and place_of(path) is Place.RULES):
         file = snapshot.file(path)
         page = link_destination(snapshot.root, path) if file and file.omission is Omission.LINK else None
-        if page and versions.get(page):
-            try:
-                anchors, globs = reach_of(path, lay_out(snapshot.file_text(page), with_relations=False).front)
-            except Malformed:
-                continue
-            yield Note(path, path, "", "", anchors=anchors, globs=globs), page
+        note = _read(snapshot, page, Place.RULES, path) if page and versions.get(page) else None
+        if page and note:
+            yield note, page
 
 
-def _read(snapshot: Snapshot, path: str, place: Place) -> Note | None:
+def _read(snapshot: Snapshot, path: str, place: Place, link: str | None = None) -> Note | None:
+    """A page as a note, or as the note that a link to it would be."""
+    from kenning.parse.knowledge.note import lay_out, read_note  # Most workspaces have no such note.
+    from kenning.parse.languages.note import lay_out_restructured
+
     text = snapshot.file_text(path)
     try:
         parts = lay_out_restructured(text) if path.endswith(_RESTRUCTURED) else lay_out(text, with_relations=False)
-        return read_note(path, parts, place)
+        return read_note(link or path, parts, place)
     except Malformed:
         return None

@@ -9,12 +9,12 @@ from kenning.features.notes.confirming import adds_nothing, confirmation_of, is_
 from kenning.features.notes.evidence import claim_hash
 from kenning.features.notes.excerpts import shortened
 from kenning.features.notes.files import KnowledgeFiles
+from kenning.features.notes.fingerprints import ABSENT, PRESENT
 from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.library import ROOT, Library
+from kenning.features.notes.missing_paths import named_paths
 from kenning.features.notes.similarity import similar_to
 from kenning.features.notes.spelling import confirmer, line, note_name, reason, word
-from kenning.features.notes.fingerprints import ABSENT, PRESENT
-from kenning.features.notes.missing_paths import named_paths
 from kenning.features.notes.standings import WatchState
 from kenning.features.notes.violations import check_patterns, violations
 from kenning.graph.lookup import look_up

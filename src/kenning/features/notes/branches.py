@@ -21,9 +21,9 @@ from kenning.model.errors import KenningWarning, Refused
 from kenning.model.ids import folders, split_id
 from kenning.model.notes import Freshness, Note
 from kenning.model.scope import CONFIG
-from kenning.parse.knowledge import Place, place_of
 from kenning.parse.file import ParsedFile
 from kenning.parse.fingerprints import fingerprints
+from kenning.parse.knowledge import Place, place_of
 
 OtherChecks = Callable[[Snapshot], Sequence[Problem]]
 """Finds the problems that a feature above this one knows of."""

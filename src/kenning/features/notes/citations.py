@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from os.path import commonprefix
 
 from kenning.graph.lookup import block_at
 from kenning.graph.snapshot import Snapshot
-from kenning.model.ids import split_id
+from kenning.model.ids import folders, split_id
 from kenning.model.notes import Note
 from kenning.parse.knowledge.decision_records import number_of
 from kenning.parse.specs import is_prose
@@ -43,7 +42,7 @@ class Citations:
     def _nearest(self, number: int, path: str) -> Note | None:
         """Each project of a repository may have a record of this number. A tie means none."""
         records = self._records.get(number, [])
-        shared = [commonprefix([record.path, path]).count("/") for record in records]
+        shared = [len({*folders(record.path)} & {*folders(path)}) for record in records]
         nearest = [record for record, depth in zip(records, shared, strict=True) if depth == max(shared)]
         if len(nearest) > 1:  # Outside every inner project, the repository's own records are meant.
             shallowest = min(record.path.count("/") for record in nearest)

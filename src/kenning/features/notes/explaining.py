@@ -65,7 +65,9 @@ def _confirmed_states(verdicts: Verdicts, subject: Note | Link) -> Iterator[OldB
     """The changed blocks as they last were confirmed, where this clone has that. What is stale comes first."""
     snapshot, confirmations = verdicts.library.snapshot, verdicts.library.confirmations(subject_name(subject))
     findings = verdicts.of(subject).findings
-    changed = [watch.target for kind in (WatchState.CHANGED, WatchState.TOUCHED) for watch, has in findings if has is kind]
+    changed = [
+        watch.target for kind in (WatchState.CHANGED, WatchState.TOUCHED) for watch, has in findings if has is kind
+    ]
     for block in filter(None, map(snapshot.block, changed)):
         confirmed = {each.contents.get(block.id) or each.watched.get(block.id, "") for each in confirmations}
         old = old_block(snapshot, block.path, block.id, confirmed)

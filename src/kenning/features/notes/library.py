@@ -8,9 +8,6 @@ from typing import NamedTuple
 
 from kenning.features.notes.adopted import with_adopted
 from kenning.features.notes.citations import Citations
-from kenning.model.patterns import Patterns
-from kenning.parse.knowledge.decision_records import AMENDED_BY, other_names
-from kenning.parse.specs import is_prose
 from kenning.graph.lookup import candidates, look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -18,8 +15,11 @@ from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
 from kenning.model.ids import all_folders, file_id, folders, split_id
 from kenning.model.notes import Confirmation, Link, Note
+from kenning.model.patterns import Patterns
 from kenning.model.stored import is_stored
-from kenning.parse.knowledge import NOTES, Place, place_of
+from kenning.parse.knowledge import NOTES, Place
+from kenning.parse.knowledge.decision_records import AMENDED_BY, other_names
+from kenning.parse.specs import is_prose
 from kenning.parse.titles import ALIAS
 from kenning.text.conflicts import conflict_line
 
@@ -212,7 +212,9 @@ class Library:
 
     def _code_named_by(self, record: Note) -> list[str]:
         """A page that it links to is further reading, and not what it decides on."""
-        sources = [each.id for each in self.snapshot.blocks_in(record.path)] if record.id == record.path else [record.id]
+        sources = (
+            [each.id for each in self.snapshot.blocks_in(record.path)] if record.id == record.path else [record.id]
+        )
         edges = (edge for source in sources for edge in self.snapshot.edges_from(source))
         named = (edge.dst for edge in edges if effect_of(edge.rel) is Effect.PROSE and edge.dst not in self.notes)
         return [each for each in named if not is_prose(split_id(each)[0])]

@@ -10,6 +10,7 @@ from kenning.model.blocks import DEFINITIONS, Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.ids import split_id
 from kenning.model.notes import Link, Note
+from kenning.parse.specs import CODE_SUFFIXES
 
 _NAMEABLE = DEFINITIONS | {Kind.KEY}
 
@@ -45,7 +46,8 @@ class Watches:
             ends = {Effect.BINDS: (subject.src, subject.dst), Effect.ANCHORS: (subject.dst,)}
             return [watch for end in ends.get(effect_of(subject.rel), ()) for watch in self._on(end, (), ())]
         bound = (link.dst for link in self._library.links_from(subject.id, Effect.BINDS))
-        names = () if subject.quotes else subject.names
+        spelt = () if subject.quotes else (name for name in subject.names if not name.endswith(CODE_SUFFIXES))
+        names = sorted({part for name in spelt for part in name.split(".")})
         once = {target for each in self._library.confirmations(subject.id) for target in each.watched}
         once = {target for target in once if "::" in target and bare_name(target) in names}
         anchors = (*self._library.anchors(subject), *bound)

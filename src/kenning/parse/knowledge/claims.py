@@ -7,10 +7,10 @@ from kenning.text.words import Vocabulary
 
 _FILLERS = """
 a about after again all also always an and another any are as at be because been before being both but by can cannot
-could did do does done each either else even ever every first for from had has have here how if in instead into is it
+could did do does done each either else ever every first for from had has have here how if in instead into is it
 its itself just may might more most much must neither never no nor not now of on once one only or other our over own per
 rather same should since so some still such than that the their them then there these they this those though through to
-too until up us very via was we were what when where whether which while who whose why will with within without would
+too until us very via was we were what when where whether which while who whose why will with within without would
 yet you your use get set new return true false nil null none err error self func def const let var
 """
 """Words of grammar, and those that nearly all code has."""

@@ -20,7 +20,9 @@ _RELATION = re.compile(
     r"(?:[-_\s]in[-_\s]part|\s+part(?:ial)?ly)?[-_\s]by)\b",
     re.IGNORECASE,
 )
-_LEAD_IN = re.compile(rf"{_MARKUP}(?:this\s+(?:adr|record|decision)\s+(?:is\s+)?)?(?:part(?:ial)?ly\s+)?", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    rf"{_MARKUP}(?:this\s+(?:adr|record|decision)\s+(?:is\s+)?)?(?:part(?:ial)?ly\s+)?", re.IGNORECASE
+)
 _IN_PART = re.compile(r"\b(amend\w++|part(?:ial)?ly|in[-_\s]part|parts? of|sections?)\b", re.IGNORECASE)
 _OTHER_RECORD = re.compile(
     r"\[[^\[\]]*+\]\((?P<address>[^()#\s]++)[^()]*+\)|(?<![-\d])(?P<prefix>ADR[-_ #]?)?(?P<number>\d{1,5})(?![-\d]\d)",
@@ -100,7 +102,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _section_below(shown: Sequence[str], heading: int) -> Lines:
-    found = []
+    found: Lines = []
     for at, line in enumerate(shown[heading:], heading + 1):
         is_underlined = line.strip() and at < len(shown) and _RULE.fullmatch(shown[at])
         if line.startswith("#") or (is_underlined and found):

@@ -15,11 +15,9 @@ from kenning.parse.knowledge.claims import read_claim
 from kenning.parse.knowledge.decision_records import read_status
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed, read_front_matter
 from kenning.parse.knowledge.relations import HEADINGS, id_in, relation_name, relations_in, target_of
-from kenning.parse.knowledge.typos import typos
 from kenning.parse.knowledge.rule_files import imports_in, paths_in, reach_of
-from kenning.parse.languages.markdown import LANGUAGE as MARKDOWN_LANGUAGE
-from kenning.parse.mentions import code_names
-from kenning.parse.specs import CODE_SUFFIXES
+from kenning.parse.knowledge.typos import typos
+from kenning.parse.mentions import code_names, names_in
 from kenning.text.conflicts import conflict_line
 from kenning.text.lines import split_lines
 
@@ -27,8 +25,9 @@ _LONGEST_TITLE = 120
 _LONGEST_ID = 255
 """That of a file's name, which is the default id."""
 _KINDS: dict[Place | None, str] = {Place.RULES: "constraint", Place.DECISION_RECORD: "decision"}
-_FILE_NAME = re.compile(rf"(?<![\w./-])[\w/-]++(?:{'|'.join(map(re.escape, CODE_SUFFIXES))})\b(?!::|[.(]\w|\()")
-"""`main.py` names a file, and no definition `main`."""
+_DOTTED = re.compile(r"(?<![\w./-])\w++\.\w++(?!::|\.\w|\()")
+"""Such a name is kept whole, since it may be a file's, and `main.py` names no definition `main`."""
+_COMMENT = re.compile(r"`[^`\n]*+`|(<!--.*?(?:-->|\Z))", re.DOTALL)
 
 Relations = dict[int, list[tuple[str, re.Match[str], bool]]]
 """What `relations_in` finds, by line."""
@@ -72,9 +71,10 @@ def lay_out(text: str, with_relations: bool = True) -> NoteText:
         raise Malformed(conflict, "merge conflict")
     lines = split_lines(text.replace("\xa0", " "))  # Text pasted from a page or a chat has no-break spaces.
     front = read_front_matter(lines)
-    body = "\n" * front.end + "\n".join(lines[front.end :])
-    page, visible = read_page(body), MARKDOWN_LANGUAGE.shown("", body).split("\n")
-    written = next((at for at, line in enumerate(visible, 1) if line.strip()), 1)
+    page = read_page("\n" * front.end + "\n".join(lines[front.end :]))
+    in_code = {at for first, last in page.code_blocks for at in range(first, last + 1)}
+    shown = _without_comments(["" if at <= front.end or at in in_code else line for at, line in enumerate(lines, 1)])
+    written = next((at for at, line in enumerate(shown, 1) if line.strip() or at in in_code), 1)
     title, heading = "", range(0)
     for level, name, (first, last) in page.headings[:1]:
         if first == written and (level == 1 or not with_relations or _label(name) not in HEADINGS):
@@ -84,21 +84,7 @@ def lay_out(text: str, with_relations: bool = True) -> NoteText:
     )
     stated = " ".join(front.one("title").split())
     title_line = front.line("title") if stated and not heading else written
-    in_code = {at for first, last in page.code_blocks for at in range(first, last + 1)}
-    shown = ["" if at in in_code else line for at, line in enumerate(visible, 1)]
     return NoteText(lines, front, stated or title, title_line, heading, relations_heading, relations, shown)
-
-
-def lay_out_restructured(text: str) -> NoteText:
-    """Find the parts of a decision record in reStructuredText. What is indented there is a sample or a quotation."""
-    from kenning.parse.languages.restructured import LANGUAGE
-
-    lines = split_lines(text)
-    plain = "\n".join(lines) + "\n"
-    shown = ["" if line[:1].isspace() else line for line in LANGUAGE.shown("", plain).split("\n")]
-    titled = (block for block in LANGUAGE.parse("record.rst", plain).blocks if block.header)
-    title, (first, last) = next(((block.name, block.header) for block in titled if block.header), ("", (1, 0)))
-    return NoteText(lines, FrontMatter(), title, first, range(first, last + 1), None, {}, shown)
 
 
 def read_note(path: str, parts: NoteText, adopted_as: Place | None = None) -> Note:
@@ -121,7 +107,7 @@ def read_note(path: str, parts: NoteText, adopted_as: Place | None = None) -> No
         topics=front.several("topics"),
         sources=front.several("sources"),
         links=tuple(_links(note_id, path, parts)),
-        names=tuple(sorted(code_names(_FILE_NAME.sub(" ", said)))),
+        names=tuple(sorted({*code_names(_DOTTED.sub("", said)), *names_in(said).keys() & _DOTTED.findall(said)})),
         prose=tuple(parts.prose),
         claim=read_claim(said),
         quotes=front.whole("quote"),
@@ -171,6 +157,11 @@ def _relations(lines: list[str], page: Page, start: int) -> tuple[int | None, Re
         elif found := list(relations_in(line, under)):
             relations[at] = found
     return heading, relations
+
+
+def _without_comments(lines: list[str]) -> list[str]:
+    blanked = _COMMENT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], "\n".join(lines))
+    return blanked.split("\n")
 
 
 def _label(text: str) -> str:

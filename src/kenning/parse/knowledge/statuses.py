@@ -30,7 +30,7 @@ _CHOICES = re.compile(r"[|/,]| or ")
 
 
 def status_in(lines: list[str]) -> str:
-    """The status that some lines state. They may be a history, in which a withdrawal comes last however it is sorted."""
+    """The status that some lines state. If they are a history, a withdrawal counts wherever it stands."""
     first, *later = [_STRUCK.sub("", line).lower() for line in lines] or [""]
     choices = {_leading(part) for part in _CHOICES.split(first)} - {None}
     if len(choices) > 2:  # A template's list, from which nobody has chosen.

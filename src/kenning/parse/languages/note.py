@@ -8,14 +8,17 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.edges import ANCHOR
 from kenning.model.notes import Note
 from kenning.parse import chains
+from kenning.parse.canonical import canonical
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.decision_records import other_names
-from kenning.parse.knowledge.front_matter import Malformed
-from kenning.parse.knowledge.note import lay_out, read_note
+from kenning.parse.knowledge.front_matter import FrontMatter, Malformed
+from kenning.parse.knowledge.note import NoteText, lay_out, read_note
 from kenning.parse.languages.markdown import Markdown
+from kenning.parse.languages.restructured import LANGUAGE as RESTRUCTURED
 from kenning.parse.mentions import NAMED, references_in
 from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
+from kenning.text.lines import split_lines
 
 
 class NoteLanguage(Markdown):
@@ -49,6 +52,15 @@ class NoteLanguage(Markdown):
                 parts = lay_out(text, with_relations=place_of(block.path) is Place.NOTE)
                 tokens = [word for at in parts.prose for word in parts.lines[at - 1].split()]
             yield tokens
+
+
+def lay_out_restructured(text: str) -> NoteText:
+    """Find the parts of a decision record in reStructuredText. What is indented there is a sample or a quotation."""
+    lines, plain = split_lines(text), canonical(text)
+    shown = ["" if line[:1].isspace() else line for line in RESTRUCTURED.shown("", plain).split("\n")]
+    titles = ((block.name, block.header) for block in RESTRUCTURED.parse("record.rst", plain).blocks if block.header)
+    title, (first, last) = next(titles, ("", (1, 0)))
+    return NoteText(lines, FrontMatter(), title, first, range(first, last + 1), None, {}, shown)
 
 
 def _declared(note: Note) -> Iterator[Reference]:
