@@ -32,7 +32,7 @@ class Mark(NamedTuple):
     """Those that it shares with the claim."""
     names: str
     values: str
-    """A hash of its operators, numbers and truth values, and of those strings that the note spells."""
+    """A hash of its operators, numbers and truth values, and of the strings that are numeric or in the note."""
     logic: str
     """A hash of its comparisons and logical operators. Each hash is empty if there is nothing to hash."""
     is_branch: bool
@@ -77,7 +77,7 @@ def sketch(code: Sequence[Statement], claim: Claim, own_name: str = "") -> Sketc
     def is_value(token: str) -> bool:
         if token.startswith(QUOTE):
             parts = {stem for part in re.findall(r"[^\W_]+", token) for stem in vocabulary.terms(part)}
-            return bool(parts) and parts <= words
+            return bool(parts) and (parts <= words or all(map(str.isdigit, parts)))
         return token in _LOGIC or token in _ARITHMETIC or token[0].isdigit() or token.lower() in _TRUTHS
 
     for statement in code:
