@@ -9,6 +9,8 @@ from kenning.graph.verification import Verification, verifications
 from kenning.model.edges import Edge
 from kenning.parse.specs import is_test_path
 
+TEST = "test "
+"""Starts the name of the check that holds a test's result. The test's id follows."""
 COVERAGE = "coverage "
 """Starts the name of the check that holds what a test ran. The test's id follows."""
 

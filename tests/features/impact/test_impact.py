@@ -6,6 +6,8 @@ import pytest
 from repository import ids
 
 import kenning
+from kenning.features.impact import users_of
+from kenning.graph.change import Change
 
 SHAPES = {
     "shapes.py": """
@@ -79,6 +81,47 @@ def test_an_override_is_run_only_by_the_tests_that_make_its_class(repo):
     assert [edge.rel for edge in answer.items[0].route] == ["calls", "overrides", "calls", "calls", "calls"]
     assert not answer.items[0].certain
     assert not answer.complete
+
+
+RANKED = {
+    "shop/prices.py": "def round_price(x): return x\ndef quote(x): return round_price(x)\ndef discount(x): return x\n",
+    "test_cart.py": "from shop.prices import *\n" + "".join(f"def test_a{n}(): round_price({n})\n" for n in range(9)),
+    "test_money.py": "from shop.prices import *\ndef test_rounding(): quote(1)\ndef test_z(): discount(1)\n",
+}
+
+
+def in_order(repo, *names, **options):
+    return [each.partition("::")[2] for each in ids(repo.workspace.impact(*names, tests=True, limit=None, **options))]
+
+
+def test_a_test_that_is_named_after_the_change_comes_before_nearer_ones(repo):
+    assert in_order(repo.write(RANKED), "round_price")[:2] == ["test_rounding", "test_a0"]
+
+
+def test_each_changed_block_has_a_test_among_the_first(repo):
+    assert "test_z" in in_order(repo.write(RANKED), "round_price", "discount")[:3]
+
+
+def test_a_test_that_last_failed_comes_first_and_then_one_that_has_changed(repo):
+    repo.write(RANKED).commit().workspace.observe(
+        '<testsuite><testcase name="test_a7"><failure/></testcase></testsuite>'
+    )
+    repo.replace("shop/prices.py", "round_price(x): return x", "round_price(x): return +x")
+    repo.replace("test_cart.py", "round_price(5)", "round_price(50)")
+    assert in_order(repo, diff="HEAD")[:3] == ["test_a7", "test_a5", "test_rounding"]
+
+
+def test_the_users_of_an_edited_block_and_of_a_removed_one_are_found(repo):
+    repo.write(SHAPES).commit().replace("shapes.py", "def scale(x): return x\n", "")
+    repo.replace("shapes.py", "def total(shape: Shape)", "def total(shape: Shape, unit)")
+    with repo.workspace._source.now() as now:
+        change = Change.since(now, "HEAD")
+        users = users_of(now, change, [*change.removed, *change.changed])
+    assert [(user.name, edge.rel) for user, edge in users.items()] == [
+        ("test_shapes.py", "imports"),
+        ("measure", "calls"),
+        ("area", "mentions"),
+    ]
 
 
 def test_an_implicit_call_is_followed(repo):

@@ -1,6 +1,6 @@
-from .affected import Affected as Affected, Impact as Impact, impact as impact
+from .affected import Affected as Affected, Impact as Impact, impact as impact, users_of as users_of
 from .observing import Observation as Observation, Observed as Observed, observe as observe
-from .observing.failures import TEST as TEST, failures as failures
+from .observing.failures import failures as failures
 from .observing.frames import fit_to_keep as fit_to_keep, withheld as withheld
 from .outside import changed_outside as changed_outside, inherited_settings as inherited_settings
 from .selecting import NeededTests as NeededTests

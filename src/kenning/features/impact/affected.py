@@ -15,7 +15,7 @@ from kenning.graph.change import Change, unread_since
 from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.model.edges import Edge
+from kenning.model.edges import Edge, Effect, effect_of
 from kenning.model.errors import BadRequest
 from kenning.model.ids import name_of
 from kenning.model.results import Item, Listing, bounded
@@ -65,6 +65,22 @@ def impact(
     if foreign := len(needed.routes) - len(needed.of(runner_named(runner)[0])):
         doubts.append(f"{runner} cannot run {foreign} of the tests")
     return _answer(snapshot, needed.routes, doubts, arguments, limit)
+
+
+def users_of(snapshot: Snapshot, change: Change, blocks: Sequence[Block]) -> dict[Block, Edge]:
+    """What calls, names, imports or overrides some blocks that a change has edited or removed, certain edges first.
+
+    A removed block has no edges, so its users are the code that still spells its name and means no other block by it.
+    """
+    reach, removed = Reach(snapshot, change, (), ()), {block.id for block in change.removed}
+    edges: list[Edge] = []
+    for block in blocks:
+        edges += (link.edge for link in reach.namers(block)) if block.id in removed else snapshot.edges_to(block.id)
+    users: dict[Block, Edge] = {}
+    for edge in sorted(edges, key=lambda edge: not edge.certain):
+        if edge.src != edge.dst and (effect_of(edge.rel) is Effect.CODE or edge.dst in removed):
+            users.setdefault(snapshot.known(edge.src), edge)
+    return users
 
 
 def _arguments(needed: NeededTests, name: str) -> list[tuple[str, ...]]:

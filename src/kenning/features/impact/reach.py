@@ -27,6 +27,7 @@ class Reach:
         """`also` are more blocks to take as changed, and `unread` the changed files whose text is left out."""
         structure, removed = Structure(snapshot, collection(snapshot)), change.removed
         self.edited = [*also, *change.changed]
+        """The blocks that have changed themselves. `changed` also has all that lie in them."""
         changed = list({inner.id: inner for block in self.edited for inner in snapshot.within(block)}.values())
         self.structure, self.changed, self.removed, self.unread = structure, changed, removed, unread
         self._removed = {block.id: block for block in removed}
@@ -52,11 +53,11 @@ class Reach:
         if node not in self.starts:
             return self._rules.links(node)
         if node.aspect is Aspect.MISSES:
-            return [*self._observers(node.subject), *self._namers(self._removed[node.subject])]
+            return [*self._observers(node.subject), *self.namers(self._removed[node.subject])]
         block = self.structure.block(node.subject)
         links = self._rules.links(node)
         if not spec_of(block.path).family:
-            return [*links, *self._namers(self.structure.block(block.path))]
+            return [*links, *self.namers(self.structure.block(block.path))]
         if not (observers := self._observers(block.id)):  # New code is likely run by the tests that ran its callers.
             callers = (link.far.subject for link in links if link.edge.rel == "calls")
             observers = [
@@ -77,7 +78,7 @@ class Reach:
         """The change itself makes their coverage expire, so that counts too."""
         return [WalkLink(runs(edge.src), edge) for edge in self._tested.observed_to(block_id, expired_too=True)]
 
-    def _namers(self, block: Block) -> Iterator[WalkLink]:
+    def namers(self, block: Block) -> Iterator[WalkLink]:
         """The code that names a removed definition, or a file that is not code, and means no other block by it."""
         if block.kind in DEFINITIONS or (block.kind is Kind.FILE and not spec_of(block.path).family):
             for namer in self._spelling.anywhere(block.name):

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from kenning.features.impact.observing.failures import TEST
 from kenning.features.impact.observing.frames import fit_to_keep, frames
 from kenning.features.impact.observing.matching import Matcher
 from kenning.features.impact.observing.reports import MAX_REPORT_BYTES, Case, RunReport, read_report
 from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
-from kenning.graph.tested import COVERAGE, Tested
+from kenning.graph.tested import COVERAGE, TEST, Tested
 from kenning.graph.verification import Check, Result, record
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest, KenningWarning, OutOfScope

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from kenning.features.impact.observing.frames import frames, withheld
 from kenning.features.impact.observing.matching import Matcher
 from kenning.graph.snapshot import Snapshot
+from kenning.graph.tested import TEST
 from kenning.graph.verification import Result, verifications
 from kenning.model.blocks import Block
-
-TEST = "test "
-"""Starts the name of the check that holds a test's result. The test's id follows."""
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kenning.features.impact import TEST
 from kenning.features.notes import Library, Verdicts
 from kenning.graph.snapshot import Snapshot
+from kenning.graph.tested import TEST
 from kenning.graph.verification import Check, Result, Verification, record, verifications
 from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest
