@@ -158,6 +158,16 @@ def test_tests_that_no_known_command_runs_keep_a_draft_from_being_verified(repo)
     assert draft.commit(verified=True).items
 
 
+def test_the_usual_command_does_not_verify_a_project_whose_scripts_run_more(repo, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    repo.write(SHOP | {"a.py": DOCTEST, "Makefile": "test:\n\tpytest --doctest-modules\n"})
+    draft = kenning.Workspace(repo.root, writer="w").draft
+    draft.write("cap", "def cap(cents):\n    return cents")
+    assert draft.diff(check=True, unconfined=True, env="PYTEST_DISABLE_PLUGIN_AUTOLOAD=1").ok
+    with pytest.raises(kenning.Unverified, match="runs all the tests in Python"):
+        draft.commit(verified=True)
+
+
 @pytest.mark.parametrize("setting", ["exclude = '*.md'", "exclude = '*.toml'", "exclude = '.*'", "deny = '*.md'"])
 def test_no_scope_lets_a_stale_note_pass(tax, setting):
     tax.workspace.note.new("gotcha", "ties", anchor="round_cents")

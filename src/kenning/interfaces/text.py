@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from kenning.model.errors import KenningError
 from kenning.model.ids import split_id
@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Placed = TypeVar("Placed", bound="Item")
+
+
+class _HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+Identified = TypeVar("Identified", bound=_HasId)
 
 
 def place(item: Item, known_path: str = "") -> str:
@@ -42,6 +50,14 @@ def by_file(items: Iterable[Placed], describe: Callable[[Placed], str]) -> Itera
     for path, (first, *others) in files.items():
         yield _joined(place(first), describe(first))
         yield from (_joined(" " + place(item, path), describe(item)) for item in others)
+
+
+def after_paths(items: Iterable[Identified]) -> Iterator[tuple[Identified, str]]:
+    """Each item with the path of the one before it, for a listing that keeps its own order."""
+    path = ""
+    for item in items:
+        yield item, path
+        path = split_id(item.id)[0]
 
 
 def _joined(start: str, description: str) -> str:

@@ -51,7 +51,7 @@ class CheckPlan:
     doubts: tuple[str, ...]
     """Why more tests may be affected than were found."""
     unrun: tuple[Toolchain, ...]
-    """Those that should run tests, and for which no command is known."""
+    """Those that should run tests, and for which no command is known that runs them all."""
 
 
 @dataclass(frozen=True)
@@ -72,16 +72,18 @@ def plan(snapshot: Snapshot, change: Change, also: Sequence[Block] = ()) -> Chec
 
     `also` are more blocks to treat as changed.
     """
-    checks, runners = _configured(snapshot)
+    checks, configured = _configured(snapshot)
     needed = NeededTests(snapshot, change, [*change.affected, *also])
     steps, unrun = [CheckCommand(command) for command in checks], []
     for toolchain in TOOLCHAINS.values():
         if not needed.of(toolchain) and not needed.may_have_more(toolchain):
             continue
-        if toolchain not in runners:
+        usual = (each for each in toolchain.runners if each.command and each.is_used_in(snapshot))
+        runner = configured.get(toolchain) or next(usual, None)
+        if not runner or (toolchain not in configured and runner.is_scripted(needed.structure)):
             unrun.append(toolchain)
-        elif runners[toolchain].command:
-            steps += _test_commands(needed, toolchain, runners[toolchain])
+        if runner and runner.command:
+            steps += _test_commands(needed, toolchain, runner)
     tests, doubts = sorted(needed.routes, key=lambda test: test.id), list(needed.doubts)
     if missed := {test.id for test in tests}.difference(*(step.tests for step in steps)):
         doubts.append(f"no runner is known for {len(missed)} of the tests")
@@ -164,7 +166,7 @@ def _with_needs(snapshot: Snapshot, starts: Sequence[Block]) -> tuple[Block, ...
 
 
 def _configured(snapshot: Snapshot) -> tuple[list[str], dict[Toolchain, Runner]]:
-    """The checks, and each toolchain's runner with its command. Of two runners for one, the first is used."""
+    """The checks, and the runners that the config gives a command. Of two for one toolchain, the first is used."""
     settings = read_settings(read_config(snapshot.root))
     checks, tests = settings.get("checks", []), settings.get("tests", {})
     checks = [checks] if isinstance(checks, str) else checks
@@ -179,8 +181,4 @@ def _configured(snapshot: Snapshot) -> tuple[list[str], dict[Toolchain, Runner]]
         except BadRequest as error:
             raise BadConfig(f"{CONFIG}: under tests, {error}") from error
         runners.setdefault(toolchain, replace(runner, command=command.strip()))
-    for toolchain in TOOLCHAINS.values():
-        for runner in toolchain.runners:
-            if runner.command and runner.is_used_in(snapshot):
-                runners.setdefault(toolchain, runner)
     return [each.strip() for each in checks], runners

@@ -61,7 +61,7 @@ class Verifier:
         if unrun := self._plan.unrun:
             name, language = unrun[0].runners[0].name, unrun[0].language
             advice = f'give it in {CONFIG}, as `tests = {{ {name} = "COMMAND" }}`, or give "" if `checks` runs them'
-            raise Unverified(f"no command is known that runs the tests in {language}; {advice}")
+            raise Unverified(f"no command is known that runs all the tests in {language}; {advice}")
         if not self._plan.steps:
             raise Unverified(f"no test reaches this draft and {CONFIG} has no checks, so add one of them")
         known = {each.name: each for each in verifications(self._view, self._subject)}

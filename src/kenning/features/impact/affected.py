@@ -52,7 +52,9 @@ def impact(
     if runner is not None and not runner_named(runner)[1].select:
         raise BadRequest(f"{runner} takes no selection of tests; run its whole suite, or use --tests")
     change = Change() if diff is None else Change.since(snapshot, diff)
-    unread = [] if diff is None else [*unread_since(snapshot, diff, change), *changed_outside(snapshot, diff)]
+    unread = (
+        [] if diff is None else [*unread_since(snapshot, diff, change), *changed_outside(snapshot, change.base or diff)]
+    )
     named = [block for name in names for block in look_up_all(snapshot, name)]
     if not tests and runner is None:
         reach = Reach(snapshot, change, named, unread)

@@ -17,7 +17,6 @@ from kenning.model.edges import Effect, effect_of
 from kenning.model.ids import name_of
 from kenning.model.scope import Omission
 from kenning.parse.specs import Spec, is_test_path
-from kenning.text.words import Vocabulary
 
 _MAY_HIDE = "and may hold a test or lead to one"
 
@@ -85,8 +84,7 @@ def _sources_in(root: str, top: str) -> Iterator[str]:
 
 
 def _doing(structure: Structure, toolchain: Toolchain, unseen: Unseen) -> Iterator[str]:
-    terms = Vocabulary().terms(unseen.word)[-1:]  # Of a compound word, the last term is the whole.
-    for path in structure.snapshot.paths_with(terms) if terms else structure.snapshot.paths():
+    for path in structure.paths_with(unseen.word):
         is_able = unseen.files(path) if unseen.files else toolchain_of(path) is toolchain
         does = is_able and re.search(unseen.pattern, structure.text(path))
         if does and (unseen.files or _is_run_by_tests(structure, path)):

@@ -28,7 +28,7 @@ class NeededTests:
     ) -> None:
         """`also` are more blocks to take as changed, and `unread` the changed files whose text is left out."""
         self._reach = Reach(snapshot, change, also, unread)
-        self._structure = self._reach.structure
+        self.structure = self._reach.structure
         self._walk = Walk(self._reach.starts, self._reach.towards_tests, self._reach.is_test)
         self.changed = self._reach.changed
         """The changed blocks, with all that lie in them."""
@@ -36,7 +36,7 @@ class NeededTests:
     @cached_property
     def routes(self) -> dict[Block, Route | None]:
         """Each test with the way to it, those to run first at the top. A file stands for the examples in it."""
-        found = {self._structure.block(node.subject): route for node, route in self._walk.routes().items()}
+        found = {self.structure.block(node.subject): route for node, route in self._walk.routes().items()}
         found |= {file: route for file, (_, route) in self._examples.items()}
         return {test: found[test] for test in ranked(self._reach, found)}
 
@@ -52,11 +52,11 @@ class NeededTests:
 
     def invocations(self, runner: Runner, tests: Iterable[Block]) -> list[Invocation]:
         """What runs some of them and no others. One whose runner collects none of its tests is left out."""
-        return [each for each in invocations(runner, self._structure, tests) if each.arguments]
+        return [each for each in invocations(runner, self.structure, tests) if each.arguments]
 
     def whole_suite(self, runner: Runner, toolchain: Toolchain) -> list[Invocation]:
         """What runs all of a toolchain's tests: one start for each project that has any, or has changed."""
-        structure, needed = self._structure, self.of(toolchain)
+        structure, needed = self.structure, self.of(toolchain)
         tested = {runner.project(structure, path) for path in self._test_files if toolchain_of(path) is toolchain}
         projects = {folder for folder in tested if not is_test_path(folder) and "testdata/" not in folder}
         projects.update(runner.project(structure, path) for path in self._paths if toolchain_of(path) is toolchain)
@@ -74,7 +74,7 @@ class NeededTests:
             return False
         if toolchain not in map(toolchain_of, self._files):
             return False
-        return toolchain in map(toolchain_of, self._test_files) or any(unseen_tests(self._structure, toolchain))
+        return toolchain in map(toolchain_of, self._test_files) or any(unseen_tests(self.structure, toolchain))
 
     @cached_property
     def _paths(self) -> set[str]:
@@ -82,13 +82,13 @@ class NeededTests:
 
     @cached_property
     def _files(self) -> list[str]:
-        return [file.path for file in self._structure.snapshot.files() if file.omission is not Omission.ENVIRONMENT]
+        return [file.path for file in self.structure.snapshot.files() if file.omission is not Omission.ENVIRONMENT]
 
     @cached_property
     def _test_files(self) -> set[str]:
         """Read or not."""
         found = (test.path for test in self.routes)
-        return {*self._structure.snapshot.paths_with_tests(), *filter(is_test_path, self._files), *found}
+        return {*self.structure.snapshot.paths_with_tests(), *filter(is_test_path, self._files), *found}
 
     @cached_property
     def _examples(self) -> dict[Block, tuple[Toolchain, Route]]:
@@ -98,7 +98,7 @@ class NeededTests:
 
     def _with_examples(self, toolchain: Toolchain) -> Iterator[tuple[Block, Route]]:
         """Examples leave no edge, so a file's are taken if it has, or they name, code that the change reaches."""
-        structure = self._structure
+        structure = self.structure
         if not (examples := toolchain.examples(structure)):
             return
         reached = (structure.block(node.subject) for node in self._reach.nodes if node.aspect is Aspect.RUNS)

@@ -10,7 +10,6 @@ from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.parse.specs import spec_of
 from kenning.text.lines import pieces
-from kenning.text.words import Vocabulary
 
 _QUOTED = re.compile(r"""["'](\w+)(?=["'])""")
 
@@ -20,7 +19,6 @@ class Spelling:
 
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
-        self._vocabulary = Vocabulary()
         self._files = cache(self._files_with)
         self._family = cache(lambda path: spec_of(path).family)
         self._pieces = cache(self._cut)
@@ -68,8 +66,7 @@ class Spelling:
                 yield block
 
     def _files_with(self, word: str) -> list[str]:
-        terms = self._vocabulary.terms(word)[-1:]  # Of a compound word, the last term is the whole.
-        return list(filter(self._family, self._structure.snapshot.paths_with(terms)))
+        return list(filter(self._family, self._structure.paths_with(word)))
 
     def _strings_in(self, path: str) -> dict[str, list[int]]:
         offsets = defaultdict(list)

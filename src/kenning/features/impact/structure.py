@@ -12,6 +12,7 @@ from kenning.model.edges import Edge
 from kenning.model.names import qualified_name
 from kenning.parse.specs import is_test_path, spec_of
 from kenning.text.lines import split_lines
+from kenning.text.words import Vocabulary
 
 _TYPES = (Kind.CLASS, Kind.TYPE)
 _INERT_BASE = re.compile(r"\b(object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*Enum|\w*Exception|\w*Error)$")
@@ -24,6 +25,7 @@ class Structure:
         """`collects` tells the tests that their parser could not."""
         self.snapshot = snapshot
         self.collects = collects
+        self._vocabulary = Vocabulary()
         self._blocks: dict[str, Block] = {}
         self._children: dict[str | None, list[Block]] = {}
         self._with_tests: set[str] = set()
@@ -76,6 +78,11 @@ class Structure:
         """The bases of a class as its code spells them, whether or not the workspace defines them."""
         symbol = self._symbols(cls.path).get(qualified_name(cls))
         return symbol.bases if symbol else []
+
+    def paths_with(self, word: str) -> list[str]:
+        """The files that may have a word, by the search index. Any file has the empty one."""
+        terms = self._vocabulary.terms(word)[-1:]  # Of a compound word, the last term is the whole.
+        return self.snapshot.paths_with(terms) if word else self.snapshot.paths()
 
     def outgoing(self, block: Block, rel: str) -> list[Edge]:
         """A block's own edges of one relation."""

@@ -16,8 +16,7 @@ from kenning.interfaces.command import (
     repeated,
     value,
 )
-from kenning.interfaces.commands.impact import after_paths
-from kenning.interfaces.text import cut, place, short_id
+from kenning.interfaces.text import after_paths, cut, place, short_id
 
 if TYPE_CHECKING:
     from kenning import Checked, CheckedDiff, Committed, DraftChange, DraftDiff, Edited, Evaluated, Ran

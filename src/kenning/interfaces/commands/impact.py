@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import (
     CHANGE,
@@ -16,7 +16,7 @@ from kenning.interfaces.command import (
     positional,
     value,
 )
-from kenning.interfaces.text import by_file, cut, place, short_id
+from kenning.interfaces.text import after_paths, by_file, cut, place, short_id
 from kenning.model.errors import KenningWarning
 from kenning.model.ids import split_id
 
@@ -25,22 +25,6 @@ if TYPE_CHECKING:
     from kenning.model.edges import Edge
 
 _BACKWARDS = {"calls": "called by", "contains": "in", "overrides": "overridden by", "uses": "used by"}
-
-
-class _HasId(Protocol):
-    @property
-    def id(self) -> str: ...
-
-
-_Listed = TypeVar("_Listed", bound=_HasId)
-
-
-def after_paths(items: Iterable[_Listed]) -> Iterator[tuple[_Listed, str]]:
-    """Each item with the path of the one before it, which the reader has just seen."""
-    path = ""
-    for item in items:
-        yield item, path
-        path = split_id(item.id)[0]
 
 
 def _impact(impact: Impact) -> Iterator[str]:

@@ -16,8 +16,7 @@ from kenning.interfaces.command import (
     value,
 )
 from kenning.interfaces.commands.drafts import SANDBOX, checked
-from kenning.interfaces.commands.impact import after_paths
-from kenning.interfaces.text import cut, short_id
+from kenning.interfaces.text import after_paths, cut, short_id
 
 if TYPE_CHECKING:
     from kenning import Activation, Conformance, Fact, FactChange, MissionReport, RequirementView, Split

@@ -41,6 +41,7 @@ class _Settings(NamedTuple):
     files: tuple[str, ...]
     classes: tuple[str, ...]
     functions: tuple[str, ...]
+    options: str
     doctests: tuple[str, ...]
     """Patterns for the names of the files whose examples it is told to run."""
 
@@ -59,7 +60,9 @@ def read_settings(structure: Structure) -> _Settings:
     if "--doctest-modules" in options:
         doctests = ["*.py", *(doctests or ["test*.txt"])]
     files = words("python_files", "test_*.py *_test.py")
-    return _Settings(files, words("python_classes", "Test"), words("python_functions", "test"), tuple(doctests))
+    return _Settings(
+        files, words("python_classes", "Test"), words("python_functions", "test"), options, tuple(doctests)
+    )
 
 
 def _section(name: str, text: str) -> Mapping[str, Any] | None:

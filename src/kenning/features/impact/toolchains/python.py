@@ -24,6 +24,9 @@ from kenning.parse.specs import is_prose
 
 _GUIDES = "test*.txt"
 """pytest runs the examples in these unasked."""
+_NAMING = ("python_files", "python_classes", "python_functions")
+_PLUGINS = ("doctest", "xdoctest", "nbval", "nbmake", "markdown-docs")
+"""Each starts the flags by which a plugin collects more."""
 
 
 def _select(structure: Structure, tests: Sequence[Block], folder: str) -> Iterator[str]:
@@ -69,12 +72,20 @@ def _has_unread_settings(path: str) -> bool:
     return path not in SETTINGS and _may_start_pytest(path)
 
 
-_NAMING = ("python_files", "python_classes", "python_functions")
-_PLUGINS = ("doctest", "xdoctest", "nbval", "nbmake", "markdown-docs")
+def _is_scripted(structure: Structure) -> bool:
+    """A script gives it a flag that collects more, and its settings do not."""
+    given = read_settings(structure).options
+    for word in (each for each in _PLUGINS if f"--{each}" not in given):
+        paths = structure.paths_with(word)
+        scripts = (path for path in paths if not _is_code(path) or basename(path) in ("noxfile.py", "tasks.py"))
+        if any(_may_start_pytest(path) and f"--{word}" in structure.text(path) for path in scripts):
+            return True
+    return False
+
 
 TOOLCHAIN = Toolchain(
     "Python",
-    (Runner("pytest", "python3 -m pytest -q", _select),),
+    (Runner("pytest", "python3 -m pytest -q", _select, is_scripted=_is_scripted),),
     unseen=(
         *(Unseen(word, f"--{word}", COLLECTS, _may_start_pytest) for word in _PLUGINS),
         Unseen("doctest_plus", r"\bdoctest_plus\b", COLLECTS, _may_start_pytest),

@@ -47,6 +47,8 @@ class Runner:
     """The arguments that make it work in a folder."""
     flags: Callable[[Structure, str], tuple[str, ...]] = lambda structure, path: ()
     """The arguments without which it passes over a file."""
+    is_scripted: Callable[[Structure], bool] = lambda structure: False
+    """Whether the project's scripts make it run tests that `command` would not."""
 
     def is_used_in(self, snapshot: Snapshot) -> bool:
         """Whether it is the runner of a project that has code of its language."""
