@@ -35,16 +35,17 @@ def problem_lines(problem: Problem) -> Iterator[str]:
 
 def annotation_lines(problem: Problem) -> Iterator[str]:
     """A problem as one workflow command."""
-    where = {
-        "file": problem.path,
-        "line": problem.start,
-        "endLine": problem.end,
-        "title": f"{problem.problem} {problem.id}",
-    }
+    title, message = f"{problem.problem} {problem.id}", "\n".join([problem.why, *_details(problem)])
+    yield annotation(problem.severity, problem.path, problem.start, problem.end, title, message)
+
+
+def annotation(level: str, path: str, start: int, end: int, title: str, message: str) -> str:
+    """The workflow command that marks some lines."""
+    where = {"file": path, "line": start, "endLine": end, "title": title}
     fields = ",".join(
         f"{name}={_escaped(str(each)).replace(':', '%3A').replace(',', '%2C')}" for name, each in where.items()
     )
-    yield f"::{problem.severity} {fields}::{_escaped(chr(10).join([problem.why, *_details(problem)]))}"
+    return f"::{level} {fields}::{_escaped(message)}"
 
 
 def _details(problem: Problem) -> list[str]:

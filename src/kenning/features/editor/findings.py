@@ -14,7 +14,7 @@ from kenning.features.notes import (
     Problem,
     Severity,
     Verdicts,
-    Watched,
+    WatchedId,
     WatchState,
     find_leftovers,
     fingerprints_in,
@@ -118,7 +118,7 @@ class Findings:
                 if standing not in _NOT_OF_THE_CODE and path in (watch.target, split_id(watch.target)[0]):
                     yield self._at_watch(path, subject, watch, standing)
 
-    def _at_watch(self, path: str, subject: Note | Link, watch: Watched, standing: WatchState) -> Finding:
+    def _at_watch(self, path: str, subject: Note | Link, watch: WatchedId, standing: WatchState) -> Finding:
         name, why = subject_name(subject), reasons([(watch, standing)], standing)
         if standing not in _STALE:
             severity, message = Urgency.INFORMATION, f"{name} may be out of date: {why}"
@@ -138,14 +138,14 @@ class Findings:
                 found.setdefault(path, []).append(subject)
         return found
 
-    def _is_new(self, subject: Note | Link, watch: Watched) -> bool:
+    def _is_new(self, subject: Note | Link, watch: WatchedId) -> bool:
         return all(each != watch or standing not in _STALE for each, standing in self._saved.own(subject).findings)
 
     @cached_property
     def _saved(self) -> Verdicts:
         return Verdicts(Library(self._scene.present))
 
-    def _place(self, path: str, subject: Note | Link, watch: Watched) -> Span:
+    def _place(self, path: str, subject: Note | Link, watch: WatchedId) -> Span:
         """At the watched block, at what it has been renamed to, or else at the top of its file."""
         text, blocks = self._scene.text(path), self._scene.snapshot.blocks_in(path)
         if block := self._scene.snapshot.block(watch.target):

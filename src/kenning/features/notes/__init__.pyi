@@ -2,6 +2,7 @@ from .author import Author as Author, Wording as Wording, Written as Written
 from .branches import Blame as Blame, GoverningNote as GoverningNote, caused_by as caused_by, governing as governing
 from .checking import CheckOptions as CheckOptions, check as check, errors_first as errors_first
 from .committed import Committed as Committed
+from .excerpts import claim_of as claim_of
 from .explaining import explained as explained
 from .fingerprints import ABSENT as ABSENT, Fingerprints as Fingerprints, fingerprints_in as fingerprints_in
 from .fix import ends as ends, follow_moves as follow_moves, move as move
@@ -17,5 +18,5 @@ from .sections import RuleSections as RuleSections, bearing_sections as bearing_
 from .similarity import Duplicate as Duplicate
 from .spelling import word as word
 from .standings import WatchState as WatchState
-from .suggestions import Suggestion as Suggestion
-from .watches import Watched as Watched
+from .suggesting import Suggestion as Suggestion
+from .watches import WatchedId as WatchedId

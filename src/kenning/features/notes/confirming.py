@@ -6,13 +6,13 @@ from dataclasses import replace
 from kenning.features.notes.evidence import claim_hash
 from kenning.features.notes.fingerprints import ABSENT
 from kenning.features.notes.freshness import Verdicts, subject_name
-from kenning.features.notes.watches import Depth, Watched
+from kenning.features.notes.watches import Depth, WatchedId
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest, UnknownId
 from kenning.model.notes import Confirmation, Confirmer, Link, Note
 
 
-def confirmation_of(verdicts: Verdicts, subject: Note | Link, by: str, watches: Iterable[Watched]) -> Confirmation:
+def confirmation_of(verdicts: Verdicts, subject: Note | Link, by: str, watches: Iterable[WatchedId]) -> Confirmation:
     """A confirmation of some things that a note or link watches, as they are now. It refuses what is gone."""
     name, fingerprints = subject_name(subject), verdicts.assessor.fingerprints
     watched = {}

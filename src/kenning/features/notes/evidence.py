@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from kenning.features.notes.library import Library
 from kenning.features.notes.quotes import quoted_statements
-from kenning.features.notes.signals import Alarm, Comparison
+from kenning.features.notes.signals import Alarm, SketchPair
 from kenning.features.notes.sketches import Sketch, sketch
 from kenning.features.notes.substance import substance
 from kenning.model.blocks import CALLABLES, Block, Kind
@@ -22,7 +22,7 @@ def claim_hash(note: Note) -> str:
     return _hash("\0".join(part) for part in parts)
 
 
-class Evidence:
+class ClaimEvidence:
     """The evidence in one snapshot's code. A block is parsed only when it is asked about."""
 
     def __init__(self, library: Library) -> None:
@@ -57,7 +57,7 @@ class Evidence:
         new = self.sketch(note, block)
         helpers, constants = (cache(partial(self._used, note, block, kinds)) for kinds in (CALLABLES, {Kind.VARIABLE}))
         olds = (Sketch.read(each.sketches[block.id], note.claim) for each in confirmations)
-        return set.intersection(*(Comparison(note.claim, old, new, helpers, constants).alarms() for old in olds))
+        return set.intersection(*(SketchPair(note.claim, old, new, helpers, constants).alarms() for old in olds))
 
     def _used(self, note: Note, block: Block, kinds: Collection[Kind]) -> Sketch:
         """The sketch of the definitions of some kinds that a block calls or uses."""

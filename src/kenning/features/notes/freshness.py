@@ -10,7 +10,7 @@ from kenning.features.notes.fingerprints import PRESENT
 from kenning.features.notes.library import Library
 from kenning.features.notes.signals import Alarm
 from kenning.features.notes.standings import Assessor, WatchState
-from kenning.features.notes.watches import Watched, Watches
+from kenning.features.notes.watches import WatchedId, Watches
 from kenning.model.edges import Effect
 from kenning.model.notes import WITHDRAWN, Confirmer, Freshness, Link, Note
 
@@ -37,7 +37,7 @@ class Verdict:
     """Who vouches for a valid note. It is a person only if a person confirmed all that it watches."""
     cause: str | None = None
     """The note from which it inherits its staleness."""
-    findings: tuple[tuple[Watched, WatchState], ...] = ()
+    findings: tuple[tuple[WatchedId, WatchState], ...] = ()
     """The watches that are not as confirmed."""
     alarms: frozenset[tuple[str, Alarm]] = frozenset()
     """Why a change is thought to touch the claim, for each watched id."""
@@ -175,7 +175,7 @@ class Verdicts:
         return Verdict(Freshness.VALID, f"confirmed by a {by}", by, findings=findings)
 
 
-def reasons(findings: Iterable[tuple[Watched, WatchState]], *wanted: WatchState) -> str:
+def reasons(findings: Iterable[tuple[WatchedId, WatchState]], *wanted: WatchState) -> str:
     """The findings of some kinds, in words."""
     found = [_REASONS[standing].format(watch.target) for watch, standing in findings if standing in wanted]
     rest = [f"and {len(found) - _REASONS_SHOWN} more"] if len(found) > _REASONS_SHOWN else []

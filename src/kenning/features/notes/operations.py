@@ -5,7 +5,7 @@ from kenning.features.notes.author import Author, Wording, Written
 from kenning.features.notes.library import Library
 from kenning.features.notes.listing import NoteItem, list_notes
 from kenning.features.notes.similarity import Duplicate, duplicates
-from kenning.features.notes.suggestions import Suggestion, suggest
+from kenning.features.notes.suggesting import Suggestion, suggest
 from kenning.graph.source import Source
 from kenning.model.arguments import Several, each
 from kenning.model.results import Listing
@@ -79,7 +79,7 @@ class Notes:
         return self._source.write(lambda snapshot: identity.remove(Author(snapshot), id), reason="note remove")
 
     def suggest(self, *, limit: int | None = 20) -> Listing[Suggestion]:
-        """Anchors that notes seem to lack, and busy code that has no note."""
+        """Notes that commits and comments ask for, anchors that notes seem to lack, and busy code with no note."""
         return self._source.read(lambda snapshot: suggest(snapshot, limit))
 
     def duplicates(self, *, limit: int | None = 20) -> Listing[Duplicate]:

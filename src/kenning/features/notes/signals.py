@@ -39,7 +39,7 @@ class Alarm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SketchPair:
     """One piece of code as it was confirmed and as it is."""
 
     claim: Claim

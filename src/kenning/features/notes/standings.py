@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from kenning.features.notes.evidence import Evidence, claim_hash
+from kenning.features.notes.evidence import ClaimEvidence, claim_hash
 from kenning.features.notes.fingerprints import ABSENT, PRESENT, Fingerprints
 from kenning.features.notes.library import Library
 from kenning.features.notes.signals import Alarm, Signal
-from kenning.features.notes.watches import Depth, Watched
+from kenning.features.notes.watches import Depth, WatchedId
 from kenning.model.notes import Confirmation, Link, Note
 
 
@@ -42,9 +42,9 @@ class Assessor:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self.fingerprints, self.evidence = Fingerprints(library), Evidence(library)
+        self.fingerprints, self.evidence = Fingerprints(library), ClaimEvidence(library)
 
-    def assess(self, subject: Note | Link, watch: Watched, confirmations: Sequence[Confirmation]) -> Assessment:
+    def assess(self, subject: Note | Link, watch: WatchedId, confirmations: Sequence[Confirmation]) -> Assessment:
         """How one thing that a note or link watches stands."""
         target, depth = watch
         having = [each for each in confirmations if target in each.watched]
@@ -70,7 +70,7 @@ class Assessor:
             return Assessment(WatchState.UNKNOWN_SCHEME)
         return self._change(subject, target, having) if isinstance(subject, Note) else Assessment(WatchState.CHANGED)
 
-    def _absent(self, watch: Watched, having: Sequence[Confirmation]) -> Assessment:
+    def _absent(self, watch: WatchedId, having: Sequence[Confirmation]) -> Assessment:
         if self._library.is_elsewhere(watch.target):
             return Assessment(WatchState.NOT_CHECKED_OUT)
         accepting = [each for each in having if watch.depth is Depth.MEMORY and each.watched[watch.target] == ABSENT]

@@ -26,7 +26,7 @@ class Depth(Enum):
     """It was named and watched once, and is gone. A confirmation can accept that."""
 
 
-class Watched(NamedTuple):
+class WatchedId(NamedTuple):
     """One thing that is watched."""
 
     target: str
@@ -40,7 +40,7 @@ class Watches:
         self._library = library
         self._named = cache(library.snapshot.ids_named)
 
-    def of(self, subject: Note | Link) -> list[Watched]:
+    def of(self, subject: Note | Link) -> list[WatchedId]:
         """What a note or a link watches now."""
         if isinstance(subject, Link):
             ends = {Effect.BINDS: (subject.src, subject.dst), Effect.ANCHORS: (subject.dst,)}
@@ -53,21 +53,23 @@ class Watches:
         anchors = (*self._library.anchors(subject), *bound)
         return list(dict.fromkeys(watch for each in anchors for watch in self._on(each, names, once)))
 
-    def _on(self, anchor: str, names: Sequence[str], once: Iterable[str]) -> Iterator[Watched]:
+    def _on(self, anchor: str, names: Sequence[str], once: Iterable[str]) -> Iterator[WatchedId]:
         """In a file or folder, what the note names is watched too."""
         is_file = anchor in self._library.versions
         if not is_file and not anchor.endswith("/"):
-            yield Watched(anchor, Depth.CONTENT)
+            yield WatchedId(anchor, Depth.CONTENT)
             return
         if anchor == ROOT:  # Rules for a whole workspace name things in passing.
-            yield Watched(anchor, Depth.EXISTENCE)
+            yield WatchedId(anchor, Depth.EXISTENCE)
             return
         prefix = anchor + "::" if is_file else anchor
         named = {name: [each for each in self._named(name, _NAMEABLE) if each.startswith(prefix)] for name in names}
         gone = sorted(target for target in once if target.startswith(prefix) and named.get(bare_name(target)) == [])
-        yield Watched(anchor, Depth.SIGNATURES if is_file and not gone and not any(named.values()) else Depth.EXISTENCE)
-        yield from (Watched(target, Depth.CONTENT) for targets in named.values() for target in targets)
-        yield from (Watched(target, Depth.MEMORY) for target in gone if self._library.exists(anchor))
+        yield WatchedId(
+            anchor, Depth.SIGNATURES if is_file and not gone and not any(named.values()) else Depth.EXISTENCE
+        )
+        yield from (WatchedId(target, Depth.CONTENT) for targets in named.values() for target in targets)
+        yield from (WatchedId(target, Depth.MEMORY) for target in gone if self._library.exists(anchor))
 
 
 def bare_name(block_id: str) -> str:

@@ -17,6 +17,7 @@ from kenning.interfaces.command import (
     value,
 )
 from kenning.interfaces.text import listed, place, written
+from kenning.text.controls import one_line
 
 if TYPE_CHECKING:
     from kenning import Duplicate, NoteItem, Report, Suggestion, Written
@@ -40,7 +41,8 @@ def _duplicate(pair: Duplicate) -> str:
 
 
 def _suggestion(suggestion: Suggestion) -> str:
-    return f"{place(suggestion)} {suggestion.why}"
+    found = f"{place(suggestion)} {one_line(suggestion.why)}"
+    return f"{found}\n  {suggestion.command}" if suggestion.command else found
 
 
 def _check(workspace: Workspace, format: str = "text", **arguments: Any) -> Report:
@@ -126,7 +128,7 @@ COMMANDS = (
     ),
     Command(
         "note suggest",
-        "propose anchors, and busy code that has no note",
+        "propose notes from commits and comments, each with the command that accepts it",
         "kenning note suggest",
         (),
         listed(_suggestion, "nothing to suggest"),
