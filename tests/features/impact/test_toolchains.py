@@ -70,6 +70,15 @@ def test_pytest_is_given_no_id_that_it_does_not_know(repo):
     assert re.findall(r"(\S+) PASSED", ran) == ["test_flags.py::Loud::test_shared"]
 
 
+def test_pytest_runs_an_imported_test_with_the_fixtures_of_each_file_that_has_it(repo):
+    fixture = "import pytest\n@pytest.fixture\ndef n(): return 2\n"
+    repo.write({"lib.py": "def half(n): pass\n", "checks.py": "import lib\ndef test_shared(n): lib.half(n)\n"})
+    repo.write({"test_a.py": f"import lib\n{fixture}def test_own(n): lib.half(n)\n"})
+    repo.write({"test_b.py": f"from checks import *\nfrom test_a import test_own\n{fixture}"})
+    (arguments,) = runs(repo, "half", "pytest")
+    assert "3 passed" in output(repo, sys.executable, "-m", "pytest", *arguments)
+
+
 def test_pytest_runs_the_examples_that_hold_or_name_the_change(repo):
     repo.write(
         {

@@ -12,7 +12,6 @@ from .sandbox import (
     Isolation as Isolation,
     NoSandbox as NoSandbox,
     Policy as Policy,
-    RunOutcome as RunOutcome,
     Sandbox as Sandbox,
 )
 from .sandbox.limits import Limit as Limit

@@ -28,7 +28,8 @@ SETTINGS = {
 }
 """The files, in the order in which pytest tries them, and its section in each."""
 
-_UNITTEST_FILES = ("test*.py", "*_tests.py")
+_USUAL_FILES = ("test*.py", "*_test.py", "*_tests.py")
+"""Other runners find tests in these, and pytest does if it is given one."""
 _MAY_HIDE_TESTS = re.compile(
     r"importorskip|allow_module_level|\.__test__|abstractmethod|^(del| {,4}raise) |@(parameterized|ddt)", re.M
 )
@@ -102,13 +103,13 @@ class Collector:
         if not (owner := self._structure.owner(block)):
             if block.kind is Kind.VARIABLE or _is_named(block.name, self._settings.functions):
                 name = block.name if self._is_plain(block) else None
-                yield from self._in_files(block, name, block.test)
+                yield from self._in_files(block, name, block.test and _is_file(block.path, _USUAL_FILES))
             return
         for cls in self._structure.descendants(owner):
             prefixes = ("test", "runTest") if self._is_case(cls) else self._settings.functions
             if self._is_test_class(cls) and _is_named(block.name, prefixes):
                 name = f"{qualified_name(cls)}.{block.name}" if self._is_sure(block, cls) else None
-                yield from self._in_files(cls, name, _is_file(cls.path, _UNITTEST_FILES))
+                yield from self._in_files(cls, name, _is_file(cls.path, _USUAL_FILES))
             elif self._structure.has_foreign_base(cls.id) and block.test and self._flag(cls) is not False:
                 yield cls.path, None  # The library's class may be a `TestCase`.
             else:
@@ -126,12 +127,11 @@ class Collector:
         return block.test or not _IS_FIXTURE.search(self._structure.above(block))
 
     def _in_files(self, block: Block, name: str | None, is_by_convention: bool) -> Iterator[tuple[str, str | None]]:
-        """A function or class is collected where it is defined, or else by the test files that import it."""
+        """A function or class is collected where it is defined, and by the test files that import it."""
         structure, files = self._structure, self._settings.files
-        if is_by_convention or _is_file(block.path, files):
-            if self._flag(structure.block(block.path)) is not False:
-                yield block.path, name
-            return
+        is_in_test_file = is_by_convention or _is_file(block.path, files)
+        if is_in_test_file and self._flag(structure.block(block.path)) is not False:
+            yield block.path, name
         edges = (*structure.edges_to(block.id), *structure.edges_to(block.path))
         for importer in (edge.src for edge in edges if edge.rel == "imports" and _is_file(edge.src, files)):
             if not {block.name, WILDCARD}.isdisjoint(structure.snapshot.symbols(importer)):
