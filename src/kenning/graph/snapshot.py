@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from kenning.model.results import Item
     from kenning.model.scope import Omission, Scope
     from kenning.parse.file import ParsedFile
+    from kenning.store.index.commits import CommitCache
     from kenning.store.index.fingerprints import FingerprintCache
     from kenning.store.index.index import State
     from kenning.store.index.rows import File
@@ -144,6 +146,12 @@ class Snapshot(Reader):
         from kenning.store.index.fingerprints import FingerprintCache
 
         return FingerprintCache(self.location.fingerprints)
+
+    def commit_cache(self) -> CommitCache:
+        """What reads of this repository have learnt of its commits."""
+        from kenning.store.index.commits import COMMIT_CACHE, CommitCache
+
+        return CommitCache(os.path.join(os.path.dirname(self.location.index), COMMIT_CACHE))
 
     def formerly_named(self, name: str) -> Block | None:
         """The block that had this name before a rename. Raises an error if that block has been deleted."""

@@ -4,13 +4,14 @@ import os
 from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import IO, NamedTuple
 
 from kenning.model.errors import BadRequest, BadWorkspace, Refused
 from kenning.model.ids import file_id, file_ids, folders, is_inside, name_of, spellings
 from kenning.model.scope import Omission, matches_file
 from kenning.worktree.git_filters import IndexEntry, checked_out, is_pointer, read_index
+from kenning.worktree.git_folder import common_dir, shallow_commits
 from kenning.worktree.git_program import Process, program, running
 from kenning.worktree.location import Location, locate
 from kenning.worktree.reading import read_file
@@ -40,6 +41,16 @@ class Git:
     def is_usable(self) -> bool:
         """Whether there is a repository and a git to run. If not, no revision names a commit, and all else fails."""
         return self._git_dir is not None and program(self._top) is not None
+
+    @cached_property
+    def shallow_commits(self) -> frozenset[str]:
+        """The commits whose parents a shallow clone lacks."""
+        return shallow_commits(common_dir(self._git_dir)) if self._git_dir else frozenset()
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether it was cloned with a filter, so that old blobs or trees may be missing."""
+        return bool(self._answer("config", "--get-regexp", r"^(extensions\.partialclone|remote\..*\.promisor)$"))
 
     def started(self, *words: str, settings: Mapping[str, str] | None = None) -> AbstractContextManager[Process]:
         """Start a command, so that other work can go on until `finish`."""
@@ -71,7 +82,7 @@ class Git:
         """The commit that a revision names. Raises an error with advice if it names none."""
         if commit := self.commit(revision):
             return commit
-        if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":
+        if self.shallow_commits:
             advice = "this clone is shallow, and `git fetch --unshallow` gets the rest"
         elif ".." in revision:
             advice = "name one and not a range, such as the one that `git merge-base` gives"

@@ -30,6 +30,11 @@ def is_shared(common: str) -> bool:
     )
 
 
+def shallow_commits(common: str) -> frozenset[str]:
+    """The commits at which a shallow clone's history ends."""
+    return frozenset(_text(os.path.join(common, "shallow")).split())
+
+
 def mismatch(root: str, git_dir: str) -> str | None:
     """Why a git folder is not this work tree's. Using it would show another's history, and write to its store."""
     common = common_dir(git_dir)

@@ -5,5 +5,7 @@ from .matching import Match as Match, only_in as only_in, pair as pair
 from .moments import AtCut as AtCut, Past as Past
 from .old_ids import Tombstone as Tombstone, renamed as renamed
 from .operations import Upkeep as Upkeep
+from .reasons import Reason as Reason, Reasons as Reasons, stated_reason as stated_reason
+from .recent import RecentCommit as RecentCommit, RecentHistory as RecentHistory, recent_history as recent_history
 from .restoring import Restored as Restored, restore as restore
 from .versions import Log as Log, LogEntry as LogEntry, Version as Version, log as log

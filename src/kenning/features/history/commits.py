@@ -4,11 +4,19 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kenning.model.errors import BadWorkspace, Refused
 from kenning.model.ids import file_id, is_inside, name_of, spellings
 from kenning.model.scope import Omission
 from kenning.worktree.git import Git, RevisionPath
 
 _READ_AHEAD = 24
+
+
+class NotFetched(Refused):
+    """A partial clone lacks something of the past. Kenning never fetches."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"this partial clone lacks {what}; `git fetch --refetch --no-filter` gets the rest")
 
 
 class Commit(NamedTuple):
@@ -39,7 +47,7 @@ class Commits:
         if not is_inside(name_of(path)):
             return None
         options = ("--parents", "--topo-order", "--encoding=UTF-8", "--format=%at%x00%an%x00%s")
-        output = self.git.run("rev-list", *options, commit, *self._bounds(commit), "--", *spellings(path))
+        output = self._walk("rev-list", *options, commit, *self._bounds(commit), "--", *spellings(path))
         lines = output.decode(errors="replace").split("\n")
         found = [_commit(head, about) for head, about in zip(lines[::2], lines[1::2], strict=False)]
         self._touching[path] = {each.id: each for each in found}
@@ -55,10 +63,27 @@ class Commits:
             self._blobs = {**dict.fromkeys(wanted), **self.git.contents(wanted, self._max_file_bytes)}
         return {path: content for path, name in names.items() if (content := self._blobs[name]) is not None}
 
+    def unfetched(self, commit: str, paths: Sequence[str]) -> list[str]:
+        """Those of some paths with no content that a commit has all the same."""
+        if not paths or not self.git.is_partial:
+            return []
+        names = (name for path in paths for name in spellings(path))
+        listed = self._walk("ls-tree", "-rz", "--name-only", commit, "--", *names)
+        return sorted({*map(file_id, os.fsdecode(listed).split("\0")[:-1])}.intersection(paths))
+
     def changed(self, parent: str, commit: str) -> list[str]:
         """The paths that differ between two commits."""
-        listed = self.git.run("diff-tree", "-r", "--relative", "-z", "--name-only", "--no-renames", parent, commit)
+        listed = self._walk("diff-tree", "-r", "--relative", "-z", "--name-only", "--no-renames", parent, commit)
         return [file_id(name) for name in os.fsdecode(listed).split("\0")[:-1]]
+
+    def _walk(self, *words: str) -> bytes:
+        """The output of a command that reads old trees."""
+        try:
+            return self.git.run(*words)
+        except BadWorkspace:
+            if self.git.is_partial:
+                raise NotFetched("the folders of old commits") from None
+            raise
 
     def _bounds(self, commit: str) -> list[str]:
         if self._depth and self._horizon is None:

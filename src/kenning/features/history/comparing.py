@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 
-from kenning.features.history.lineage import Difference, displacement
+from kenning.features.history.lineage import Difference, displacement, steps
 from kenning.features.history.matching import Match, only_in, pair
 from kenning.features.history.moments import AtCommit, AtCut, Moment, Past, differing
 from kenning.features.history.versions import place_named
@@ -81,6 +81,7 @@ def diff(snapshot: Snapshot, old: str | None, new: str | None, only: Sequence[st
     after = past.named(new) if new is not None else past.now if is_past else _Seen(snapshot, "now")
     paths = differing(before, after)
     places = [_place(snapshot, name, paths) for name in only]
+    places = [_as_named_then(past, (before, after), *place) for place in places]
     # What was asked for must be readable. Other files are read only since a block may have moved to or from one.
     needed = [path for path in paths if not places or any(path.startswith(each) for each, _ in places)]
     needed += (path for path, _ in places if is_stored(path))
@@ -105,6 +106,19 @@ def _place(snapshot: Snapshot, name: str, paths: Sequence[str]) -> tuple[str, st
     if snapshot.paths(folder, limit=1) or any(path.startswith(folder) for path in paths):
         return folder, None
     return place_named(snapshot, name)
+
+
+def _as_named_then(past: Past, states: Sequence[Moment], path: str, block_id: str | None) -> tuple[str, str | None]:
+    """A block's path and id in the states that are compared, which may both be from before a move or a rename."""
+
+    def is_there(path: str, block_id: str) -> bool:
+        return any(file.find(block_id) for state in states for file in state.surviving([path]).values())
+
+    if block_id is None or is_there(path, block_id):
+        return path, block_id
+    moves = (step for step in steps(past.now, path, block_id) if step.change in (Difference.MOVED, Difference.RENAMED))
+    former = ((step.old.block.path, step.old.block.id) for step in moves if step.old)
+    return next((place for place in former if is_there(*place)), (path, block_id))
 
 
 def _is_within(found: _Found, places: Sequence[tuple[str, str | None]]) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
+from kenning.features.history.commits import NotFetched
 from kenning.features.history.matching import DISTINCTIVE, Match, only_in, pair
-from kenning.features.history.moments import AtCommit, AtCut, Edit, Moment
+from kenning.features.history.moments import AtCommit, AtCut, ByCommit, Edit, Moment
 from kenning.model.blocks import Block, Kind
 from kenning.model.stored import is_stored
 from kenning.parse.file import ParsedFile, Placed
@@ -18,6 +19,7 @@ _MAX_FILES_PARSED = 30
 """Of the files in one change, so many are searched for a block's other half: those with most of its lines."""
 _MAX_COMMITS_ABSENT = 100
 """So many of a file's commits are searched for a block that it no longer has."""
+_SHALLOW = "this clone is shallow; `git fetch --unshallow` gets the rest"
 
 
 class Difference(StrEnum):
@@ -44,6 +46,8 @@ class Step:
     seen: AtCut | None = None
     """For a version that git has, the first cut, if that saw it."""
     erased: Erased | None = None
+    lacking: str | None = None
+    """For the last step, what this clone lacks of the time before it."""
 
 
 def displacement(old: Block, new: Block) -> Difference:
@@ -54,10 +58,23 @@ def displacement(old: Block, new: Block) -> Difference:
 def steps(moment: Moment, path: str, block_id: str) -> Iterator[Step]:
     """The changes to a block up to a moment, newest first. It need not exist at that moment."""
     held, seen, commits_left = moment.find(path, block_id), None, _MAX_COMMITS_ABSENT
-    while at := moment.last_change(path):
-        if held is None and isinstance(at, AtCommit) and (commits_left := commits_left - 1) < 0:
+    at = None
+    while True:
+        try:
+            at = moment.last_change(path)
+            if at is None:
+                return
+            earlier, gap = _readable_before(at, path)
+        except NotFetched as lack:
+            if held and at is None:
+                raise
+            if held and at:
+                yield Step(at, Difference.SEEN, None, held, seen=seen, lacking=str(lack))
             return
-        earlier, gap = _readable_before(at, path)
+        if held is None and isinstance(at, AtCommit):
+            commits_left -= 1
+            if commits_left < 0:
+                return
         same = next((each for each, file in earlier if _holds(file, block_id, held)), None)
         if same and not (gap and block_id == path):
             moment, seen = same, (at if held and isinstance(at, AtCut) and at.is_first else seen)
@@ -68,6 +85,8 @@ def steps(moment: Moment, path: str, block_id: str) -> Iterator[Step]:
         at = at.since(moment) if gap and isinstance(at, AtCut) else at
         if new is None or old:
             step = Step(at, Difference.CHANGED if new else Difference.DELETED, old, new, seen=seen)
+        elif isinstance(at, ByCommit) and at.is_horizon:
+            step = Step(at, Difference.SEEN, None, new, seen=seen, lacking=_SHALLOW)
         elif source := _source(at, new):
             match, moment = source
             step = Step(at, displacement(match.old.block, new.block), match.old, new, match.certain, seen)

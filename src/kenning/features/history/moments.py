@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
-from kenning.features.history.commits import Commit, Commits
+from kenning.features.history.commits import Commit, Commits, NotFetched
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import cut_named, is_denied
 from kenning.model.errors import BadRequest
@@ -15,6 +15,7 @@ from kenning.model.scope import Omission
 from kenning.parse.file import ParsedFile, Placed
 from kenning.store.journal.journal import FILE, Cut, Erased, omission_in
 from kenning.store.journal.timeline import Timeline, kind_of
+from kenning.text.secrets import masked
 
 _LONGEST_CREDIT = 200
 _NEAR = 3
@@ -53,7 +54,7 @@ class Moment:
         return {}
 
     def versions(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
-        """Those of some files that existed. Raises `Erased` if the text of one is gone."""
+        """Those of some files that existed. Raises `Erased` or `NotFetched` if the text of one cannot be had."""
         return {}
 
     def version(self, path: str) -> ParsedFile | None:
@@ -66,7 +67,7 @@ class Moment:
         return file.find(block_id) if file else None
 
     def surviving(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
-        """`versions`, less those that have been erased."""
+        """`versions`, less those whose text cannot be had."""
         return self.versions(paths)
 
     def last_change(self, path: str) -> "Edit | None":
@@ -228,6 +229,13 @@ class AtCommit(Moment):
         return {path: entries.get(blob) or blob for path, blob in self._commits.git.tree(self.commit).items()}
 
     def versions(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
+        found = self.surviving(paths)
+        absent = [path for path in paths if path not in found and self._past.admits(path)]
+        if lacking := self._commits.unfetched(self.commit, absent):
+            raise NotFetched(f"{lacking[0]} as it was at {self.name}")
+        return found
+
+    def surviving(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
         contents = self._commits.contents(self.commit, list(filter(self._past.admits, paths)))
         found = (ParsedFile.admitted(path, each, self._past.scope.max_file_bytes) for path, each in contents.items())
         return {file.path: file for file in found if file.omission is not Omission.SECRET}
@@ -246,7 +254,12 @@ class ByCommit(AtCommit, Edit):
 
     @property
     def occasion(self) -> Occasion:
-        return Occasion(None, self.commit, _utc(self._made.time), self._made.author, self._made.subject)
+        return Occasion(None, self.commit, _utc(self._made.time), self._made.author, masked(self._made.subject))
+
+    @property
+    def is_horizon(self) -> bool:
+        """Whether a shallow clone ends here, so that it only seems to add every file."""
+        return self.commit in self._commits.git.shallow_commits
 
     @cached_property
     def before(self) -> Moment:

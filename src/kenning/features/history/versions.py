@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from kenning.features.history.lineage import Difference, Step, steps
+from kenning.features.history.arrivals import with_arrivals
+from kenning.features.history.lineage import Difference, Step
 from kenning.features.history.moments import Occasion, Past, occasion_of
 from kenning.features.history.old_ids import Tombstone, places
 from kenning.graph.lookup import look_up
@@ -55,6 +56,8 @@ class Log(Listing[Version | LogEntry]):
     """Newest first. Unless it is `counted`, there may be more than `more` says."""
 
     counted: bool = True
+    gaps: tuple[str, ...] = ()
+    """What this clone lacks of the past."""
 
 
 def log(snapshot: Snapshot, name: str | None, limit: int | None) -> Log:
@@ -65,13 +68,15 @@ def log(snapshot: Snapshot, name: str | None, limit: int | None) -> Log:
         return Log(cuts.items, cuts.more)
     path, block_id = place_named(snapshot, name)
     most = None if limit is None else max(limit, 0) + _MAX_COUNTED
-    found = list(islice(steps(past.now, path, block_id), most))
+    found = list(islice(with_arrivals(past, path, block_id), most))
     versions = []
     for step in found:
+        named = step.new or step.old
+        path, block_id = (named.block.path, named.block.id) if named else (path, block_id)
         versions.append(_version(step, path, block_id))
         path, block_id = (step.old.block.path, step.old.block.id) if step.old else (path, block_id)
     shown = bounded(versions, limit, lambda version: version)
-    return Log(shown.items, shown.more, len(found) != most)
+    return Log(shown.items, shown.more, len(found) != most, tuple(step.lacking for step in found if step.lacking))
 
 
 def place_named(snapshot: Snapshot, name: str) -> tuple[str, str]:

@@ -31,6 +31,7 @@ def _log(log: Log) -> Iterator[str]:
     if not log.items:
         yield "no history"
     yield from (line if log.counted else f"at least {line}" for line in cut(log.more))
+    yield from (f"incomplete: {gap}" for gap in log.gaps)
 
 
 def _version(item: Version) -> str:

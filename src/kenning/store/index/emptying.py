@@ -4,6 +4,7 @@ import os
 from contextlib import closing
 
 from kenning.store.database import Damaged, remove
+from kenning.store.index.commits import COMMIT_CACHE
 from kenning.store.index.index import Index
 
 
@@ -13,7 +14,7 @@ def empty_indexes(folder: str) -> None:
         path = os.path.join(folder, name)
         if name.endswith(".db") and not os.path.islink(path):
             _empty(path)
-        elif ".db." in name:  # A copy that was never finished.
+        elif name == COMMIT_CACHE or ".db." in name:  # The latter is a copy that was never finished.
             remove(path)
 
 
