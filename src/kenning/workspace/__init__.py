@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from kenning.features.memory import Ingested, Memories, Stored
     from kenning.features.missions import Missions, Skeletons
     from kenning.features.notes import Notes, Report, Written
+    from kenning.features.review import Explanation, Review
     from kenning.features.search import Hit, Occurrences, Reading
     from kenning.features.setup import Setup
     from kenning.graph.indexed import Indexed
@@ -151,6 +152,14 @@ class Workspace:
     ) -> Impact:
         """What a change to some blocks, or the change since a git revision, affects. With `tests`, only the tests."""
         return self._source.read(lambda snapshot: features.impact.impact(snapshot, ids, diff, tests, runner, limit))
+
+    def review(self, rev: str | None = None, *, staged: bool = False, limit: int | None = 10) -> Review:
+        """What the change since `HEAD` left a git revision, or else the uncommitted one, has broken or forgotten."""
+        return self._source.read(lambda snapshot: features.review.review(snapshot, rev, staged, limit))
+
+    def why(self, id: str, *, limit: int | None = 5) -> Explanation:
+        """The notes, commits, comments and docs that explain a block, and what changes along with it."""
+        return self._source.read(lambda snapshot: features.review.why(snapshot, id, limit))
 
     def path(self, start: str, end: str, *, limit: int | None = 40) -> Chain:
         """A shortest chain of edges between two blocks."""

@@ -43,6 +43,7 @@ from kenning.features.history import (
     Forgotten,
     Log,
     LogEntry,
+    Reason,
     Restored,
     StillHeld,
     Tombstone,
@@ -68,6 +69,7 @@ from kenning.features.missions import (
     Violation,
 )
 from kenning.features.notes import Duplicate, Fix, NoteItem, Problem, Report, Severity, Suggestion, Written
+from kenning.features.review import CitedNote, Companion, Explanation, Mention, Review, Suspect
 from kenning.features.search import Hit, Occurrence, Occurrences, Reading
 from kenning.features.setup import FileEdit, Setup
 from kenning.graph.indexed import Indexed
@@ -124,8 +126,10 @@ __all__ = [
     "Changed",
     "Checked",
     "CheckedDiff",
+    "CitedNote",
     "Collected",
     "Committed",
+    "Companion",
     "Conflict",
     "Conformance",
     "Damaged",
@@ -146,6 +150,7 @@ __all__ = [
     "Evaluated",
     "Event",
     "Exclusion",
+    "Explanation",
     "Fact",
     "FactChange",
     "FileEdit",
@@ -176,6 +181,7 @@ __all__ = [
     "Loaded",
     "Log",
     "LogEntry",
+    "Mention",
     "Mismatch",
     "MissionReport",
     "NoSandbox",
@@ -200,6 +206,7 @@ __all__ = [
     "QueryTooLarge",
     "Ran",
     "Reading",
+    "Reason",
     "Ref",
     "Refused",
     "Remembered",
@@ -207,6 +214,7 @@ __all__ = [
     "RequirementView",
     "Restored",
     "Result",
+    "Review",
     "Role",
     "Routine",
     "Rules",
@@ -226,6 +234,7 @@ __all__ = [
     "Stored",
     "Suggestion",
     "Surface",
+    "Suspect",
     "Tombstone",
     "Trust",
     "UnknownId",

@@ -12,13 +12,14 @@ from kenning.interfaces.commands import (
     missions,
     notes,
     overview,
+    review,
     search,
     servers,
     setup,
 )
 
 _GROUPS = (
-    *(overview, context, search, graph, notes, impact, history),
+    *(overview, context, search, graph, review, notes, impact, history),
     *(memory, datalog, drafts, missions, setup, events, servers),
 )
 COMMANDS = {command.name: command for group in _GROUPS for command in group.COMMANDS}

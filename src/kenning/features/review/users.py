@@ -1,0 +1,138 @@
+"""The code that uses a removed or re-signed definition, and that the change has left alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from posixpath import dirname
+from typing import NamedTuple
+
+from kenning.features.review.patches import Patch
+from kenning.graph.lookup import block_at
+from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
+from kenning.model.ids import split_id
+from kenning.parse.file import ParsedFile
+from kenning.parse.specs import spec_of
+from kenning.text.lines import split_lines
+from kenning.text.words import Vocabulary
+
+_USING = ("calls", "uses", "overrides")
+_OPTIONAL = r"^(\*|\.\.\.)|=(?!>)|\?:"
+"""Marks a parameter that a caller need not give."""
+
+
+class Use(NamedTuple):
+    """A block that uses a definition, which `became` another unless it is gone."""
+
+    user: Block
+    line: int
+    used: Block
+    became: Block | None
+    certain: bool
+
+    @property
+    def why(self) -> str:
+        """What the user does, to follow its id."""
+        if self.became is None:
+            return f"still names {self.used.id}, which is gone"
+        return f"{'uses' if self.certain else 'may use'} {self.became.id}, whose signature has changed"
+
+
+def left_behind(snapshot: Snapshot, patches: Sequence[Patch]) -> list[Use]:
+    """Each such user once for each definition, the surest first."""
+    edited = {block.id for patch in patches for block in patch.file.changed}
+    vocabulary, found = Vocabulary(), list[Use]()
+    for patch in patches:
+        for old, new in _successions(patch):
+            if new is None:
+                found += _namers(snapshot, old, snapshot.paths_with(vocabulary.terms(old.name)[-1:]))
+            elif old.kind in CALLABLES and _is_re_signed(_header(patch.file.old, old), _header(patch.file.new, new)):
+                found += (use for use in _users(snapshot, old, new) if use.user.id not in edited)
+    distinct = {(use.user.id, use.used.id): use for use in reversed(found)}
+    return sorted(
+        distinct.values(), key=lambda use: (use.became is not None, not use.certain, use.used.id, use.user.id)
+    )
+
+
+def _successions(patch: Patch) -> Iterator[tuple[Block, Block | None]]:
+    """Each edited or removed definition, with what it is now. An overload's id changes with its parameters."""
+    old, new = patch.file.old, patch.file.new
+    yield from ((old.by_id[block.id], block) for block in patch.definitions if block.id in old.by_id)
+    came = {(block.parent, block.name): block for block in patch.definitions if block.id not in old.by_id}
+    for block in patch.file.removed:
+        if block.kind in DEFINITIONS and not block.test and block.parent in (block.path, *new.by_id):
+            yield block, came.get((block.parent, block.name))
+
+
+def _users(snapshot: Snapshot, old: Block, new: Block) -> Iterator[Use]:
+    for edge in snapshot.edges_to(new.id):
+        if edge.rel in _USING:
+            user = snapshot.known(edge.src)
+            yield Use(user, edge.line or user.start, old, new, edge.certain)
+
+
+def _namers(snapshot: Snapshot, gone: Block, paths: Sequence[str]) -> Iterator[Use]:
+    """No edge ends at what is gone, so its users are those that have its name and mean nothing else by it."""
+    spec = spec_of(gone.path)
+    pattern = re.compile(rf"(?<![\w\"'-]){re.escape(gone.name)}(?![\w\"'-])")
+    for path in paths:
+        is_kin = spec_of(path).family == spec.family or path.endswith(spec.kin)
+        if not is_kin or not pattern.search(snapshot.file_text(path)) or not _can_see(snapshot, path, gone):
+            continue
+        uses = list(_uses_in(snapshot, path, gone, pattern))
+        yield from [use for use in uses if use.user.kind is not Kind.FILE] or uses  # An import goes without saying.
+
+
+def _uses_in(snapshot: Snapshot, path: str, gone: Block, pattern: re.Pattern[str]) -> Iterator[Use]:
+    needs_owner = gone.parent != gone.path and path != gone.path
+    is_also_module = f"/{gone.name}." in f"/{gone.path}"
+    for number, line in enumerate(split_lines(snapshot.file_text(path)), 1):
+        found = pattern.search(line)
+        if not found:
+            continue
+        before, user = line[: found.start()].strip(), block_at(snapshot, path, number)
+        if not user or before.startswith("*") or any(mark in before for mark in spec_of(gone.path).comments):
+            continue
+        names_module = is_also_module and user.kind is Kind.FILE and line.count(gone.name) == 1
+        lacks_owner = needs_owner and not before.endswith((".", ">", ":"))
+        if not names_module and not lacks_owner and _is_use(snapshot, user, number, gone):
+            yield Use(user, number, gone, None, False)
+
+
+def _can_see(snapshot: Snapshot, path: str, gone: Block) -> bool:
+    """Whether a file has the definition's file, folder or class in reach, and no definition of that name itself."""
+    if any(block.name == gone.name and block.parent == path for block in snapshot.blocks_in(path)):
+        return False
+    if path == gone.path or (dirname(path) == dirname(gone.path) and gone.parent == gone.path):
+        return True
+    if re.search("[a-z][A-Z_]", gone.name) and not snapshot.blocks_named(gone.name):
+        return True  # No other block has this compound name.
+    owner = split_id(gone.id)[2].rpartition(".")[0]
+    homes = [owner] if owner else gone.path.rpartition(".")[0].split("/")[-2:]
+    return not set(homes).isdisjoint(re.findall(r"[\w-]+", snapshot.file_text(path)))
+
+
+def _is_use(snapshot: Snapshot, user: Block, line: int, gone: Block) -> bool:
+    if user.name == gone.name or (user.doc and user.doc[0] <= line <= user.doc[1]):
+        return False
+    holders = snapshot.within(user) if user.kind is Kind.FILE else [user]  # An import serves all of its file.
+    meant = (snapshot.known(edge.dst) for each in holders for edge in snapshot.edges_from(each.id) if edge.certain)
+    return all(block.name != gone.name for block in meant)
+
+
+def _header(file: ParsedFile, block: Block) -> str:
+    """A declaration from its name on, with no spaces."""
+    text = "".join(file.lines[block.header[0] - 1 : block.header[1]]) if block.header else block.signature
+    whole = text if block.signature.endswith("...") else block.signature
+    return "".join(whole.split()).replace(",)", ")")
+
+
+def _is_re_signed(old: str, new: str) -> bool:
+    """Whether two declarations differ by more than optional parameters at the end."""
+    if old == new:
+        return False
+    shared = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
+    if not old.startswith(")", shared) or not new.endswith(old[shared:]):
+        return True
+    inserted = new[shared : len(new) - len(old[shared:])]
+    flat = re.sub(r"\[[^\]]*\]|\([^)]*\)|<[^>]*>|\{[^}]*\}", "", inserted)
+    return not all(re.search(_OPTIONAL, parameter) for parameter in flat.split(",") if parameter)
