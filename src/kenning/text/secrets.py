@@ -96,8 +96,7 @@ _NO_VALUES = ("string", "false", "required", "optional", "invalid", "missing", "
 
 def without_tokens(text: str) -> str:
     """A source's text, with each secret that its own form gives away replaced by a word on it. Every line stays."""
-    if "PRIVATE KEY" in text:
-        text = re.sub(_KEY_BODY, _without_key_lines, text)
+    text = without_private_keys(text)
     if "://" in text and "@" in text:
         text = re.sub(_STRONG_IN_ADDRESS, _without_group, text)
     if any(sign in text for sign in _CLOUD_KEY_SIGNS):
@@ -105,6 +104,11 @@ def without_tokens(text: str) -> str:
     if any(sign in text for sign in _TOKEN_SIGNS):
         text = _any_token().sub(lambda found: f"[masked {list(_TOKENS)[(found.lastindex or 1) - 1]}]", text)
     return text
+
+
+def without_private_keys(text: str) -> str:
+    """The first step of `without_tokens`. No other secret spans lines, so after it each line can be masked alone."""
+    return re.sub(_KEY_BODY, _without_key_lines, text) if "PRIVATE KEY" in text else text
 
 
 def shown_signature(block: Block, text: str) -> str:

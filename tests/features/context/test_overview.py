@@ -10,6 +10,12 @@ KEY = "AKIA" + "Q7" * 8
 README = """\
 > Sponsored by someone, with thanks to all of them.
 
+<table><tr><td>
+
+Our sponsors make fine things.
+
+</td></tr></table>
+
 <h1 align="center">The ferry project page</h1>
 
 [![build](https://example.org/b.svg)](https://example.org) [Docs and more docs](docs) | [Chat](chat)
@@ -44,6 +50,9 @@ def ferry(repo):
             "tests/test_desk.py": "def test_book():\n    pass\n" + functions(60),
             "web/package.json": json.dumps({"bin": {"kiosk": "./kiosk.js"}, "scripts": {"x": "y", "dev": "vite"}}),
             "web/yarn.lock": "",
+            "_examples/a/trip.py": "def main():\n    pass\n",
+            "scripts/release.py": "def main():\n    pass\n",
+            "docs/Makefile": "html:\n\tsphinx-build\n",
             "web/kiosk.js": "run();\n",
         }
     )
@@ -92,6 +101,14 @@ def test_a_folder_gets_its_own_parts_and_notes_and_the_commands_above_it(ferry):
         ("decision-fares", "unverified: fares"),
     ]
     assert overview.routines[0].path == "Makefile"
+
+
+def test_a_library_without_a_readme_is_described_by_its_heaviest_part(repo):
+    manifest = '[package]\nname = "hull"\ndescription = "Keeps the water out."\n'
+    repo.write({"hull/Cargo.toml": manifest, "hull/src/lib.rs": "pub fn a() {}\n" * 9, "oar/a.rs": "fn b() {}\n"})
+    overview = repo.workspace.overview()
+    assert "hull/Cargo.toml: Keeps the water out." in overview.text
+    assert [(item.id, item.why) for item in overview.items] == [("hull/src/lib.rs", "package root")]
 
 
 def test_a_small_budget_is_kept_and_what_it_cuts_is_marked(ferry):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from kenning.features.search.query import Query
-from kenning.features.search.quoting import quoted, safe_lines
+from kenning.features.search.quoting import SafeLines, quoted
 from kenning.features.search.spelling import WORD
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -27,7 +27,7 @@ class BestLines:
         self._weights = body | query.title
         self._population = sum(snapshot.totals().values())
         self._worth = lru_cache(maxsize=None)(self._worth_of)
-        self._lines = lru_cache(maxsize=64)(lambda path: safe_lines(snapshot, path))
+        self._lines = lru_cache(maxsize=64)(lambda path: SafeLines(snapshot, path))
 
     def of(self, block: Block) -> NumberedLine | None:
         """A block's best line, or `None` if none has a term of the query. Its own lines go before its members'."""
@@ -35,7 +35,7 @@ class BestLines:
         if not scores:
             return None
         number = max(scores, key=scores.__getitem__)
-        text = self._lines(block.path)[number - 1]
+        text = self._lines(block.path)[number]
         return quoted(number, text, self._column(text))
 
     def scores(self, block: Block, numbers: Collection[int] | None = None) -> dict[int, float]:
@@ -43,7 +43,7 @@ class BestLines:
         lines = self._lines(block.path)
         if numbers is None:
             numbers = range(block.start, block.end + 1)
-        terms = {number: set(self._terms(lines[number - 1])) for number in numbers if number <= len(lines)}
+        terms = {number: set(self._terms(lines[number])) for number in numbers if number <= lines.count}
         shared = {number: each & self._weights.keys() for number, each in terms.items()}
         spread = Counter(term for each in shared.values() for term in each)
         scores = {}

@@ -11,7 +11,7 @@ from itertools import islice
 
 from kenning.features.search.areas import Area, area_of
 from kenning.features.search.filter import Filter
-from kenning.features.search.quoting import quoted, safe_lines
+from kenning.features.search.quoting import SafeLines, quoted
 from kenning.graph.lookup import as_folder, look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
@@ -161,15 +161,15 @@ class _Search:
 
     def occurrences(self, path: str, numbers: list[int], request: GrepRequest) -> list[Occurrence]:
         """Some matching lines by block, the file's own first. No line is given twice."""
-        lines = safe_lines(self._snapshot, path)
+        lines = SafeLines(self._snapshot, path)
         matched: dict[Block, list[NumberedLine]] = {}
         around: dict[Block, list[NumberedLine]] = {}
         done = 0
-        for number, following in zip(numbers, [*numbers[1:], len(lines) + 1], strict=True):
-            block, line = self._holder(path, number), lines[number - 1]
+        for number, following in zip(numbers, [*numbers[1:], lines.count + 1], strict=True):
+            block, line = self._holder(path, number), lines[number]
             matched.setdefault(block, []).append(quoted(number, line, self._regex.column_in(line)))
             first, done = max(number - request.before, done + 1), min(number + request.after, following - 1)
-            near = (quoted(each, lines[each - 1]) for each in range(first, done + 1) if each != number)
+            near = (quoted(each, lines[each]) for each in range(first, done + 1) if each != number)
             around.setdefault(block, []).extend(near)
         return [
             Occurrence(**vars(self._snapshot.item(block)), matches=tuple(matched[block]), context=tuple(around[block]))

@@ -3,19 +3,25 @@
 from kenning.graph.snapshot import Snapshot
 from kenning.model.results import NumberedLine
 from kenning.text.lines import split_lines
-from kenning.text.secrets import without_tokens
+from kenning.text.secrets import without_private_keys, without_tokens
 
 _WIDTH, _BEFORE_MATCH = 160, 50
 _CUT = "..."
 
 
-def safe_lines(snapshot: Snapshot, path: str) -> list[str]:
-    """A file's lines, masked as a whole: one line of a private key does not show that it is one."""
-    return split_lines(without_tokens(snapshot.file_text(path)))
+class SafeLines:
+    """A file's lines by number, masked. Few are asked for, and masking all would cost more than a search of them."""
+
+    def __init__(self, snapshot: Snapshot, path: str) -> None:
+        self._lines = split_lines(without_private_keys(snapshot.file_text(path)))
+        self.count = len(self._lines)
+
+    def __getitem__(self, number: int) -> str:
+        return without_tokens(self._lines[number - 1])
 
 
 def quoted(number: int, line: str, column: int = 0) -> NumberedLine:
-    """One of `safe_lines`. Of a long one, only the part around a column."""
+    """One of `SafeLines`. Of a long one, only the part around a column."""
     indent = len(line) - len(line.lstrip())
     if len(line) - indent <= _WIDTH:
         return NumberedLine(number, line)

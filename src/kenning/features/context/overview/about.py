@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from kenning.parse.specs import is_prose, spec_of
 _READ = 20_000
 """In characters. A README has said what it is about long before."""
 _FEWEST_WORDS = 3
-_NOT_PROSE = r"(?ms)<!--.*?(?:-->|\Z)|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<h(\d)\b.*?(?:</h\2>|\Z)"
+_NOT_PROSE = r"(?ms)<!--.*?(?:-->|\Z)|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<(h\d|table)\b.*?(?:</\2>|\Z)"
 _HEADING = r"(?m)^#{1,6} .*$|^(?:.+\n)?[-=~*^#]{3,}[ \t]*$"
 _NO_PARAGRAPH = r"\s*(?:[>|:+]|\.\. |[-*] |\d+\. |\[[^]]+\]: )| {4}[^<]"
 _MARKUP = (
@@ -35,6 +36,18 @@ class Description(NamedTuple):
 def description(survey: Survey, folder: str, names: list[str]) -> Description | None:
     """`names` are those of the files that lie directly in the folder."""
     return next((each for each in _descriptions(survey, folder, sorted(names)) if each.text), None)
+
+
+def own_description(survey: Survey) -> Description | None:
+    """That of the surveyed folder. If it has none, as when its README is a link, that of its heaviest part."""
+    weights: Counter[str] = Counter()
+    for path in filter(survey.depth, survey.files):
+        weights[path[: path.index("/", len(survey.folder)) + 1]] += round(survey.weight(path))
+    for folder in (survey.folder, *(heaviest for heaviest, _ in weights.most_common(1))):
+        names = [path[len(folder) :] for path in survey.files if path.startswith(folder)]
+        if said := description(survey, folder, [name for name in names if "/" not in name]):
+            return said
+    return None
 
 
 def _descriptions(survey: Survey, folder: str, names: list[str]) -> Iterator[Description]:

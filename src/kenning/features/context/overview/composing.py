@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from kenning.features.context.overview import landmarks
-from kenning.features.context.overview.about import description
+from kenning.features.context.overview.about import own_description
 from kenning.features.context.overview.parts import parts, size
 from kenning.features.context.overview.results import FolderPart, Landmark, Overview, Remark, Routine
 from kenning.features.context.overview.routines import routines
@@ -63,8 +63,7 @@ def compile_overview(snapshot: Snapshot, name: str | None, budget: int) -> Overv
         _Section("read first", landmarks.first_reading(survey), room(8)),
         _Section("most used", islice(landmarks.most_used(survey), room(5)), room(5)),
     ]
-    names = [path[len(survey.folder) :] for path in survey.files if not survey.depth(path)]
-    said = description(survey, survey.folder, names)
+    said = own_description(survey)
     about = shortened(said.text, _ABOUT_WIDTH) if said else ""
     head = [_title(survey), *([f"{said.path}: {about}"] if said else [])]
     text = _fitted(head, sections, budget)

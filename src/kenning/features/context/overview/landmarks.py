@@ -9,7 +9,7 @@ from kenning.features.notes import ROOT, Committed, Library, Verdicts
 from kenning.features.search import Area
 from kenning.graph.lookup import candidates
 from kenning.model.blocks import CALLABLES, Block
-from kenning.model.ids import folders
+from kenning.model.ids import all_folders, folders
 from kenning.model.notes import Confirmer, Freshness, Note
 from kenning.parse.specs import CODE_SUFFIXES, is_prose, spec_of
 
@@ -17,6 +17,8 @@ from kenning.parse.specs import CODE_SUFFIXES, is_prose, spec_of
 _PROGRAMS = dict.fromkeys(("__main__", "main", "manage", "cli", "server"), "program")
 _SERVED = dict.fromkeys(("urls", "routes", "router"), "routes") | dict.fromkeys(("wsgi", "asgi"), "web application")
 _DEEPEST_START = 3
+_TOOLING = ("scripts/", "support/", "tools/", "hack/", ".")
+"""Folders whose programs serve the project, and are not what it is for."""
 _GUIDES = ("agents", "claude", "architecture", "design", "contributing", "development", "developing", "hacking")
 _NOTE_TYPES = ("constraint", "concept", "flow", "service", "module", "decision", "gotcha", "pattern")
 """In the order in which a newcomer needs them. Others follow."""
@@ -70,7 +72,7 @@ def _declared(survey: Survey) -> Iterator[tuple[Block, str]]:
 
 
 def _mains(survey: Survey) -> list[tuple[Block, str]]:
-    source = set(_source(survey))
+    source = {path for path in _source(survey) if not path.startswith(_TOOLING, len(survey.folder))}
     mains = [
         block for block in survey.snapshot.blocks_named("main") if block.kind in CALLABLES and block.path in source
     ]
@@ -83,17 +85,17 @@ def _named_as(survey: Survey, purposes: dict[str, str]) -> list[tuple[Block, str
 
 
 def _package_roots(survey: Survey, deepest: int) -> list[tuple[Block, str]]:
-    """The outermost files that stand for their folders."""
-    roots = [path for path in survey.files if _is_root(path) and survey.area(path) is Area.SOURCE]
-    depth = min([deepest, *map(survey.depth, roots)])
-    return [
-        (survey.files[path], "package root") for path in roots if survey.depth(path) == depth and survey.lines(path)
-    ]
-
-
-def _is_root(path: str) -> bool:
-    spec = spec_of(path)
-    return _stem(path) in (spec.package_stem, *spec.root_stems)
+    """The outermost files that stand for a folder: their own or, at the top, one of their name beside them."""
+    source_folders = all_folders(_source(survey))
+    depths: dict[str, int] = {}
+    for path in (path for path in survey.files if survey.area(path) is Area.SOURCE):
+        *above, _ = path.removeprefix(survey.folder).split("/")
+        spec, depth = spec_of(path), len([name for name in above if name not in ("src", "lib")])
+        has_namesake = posixpath.splitext(path)[0] + "/" in source_folders
+        if _stem(path) in (spec.package_stem, *spec.root_stems) or (has_namesake and not depth):
+            depths[path] = depth
+    outermost = min([deepest, *depths.values()])
+    return [(survey.files[path], "package root") for path in depths if depths[path] == outermost and survey.lines(path)]
 
 
 def _source(survey: Survey) -> list[str]:

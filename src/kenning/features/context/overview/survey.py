@@ -1,5 +1,6 @@
 """The files of the folder that an overview is of, and what its sections all ask about them."""
 
+import re
 from functools import cached_property
 
 from kenning.features.context.overview.results import Landmark, Remark
@@ -13,6 +14,8 @@ from kenning.text.secrets import without_tokens
 
 _WEIGHTS = {Area.SOURCE: 1, Area.DATA: 0.2, Area.NOTES: 0.1, Area.DOCS: 0.1, Area.TEST: 0.1, Area.ASIDE: 0.02}
 """What a line counts for."""
+_SIDE_FOLDER = r"(^|/)_?(examples|samples|benches|benchmarks|testdata)/|^docs?/"
+"""What is in one of these only shows or measures the project, however much of it there is."""
 _LONGEST_FILE = 3000
 """In lines. The rest of a longer file is mostly tables."""
 _DEEPEST_PROJECT = 2
@@ -37,7 +40,9 @@ class Survey:
 
     def area(self, path: str) -> Area:
         """A file's area as seen from the folder, so that a folder of tests or examples has a source of its own."""
-        return area_of(path.removeprefix(self.folder))
+        inner = path.removeprefix(self.folder)
+        area = area_of(inner)
+        return Area.ASIDE if area in (Area.SOURCE, Area.DATA) and re.search(_SIDE_FOLDER, inner) else area
 
     def depth(self, path: str) -> int:
         """How many folders lie between the surveyed one and a file."""
