@@ -89,9 +89,12 @@ class Guesser:
         shared, of_tests = groups.get(False, []), groups.get(True, [])
         if _MAX_GUESSES < len(shared) <= _MAX_FAMILY:  # A base method stands for all that override it.
             shared = [block for block in shared if not self._overrides(block)]
+        total = len(shared) + len(of_tests)
+        if len(shared) > _MAX_GUESSES:
+            shared = _without_signatures(shared)
         by_class, by_path = _grouped(shared, _class_name), _grouped(shared, lambda block: block.path)
         by_folder = _grouped(of_tests, lambda block: dirname(block.path))
-        return _Methods(len(shared) + len(of_tests), shared, by_class, by_path, by_folder)
+        return _Methods(total, shared, by_class, by_path, by_folder)
 
     def _overrides(self, method: Block) -> bool:
         owner = _owner(method)
@@ -99,6 +102,12 @@ class Guesser:
         if not symbol or symbol.nature != Nature.CLASS or not symbol.bases:
             return False
         return bool(self._resolver.class_member(Value(ValueKind.CLASS, method.path, owner), method.name, True))
+
+
+def _without_signatures(methods: list[Block]) -> list[Block]:
+    """Where overloads are only the signatures of one body, whose id has no types, that body stands for them all."""
+    bodies = {block.id for block in methods if not block.id.endswith(")")}
+    return [block for block in methods if block.id in bodies or block.id.rpartition("(")[0] not in bodies]
 
 
 def _owner(method: Block) -> str:

@@ -56,6 +56,13 @@ def test_an_overloaded_name_stands_for_all_its_signatures(repo):
         workspace.read("tide")
 
 
+def test_many_signatures_of_one_body_do_not_crowd_out_a_guess_at_it(repo):
+    signatures = "".join(f"  toot(a: {kind}): void\n" for kind in ("string", "number", "boolean", "object"))
+    horn = f"export class Horn {{\n{signatures}  toot(a: unknown) {{}}\n}}\n"
+    repo.write({"horn.ts": horn, "use.ts": "export function warn(any: any) { any.toot(1); }\n"})
+    assert [(ref.id, ref.certain) for ref in repo.workspace.refs("Horn.toot").items] == [("use.ts::warn", False)]
+
+
 @pytest.fixture
 def gauge(repo):
     return repo.write({"gauge.py": b"def level():\r\n    a = 1\r\n    b = 2\r\n    return a + b\r\n\r\nTOP = 9"})

@@ -37,7 +37,7 @@ Use Kenning's tools in place of a shell's grep and of opening whole files. Witho
 - A name or text that you can spell: `grep`, or `refs` for its callers. Otherwise `search`.
 - Then `read` only what you need, all in one call: `Cart.total`, `tax.py::rate`, `tax.py:40-55`.
 
-Before you finish, run `kenning check` and mend the stale notes. Record a hard choice as a decision, and a lost hour
+Before you finish, run `kenning review` and mend what it finds. Record a hard choice as a decision, and a lost hour
 as a gotcha, with `kenning note new`.
 {PASSAGE_END}
 """

@@ -93,7 +93,6 @@ COMMANDS = (
         ),
         _outline,
         Access.READS,
-        daily=ASK,
     ),
     Command(
         "refs",

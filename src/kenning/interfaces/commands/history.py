@@ -15,7 +15,7 @@ from kenning.interfaces.command import (
     repeated,
     value,
 )
-from kenning.interfaces.text import counted, cut, place
+from kenning.interfaces.text import after_paths, counted, cut, place
 
 if TYPE_CHECKING:
     from kenning import Changed, Collected, Diff, Forgotten, Loaded, Log, LogEntry, Restored, Version
@@ -54,8 +54,8 @@ def _diff(diff: Diff) -> Iterator[str]:
     from kenning.model.stored import fenced, is_stored
 
     yield f"from {diff.old} to {diff.new}" + ("" if diff.items else ", no block differs")
-    for item in diff.items:
-        yield f"{item.change} {place(item)}{_origin(item)}"
+    for item, path in after_paths(diff.items):
+        yield f"{item.change} {place(item, path)}{_origin(item)}"
         patch = "\n".join(item.patch)
         yield from fenced(patch).splitlines() if is_stored(item.path) else (f"  {line}" for line in item.patch)
         yield from [f"  {counted(item.more, 'more line')}; use --all"] if item.more else []

@@ -106,7 +106,6 @@ COMMANDS = (
         ),
         listed(_note, "no notes"),
         Access.READS,
-        daily=REMEMBER,
     ),
     Command(
         "note edit",

@@ -145,8 +145,8 @@ def tools_for(commands: Commands) -> tuple[Tool, ...]:
         LineTool(
             "ask",
             "Run a Kenning command that only reads. `overview [FOLDER]` when new to the code; `outline PATH` for a "
-            "large file; `impact ID --tests` before an edit; `check` after one. --at REV reads the past, and "
-            "--writer W a draft.",
+            "large file; `why ID` before changing odd code; `impact ID --tests` for the tests to run; `review` before "
+            "you finish. --at REV reads the past, and --writer W a draft.",
             Access.READS,
             commands,
         ),
