@@ -67,3 +67,11 @@ def test_a_later_definition_that_overrules_a_watched_one_is_shown_in_the_code(re
     (diagnostic,) = translated(repo, "a.py", saved + "\n\nclass Cart:\n    size = 2\n")
     assert diagnostic.code == "stale"
     assert diagnostic.message.startswith("this edit makes gotcha-x stale: a later definition")
+
+
+def test_a_forbidden_line_and_a_touched_block_are_shown_in_the_code(repo):
+    saved = "def pay(card):\n    charge(card)\n"
+    repo.write({"a.py": saved}).workspace.note.new("gotcha", "x", anchor="pay", forbid="print", text="Log no card.")
+    shown = {each.code: each for each in translated(repo, "a.py", saved + "    print(1)\n")}
+    assert shown.keys() == {"touched", "violated"}
+    assert shown["violated"].range.start.line == 2 and "Log no card." in shown["violated"].message
