@@ -58,8 +58,8 @@ def test_any_matching_confirmation_will_do(noted):
     assert noted.workspace.note.list().items[0].why == "confirmed by a model"
     noted.replace("src/tax.py", "Decimal(0)", "Decimal(1)")
     assert noted.workspace.note.list().items[0].why == "confirmed by a person"
-    (pruned,) = noted.workspace.confirm(RATES).items[0].paths
-    assert not (noted.root / pruned).exists() and noted.workspace.confirm(RATES).items[0].paths == ()
+    (done,) = noted.workspace.confirm(RATES).items
+    assert done.paths == () and len(done.pruned) == 1
 
 
 def test_an_unknown_scheme_is_unverified(noted):

@@ -174,7 +174,8 @@ class Findings:
         if not lost:
             if note and note.path == path and problem.start == 1:
                 line = text.name_of(self._scene.snapshot.known(note.id))
-            yield Finding(path, line, severity, problem.problem, problem.why, subject)
+            message = f"{problem.why}\n{problem.id}: {problem.claim}" if problem.claim else problem.why
+            yield Finding(path, line, severity, problem.problem, message, subject)
 
     def _broken_links(self, path: str) -> Iterator[Finding]:
         for span, target, declared in citations(self._scene, path):

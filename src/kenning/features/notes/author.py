@@ -39,6 +39,8 @@ class Written:
     id: str
     paths: tuple[str, ...]
     warnings: tuple[str, ...] = ()
+    pruned: tuple[str, ...] = ()
+    """The confirmations that it made useless, and deleted."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ class Author:
         """The result of this write."""
         hidden = ignored(self.library.snapshot, self.files.touched)
         unseen = (f"git ignores {path}, so it is neither read nor shared; mend .gitignore" for path in hidden)
-        return Written(name, tuple(self.files.touched), tuple(filter(None, (*warnings, *unseen))))
+        told = tuple(filter(None, (*warnings, *unseen)))
+        return Written(name, tuple(self.files.touched), told, tuple(self.files.pruned))
 
     def new(self, typed: str, name: str, wording: Wording, by: str | None, origin: str) -> Written:
         """Write a note, and with `by` confirm what it anchors."""
@@ -161,14 +164,13 @@ class Author:
         made = {name: replace(self._confirmation(each, who), why=reason(why or "")) for name, each in subjects.items()}
         done = []
         for name, new in made.items():
-            self.files.touched = []
+            self.files.touched, self.files.pruned = [], []
             earlier = self.library.confirmations(name)
             kept = next((old for old in earlier if adds_nothing(new, old)), None)
             useless = [old for old in earlier if old is not kept and is_superseded(old, kept or new)]
             if not kept:
                 self.files.confirm(new)
-            for old in useless:
-                self.files.remove(old.path)
+            self.files.prune(useless)
             verdict = self.verdicts.of(subjects[name])
             stays = verdict.freshness is Freshness.INVALID or verdict.cause
             done.append(self.written(name, [f"it stays {verdict.freshness}: {verdict.why}"] if stays else []))

@@ -24,6 +24,7 @@ class KnowledgeFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.touched: list[str] = []
+        self.pruned: list[str] = []
 
     def create(self, path: str, text: str) -> None:
         """Write a new note. Its name may not be another's in any letter case, as many disks could not hold both."""
@@ -61,9 +62,14 @@ class KnowledgeFiles:
         """Write a confirmation, and delete those that it takes the place of."""
         path, text = write_confirmation(confirmation)
         self._put_record(Place.CONFIRMATION, path, text)
-        for old in replacing:
-            if old.path != path:
-                self.remove(old.path)
+        self.prune(old for old in replacing if old.path != path)
+
+    def prune(self, confirmations: Iterable[Confirmation]) -> None:
+        """Delete confirmations that are of no more use."""
+        for confirmation in confirmations:
+            self.remove(confirmation.path)
+            self.touched.remove(confirmation.path)
+            self.pruned.append(confirmation.path)
 
     def readable(self, path: str, text: str) -> Note:
         """The note that a text would declare. It refuses one that could not be read back."""

@@ -10,7 +10,7 @@ from kenning.features.notes.missing_paths import missing_paths
 from kenning.features.notes.reports import Problem, Severity
 from kenning.features.notes.standings import WatchState
 from kenning.features.notes.unreadable import unreadable_files
-from kenning.features.notes.violations import Breach, violations
+from kenning.features.notes.violations import RuleBreak, violations
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
@@ -114,7 +114,7 @@ class Inspection:
                 except BadRequest as error:
                     yield Fault(self._at(note, Severity.ERROR, "broken", str(error)))
 
-    def _violated(self, note: Note, violation: Breach) -> Fault:
+    def _violated(self, note: Note, violation: RuleBreak) -> Fault:
         block, line, pattern, text = violation
         if text is None:
             why = f"{block.id} has no line that matches `{pattern}`, which the note expects"

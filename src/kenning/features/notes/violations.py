@@ -12,7 +12,7 @@ from kenning.model.stored import is_stored
 from kenning.text.lines import split_lines
 
 
-class Breach(NamedTuple):
+class RuleBreak(NamedTuple):
     """A line that matches a forbidden pattern, or the first line of a block that lacks an expected one."""
 
     block: Block
@@ -33,7 +33,7 @@ def check_patterns(note: Note, anchors: list[str]) -> None:
         Regex(pattern)
 
 
-def violations(library: Library, note: Note) -> list[Breach]:
+def violations(library: Library, note: Note) -> list[RuleBreak]:
     """Where a note's anchors break its rules, by path and line. Raises `BadRequest` as `check_patterns` does."""
     if not note.forbidden and not note.expected:
         return []
@@ -54,10 +54,10 @@ def violations(library: Library, note: Note) -> list[Breach]:
             for offset in offsets:
                 line = block.start + offset - 1
                 if not any(hole.start <= line <= hole.end for hole in holes):
-                    found[block.path, line, pattern] = Breach(block, line, pattern, lines[offset - 1].strip())
+                    found[block.path, line, pattern] = RuleBreak(block, line, pattern, lines[offset - 1].strip())
         for pattern, regex in expected.items():
             if text.strip() and not regex.occurs_in(text):
-                found[block.path, block.start, pattern] = Breach(block, block.start, pattern, None)
+                found[block.path, block.start, pattern] = RuleBreak(block, block.start, pattern, None)
     return [found[place] for place in sorted(found)]
 
 
