@@ -92,3 +92,17 @@ def test_front_matter_keeps_a_patterns_backslashes_and_commas_and_each_file_must
 def test_a_bad_pattern_is_reported_a_proposed_one_does_not_bind_and_none_backtracks(repo, fields, expected):
     repo.write({"a.txt": "x" * 500} | note("constraint-a", anchors="a.txt", **fields))
     assert [each.problem for each in repo.workspace.check().items if each.severity == "error"] == expected
+
+
+def test_a_quote_sees_what_a_note_on_the_whole_file_ignores(repo):
+    repo.write({"a.toml": 'version = "1.0"\n'}).workspace.note.new(
+        "gotcha", "v", anchor="a.toml", quote='version = "1.0"'
+    )
+    repo.replace("a.toml", "1.0", "2.0")
+    assert problems(repo) == [("gotcha-v", "stale")]
+
+
+def test_a_new_quote_vouches_for_no_code_that_was_not_confirmed(quoted):
+    quoted.replace("a.py", "rate = 19", "rate = 7")
+    quoted.workspace.note.edit("gotcha-q", quote="rate = 7")
+    assert freshness(quoted) == {"gotcha-q": "stale"}

@@ -8,7 +8,7 @@ from itertools import count
 from kenning.features.editor.findings import Diagnostic, Finding, Findings
 from kenning.features.editor.scene import Scene
 from kenning.features.editor.spans import Cursor, Span
-from kenning.features.notes import Author, Follower, Wording, ends, move, subject_name
+from kenning.features.notes import Author, Follower, Wording, ends, move, subject_name, target_id
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest
 from kenning.model.names import qualified_name
@@ -65,13 +65,13 @@ def reanchor(scene: Scene, name: str, old: str, new: str) -> None:
         raise BadRequest(f"{subject.path} has unsaved changes; save it, and try again")
     if old not in ends(scene.library, subject):
         raise BadRequest(f"{name} does not point at {old} any more")
-    move(author, subject, {old: author.target(new)})
+    move(author, subject, {old: target_id(author.library, new)})
 
 
 def new_note(scene: Scene, kind: str, anchor: str) -> str:
     """Start a note on a block, and return its path."""
     author = Author(scene.snapshot)
-    target = author.target(anchor)
+    target = target_id(author.library, anchor)
     block = scene.snapshot.block(target)
     name = (_short_name(block) if block else target).encode()[-_NAME_BYTES:].decode(errors="ignore")
     wording = Wording(title=f"{kind.capitalize()} on {name}", anchors=[target])

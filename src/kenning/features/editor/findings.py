@@ -18,7 +18,7 @@ from kenning.features.notes import (
     WatchState,
     find_leftovers,
     fingerprints_in,
-    problems,
+    problems_in,
     reasons,
     subject_name,
 )
@@ -83,7 +83,7 @@ class Findings:
 
     def of(self, path: str) -> list[Finding]:
         """All in one file, but for leftovers."""
-        own = [problem for problem in self._problems if problem.path == path] if self._is_judged(path) else []
+        own = problems_in(self._verdicts, path) if self._is_judged(path) else []
         return [
             *self._watched(path),
             *(each for problem in own for each in self._placed(problem)),
@@ -153,10 +153,6 @@ class Findings:
         confirmed = {each.watched.get(watch.target) for each in self._library.confirmations(subject_name(subject))}
         fingerprinted = zip(blocks, fingerprints_in(text.text, blocks, blocks), strict=True)
         return text.name_of(next((block for block, found in fingerprinted if found in confirmed), blocks[0]))
-
-    @cached_property
-    def _problems(self) -> list[Problem]:
-        return problems(self._verdicts)
 
     def _placed(self, problem: Problem) -> Iterator[Finding]:
         """At each anchor or relation that leads nowhere, or else at the line that `check` names."""

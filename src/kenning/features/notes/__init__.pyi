@@ -1,4 +1,4 @@
-from .author import Author as Author, Wording as Wording, Written as Written
+from .author import Author as Author, Written as Written
 from .branches import Blame as Blame, GoverningNote as GoverningNote, caused_by as caused_by, governing as governing
 from .checking import CheckOptions as CheckOptions, check as check, errors_first as errors_first
 from .committed import Committed as Committed
@@ -8,7 +8,7 @@ from .fingerprints import ABSENT as ABSENT, Fingerprints as Fingerprints, finger
 from .fix import ends as ends, follow_moves as follow_moves, move as move
 from .follow import Follower as Follower
 from .freshness import Verdicts as Verdicts, reasons as reasons, subject_name as subject_name
-from .inspection import problems as problems
+from .inspection import problems_in as problems_in
 from .leftovers import find_leftovers as find_leftovers
 from .library import ROOT as ROOT, Governor as Governor, Library as Library
 from .listing import NoteItem as NoteItem, list_notes as list_notes
@@ -19,4 +19,6 @@ from .similarity import Duplicate as Duplicate
 from .spelling import word as word
 from .standings import WatchState as WatchState
 from .suggesting import Suggestion as Suggestion
+from .targets import target_id as target_id
 from .watches import WatchedId as WatchedId
+from .wording import Wording as Wording

@@ -13,7 +13,7 @@ from kenning.model.scope import Omission
 from kenning.parse.knowledge import Place, is_in_decision_folder, is_numbered, place_of
 from kenning.parse.knowledge.front_matter import Malformed
 from kenning.parse.paths import beside
-from kenning.parse.specs import MARKDOWN, is_prose, spec_of
+from kenning.parse.specs import MARKDOWN, is_prose, is_test_path, spec_of
 from kenning.worktree.symbolic_links import link_destination
 
 _ADR_DIR = ".adr-dir"
@@ -40,7 +40,7 @@ def with_adopted(snapshot: Snapshot, versions: Mapping[str, str | None], notes: 
 
 
 def _decision_records(snapshot: Snapshot, versions: Mapping[str, str | None]) -> Iterator[Note]:
-    marks = [path for path in versions if path.endswith(_ADR_DIR) and versions[path]]
+    marks = [path for path in versions if path.endswith(_ADR_DIR) and versions[path] and not is_test_path(path)]
     named = tuple(beside(mark, snapshot.file_text(mark).strip().replace("\\", "/")) + "/" for mark in marks)
     for path in versions:
         is_restructured = path.endswith(_RESTRUCTURED)

@@ -1,18 +1,56 @@
 """Makes confirmations, and says which earlier ones a new one makes useless."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kenning.features.notes.evidence import claim_hash
-from kenning.features.notes.fingerprints import ABSENT
+from kenning.features.notes.excerpts import shortened
+from kenning.features.notes.fingerprints import ABSENT, PRESENT
 from kenning.features.notes.freshness import Verdicts, subject_name
+from kenning.features.notes.missing_paths import named_paths
 from kenning.features.notes.watches import Depth, WatchedId
 from kenning.model.blocks import Kind
+from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest, UnknownId
 from kenning.model.notes import Confirmation, Confirmer, Link, Note
 
 
-def confirmation_of(verdicts: Verdicts, subject: Note | Link, by: str, watches: Iterable[WatchedId]) -> Confirmation:
+def whole_confirmation(verdicts: Verdicts, subject: Note | Link, by: str, why: str = "") -> Confirmation:
+    """A confirmation of all that a note or link watches, and of the paths that a file of rules names."""
+    confirmation = replace(_confirmation(verdicts, subject, by, verdicts.watches.of(subject)), why=why)
+    if isinstance(subject, Link):
+        return confirmation
+    lost = verdicts.lost_quotes(subject)
+    if lost:
+        advice = "`kenning note edit --quote CODE` gives what has taken its place"
+        raise BadRequest(f"{subject.id} quotes {shortened(lost[0])!r}, which no anchor has; {advice}")
+    library = verdicts.library
+    paths = {path: PRESENT if library.exists(path) else ABSENT for path in named_paths(library, subject)}
+    return replace(confirmation, watched=paths | confirmation.watched)
+
+
+def link_confirmation(verdicts: Verdicts, link: Link, by: str) -> Confirmation:
+    """That of a new link. One from a note is watched by that note, and vouches for nothing that it watched before."""
+    watches, note = verdicts.watches, verdicts.library.notes.get(link.src)
+    if not note:
+        return whole_confirmation(verdicts, link, by)
+    before = {watch.target for watch in watches.of(note)}
+    ends = (link.dst,) if effect_of(link.rel) in (Effect.BINDS, Effect.ANCHORS) else ()
+    added = (watch for watch in watches.of(replace(note, id="", anchors=ends)) if watch.target not in before)
+    return _confirmation(verdicts, note, by, added)
+
+
+def renewals(verdicts: Verdicts, old: Note, new: Note) -> Iterator[tuple[Confirmation, Confirmation]]:
+    """Each confirmation of a reworded note whose code is as it saw it, with the same one made for the new words."""
+    fingerprints = verdicts.assessor.fingerprints
+    for each in verdicts.library.confirmations(old.id) if claim_hash(old) != claim_hash(new) else ():
+        judged = each.sketches.keys() | each.quoted.keys()
+        is_same = all(fingerprints.of(target) == each.watched.get(target) for target in judged - each.contents.keys())
+        if judged and is_same and all(fingerprints.of_substance(path) == each.contents[path] for path in each.contents):
+            yield each, _with_evidence(verdicts, new, each, judged)
+
+
+def _confirmation(verdicts: Verdicts, subject: Note | Link, by: str, watches: Iterable[WatchedId]) -> Confirmation:
     """A confirmation of some things that a note or link watches, as they are now. It refuses what is gone."""
     name, fingerprints = subject_name(subject), verdicts.assessor.fingerprints
     watched = {}
@@ -26,13 +64,13 @@ def confirmation_of(verdicts: Verdicts, subject: Note | Link, by: str, watches: 
             raise UnknownId(target, reason=f"{name} watches it, and it is gone; {advice}")
     around = {target: fingerprints.around(target) for target in watched if fingerprints.around(target)}
     confirmation = Confirmation(name, by, watched, around)
-    return _with_evidence(verdicts, subject, confirmation) if isinstance(subject, Note) else confirmation
+    return _with_evidence(verdicts, subject, confirmation, watched) if isinstance(subject, Note) else confirmation
 
 
-def _with_evidence(verdicts: Verdicts, note: Note, confirmation: Confirmation) -> Confirmation:
+def _with_evidence(verdicts: Verdicts, note: Note, confirmation: Confirmation, targets: Iterable[str]) -> Confirmation:
     snapshot, assessor = verdicts.library.snapshot, verdicts.assessor
     contents, quoted, sketches = {}, {}, {}
-    for block in filter(None, map(snapshot.block, confirmation.watched)):
+    for block in filter(None, map(snapshot.block, targets)):
         if not snapshot.has_text(block.path):
             continue
         if block.kind is Kind.FILE:

@@ -26,9 +26,9 @@ class Fault(NamedTuple):
     causes: frozenset[Hashable] = frozenset()
 
 
-def problems(verdicts: Verdicts) -> list[Problem]:
-    """What `check` finds, without the diffs, which take a search through history."""
-    return [fault.problem for fault in Inspection(verdicts, {}).faults()]
+def problems_in(verdicts: Verdicts, path: str) -> list[Problem]:
+    """What `check` finds in one file, without the diffs, which take a search through history."""
+    return [fault.problem for fault in Inspection(verdicts, {}).faults(path) if fault.problem.path == path]
 
 
 class Inspection:
@@ -37,10 +37,10 @@ class Inspection:
     def __init__(self, verdicts: Verdicts, candidates: Mapping[str, tuple[str, ...]]) -> None:
         self._verdicts, self._library, self._candidates = verdicts, verdicts.library, candidates
 
-    def faults(self) -> list[Fault]:
-        """All that is wrong."""
+    def faults(self, path: str | None = None) -> list[Fault]:
+        """All that is wrong. With a path, patterns are checked only in that file."""
         unread = map(Fault, unreadable_files(self._library))
-        return [*unread, *self._ids(), *self._subjects(), *self._rules(), *self._wordings(), *self._links()]
+        return [*unread, *self._ids(), *self._subjects(), *self._rules(path), *self._wordings(), *self._links()]
 
     def _ids(self) -> Iterator[Fault]:
         """Ids are looked up in any letter case, and many disks cannot hold two names that differ only in it."""
@@ -106,11 +106,11 @@ class Inspection:
         causes = {(watch.target, standing) for watch, standing in verdict.findings if standing in _ERRORS}
         return Fault(problem, frozenset({*causes, *verdict.alarms}))
 
-    def _rules(self) -> Iterator[Fault]:
+    def _rules(self, path: str | None) -> Iterator[Fault]:
         for note in self._library.notes.values():
             if note.is_accepted and self._verdicts.own(note).freshness is not Freshness.INVALID:
                 try:
-                    yield from (self._violated(note, each) for each in violations(self._library, note))
+                    yield from (self._violated(note, each) for each in violations(self._library, note, path))
                 except BadRequest as error:
                     yield Fault(self._at(note, Severity.ERROR, "broken", str(error)))
 

@@ -1,11 +1,12 @@
 """The `note` commands, as `Workspace.note`."""
 
 from kenning.features.notes import identity
-from kenning.features.notes.author import Author, Wording, Written
+from kenning.features.notes.author import Author, Written
 from kenning.features.notes.library import Library
 from kenning.features.notes.listing import NoteItem, list_notes
 from kenning.features.notes.similarity import Duplicate, duplicates
 from kenning.features.notes.suggesting import Suggestion, suggest
+from kenning.features.notes.wording import Wording
 from kenning.graph.source import Source
 from kenning.model.arguments import Several, each
 from kenning.model.results import Listing

@@ -53,6 +53,8 @@ class Assessor:
         if not having:
             return Assessment(WatchState.UNCONFIRMED)
         whole = [each for each in having if target in each.contents]
+        if isinstance(subject, Note) and any(target in each.quoted for each in _worded_as(subject, whole)):
+            return self._change(subject, target, whole)  # It may quote what a file's fingerprint leaves out.
         if whole:
             confirmed, now = [each.contents[target] for each in whole], self.fingerprints.of_substance(target)
             having = whole
@@ -77,9 +79,8 @@ class Assessor:
         return Assessment(WatchState.SAME, accepting) if accepting else Assessment(WatchState.GONE)
 
     def _change(self, note: Note, target: str, having: Sequence[Confirmation]) -> Assessment:
-        """Evidence that was kept for another wording of the note says nothing of this one."""
-        claim, block = claim_hash(note), self._library.snapshot.block(target)
-        judging = [each for each in having if each.claim == claim and target in {*each.sketches, *each.quoted}]
+        block = self._library.snapshot.block(target)
+        judging = [each for each in _worded_as(note, having) if target in each.sketches or target in each.quoted]
         if not judging or not block or self._library.obstacle(target):
             return Assessment(WatchState.CHANGED)
         quoting = [each for each in judging if target in each.quoted]
@@ -104,6 +105,11 @@ class Assessor:
         if now in known:
             return Assessment(WatchState.SAME, [each for each in matching if each.surroundings.get(target, now) == now])
         return Assessment(WatchState.OVERRULED if _is_comparable(now, known) else WatchState.UNKNOWN_SCHEME)
+
+
+def _worded_as(note: Note, confirmations: Sequence[Confirmation]) -> list[Confirmation]:
+    """Evidence that was kept for another wording of a note says nothing of this one."""
+    return [each for each in confirmations if each.claim == claim_hash(note)]
 
 
 def _is_comparable(fingerprint: str, others: Iterable[str]) -> bool:

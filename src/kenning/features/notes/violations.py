@@ -1,6 +1,5 @@
 """Checks the patterns that a note forbids or expects in its anchors."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from kenning.features.notes.library import ROOT, Library
@@ -33,8 +32,8 @@ def check_patterns(note: Note, anchors: list[str]) -> None:
         Regex(pattern)
 
 
-def violations(library: Library, note: Note) -> list[RuleBreak]:
-    """Where a note's anchors break its rules, by path and line. Raises `BadRequest` as `check_patterns` does."""
+def violations(library: Library, note: Note, path: str | None = None) -> list[RuleBreak]:
+    """Where a note's anchors break its rules, in all files or in one. Raises `BadRequest` as `check_patterns` does."""
     if not note.forbidden and not note.expected:
         return []
     from kenning.text.regex import Regex
@@ -42,9 +41,12 @@ def violations(library: Library, note: Note) -> list[RuleBreak]:
     check_patterns(note, library.anchors(note))
     forbidden, expected = ({each: Regex(each) for each in patterns} for patterns in (note.forbidden, note.expected))
     snapshot, found = library.snapshot, {}
-    spared = [block for each in note.exceptions for block in _blocks(library, library.resolve(each))]
-    for block in (block for anchor in library.anchors(note) for block in _blocks(library, anchor)):
-        holes = [each for each in spared if each.path == block.path]
+    spared = [block for each in note.exceptions for block in _blocks(library, library.resolve(each), path)]
+    holes_in: dict[str, list[Block]] = {}
+    for block in spared:
+        holes_in.setdefault(block.path, []).append(block)
+    for block in (block for anchor in library.anchors(note) for block in _blocks(library, anchor, path)):
+        holes = holes_in.get(block.path, [])
         if block.path == note.path or any(hole.encloses(block) for hole in holes):
             continue
         text = snapshot.text(block)
@@ -61,13 +63,12 @@ def violations(library: Library, note: Note) -> list[RuleBreak]:
     return [found[place] for place in sorted(found)]
 
 
-def _blocks(library: Library, target: str) -> Iterator[Block]:
+def _blocks(library: Library, target: str, only_in: str | None) -> list[Block]:
     """A block, or each file of a folder. Notes spell the patterns, so a folder above them leaves them out."""
     snapshot = library.snapshot
     if not target.endswith("/"):
-        yield from filter(None, [snapshot.block(target)])
-        return
-    for path in snapshot.paths("" if target == ROOT else target):
-        is_knowledge = path.startswith(KNOWLEDGE) and not target.startswith(KNOWLEDGE)
-        if library.versions.get(path) and not is_knowledge and not is_stored(path):
-            yield snapshot.known(path)
+        return [block for block in [snapshot.block(target)] if block and only_in in (None, block.path)]
+    folder = "" if target == ROOT else target
+    paths = (path for path in ([only_in] if only_in else snapshot.paths(folder)) if path.startswith(folder))
+    outside = (path for path in paths if not path.startswith(KNOWLEDGE) or folder.startswith(KNOWLEDGE))
+    return [snapshot.known(path) for path in outside if library.versions.get(path) and not is_stored(path)]
