@@ -24,7 +24,6 @@ OWN_FILES = (
     "sync/store.py",  # It hashes Kenning's own source.
     "interfaces/web/site.py",  # It serves the view's own script.
 )
-NOT_YET_CONVERTED = ("features/search/areas.py", "features/search/pointers.py")
 # Kenning's own notes, records and settings are Markdown, TOML and JSON, so only the suffixes of code are looked for.
 CODE = "|".join(re.escape(suffix[1:]) for spec in SPECS if spec.family for suffix in spec.suffixes)
 NAMES_A_SUFFIX = re.compile(rf"\S*\.({CODE})(?![\w.])\S*")
@@ -38,7 +37,7 @@ def suffixes_in(file: Path) -> list[str]:
 
 def test_no_other_module_names_a_suffix_of_code():
     files = {file.relative_to(SOURCE).as_posix(): file for file in SOURCE.rglob("*.py")}
-    exempt = (*HOMES, *OWN_FILES, *NOT_YET_CONVERTED)
+    exempt = (*HOMES, *OWN_FILES)
     found = {path: suffixes_in(file) for path, file in files.items() if not path.startswith(exempt)}
     assert ".py" in suffixes_in(files["parse/specs.py"])
     assert {path: suffixes for path, suffixes in found.items() if suffixes} == {}

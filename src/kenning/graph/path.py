@@ -1,9 +1,10 @@
 """`path`: a shortest chain of edges between two blocks."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from kenning.graph.lookup import look_up
+from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot, containment
 from kenning.graph.tested import Tested
 from kenning.model.blocks import Block, Kind
@@ -29,10 +30,12 @@ class Chain(Listing[Step]):
 
 def path(snapshot: Snapshot, start: str, end: str, limit: int | None) -> Chain:
     """Follow edges from `start` to `end`, or else the other way. Of equally short chains, the surest is given."""
-    first, last = look_up(snapshot, start), look_up(snapshot, end)
-    forwards = _shortest(snapshot, first, last)
-    edges = (_shortest(snapshot, last, first) or [])[::-1] if forwards is None else forwards
-    steps: list[tuple[str, Edge | None]] = [(first.id, None)] if edges or first == last else []
+    starts, ends = look_up_all(snapshot, start), look_up_all(snapshot, end)
+    forwards = _shortest(snapshot, starts, ends)
+    edges = (_shortest(snapshot, ends, starts) or [])[::-1] if forwards is None else forwards
+    touched = (edges[0].src, edges[0].dst) if edges else [block.id for block in ends]
+    first = [block.id for block in starts if block.id in touched][:1]
+    steps: list[tuple[str, Edge | None]] = [(name, None) for name in first]
     for edge in edges:
         steps.append((edge.dst if edge.src == steps[-1][0] else edge.src, edge))
     shown = bounded(steps, limit, lambda step: Step(**vars(snapshot.item(snapshot.known(step[0]))), edge=step[1]))
@@ -40,32 +43,54 @@ def path(snapshot: Snapshot, start: str, end: str, limit: int | None) -> Chain:
     return Chain(shown.items, shown.more, certain, backwards=bool(edges) and forwards is None)
 
 
-def _shortest(snapshot: Snapshot, start: Block, end: Block) -> list[Edge] | None:
-    reached_by: dict[str, tuple[str, Edge]] = {}
-    level = {start.id: 0}  # How many uncertain edges are on the way to each.
-    while level and end.id not in level:
+def shortest_route(
+    snapshot: Snapshot,
+    starts: Sequence[Block],
+    ends: Sequence[Block],
+    follows: Callable[[Edge, str], bool] = lambda edge, far: True,
+    most_steps: float = math.inf,
+) -> list[Edge] | None:
+    """The edges from any of some blocks to any of some others. Of equally short routes, the surest is given.
+
+    `follows` says whether an edge may be taken to the id at its far end.
+    """
+    reached_by: dict[str, tuple[str, Edge] | None] = dict.fromkeys(start.id for start in starts)
+    level = dict.fromkeys(reached_by, 0)  # How many uncertain edges are on the way to each.
+    length = 0
+    while level and length < most_steps and not any(end.id in level for end in ends):
         steps = [
-            (doubts + (not edge.certain), near, far, edge)
+            (doubts if edge.certain else doubts + 1, near, far, edge)
             for near, doubts in level.items()
-            for far, edge in _onwards(snapshot, snapshot.known(near), start)
+            for far, edge in _onwards(snapshot, snapshot.known(near), starts)
+            if follows(edge, far)
         ]
-        level = {}
+        level, length = {}, length + 1
         for doubts, near, far, edge in sorted(steps, key=lambda step: step[0]):
-            if far not in reached_by and far != start.id:
+            if far not in reached_by:
                 level[far], reached_by[far] = doubts, (near, edge)
-    if not level:  # That a test ran a block says nothing of how, so it is the last resort.
-        return [edge for edge in Tested(snapshot).observed_from(start.id) if edge.dst == end.id] or None
-    route, at = [], end.id
-    while at != start.id:
-        at, edge = reached_by[at]
+    reached = [end.id for end in ends if end.id in level]
+    if not reached:
+        return None
+    route, at = [], min(reached, key=level.__getitem__)
+    while step := reached_by[at]:
+        at, edge = step
         route.append(edge)
     return route[::-1]
 
 
-def _onwards(snapshot: Snapshot, block: Block, start: Block) -> Iterator[tuple[str, Edge]]:
-    """A block's own edges, and its overrides, which a call of it may run. The start also leads to all that it holds."""
+def _shortest(snapshot: Snapshot, starts: Sequence[Block], ends: Sequence[Block]) -> list[Edge] | None:
+    """That a test ran a block says nothing of how, so it is the last resort."""
+    route = shortest_route(snapshot, starts, ends)
+    if route is not None:
+        return route
+    tested, ids = Tested(snapshot), {end.id for end in ends}
+    return [edge for start in starts for edge in tested.observed_from(start.id) if edge.dst in ids][:1] or None
+
+
+def _onwards(snapshot: Snapshot, block: Block, starts: Sequence[Block]) -> Iterator[tuple[str, Edge]]:
+    """A block's own edges, and its overrides, which a call of it may run. A start also leads to all that it holds."""
     yield from ((edge.dst, edge) for edge in snapshot.edges_from(block.id))
     if block.kind is Kind.METHOD:
         yield from ((edge.src, edge) for edge in snapshot.edges_to(block.id) if edge.rel == "overrides")
-    elif start.encloses(block):
+    elif any(start.encloses(block) for start in starts):
         yield from ((edge.dst, edge) for edge in map(containment, snapshot.children(block)) if edge)

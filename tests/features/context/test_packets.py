@@ -38,19 +38,23 @@ def test_no_packet_passes_its_budget_repeats_a_line_or_alters_one_and_a_refusal_
             packet, refusals = workspace.context(**request, budget=refusal.needed), refusals + 1
         assert toktok.batch_count([packet.text], "o200k_base")[0] <= packet.tokens <= packet.budget
         assert set(request["for_"]) <= set(shown(packet))
+        for lead in (item for item in packet.items if item.role == "lead"):
+            assert lead.text.strip().strip(".") in real.text(lead.path)
         for path in {item.path for item in packet.items}:
-            lines = [line for item in packet.items if item.path == path for line in item.text.splitlines()]
+            texts = [item.text for item in packet.items if item.path == path and item.role != "lead"]
+            lines = [line for text in texts for line in text.splitlines()]
             assert Counter(line for line in lines if not line.startswith("...")) <= Counter(
                 real.text(path).splitlines()
             )
     assert refusals
 
 
-def test_exclusions_take_a_twentieth_of_the_budget_at_most_and_json_has_them_all(real):
-    packet = real.workspace.context("the budget of a packet", budget=1500)
+def test_exclusions_take_a_tenth_of_the_budget_at_most_and_json_has_them_all(real):
+    packet = real.workspace.context("A packet passes its budget, and its items cost too many tokens. " * 3, budget=750)
     listed = packet.text.partition("\n# excluded\n")[2]
     assert toktok.batch_count([listed], "o200k_base")[0] <= 75
-    assert listed.endswith(f"{len(packet.excluded) - listed.count(' tokens, ')} more, listed by --json\n")
+    named = listed.split("\n")[0].removeprefix("over budget: ").split()
+    assert listed.endswith(f"\n{len(packet.excluded) - len(named)} more, listed by --json\n")
 
 
 def test_a_failing_test_brings_the_code_under_test_in_full_and_its_helpers(tax):
@@ -71,7 +75,8 @@ def test_code_comes_with_the_imports_that_it_uses(repo):
 def test_a_file_or_class_is_shown_as_its_outline(repo):
     repo.write({"a.py": "class A:\n    size = 1\n    def f(self):\n        return 12345\n"})
     for target in ("a.py", "A"):
-        assert repo.workspace.context(for_=target).items[0].text == "class A:\n    size = 1\n    def f(self):\n"
+        outline = repo.workspace.context(for_=target).items[0].text
+        assert outline == "class A:\n    size = 1\n    def f(self):\n... 4-4\n"
 
 
 def test_a_diff_makes_the_changed_blocks_the_targets(tax):

@@ -214,7 +214,8 @@ def test_retrieved_code_brings_its_imports_and_a_reason(shop):
 def test_a_large_match_does_not_crowd_out_many_small_ones_that_are_as_good(repo):
     large = "".join(f"def parse_{n}(widget):\n" + "    widget = widget + 1\n" * 70 for n in range(3))
     repo.write({"a.py": large + "".join(f"def widget_{n}(widget):\n    return widget\n" for n in range(10))})
-    assert sum("::widget_" in each for each in ids(repo.workspace.context("a widget", budget=1000))) == 10
+    items = repo.workspace.context(f"A widget is wrong{FILLER}", budget=1000).items
+    assert sum("::widget_" in item.id and item.level == "full" for item in items) == 10
 
 
 def test_the_order_of_edits_and_the_hash_seed_change_nothing(tmp_path):

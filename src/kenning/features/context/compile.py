@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kenning.features.context import render
+from kenning.features.context.changes import Changes
+from kenning.features.context.contents import Contents
 from kenning.features.context.evidence import Evidence, failing, remembered
 from kenning.features.context.excerpts import Excerpts
 from kenning.features.context.fit import Fitting
 from kenning.features.context.holdings import Holdings
-from kenning.features.context.packet import Exclusion, Packet
+from kenning.features.context.newcomer import overview_for
+from kenning.features.context.packet import Packet
 from kenning.features.context.plan import Charter, Plan
 from kenning.features.context.record import record, seen_in
-from kenning.features.context.retrieve import Retrieved, retrieve
-from kenning.features.context.selection import Selection
-from kenning.graph.change import Change
-from kenning.graph.lookup import look_up
+from kenning.features.context.retrieve import Retrieval
+from kenning.features.search import read_query
+from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.ids import version_of
@@ -47,33 +49,43 @@ class Request:
 
 def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     """Compile what a task needs."""
-    text, diff, budget, charter = request.text, request.diff, request.budget, request.charter
+    text, budget, charter = request.text, request.budget, request.charter
     _check(request)
-    named = list(dict.fromkeys(look_up(snapshot, name) for name in request.names))
-    changes = Change() if diff is None else Change.since(snapshot, diff)
+    named = list(dict.fromkeys(block for name in request.names for block in look_up_all(snapshot, name)))
+    excerpts, already_seen = Excerpts(snapshot), seen_in(snapshot, request.seen)
+    changes = Changes(snapshot, excerpts, request.diff)
     failed, complaints = failing(snapshot) if request.failures else ([], [])
     pins, entries = ([], []) if request.task is None else remembered(snapshot, request.task)
-    retrieved = Retrieved([], False) if text is None else retrieve(snapshot, text, budget)
-
-    excerpts, already_seen = Excerpts(snapshot), seen_in(snapshot, request.seen)
-    selection = Selection(snapshot, excerpts, already_seen)
-    implicated = dict.fromkeys(changes.changed, "changed") | dict.fromkeys(failed, "in a failure")
+    implicated = dict.fromkeys(failed, "in a failure")
     implicated |= {block: "writable" for block in (charter.writable if charter else ()) if block not in named}
-    plan = Plan(snapshot, excerpts, Evidence(snapshot, request.trust, request.views), named, implicated, charter)
-    required = [*plan.required(), *pins]
-    optional = plan.optional([*complaints, *entries], retrieved.candidates, selection.chosen)
+    is_alone = not (named or implicated or changes.candidates)
+    query = None if text is None else read_query(text)
+    overview = overview_for(snapshot, query, budget) if query else None
+    found = Retrieval(snapshot, excerpts, query, is_alone) if query and not overview else None
 
-    notice = _notice(request, retrieved, bool(implicated or changes.removed), bool(pins or entries))
-    gone = [Exclusion(block.id, 0, "removed") for block in changes.removed]
-    fitted = Fitting(snapshot, selection, budget, notice).fit(required, optional, gone, MAX_BUDGET)
+    notices = [charter.brief if charter else None, found.notice if found else None, changes.notice]
+    if request.failures and not failed:
+        notices.append("No failure has been observed on the present code.")
+    if request.task is not None and not (pins or entries):
+        notices.append("That task remembers nothing.")
+    notice = " ".join(filter(None, notices)) or None
+
+    contents = Contents(snapshot, excerpts, already_seen)
+    plan = Plan(
+        snapshot, excerpts, Evidence(snapshot, request.trust, request.views), named, implicated, charter, text or ""
+    )
+    fitting = Fitting(snapshot, contents, budget, notice)
+    fitting.require([*plan.required(), *pins], MAX_BUDGET)
+    optional = plan.optional([*complaints, *entries, *filter(None, [overview])], changes, found, contents.chosen)
+    fitted = fitting.fit(optional, plan.leads(changes, found, contents.chosen), changes.exclusions())
     # The digest also stands for all that its reader had seen, so that `--seen` never takes one reader for another.
     inherited = sorted(f"{name} {version} {level}" for name, (version, level) in already_seen.items())
     # And for all that it rests on, shown or not, so that `packet verify` never takes one state for another.
-    held = Holdings(snapshot).of(selection.chosen.values())
+    held = Holdings(snapshot).of(contents.chosen.values())
     digest = version_of("\n".join([str(budget), *inherited, json.dumps(held), fitted.body]).encode())
     rendered = render.title(digest, fitted.tokens, budget) + fitted.body
     packet = Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)
-    record(snapshot, packet, selection, already_seen, held)
+    record(snapshot, packet, contents, already_seen, held)
     return packet
 
 
@@ -86,15 +98,3 @@ def _check(request: Request) -> None:
         raise BadRequest(f"--for takes at most {MAX_NAMES} ids, not {len(request.names)}; name files, or use --diff")
     if len(request.seen) > MAX_SEEN:
         raise BadRequest(f"--seen takes at most {MAX_SEEN} digests, not {len(request.seen)}; the latest one is enough")
-
-
-def _notice(request: Request, retrieved: Retrieved, implicates: bool, remembers: bool) -> str | None:
-    if request.charter:
-        return request.charter.brief
-    notices = {
-        "Nothing matches the text well. Name a symbol or a path, or quote an error message.": retrieved.is_weak,
-        "Nothing differs from that revision.": request.diff is not None and not implicates,
-        "No failure has been observed on the present code.": request.failures and not implicates,
-        "That task remembers nothing.": request.task is not None and not remembers,
-    }
-    return " ".join(notice for notice, applies in notices.items() if applies) or None

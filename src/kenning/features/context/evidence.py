@@ -8,19 +8,22 @@ from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.memory import Catalogue
 from kenning.features.notes import Library
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.notes import Freshness
 from kenning.model.stored import Trust, is_stored
+from kenning.text.controls import spelt_out
 
-MEMORY, FAILURE = "memory:", "failure:"
+MEMORY, FAILURE, OVERVIEW, COMMIT = "memory:", "failure:", "overview:", "commit:"
 """What starts the id of an item that is no block."""
 _MAX_CAPTURES = 5
 """For each target."""
+_MAX_COMMITS = 2
+"""Each takes several runs of git to find."""
 _FAILURE_LINES = 30
 
 
 class Evidence:
-    """The documents and captures that one packet may hold."""
+    """The documents, captures and commit messages that one packet may hold."""
 
     def __init__(self, snapshot: Snapshot, trust: str, views: Sequence[str]) -> None:
         self._snapshot, self._catalogue = snapshot, Catalogue(Library(snapshot))
@@ -32,7 +35,9 @@ class Evidence:
             if not is_stored(candidate.block.path):
                 yield candidate
             elif candidate.block.path not in self._barred:
-                yield self.labelled(replace(candidate, role=Role.EVIDENCE))
+                # A lead's line has no fence, so a stored text is only named.
+                role = Role.LEAD if candidate.role is Role.LEAD else Role.EVIDENCE
+                yield self.labelled(replace(candidate, role=role, best_line=None, is_match=False))
 
     def labelled(self, candidate: Candidate) -> Candidate:
         """A candidate that says, if it is stored text, where it came from and how far it holds."""
@@ -45,7 +50,7 @@ class Evidence:
         facts = (
             f"{about.origin} text",
             about.trust,
-            "a summary" * bool(about.sources),
+            "a summary" if about.sources else "",
             *about.views,
             stale,
             candidate.why,
@@ -62,6 +67,15 @@ class Evidence:
                     self._snapshot.known(name), Role.EVIDENCE, (Level.FULL, Level.REFERENCE), f"on {block.id}"
                 )
 
+    def commits(self, blocks: Sequence[Block]) -> Iterator[Candidate]:
+        """For the first of some definitions, the latest commit that made lines of each and says why."""
+        for block in [each for each in blocks if each.kind in DEFINITIONS][:_MAX_COMMITS]:
+            from kenning.features.history import stated_reason
+
+            if reason := stated_reason(self._snapshot, block):
+                text, why = spelt_out(f"{reason.subject}\n{reason.body}"), f"made lines of {block.name}"
+                yield replace(literal(Kind.CAPTURE, COMMIT + reason.commit[:12], text, why), drawn_on=(block.path,))
+
     @cached_property
     def _barred(self) -> set[str]:
         return set(self._catalogue.barred(self._trust, self._views))
@@ -76,7 +90,8 @@ def remembered(snapshot: Snapshot, task: str) -> tuple[list[Candidate], list[Can
     for entry in sorted(latest_first, key=lambda each: not each.pinned):
         if entry.text:
             entries.append(literal(Kind.MEMORY, MEMORY + entry.key, entry.text, "pinned" if entry.pinned else ""))
-            pins += [replace(entries[-1], levels=(Level.REFERENCE,))] * entry.pinned
+            if entry.pinned:
+                pins.append(replace(entries[-1], levels=(Level.REFERENCE,)))
         elif block := snapshot.block(entry.key):
             pins.append(Candidate(block, Role.EVIDENCE, (Level.REFERENCE,), "pinned"))
     return pins, entries

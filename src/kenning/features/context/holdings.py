@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from kenning.features.context.packet import IMPORTS
-from kenning.features.context.selection import Choice
+from kenning.features.context.contents import Choice
 from kenning.features.notes import Library, Verdicts
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -66,7 +65,8 @@ class Holdings:
 
     def overtaken(self, held: Holding, shown: str) -> Iterator[Overtaken]:
         """What has happened to a block, of which a packet showed this text."""
-        if not (block := self._snapshot.block(held.id)):
+        block = self._snapshot.block(held.id)
+        if not block:
             yield Overtaken(held.id, Drift.GONE, "is gone")
             return
         lines = split_lines(self._snapshot.text(block))
@@ -82,7 +82,7 @@ class Holdings:
 
     def _holding(self, choice: Choice) -> Holding:
         block = choice.candidate.block
-        if choice.candidate.why == IMPORTS:
+        if choice.candidate.is_imports:
             return Holding(block.id, block.path, "", [], None)
         hashed = _hash(split_lines(self._snapshot.text(block)))
         return Holding(block.id, block.path, hashed, self._governors(block), choice.candidate.freshness)

@@ -3,20 +3,24 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from kenning.features.context.excerpts import span
 from kenning.features.context.packet import Candidate, Level, Role
-from kenning.features.notes import Committed, Governor, Library, Verdicts
+from kenning.features.notes import Committed, Governor, Library, Verdicts, bearing_sections
 from kenning.graph.ownership import ownership
 from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Effect, effect_of
-from kenning.model.notes import PROPOSED, RULINGS, Confirmer, Freshness, Link, Note
+from kenning.model.notes import RULINGS, Confirmer, Freshness, Link, Note
 
+_PATTERN = "pattern"
 _BINDING = RULINGS | {"requirement"}
 _EXPLAINED_MATCHES = 4
 """Of the blocks that a text finds, so many have their notes in full. The others have the titles."""
 _LONG_NOTE = 2500
 """A note of more characters, which nothing requires, waits until the code is in."""
+_LONG_EXAMPLE = 4000
+"""An example of more characters is shown as its signature."""
 _CODE = (Level.FULL, Level.CODE, Level.SIGNATURE)
 
 
@@ -28,10 +32,13 @@ def is_goal(note: Note) -> bool:
 class Knowledge:
     """The notes' part in one packet."""
 
-    def __init__(self, snapshot: Snapshot, whole: Snapshot | None = None) -> None:
+    def __init__(self, snapshot: Snapshot, whole: Snapshot | None = None, task: str = "") -> None:
         """If `snapshot` hides some files of `whole`, notes are judged there, so that nothing hidden seems gone."""
         self._snapshot, self._library = snapshot, Library(snapshot)
         self._verdicts, self._committed = Verdicts(Library(whole) if whole else self._library), Committed(snapshot)
+        self._task = task
+        self._code: list[Block] = []
+        """The blocks whose notes have been explained."""
         self._shown: dict[str, None] = {}
         self._labels: dict[str, tuple[Role, str, Freshness]] = {}
 
@@ -56,6 +63,14 @@ class Knowledge:
         premises = (self._premise(link, whole=False) for link in self._library.links_from(note.id, Effect.REQUIRES))
         lines = frozenset((*note.prose, *(title.block.header or ())))
         return replace(title, levels=(Level.FULL,), lines=lines, brings=(*title.brings, *filter(None, premises)))
+
+    def bearing(self, note: Note, why: str) -> Candidate:
+        """`whole`, but of a long file of rules only the sections that bear on the task and its code."""
+        whole = self.whole(note, why)
+        sections = bearing_sections(self._snapshot, note, self._code, self._task)
+        if sections is None:
+            return whole
+        return replace(whole, levels=(Level.EXCERPT,), lines=sections.lines.union(span(whole.block.header)))
 
     def title(self, note: Note, why: str) -> Candidate:
         """A note's title, with the titles of the notes that contradict it and the decisions that it leaves open."""
@@ -83,10 +98,11 @@ class Knowledge:
                 if block.kind in DEFINITIONS:
                     yield Candidate(block, Role.EVIDENCE, (Level.SIGNATURE,), f"anchor of {each.id}")
 
-    def governing(self, blocks: Iterable[Block]) -> Iterator[Candidate]:
+    def governing(self, blocks: Sequence[Block]) -> Iterator[Candidate]:
         """The live notes on some blocks, on what they lie in, and on what lies in them: titles first, then prose."""
         found = [each for block in blocks if self._library.notes for each in self._live(self._covering(block))]
         yield from (self.title(note, f"governs {anchor}") for note, anchor in found)
+        self._code += blocks
         yield from self._explained(found)
 
     def among(self, candidates: Iterable[Candidate], chosen: Container[str]) -> Iterator[Candidate]:
@@ -98,11 +114,17 @@ class Knowledge:
         for candidate in candidates:
             if note := self.note_at(candidate.block):
                 yield from self._found(note, candidate)
+                yield from self.examples(chosen)
+                continue
+            if candidate.role is Role.LEAD:
+                yield candidate
                 continue
             governors = self._live(self._library.governors(candidate.block))
             titles = (self.title(note, f"governs {anchor}") for note, anchor in governors if note.id not in chosen)
             yield replace(candidate, brings=tuple(each for title in titles for each in (title, *title.brings)))
-            if candidate.block.id in chosen and (explained := explained + 1) <= _EXPLAINED_MATCHES:
+            if candidate.block.id in chosen and explained < _EXPLAINED_MATCHES:
+                explained += 1
+                self._code.append(candidate.block)
                 yield from self._explained([each for each in governors if not each.anchor.endswith("/")])
 
     def related(self, blocks: Sequence[Block], chosen: Container[str]) -> Iterator[Candidate]:
@@ -115,25 +137,50 @@ class Knowledge:
                 if self._verdicts.of(note).freshness is Freshness.INVALID:
                     yield from (show(note, f"governed {anchor}") for show in (self.title, self.whole))
 
+    def examples(self, chosen: Container[str]) -> Iterator[Candidate]:
+        """For each pattern whose prose is shown, the first definition that it anchors. The others are leads."""
+        for note in [self._library.notes[name] for name in self._shown if name in chosen]:
+            if note.type != _PATTERN or self._verdicts.of(note).freshness is Freshness.INVALID:
+                continue
+            anchored = sorted(self.anchored_code(note), key=lambda block: block.kind not in DEFINITIONS)
+            why = f"example of {note.id}"
+            for block in anchored[:1]:
+                yield Candidate(block, Role.EVIDENCE, _CODE[1:] if block.size <= _LONG_EXAMPLE else _CODE[2:], why)
+            yield from (Candidate(block, Role.LEAD, (Level.REFERENCE,), why) for block in anchored[1:])
+
+    def doubts(self, changed: Iterable[Block], removed: Iterable[Block]) -> Iterator[Candidate]:
+        """The titles of the stale notes on some blocks, and of the live notes on blocks that are gone."""
+        if not self._library.notes:
+            return
+        governors = [each for block in changed for each in self._library.governors(block)]
+        stale = [each for each in governors if self._verdicts.of(each.note).freshness is Freshness.STALE]
+        orphaned = self._live(self._library.governors_of(block.id for block in removed))
+        yield from (self.title(note, f"governs {anchor}") for note, anchor in (*stale, *orphaned))
+
     def remainder(self, chosen: Container[str]) -> Iterator[Candidate]:
-        """The prose of the notes that have only their titles so far."""
-        return (self.whole(self._library.notes[name], "") for name in list(self._labels) if name in chosen)
+        """The prose of the notes that bind or are in doubt, and have only their titles so far."""
+        pressing = [name for name, (role, _, _) in self._labels.items() if role in (Role.CONSTRAINT, Role.TO_VERIFY)]
+        return (self.bearing(self._library.notes[name], "") for name in pressing if name in chosen)
 
     def _covering(self, block: Block) -> list[Governor]:
         inside = (each.id for each in self._snapshot.within(block))
         return [*self._library.governors(block), *self._library.governors_of(inside)]
 
     def _explained(self, governors: Sequence[Governor]) -> Iterator[Candidate]:
-        whole = (self.whole(note, f"governs {anchor}") for note, anchor in governors)
-        return (each for each in whole if each.block.size <= _LONG_NOTE)
+        prose = (self.bearing(note, f"governs {anchor}") for note, anchor in governors)
+        return (each for each in prose if each.block.size <= _LONG_NOTE or Level.EXCERPT in each.levels)
 
     def _found(self, note: Note, found: Candidate) -> Iterator[Candidate]:
         title = self.title(note, found.why)
+        if found.role is Role.TARGET and title.role is Role.BACKGROUND:
+            title = replace(title, role=Role.TARGET)
         yield title
+        if found.role is Role.LEAD:
+            return
         if found.block.kind is Kind.SECTION and title.block.size > _LONG_NOTE:
             yield replace(found, role=title.role, why=title.why, freshness=title.freshness)
         elif title.block.size <= _LONG_NOTE or found.role is Role.TARGET:
-            yield self.whole(note, found.why)
+            yield self.bearing(note, found.why)
 
     def _linked(self, link: Link, other: str) -> Iterator[Candidate]:
         effect, is_forward = effect_of(link.rel), other == link.dst
@@ -145,13 +192,13 @@ class Knowledge:
         )
         why = f"{link.src} {link.rel} it" if is_forward else f"{link.rel} {link.dst}"
         if note := self._library.notes.get(other):
-            for candidate in (self.title(note, why), self.whole(note, why))[: 1 + comes_whole]:
-                yield (
-                    replace(candidate, role=Role.EVIDENCE)
-                    if is_evidence and candidate.role is Role.BACKGROUND
-                    else candidate
-                )
-        elif (block := self._snapshot.block(other)) and effect is not Effect.ANCHORS:
+            forms = [self.title(note, why), self.whole(note, why)] if comes_whole else [self.title(note, why)]
+            for candidate in forms:
+                is_promoted = is_evidence and candidate.role is Role.BACKGROUND
+                yield replace(candidate, role=Role.EVIDENCE) if is_promoted else candidate
+            return
+        block = self._snapshot.block(other)
+        if block and effect is not Effect.ANCHORS:
             role, levels = (Role.EVIDENCE, _CODE) if comes_whole else (Role.BACKGROUND, (Level.SIGNATURE,))
             is_record = effect is Effect.BINDS and link.src not in self._library.notes
             verdict = self._verdicts.of(link) if is_record else None
@@ -163,12 +210,11 @@ class Knowledge:
         why = f"premise of {link.src}"
         if note := self._library.notes.get(link.dst):
             return self.whole(note, why) if whole else self._bare(note, why)
-        if not (block := self._snapshot.block(link.dst)):
+        block = self._snapshot.block(link.dst)
+        if not block:
             return None
-        level = (
-            Level.REFERENCE if not whole else Level.SIGNATURE if block.kind in (*DEFINITIONS, Kind.FILE) else Level.FULL
-        )
-        return Candidate(block, Role.EVIDENCE, (level,), why)
+        level = Level.SIGNATURE if block.kind in (*DEFINITIONS, Kind.FILE) else Level.FULL
+        return Candidate(block, Role.EVIDENCE, (level if whole else Level.REFERENCE,), why)
 
     def _bare(self, note: Note, why: str) -> Candidate:
         if note.id not in self._labels:
@@ -189,16 +235,18 @@ class Knowledge:
             FileRole.UNTRUSTED,
             FileRole.VENDORED,
         )
+        state = f"stale: {verdict.why}" if is_stale else verdict.freshness.value
         flags = {
-            f"stale: {verdict.why}" if is_stale else verdict.freshness.value: True,
+            state: True,
+            "its code has changed since it was confirmed": verdict.is_touched,
             "open decision": is_open,
             "untrusted or vendored": is_foreign,
-            PROPOSED: note.status == PROPOSED,
+            note.status: note.is_tentative,
             "confirmed only by a model": verdict.by is Confirmer.MODEL,
             "uncommitted": self._committed.differs(note.path),
             f"contradicts {', '.join(contradicted)}": bool(contradicted),
         }
-        in_doubt = is_stale or is_foreign or is_open or note.status == PROPOSED
+        in_doubt = is_stale or is_foreign or is_open or note.is_tentative
         role = Role.TO_VERIFY if in_doubt else Role.CONSTRAINT if note.type in _BINDING else Role.BACKGROUND
         return role, ", ".join(flag for flag, is_set in flags.items() if is_set), verdict.freshness
 

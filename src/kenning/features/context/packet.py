@@ -1,9 +1,11 @@
 """What a packet is made of."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from kenning.model.blocks import Block, Kind
+from kenning.model.results import NumberedLine
 
 
 class Role(StrEnum):
@@ -15,6 +17,7 @@ class Role(StrEnum):
     EVIDENCE = "evidence"
     COUNTEREXAMPLE = "counterexample"
     BACKGROUND = "background"
+    LEAD = "lead"
 
 
 class Level(StrEnum):
@@ -22,6 +25,7 @@ class Level(StrEnum):
 
     FULL = "full"
     CODE = "code"
+    EXCERPT = "excerpt"
     SIGNATURE = "signature"
     REFERENCE = "reference"
 
@@ -31,8 +35,15 @@ class Level(StrEnum):
 
 
 _LEVELS = list(Level)
-IMPORTS = "imports"
-"""The `why` of a file of which only some import lines are shown."""
+
+
+@dataclass(frozen=True)
+class LineChanges:
+    """How a block differs from its earlier version."""
+
+    added: frozenset[int]
+    deleted: Mapping[int, Sequence[str]]
+    """The lines that are gone, by the number of the present line that follows them."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +58,20 @@ class Candidate:
     brings: tuple["Candidate", ...] = ()
     """What must enter with it, each at its last level."""
     lines: frozenset[int] | None = None
-    """The only lines to show, when those are not what its level gives: an outline, or some imports."""
+    """The only lines to show, when those are not what its level gives: an excerpt, an outline or imports."""
+    is_imports: bool = False
+    """Whether it is a file of which only some import lines are wanted."""
+    brings_imports: bool = False
+    """Whether the import lines that its code uses enter with it."""
+    best_line: NumberedLine | None = None
+    """The line that a lead quotes."""
+    is_match: bool = False
+    """Whether its words alone brought it, so that a lead need give no reason."""
+    edits: LineChanges | None = None
+    former: bytes | None = None
+    """The earlier content of its file, if it quotes that."""
+    drawn_on: tuple[str, ...] = ()
+    """The files of which its `text` was made."""
     text: str | None = None
     """The text itself, when the block is not in the graph."""
 

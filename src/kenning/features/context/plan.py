@@ -1,18 +1,19 @@
-"""What a packet must hold, and the order in which the rest of its budget is filled. docs/packets.md has it in words."""
+"""What a packet must hold, and the order in which it takes the rest. docs/packets.md has it in words."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, starmap
 
+from kenning.features.context.changes import Changes
+from kenning.features.context.contents import Choice
 from kenning.features.context.evidence import Evidence
 from kenning.features.context.excerpts import Excerpts
 from kenning.features.context.expand import Expansion
 from kenning.features.context.notes import Knowledge, is_goal
 from kenning.features.context.packet import Candidate, Level, Role
-from kenning.features.context.selection import Choice
+from kenning.features.context.retrieve import Retrieval
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.parse.knowledge import place_of
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,14 @@ class Plan:
         named: Sequence[Block],
         implicated: Mapping[Block, str],
         charter: Charter | None = None,
+        text: str = "",
     ) -> None:
         """`named` were asked for. `implicated` are targets too, each for a reason, but are not required."""
         self._evidence, self._charter = evidence, charter
-        self._knowledge = knowledge = Knowledge(snapshot, charter.whole if charter else None)
+        self._knowledge = knowledge = Knowledge(snapshot, charter.whole if charter else None, text)
         self._notes = list(dict.fromkeys(filter(None, map(knowledge.note_at, named))))
         self._named = [block for block in named if not knowledge.note_at(block)]
-        self._implicated = {block: why for block, why in implicated.items() if block.parent or not place_of(block.path)}
+        self._implicated = implicated
         self._anchored = [(note, block) for note in self._notes for block in knowledge.anchored_code(note)]
         self._targets = list(dict.fromkeys([*self._named, *self._implicated, *(block for _, block in self._anchored)]))
         self._around = Expansion(snapshot, excerpts, self._targets)
@@ -63,25 +65,43 @@ class Plan:
             yield from around.signatures(knowledge.anchored_code(note))
 
     def optional(
-        self, given: Iterable[Candidate], retrieved: Iterable[Candidate], chosen: Mapping[str, Choice]
+        self, given: Iterable[Candidate], changes: Changes, found: Retrieval | None, chosen: Mapping[str, Choice]
     ) -> Iterator[Candidate]:
-        """The rest, in order. `chosen` has the ids that are in the packet by the time that each is asked for."""
+        """What else is likely to help, in order. `chosen` has what is in the packet by the time each is asked for."""
         knowledge, around = self._knowledge, self._around
         yield from self._named_targets()  # Again, since each may fit at a higher level than it must have.
+        yield from knowledge.doubts(changes.changed, changes.removed)
+        yield from knowledge.among(changes.candidates, chosen)
         yield from knowledge.among(starmap(around.target, self._implicated.items()), chosen)
         yield from given
         yield from around.signatures(self._targets)
-        yield from knowledge.governing(self._targets)
+        yield from knowledge.governing([*self._targets, *changes.changed])
+        yield from knowledge.examples(chosen)
+        yield from changes.tests()
         yield from around.imports([block for block in self._named if not chosen[block.id].seen_at])
         anchored = (
             replace(around.target(block, f"anchor of {note.id}"), role=Role.EVIDENCE) for note, block in self._anchored
         )
-        yield from knowledge.among(chain(anchored, around.callees()), chosen)
-        yield from knowledge.related(self._all_named, chosen)
-        found = chain(self._evidence.about(self._all_named), retrieved, around.surroundings())
-        yield from knowledge.among(self._evidence.admitted(found), chosen)
+        yield from knowledge.among(chain(anchored, around.callees(self._targets)), chosen)
+        yield from knowledge.related([*self._all_named, *changes.changed], chosen)
+        if not self._charter:  # A message may speak of files that a mission must not read.
+            yield from self._evidence.commits([block for block in self._named if not chosen[block.id].seen_at])
+        captures = self._evidence.about([*self._all_named, *changes.changed])
+        rest = chain(captures, found.shown(chosen) if found else (), around.surroundings(self._targets))
+        yield from knowledge.among(self._evidence.admitted(rest), chosen)
         yield from knowledge.related((), chosen)
         yield from knowledge.remainder(chosen)
+        yield from knowledge.examples(chosen)
+
+    def leads(self, changes: Changes, found: Retrieval | None, chosen: Mapping[str, Choice]) -> Iterator[Candidate]:
+        """What may help, in order."""
+        around = self._around
+        leads = chain(
+            changes.leads(),
+            found.leads(chosen) if found else (),
+            around.leads([*self._targets, *(found.defined[:1] if found else ())]),
+        )
+        return self._knowledge.among(self._evidence.admitted(leads), chosen)
 
     def _chartered(self, charter: Charter) -> Iterator[Candidate]:
         """A mission's authority, the premises of every contract, the signatures that its anchors use, and findings."""

@@ -35,15 +35,32 @@ def unquote(pieces: Iterable[Piece], source: str) -> str:
 
 
 def _pieces(excerpt: str, source: str) -> Iterator[Piece]:
-    if (at := source.find(excerpt)) >= 0:
+    at = source.find(excerpt)
+    if at >= 0:
         yield (at, at + len(excerpt)) if excerpt else ""
         return
     done = 0
     for line in excerpt.removesuffix("\n").split("\n"):
-        part = line.removeprefix(FENCE)
-        if (at := source.find(line + "\n", done)) >= 0:
-            yield at, (done := at + len(line) + 1)
-        elif part and (at := source.find(part, done)) >= 0:  # A chunk may begin or end inside a line.
-            yield from (line.removesuffix(part), (at, done := at + len(part)), "\n")
+        at = source.find(line + "\n", done)
+        if at >= 0:
+            done = at + len(line) + 1
+            yield at, done
+            continue
+        before, part, after = _marks_apart(line)
+        at = source.find(part, done)
+        if at < 0:  # A deleted line is in the former text, which follows the present one.
+            at = source.find(part)
+        if part and at >= 0:
+            done = at + len(part)
+            yield from (before, (at, done), after + "\n")
         else:
             yield line + "\n"
+
+
+def _marks_apart(line: str) -> tuple[str, str, str]:
+    """A line as what may be a fence, a diff's sign or a cut, then the source's own text, and then a cut."""
+    unfenced = line.removeprefix(FENCE)
+    unsigned = unfenced[1:] if unfenced.startswith(("+", "-", " ")) else unfenced
+    rest = unsigned.removeprefix("...")
+    part = rest.removesuffix("...")
+    return line[: len(line) - len(rest)], part, rest[len(part) :]

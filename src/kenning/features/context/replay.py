@@ -5,21 +5,22 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from kenning.features.context.evidence import FAILURE, MEMORY
+from kenning.features.context.evidence import COMMIT, FAILURE, MEMORY, OVERVIEW
 from kenning.features.context.holdings import Drift, Holding, Holdings, Overtaken, PacketReport
 from kenning.features.context.packet import Exclusion, Level, Packet, PacketItem, Role
 from kenning.features.context.quotes import FENCE, as_shown, unquote
 from kenning.features.context.record import recorded
-from kenning.features.context.render import exclusion
 from kenning.features.impact import withheld
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.errors import OutOfScope, StoreError
+from kenning.model.forms import fields_of
 from kenning.model.ids import split_id, version_of
 from kenning.model.results import bounded
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import place_of
 from kenning.sync.stored import is_forbidden
+from kenning.text.controls import one_line
 from kenning.text.decoding import text_of
 
 
@@ -27,18 +28,17 @@ def show(snapshot: Snapshot, digest: str) -> Packet:
     """The same bytes, unless some of them may no longer be read."""
     details = recorded(snapshot, digest)
     fields, is_denied = details["packet"], cache(lambda path: _is_denied(snapshot, path))
-    listed = set(fields["text"][-1].split("\n"))
+    *heads, tail = fields["text"]
     named = [
-        *(item["path"] for item in fields["items"]),
-        *(details["paths"][each["id"]] for each in fields["excluded"] if exclusion(Exclusion(**each))[:-1] in listed),
+        *(path for item in fields["items"] for path in (item["path"], *item.get("drawn_on", ()))),
+        *(details["paths"][each["id"]] for each in fields["excluded"] if one_line(split_id(each["id"])[0]) in tail),
     ]
     if denied := next(filter(is_denied, named), None):
         raise OutOfScope(f"the packet {digest} drew on {denied}, which has since been denied by .knowledge/config.toml")
     sources = _Sources(snapshot)
-    items = tuple(sources.item(**item) for item in fields["items"])
+    items = tuple(sources.item(item) for item in fields["items"])
     if quoting := next((item.id for item in items if _quotes_denied(snapshot, item)), None):
         raise OutOfScope(f"the packet {digest} has {quoting}, which quotes a file that has since been denied")
-    *heads, tail = fields["text"]
     text = "".join(head + item.text for head, item in zip(heads, items, strict=True)) + tail
     if version_of(text.encode()) != details["hash"]:
         raise StoreError(f"the packet {digest} no longer matches its hash; `kenning status --verify` checks the store")
@@ -62,20 +62,23 @@ def _overtaken(snapshot: Snapshot, details: dict[str, Any]) -> Iterator[Overtake
     yield from (Overtaken(path, Drift.GONE, "has been denied") for path in denied)
     for each in held:
         if each.path not in denied:
-            yield from holdings.overtaken(each, "" if each.hash else sources.item(**items[each.id]).text)
+            yield from holdings.overtaken(each, "" if each.hash else sources.item(items[each.id]).text)
 
 
 class _Sources:
     """The texts that a record quotes, each read once."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._shown = cache(lambda version, is_fenced: as_shown(text_of(snapshot.content(version)), is_fenced))
+        self._shown = cache(
+            lambda version, is_fenced: as_shown(text_of(snapshot.content(version)), is_fenced) if version else ""
+        )
 
-    def item(self, source: str | None, fenced: bool, **fields: Any) -> PacketItem:
+    def item(self, kept: dict[str, Any]) -> PacketItem:
         """An item, from its record."""
-        fields["text"] = unquote(fields["text"], self._shown(source, fenced) if source else "")
-        fields |= {"kind": Kind(fields["kind"]), "role": Role(fields["role"]), "level": Level(fields["level"])}
-        return PacketItem(**fields)
+        source = self._shown(kept["source"], kept["fenced"]) + self._shown(kept.get("former"), kept["fenced"])
+        typed = {"kind": Kind(kept["kind"]), "role": Role(kept["role"]), "level": Level(kept["level"])}
+        fields: dict[str, Any] = kept | typed | {"text": unquote(kept["text"], source)}
+        return PacketItem(**{name: fields[name] for name in fields_of(PacketItem)})
 
 
 def _quotes_denied(snapshot: Snapshot, item: PacketItem) -> bool:
@@ -94,4 +97,4 @@ def _is_denied(snapshot: Snapshot, path: str) -> bool:
         return any(is_forbidden(scope, json.loads(each.details).get("path")) for each in records)
     if path.startswith(FAILURE):  # What a test said is denied with that test's file.
         path = split_id(path.removeprefix(FAILURE))[0]
-    return not path.startswith(MEMORY) and scope.omits(path) is not None
+    return not path.startswith((MEMORY, OVERVIEW, COMMIT)) and scope.omits(path) is not None

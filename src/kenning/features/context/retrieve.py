@@ -1,76 +1,234 @@
-"""From a task's text to the candidates that it is likely to need, in the order in which a packet takes them."""
+"""From a task's text to what it is likely to need, which is shown, and what it may need, which is a lead.
+
+A match's score is a log of odds, so each threshold here is a distance from the best score.
+"""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 
-from kenning.features.context.excerpts import Excerpts
+from kenning.features.context.excerpts import CONTAINERS, Excerpts
+from kenning.features.context.focus import Focus
 from kenning.features.context.packet import Candidate, Level, Role
-from kenning.features.search import Filter, Match, Ranking, code_share, read_query
+from kenning.features.context.route import CallRoute
+from kenning.features.search import Area, BestLines, Filter, Match, Query, Ranking, area_of, code_share
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.parse.specs import is_prose
 
+_LIKELY, _POSSIBLE = 3.5, 3.0
+"""For a question, how far below the best score a match is still shown, and is still a lead."""
+_SAME_FILE = 2.0
+"""What a question's match loses for each better one in its file, which a reader has been led to already."""
+_NOT_SOURCE = 2.0
+"""And what it loses outside the source, unless the question asks for its area."""
+_NAMESAKE = 2.0
+"""What a heading, key or test gains by having the very name that is asked for. A definition ends the search."""
+_MOST_SHOWN, _MOST_LEADS, _MOST_ANSWERS = 8, 6, 30
+_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM = 2000, 800, 400
+"""In characters: for a question's best match, one that is `_CLOSE` to it, and any other."""
+_CLOSE = 1.0
+_MOST_HELPERS = 2
+
+_WORTH_SHOWING = 10.0
+"""For a report, how far below the best score a match's odds for each token may be."""
+_THRIFT = 0.7
+"""How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
+_POSSIBLE_IN_REPORT, _NAMED_IN_REPORT = 7.0, 35
 _SMALL_CONTAINER = 1200
 """A class or file of up to this many characters is shown whole."""
 _CHARACTERS_PER_TOKEN, _HEADING_TOKENS = 4.3, 32
-_THRIFT = 0.8
-"""How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
-_SIGNATURE_LOSS = 2.5
-"""How much less a signature is worth than the code, as a difference of scores."""
-_WEAK_MATCHES = 8
-"""A question that nothing matches well gets so many, and not a packet full of noise."""
-_TARGETS = ("exact name", "traceback", "named")
 
 
-@dataclass(frozen=True)
-class Retrieved:
-    """What a text found."""
+class Retrieval:
+    """What one text finds."""
 
-    candidates: Iterable[Candidate]
-    is_weak: bool
-    """Whether nothing matches well."""
+    def __init__(self, snapshot: Snapshot, excerpts: Excerpts, query: Query, is_alone: bool) -> None:
+        """`is_alone` if the request has no other targets, so that the best match is one."""
+        self._snapshot, self._excerpts, self._query, self._is_alone = snapshot, excerpts, query, is_alone
+        self._focus, self._lines = Focus(snapshot, excerpts), BestLines(snapshot, query)
+        self._ranking, self._route = Ranking(snapshot, query, Filter()), CallRoute(snapshot, query)
+        best = self._ranking.best
+        is_answered = self._route.is_found or self._route.notice or (best and best[0].is_pointed_at)
+        self._is_weak = not is_answered and (not best or self._ranking.is_weak)
+
+    @property
+    def notice(self) -> str | None:
+        """What a reader should know before trusting the matches."""
+        if self._is_weak:
+            return "Nothing matches the text well. Name a symbol or a path, or quote an error message."
+        if len(self._answers) > _MOST_ANSWERS:
+            return f"These are the first {_MOST_ANSWERS} answers; `search` with the same words lists all."
+        return self._route.notice
+
+    def shown(self, chosen: Container[str]) -> Iterator[Candidate]:
+        """What is likely, best first. `chosen` has the ids in the packet by the time that each is asked for."""
+        yield from self._route.candidates(self._focus)
+        if self._route.is_whole_answer or not self._ranking.best:
+            return
+        yield from self._for_report(chosen) if self._query.is_report else self._for_question(chosen)
+
+    def leads(self, chosen: Container[str]) -> Iterator[Candidate]:
+        """What is possible and has not been shown, best first."""
+        if self._route.is_whole_answer or not self._ranking.best:
+            return
+        if self._query.is_report:
+            small = [each for each in self._ranking.best if each.is_pointed_at or not _is_large(each.block)]
+            matches, reach, most = small[:_NAMED_IN_REPORT], _POSSIBLE_IN_REPORT, _NAMED_IN_REPORT
+        elif self._answers:
+            matches, reach, most = self._answers[:_MOST_ANSWERS], math.inf, _MOST_ANSWERS
+        else:
+            matches, reach, most = self._weighed, _POSSIBLE, _MOST_LEADS
+        least = _bar(matches) - reach
+        possible = (each for each in matches if each.score >= least)
+        unshown = (each for each in possible if not self._is_covered(each.block, chosen))
+        yield from map(self._lead, islice(unshown, most))
+
+    @cached_property
+    def defined(self) -> list[Block]:
+        """The definitions of which the whole text is the name."""
+        blocks = [each.block for each in self._ranking.best if self._defines(each)]
+        classes = {block.id for block in blocks if block.kind is Kind.CLASS}
+        return [block for block in blocks if block.parent not in classes]  # A constructor may have its class's name.
+
+    @cached_property
+    def _answers(self) -> list[Match]:
+        """The far ends of the edges that a question asks for."""
+        return [each for each in self._ranking.best if each.answer]
+
+    @cached_property
+    def _weighed(self) -> list[Match]:
+        """A question's matches, with the scores that say how far each is worth a place in a packet."""
+        best = self._ranking.best
+        if self.defined:
+            return [each for each in best if each.block in self.defined]
+        weighed = []
+        for match in best:
+            area = Area.TEST if match.block.test else area_of(match.block.path)
+            is_wanted = area in (Area.SOURCE, Area.NOTES, self._query.intent.area)
+            score = match.score_of_words + _NAMESAKE * match.exactness - (0 if is_wanted else _NOT_SOURCE)
+            weighed.append(match._replace(score=score))
+        return sorted(weighed, key=lambda each: -each.score)
+
+    def _defines(self, match: Match) -> bool:
+        block = match.block
+        if block.kind in (Kind.NOTE, Kind.FILE):
+            return match.exactness == 1
+        return bool(match.exactness) and block.kind in DEFINITIONS and area_of(block.path) is Area.SOURCE
+
+    def _for_question(self, chosen: Container[str]) -> Iterator[Candidate]:
+        if self._answers:  # Many answers are a list, which leads give best.
+            few = self._answers if len(self._answers) <= _MOST_SHOWN // 2 else []
+            for match in few:
+                yield from self._within(self._candidate(match, Role.TARGET), _OTHER_ROOM, chosen)
+            return
+        matches = _spread(self._weighed)
+        first, bar = matches[0], _bar(matches)
+        if not self._route.is_found:
+            yield from self._best(first, chosen)
+            for match in self._helpers(first.block):
+                helper = replace(self._candidate(match), why=f"called by {first.block.name}")
+                yield from self._within(helper, _CLOSE_ROOM, chosen)
+        likely = (each for each in matches if each.score >= bar - _LIKELY)
+        unshown = (each for each in likely if not self._is_covered(each.block, chosen))
+        for match in islice(unshown, _MOST_SHOWN // 2 if self._is_weak or self._route.is_found else _MOST_SHOWN - 1):
+            room = _CLOSE_ROOM if match.score >= bar - _CLOSE else _OTHER_ROOM
+            yield from self._within(self._candidate(match), room, chosen)
+
+    def _helpers(self, block: Block) -> list[Match]:
+        """What a block calls and the question also speaks of, which is often where the answer goes on."""
+        called = {edge.dst for edge in self._snapshot.edges_from(block.id) if edge.certain and edge.rel == "calls"}
+        matches = (each for each in self._weighed if each.block.id in called and each.block.kind in CALLABLES)
+        return [each for each in matches if "name" in each.signals][:_MOST_HELPERS]
+
+    def _for_report(self, chosen: Container[str]) -> Iterator[Candidate]:
+        """The best match, then the others by their odds for each token. A fault can be on any line, so none is cut."""
+        first, *others = self._ranking.best
+        yield from self._best(first, chosen)
+        least = _bar(self._ranking.best) - _WORTH_SHOWING
+        for match in sorted((each for each in others if not _is_large(each.block)), key=lambda each: -_worth(each)):
+            if _worth(match) >= least:
+                yield self._candidate(match)
+
+    def _best(self, match: Match, chosen: Container[str]) -> Iterator[Candidate]:
+        """The best match is shown even if only its signature fits. For a question, so is a short doc comment."""
+        block = match.block
+        is_target = self._is_alone and not self._is_weak
+        candidate = self._candidate(match, Role.TARGET if is_target else None)
+        if _is_large(block):
+            scores = {} if self.defined else self._scores(block)
+            for room in (_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM):
+                if block.id not in chosen:
+                    yield self._focus.introduced(candidate, scores, room)
+        else:
+            candidate = replace(candidate, brings_imports=True)
+            if self._query.is_report:
+                yield candidate
+            elif block.kind in DEFINITIONS and block.size <= (_BEST_ROOM if self.defined else _CLOSE_ROOM):
+                yield replace(candidate, levels=(Level.FULL, Level.CODE))
+            for room in (_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM):
+                yield from self._within(candidate, room, chosen)
+        if block.id not in chosen:
+            yield replace(candidate, levels=(Level.SIGNATURE,))
+
+    def _within(self, candidate: Candidate, room: int, chosen: Container[str]) -> Iterator[Candidate]:
+        """A candidate that is not yet in the packet: whole if it is short, or else around the lines that matter."""
+        block = candidate.block
+        if block.id in chosen:
+            return
+        if self._focus.is_short(block, room):
+            yield self._focus.summarized(candidate)
+        else:
+            yield self._focus.shortened(candidate, self._scores(block), room)
+
+    def _scores(self, block: Block) -> dict[int, float]:
+        """How much each line matters. One that the text gives by its number, as a stack trace does, matters most."""
+        scores = self._lines.scores(block)
+        highest = max(scores.values(), default=1)
+        name = block.path.rpartition("/")[2]
+        for place in self._query.locations:
+            if place.line and place.path.rpartition("/")[2] == name and block.start <= place.line <= block.end:
+                scores[place.line] = 2 * highest
+        return scores
+
+    def _is_covered(self, block: Block, chosen: Container[str]) -> bool:
+        """Whether the packet has a block, or the member of a large one for which that matched."""
+        inside = self._snapshot.within(block) if _is_large(block) else [block]
+        return any(each.id in chosen for each in inside)
+
+    def _candidate(self, match: Match, role: Role | None = None) -> Candidate:
+        if role is None:
+            usual = Role.BACKGROUND if is_prose(match.block.path) else Role.EVIDENCE
+            role = Role.TARGET if match.is_pointed_at else usual
+        return Candidate(match.block, role, (Level.CODE,), match.reasons[0])
+
+    def _lead(self, match: Match) -> Candidate:
+        lead = replace(self._excerpts.lead(match.block, match.reasons[0]), is_match=match.signals.get("answer", 1) == 1)
+        return replace(lead, best_line=self._lines.of(match.block) or lead.best_line)
 
 
-def retrieve(snapshot: Snapshot, text: str, budget: int) -> Retrieved:
-    """The best match, and then the others by their worth for each token that they cost."""
-    query = read_query(text)
-    ranking = Ranking(snapshot, query, Filter())
-    if not ranking.best:
-        return Retrieved([], True)
-    is_weak = ranking.is_weak
-    first, *others = ranking.best[: _WEAK_MATCHES if is_weak and not query.is_report else None]
-    others = [match for match in others if not (match.block.kind is Kind.FILE and _is_large(match.block))]
-    candidates = map(_candidate, sorted(others, key=lambda match: -_worth(match)))
-    return Retrieved(chain(_leading(snapshot, first, budget, query.is_report), candidates), is_weak)
+def _bar(matches: Sequence[Match]) -> float:
+    """The score from which distances are measured. A note that matches well does not make the code less likely."""
+    return next((each.score for each in matches if each.block.kind is not Kind.NOTE), 0)
 
 
-def _leading(snapshot: Snapshot, match: Match, budget: int, is_report: bool) -> Iterator[Candidate]:
-    """The best match is shown even if only its signature fits. For a question, so is its doc comment or outline."""
-    candidate, block = _candidate(match), match.block
-    yield replace(candidate, levels=tuple(dict.fromkeys((*candidate.levels, Level.SIGNATURE))))
-    if is_report:
-        return
-    if _is_large(block):
-        yield replace(candidate, lines=Excerpts(snapshot).outline(block))
-    elif block.kind in DEFINITIONS and block.size / _CHARACTERS_PER_TOKEN < budget / 3:
-        yield replace(candidate, levels=(Level.FULL,))
+def _spread(matches: Sequence[Match]) -> list[Match]:
+    """Matches in a new order, in which one file does not take all the places."""
+    taken, spread = Counter[str](), []
+    for match in matches:
+        spread.append(match._replace(score=match.score - _SAME_FILE * taken[match.block.path]))
+        taken[match.block.path] += 1
+    return sorted(spread, key=lambda each: -each.score)
 
 
 def _worth(match: Match) -> float:
     """The log of a match's odds over its cost. The cost is a guess, since most matches are never read."""
     block = match.block
-    if _is_large(block):
-        return match.score - _SIGNATURE_LOSS - _THRIFT * math.log(_HEADING_TOKENS)
     return match.score - _THRIFT * math.log(_HEADING_TOKENS + block.size * code_share(block) / _CHARACTERS_PER_TOKEN)
 
 
 def _is_large(block: Block) -> bool:
-    return block.kind in (Kind.CLASS, Kind.FILE) and block.size > _SMALL_CONTAINER
-
-
-def _candidate(match: Match) -> Candidate:
-    block, why = match.block, match.reasons[0]
-    role = Role.TARGET if why in _TARGETS else Role.BACKGROUND if is_prose(block.path) else Role.EVIDENCE
-    return Candidate(block, role, (Level.SIGNATURE if _is_large(block) else Level.CODE,), why)
+    return block.kind in CONTAINERS and block.size > _SMALL_CONTAINER

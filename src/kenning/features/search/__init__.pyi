@@ -3,7 +3,7 @@ from .best_line import BestLines as BestLines
 from .filter import Filter as Filter
 from .grepping import GrepRequest as GrepRequest, Occurrence as Occurrence, Occurrences as Occurrences, grep as grep
 from .hits import Hit as Hit
-from .query import read_query as read_query
+from .query import Query as Query, read_query as read_query
 from .ranking import Match as Match, Ranking as Ranking
 from .reading import Reading as Reading, read as read
 from .searching import search as search

@@ -7,6 +7,7 @@ from functools import lru_cache
 from kenning.graph.roles import FileRole, conventional_role
 from kenning.model.scope import KNOWLEDGE
 from kenning.model.stored import is_stored
+from kenning.parse.specs import CODE_SUFFIXES, GENERATED_NAMES, LOCK_FILES, MINIFIED_NAMES, PROSE_SUFFIXES, spec_of
 
 
 class Area(StrEnum):
@@ -22,20 +23,11 @@ class Area(StrEnum):
     """Examples, benchmarks, change logs, translations, and code that is generated or brought in from elsewhere."""
 
 
-_CODE = frozenset(
-    str.split(
-        """py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte go rs java kt kts scala cs fs c h cc cpp cxx hh hpp hxx
-        m mm swift rb php lua pl ex exs erl hs ml clj dart zig jl r sh bash sql"""
-    )
-)
-_PROSE = ("md", "markdown", "mdx", "rst", "txt", "adoc", "org")
 _SHOWING = ("doc", "docs", "example", "examples", "sample", "samples", "demo", "demos", "bench", "benchmarks")
 """Folders at the top, whose code only shows or measures the source."""
 _ASIDE_FOLDERS = frozenset(("extern", "dist", "generated", "releases", "release-notes", "whatsnew", "whats_new"))
 _LOGS = ("changes", "changelog", "history", "news")
-_MADE_BY_TOOLS = (".min.js", ".min.css", ".pb.go", ".pb.h", ".pb.cc", "_pb2.py", ".po", ".pot", ".lock")
-_TESTING_LIBRARY = r"(src/)?(?!src/|tests?/)\w+/test(ing)?/(?!test_|conftest)\w+(?<!_test)\.py"
-"""What a package ships for its users' tests, which is source like the rest of it."""
+_MADE_BY_TOOLS = (*GENERATED_NAMES, *MINIFIED_NAMES, *LOCK_FILES)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -46,13 +38,15 @@ def area_of(path: str) -> Area:
     if is_stored(path):
         return Area.DOCS
     role, (*folders, name) = conventional_role(path), path.lower().split("/")
-    if role is FileRole.TEST and not re.fullmatch(_TESTING_LIBRARY, path):
+    if role is FileRole.TEST and not re.fullmatch(spec_of(path).shipped_test_path, path):
         return Area.TEST
     if role is FileRole.VENDORED or name.endswith(_MADE_BY_TOOLS) or not _ASIDE_FOLDERS.isdisjoint(folders):
         return Area.ASIDE
-    stem, _, extension = name.rpartition(".")
-    if extension in _PROSE or not stem:
-        return Area.ASIDE if (stem or name) in _LOGS else Area.DOCS if stem else Area.DATA
+    stem = name.rpartition(".")[0]
+    if not stem:
+        return Area.ASIDE if name in _LOGS else Area.DATA
+    if name.endswith(PROSE_SUFFIXES):
+        return Area.ASIDE if stem in _LOGS else Area.DOCS
     if folders and folders[0] in _SHOWING:
         return Area.ASIDE
-    return Area.SOURCE if extension in _CODE else Area.DATA
+    return Area.SOURCE if name.endswith(CODE_SUFFIXES) else Area.DATA

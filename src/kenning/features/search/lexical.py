@@ -40,9 +40,10 @@ class Scores(NamedTuple):
         scores = {slot: self.rough.get(slot, 0) for slot in slots}
         for postings, least, worth in self.unread:
             for slot in scores:
-                at = bisect_left(postings, base := slot << IMPACT_BITS)
-                if at < len(postings) and (impact := postings[at] - base) < least:
-                    scores[slot] += worth * impact
+                base = slot << IMPACT_BITS
+                at = bisect_left(postings, base)
+                if at < len(postings) and postings[at] - base < least:
+                    scores[slot] += worth * (postings[at] - base)
         return scores
 
     def slots(self) -> set[int]:

@@ -8,11 +8,12 @@ from kenning.features.search.areas import Area, area_of
 from kenning.features.search.common_words import COMMON_WORDS
 from kenning.features.search.lexical import Column
 from kenning.features.search.query import Query
-from kenning.features.search.spelling import Location, dotted
+from kenning.features.search.spelling import CitedPath, dotted
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Kind
 from kenning.model.ids import split_id
+from kenning.parse.specs import MODULE_SUFFIXES
 from kenning.store.index.slots import Namesake, SlotReader
 
 _MAX_NAMESAKES = 30
@@ -72,7 +73,7 @@ class Pointers:
         """The files that the start of a dotted name may import."""
         parts = name.split(".")[:8]
         for end in range(2, len(parts) + 1):
-            for extension in (".py", ".rs", ".java", ".cs", ".php"):
+            for extension in MODULE_SUFFIXES:
                 path = "/" + "/".join(parts[:end]) + extension
                 yield [each for each in self._named(parts[end - 1] + extension) if f"/{each.id}".endswith(path)]
 
@@ -82,9 +83,10 @@ class Pointers:
         files = [each for each in self._named(parts[0]) if each.kind == Kind.FILE]
         shared = {each: _shared_length(parts, each.id.split("/")[::-1]) for each in files}
         most = max(shared.values(), default=0)
-        return _in_source([each for each in files if shared[each] == most >= min(2, len(parts), 1 + ("/" in each.id))])
+        closest = (each for each in files if shared[each] == most)
+        return _in_source([each for each in closest if most > 1 or len(parts) == 1 or "/" not in each.id])
 
-    def _frame(self, location: Location) -> list[int]:
+    def _frame(self, location: CitedPath) -> list[int]:
         """The function that a frame names. Its line counts for less, since it may be from another version."""
         files, line = self._files(location.path), location.line or 0
         if len(files) != 1:

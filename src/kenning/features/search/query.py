@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kenning.features.search.common_words import COMMON_WORDS, telling
 from kenning.features.search.intent import Intent, read_intent
 from kenning.features.search.pasted import as_typed
-from kenning.features.search.spelling import WORD, Location, locations_in, names_in
+from kenning.features.search.spelling import WORD, CitedPath, locations_in, names_in
 from kenning.model.errors import BadRequest
 from kenning.model.ids import normal
 from kenning.text.words import Vocabulary
@@ -39,7 +39,7 @@ class Query(NamedTuple):
     """The title's terms, but for those that join two words."""
     names: tuple[str, ...]
     """The identifiers and dotted names that it spells as code."""
-    locations: tuple[Location, ...]
+    locations: tuple[CitedPath, ...]
     vocabulary: Vocabulary
 
 

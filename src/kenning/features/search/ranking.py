@@ -37,13 +37,32 @@ class Match(NamedTuple):
     """How it answers a question about edges, if it does."""
 
     @property
+    def exactness(self) -> float:
+        """How surely all of the query is its name, from 0 to 1."""
+        return self.signals.get("exact name", 0)
+
+    @property
+    def score_of_words(self) -> float:
+        """Its score without what puts an exact name before all else."""
+        return self.score - WEIGHTS["exact name"] * self.exactness
+
+    @property
+    def is_pointed_at(self) -> bool:
+        """Whether the query names it, or has it in a stack trace."""
+        return any(self.signals.get(name, 0) >= _POINTING[name] for name in ("exact name", "traceback", "named"))
+
+    @property
+    def pointers(self) -> list[str]:
+        """The signals by which the query points at it, and does not only share its words."""
+        return [name for name, least in _POINTING.items() if self.signals.get(name, 0) >= least]
+
+    @property
     def reasons(self) -> list[str]:
         """The signals that count most, the first being the most telling."""
         values = self.signals
-        pointing = [name for name, least in _POINTING.items() if values.get(name, 0) >= least]
         sums = {why: sum(WEIGHTS[name] * values.get(name, 0) for name in names) for why, names in _SUMMED.items()}
         others = sorted(filter(sums.get, sums), key=lambda why: -sums[why])
-        return list(dict.fromkeys(filter(None, (self.answer, *pointing, *others))))[:_REASONS] or ["words"]
+        return list(dict.fromkeys(filter(None, (self.answer, *self.pointers, *others))))[:_REASONS] or ["words"]
 
 
 class Ranking(Sequence[Match]):
@@ -64,7 +83,7 @@ class Ranking(Sequence[Match]):
         pointers, first = self._pool.pointers, self.best[:_JUDGED]
         if pointers.answers or pointers.exact or pointers.frames:
             return False
-        if self._pool.query.is_report and any(match.reasons[0] in _POINTING for match in first):
+        if self._pool.query.is_report and any(match.pointers for match in first):
             return False
         return all(self._signals.coverage(match.block) < _LEAST_COVERAGE for match in first)
 
@@ -85,7 +104,7 @@ class Ranking(Sequence[Match]):
         return Match(pool.snapshot.block_at(slot), self.best[-1].score, signals, self._answer(slot))
 
     def _match(self, slot: int, block: Block, columns: Mapping[str, Column]) -> Match:
-        values = {name: value for name, column in columns.items() if (value := column.get(slot))}
+        values = {name: column[slot] for name, column in columns.items() if column.get(slot)}
         return Match(block, sum(WEIGHTS[name] * values[name] for name in values), values, self._answer(slot))
 
     def _answer(self, slot: int) -> str | None:

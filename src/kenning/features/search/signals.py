@@ -13,6 +13,7 @@ from kenning.features.search.pool import Pool, file_slot
 from kenning.features.search.spelling import WORD
 from kenning.features.search.weights import area_prior
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
+from kenning.parse.specs import spec_of
 
 _SEEDS = 20
 """So many of the best matches pass some of their score on to what they use."""
@@ -195,7 +196,7 @@ def _qualified(block: Block) -> str:
 
 
 def _module(block: Block) -> str:
-    return block.path.rpartition(".")[0].removesuffix("/__init__")
+    return block.path.rpartition(".")[0].removesuffix(f"/{spec_of(block.path).package_stem}")
 
 
 def code_share(block: Block) -> float:

@@ -11,7 +11,7 @@ _LOCATION = r"""(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]\w{0,5})\b(?:(?:", line |:lin
 _MAX_NAMES, _MAX_LOCATIONS, _LONGEST_LINE = 150, 80, 1000
 
 
-class Location(NamedTuple):
+class CitedPath(NamedTuple):
     """A path in a text, perhaps from another machine, and perhaps one frame of a stack trace."""
 
     path: str
@@ -30,10 +30,10 @@ def names_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(dotted(found[0]) for found in _NAME.finditer(text) if _is_code(found)))[:_MAX_NAMES]
 
 
-def locations_in(text: str) -> tuple[Location, ...]:
+def locations_in(text: str) -> tuple[CitedPath, ...]:
     """The paths, with the innermost frame of a stack trace first."""
     found = [
-        Location(path.replace("\\", "/"), int(number) if number else None, _beside(line, path))
+        CitedPath(path.replace("\\", "/"), int(number) if number else None, _beside(line, path))
         for line in text.splitlines()
         if "." in line
         for path, number in re.findall(_LOCATION, line[:_LONGEST_LINE])
