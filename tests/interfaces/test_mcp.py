@@ -86,7 +86,7 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
 
 def test_grep_takes_its_short_flags_and_a_read_gives_what_it_found(call):
     found = call("grep", pattern="DEF ROUND_", path="src", **{"-i": True, "-A": 1})
-    assert found.text.startswith("src/tax.py::round_cents 27t\n18:def round_cents(amount):\n19-    return")
+    assert found.text.startswith("src/tax.py::round_cents\n18:def round_cents(amount):\n19-    return")
     assert call("grep", pattern="-v").text == "no match"
     partial = call("read", ids=["round_cents", "nothing_here"], **{"-n": True})
     assert not partial.is_error and "18:def round_cents" in partial.text

@@ -11,7 +11,7 @@ def test_a_listing_groups_by_file_and_says_a_path_once():
     assert list(by_file(items, lambda item: notes.get(item.id, ""))) == [
         "b.py::f 1-2 5t first",
         " ::C.g 1-2 5t",
-        " (file) 1-2 5t",
+        " (file)",
         "a.md#top 1-2 5t",
         " #end 1-2 5t\n  below",
     ]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kenning.model.blocks import Block
 from kenning.model.edges import Edge
 from kenning.model.ids import version_of
+from kenning.model.scope import Omission
 from kenning.store.database import Database
 from kenning.store.index.reader import Reader
 from kenning.store.index.texts import Texts
@@ -20,7 +21,7 @@ from kenning.worktree.unchanged import read_unchanged
 
 if TYPE_CHECKING:
     from kenning.model.results import Item
-    from kenning.model.scope import Omission, Scope
+    from kenning.model.scope import Scope
     from kenning.parse.file import ParsedFile
     from kenning.store.index.commits import CommitCache
     from kenning.store.index.fingerprints import FingerprintCache
@@ -169,6 +170,12 @@ class Snapshot(Reader):
             return b""
         content = read_unchanged(f"{self.root}/{file.path}", file.stamp) if file.stamp else None
         return self.content(file.version) if content is None else content
+
+    def unindexed_content(self, file: File) -> bytes | None:
+        """The bytes of a generated or minified file, which the graph lacks. Only the present's can be had."""
+        if file.omission not in (Omission.GENERATED, Omission.MINIFIED) or self.revision is not None or not file.stamp:
+            return None
+        return read_unchanged(f"{self.root}/{file.path}", file.stamp)
 
     def blocks_in(self, path: str) -> list[Block]:
         return self._blocks_in(path)

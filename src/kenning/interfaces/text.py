@@ -49,7 +49,8 @@ def by_file(items: Iterable[Placed], describe: Callable[[Placed], str]) -> Itera
         files.setdefault(item.path, []).append(item)
     for path, (first, *others) in files.items():
         yield _joined(place(first), describe(first))
-        yield from (_joined(" " + place(item, path), describe(item)) for item in others)
+        for item in others:
+            yield _joined(" " + (short_id(path, path) if item.id == path else place(item, path)), describe(item))
 
 
 def after_paths(items: Iterable[Identified]) -> Iterator[tuple[Identified, str]]:

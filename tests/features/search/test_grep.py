@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from repository import ids
@@ -50,8 +51,8 @@ def test_a_line_is_under_its_innermost_block_and_source_comes_first(depot):
 
 def test_the_text_says_a_path_once_and_takes_ripgreps_flags(depot):
     assert depot.run("grep", "-nw", "weight", "depot", "--limit", "2").stdout.splitlines()[::2] == [
-        "depot/crates.py::Crate.weight 6t",
-        " ::Crate.load 18t",
+        "depot/crates.py::Crate.weight",
+        " ::Crate.load",
         "1 more line in 1 file; give a folder, use -l, or raise --limit",
     ]
     around = depot.run("grep", "-F", "+=", "-A1", "-B", "1").stdout.splitlines()[1:]
@@ -152,10 +153,17 @@ def test_generated_files_are_counted_and_stored_text_is_fenced(repo):
     repo.write({"a.py": "needle = 1\n", "lib.min.js": "needle();" * 900})
     stored = repo.workspace.capture("a needle\x1b[2J")
     assert repo.run("grep", "needle").stdout.splitlines()[2:] == [
-        f"{stored.id} 7t",
+        stored.id,
         "1:| a needle\\x1b[2J",
-        "not searched: 1 generated or large file",
+        "1 generated or large file may also match",
     ]
+    assert repo.commit().workspace.grep("thread").unsearched == 0
+    assert kenning.Workspace(repo.root, at="HEAD").grep("thread").unsearched == 1
+
+
+def test_only_a_costly_block_has_its_cost_in_the_text(repo):
+    repo.write({"a.py": "def long():\n" + "    step(1, 2)\n" * 200 + "    needle()\n"})
+    assert re.fullmatch(r"a\.py::long \d{4}t\n202:needle\(\)\n", repo.run("grep", "needle").stdout)
 
 
 @pytest.mark.parametrize("options", [{"after_context": -1}, {"limit": 0}, {"kind": "nothing"}, {"within": "nowhere/"}])

@@ -48,7 +48,7 @@ class Occurrences(Listing[Occurrence]):
     counted: bool = True
     """False if counting stopped, so that there are over `more` further lines."""
     unsearched: int = 0
-    """How many text files are known by path only, such as generated ones."""
+    """How many files that are known by path only, such as generated ones, match or could not be looked into."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ def grep(snapshot: Snapshot, request: GrepRequest, limit: int | None) -> Occurre
     allowed = Filter.of(request.globs, request.kinds)
     places = _places(snapshot, request.within)
     files = [file for file in _files(snapshot, places) if _is_allowed(file.path, allowed.globs)]
-    unsearched = sum(1 for file in files if file.omission in _UNREAD_TEXT)
     search = _Search(snapshot, regex, allowed.kinds, places)
+    unsearched = sum(1 for file in files if file.omission in _UNREAD_TEXT and search.may_match(file))
     found = sorted((file for file in files if file.version and search.has_match(file)), key=_order)
     if request.only_files:
         wholes = (snapshot.item(snapshot.known(file.path)) for file in found[:limit])
@@ -144,6 +144,11 @@ class _Search:
 
     def has_match(self, file: File) -> bool:
         return next(self.lines_in(file), None) is not None
+
+    def may_match(self, file: File) -> bool:
+        """For a file that is known by path only."""
+        content = self._snapshot.unindexed_content(file)
+        return content is None or any(self._regex.lines_in_utf8(content))
 
     def lines_in(self, file: File) -> Iterator[int]:
         """The numbers of the lines that match, and lie in the places and kinds of block that were asked for."""

@@ -13,6 +13,9 @@ from kenning.text.controls import one_line, spelt_out
 if TYPE_CHECKING:
     from kenning import Hit, Listing, Occurrence, Occurrences, Reading
 
+_COSTLY = 500
+"""`grep` gives a block's tokens only from so many, when it is worth reading by range."""
+
 
 def _hits(hits: Listing[Hit]) -> Iterator[str]:
     yield from by_file(hits.items, _hit) if hits.items else ["no match"]
@@ -35,7 +38,7 @@ def _occurrences(found: Occurrences) -> Iterator[str]:
     for item in found.items:
         name = short_id(item.id, known_path)
         heading = " " + name if item.path == known_path else name
-        yield heading if item.kind in ("file", "chunk") else f"{heading} {item.tokens}t"
+        yield f"{heading} {item.tokens}t" if item.tokens >= _COSTLY and item.id != item.path else heading
         yield from _lines(item, keeps_indents)
         known_path = item.path
     if not found.items:
@@ -46,7 +49,7 @@ def _occurrences(found: Occurrences) -> Iterator[str]:
         lines = counted(found.more, "more line") if found.counted else f"over {found.more} more lines"
         yield f"{lines} in {counted(found.more_files, 'file')}; give a folder, use -l, or raise --limit"
     if found.unsearched:
-        yield f"not searched: {counted(found.unsearched, 'generated or large file')}"
+        yield f"{counted(found.unsearched, 'generated or large file')} may also match"
 
 
 def _lines(item: Occurrence, keeps_indents: bool) -> Iterator[str]:
