@@ -14,6 +14,7 @@ from kenning.text.regex import Regex
         ("", {}, "a\nb", [1, 2]),
         ("", {}, "", []),
         (r"a\sb|a[^x]b", {}, "a\nb\na b\n", [3]),
+        (r"a[^\n]b|\\n", {}, "a\nb\na b\n\\n", [3, 4]),
         ("a.(", {"fixed": True}, "ab(\na.(\n", [2]),
         ("ÉTÉ", {"ignore_case": True}, "hiver\nété\n", [2]),
         ("rate", {"word": True}, "rates\nrate_x\nprorate rate\nérate\nrate\n", [3, 5]),
@@ -30,7 +31,13 @@ def test_matching_lines_are_numbered(pattern, options, text, lines):
 
 @pytest.mark.parametrize(
     ("pattern", "cause"),
-    [("tax(", r"missing \)"), ("a(?=b)", "look-around"), (r"(a)\1", "invalid escape"), ("a\nb", "line break")],
+    [
+        ("tax(", r"missing \)"),
+        ("a(?=b)", "look-around"),
+        (r"(a)\1", "invalid escape"),
+        ("a\nb", "line break"),
+        (r"a\nb", "line break"),
+    ],
 )
 def test_a_bad_pattern_is_refused_with_its_cause(pattern, cause, capfd):
     with pytest.raises(BadRequest, match=cause):

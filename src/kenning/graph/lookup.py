@@ -37,8 +37,8 @@ def look_up(snapshot: Snapshot, name: str) -> Block:
     return found[0]
 
 
-def look_up_all(snapshot: Snapshot, name: str) -> list[Block]:
-    """`look_up`, where the name of an overloaded function stands for all its signatures."""
+def look_up_all(snapshot: Snapshot, name: str, suggests: bool = True) -> list[Block]:
+    """`look_up`, where an overloaded name stands for all its signatures. To suggest other names is slow."""
     name = path_id(name)
     if not name.strip():
         raise BadRequest("the id is empty; `kenning search` finds ids")
@@ -51,7 +51,7 @@ def look_up_all(snapshot: Snapshot, name: str) -> list[Block]:
         found = spelt_as(snapshot, name)
     if len(found) > 1 and not _are_one_function(found):
         raise AmbiguousId(name, [block.id for block in found])
-    return found or [_from_the_past(snapshot, _regular(snapshot, name))]
+    return found or [_from_the_past(snapshot, _regular(snapshot, name), suggests)]
 
 
 def as_folder(snapshot: Snapshot, name: str) -> str | None:
@@ -159,7 +159,7 @@ def _names_a_file(block: Block) -> bool:
     return block.kind is Kind.KEY and is_path
 
 
-def _from_the_past(snapshot: Snapshot, name: str) -> Block:
+def _from_the_past(snapshot: Snapshot, name: str, suggests: bool) -> Block:
     """The block that had this name before a rename. `candidates` never asks, so no verdict depends on the journal."""
     from kenning.graph.views import withheld
 
@@ -174,7 +174,7 @@ def _from_the_past(snapshot: Snapshot, name: str) -> Block:
         return block
     if lacking and not snapshot.file(split_id(name)[0]):
         raise Refused(f"nothing that is left of @{snapshot.cut} is named {name!r}, and {next(iter(lacking.values()))}")
-    raise UnknownId(name, _nearest(snapshot, name))
+    raise UnknownId(name, _nearest(snapshot, name) if suggests else ())
 
 
 def _explained(snapshot: Snapshot, name: str) -> Exception | None:

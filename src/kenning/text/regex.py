@@ -1,5 +1,6 @@
 """The regular expressions that users write. RE2 runs them, so the time is linear in the text for any pattern."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ import re2
 from kenning.model.errors import BadRequest
 from kenning.text.lines import with_line_feeds
 
+_ESCAPES_AND_CLASSES = r"\\.|\[(?:\\.|[^]\\])*+]?"
 _NOT_IN_A_WORD = r"[^\pL\pM\pN_]"
 
 
@@ -15,7 +17,7 @@ class Regex:
     """A checked pattern. As in grep, a match lies within one line, and `^` and `$` are that line's ends."""
 
     def __init__(self, pattern: str, *, fixed: bool = False, ignore_case: bool = False, word: bool = False) -> None:
-        if "\n" in pattern:
+        if "\n" in pattern or (not fixed and r"\n" in re.findall(_ESCAPES_AND_CLASSES, pattern)):
             raise BadRequest(f"the pattern {pattern!r} has a line break, and a match lies within one line")
         source = _utf8(pattern)
         if fixed:

@@ -22,7 +22,7 @@ class SafeLines:
 
 def quoted(number: int, line: str, column: int = 0) -> NumberedLine:
     """One of `SafeLines`. Of a long one, only the part around a column."""
-    indent = len(line) - len(line.lstrip())
+    indent = min(len(line) - len(line.lstrip()), _WIDTH)
     if len(line) - indent <= _WIDTH:
         return NumberedLine(number, line)
     begin = min(column - _BEFORE_MATCH, len(line) - _WIDTH)

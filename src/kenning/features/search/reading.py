@@ -24,6 +24,8 @@ from kenning.text.lines import lines_with_ends, split_lines
 from kenning.text.tokens import estimate
 
 _RANGE = r"(?s)(.+):(\d{1,9})-(\d{1,9})"
+_SUGGESTED = 5
+"""So many unknown names get the nearest ids. A script may pipe in a thousand."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def read(snapshot: Snapshot, names: Sequence[str], numbered: bool, limit: int | 
     failures: list[KenningError] = []
     for name in dict.fromkeys(names):
         try:
-            wanted += _wanted(snapshot, name)
+            wanted += _wanted(snapshot, name, suggests=len(failures) < _SUGGESTED)
         except StoreError:
             raise
         except KenningError as failure:
@@ -85,10 +87,10 @@ def read(snapshot: Snapshot, names: Sequence[str], numbered: bool, limit: int | 
     return answer
 
 
-def _wanted(snapshot: Snapshot, name: str) -> list[_Wanted]:
+def _wanted(snapshot: Snapshot, name: str, suggests: bool) -> list[_Wanted]:
     found = re.fullmatch(_RANGE, name.strip())
     if not found or snapshot.block(name):  # A file's name can look like a range.
-        return [_Wanted(block) for block in look_up_all(snapshot, name)]
+        return [_Wanted(block) for block in look_up_all(snapshot, name, suggests)]
     first, last = int(found[2]), int(found[3])
     if not 1 <= first <= last:
         raise BadRequest(f"{name} has no lines: they count from 1, and the first comes first")
