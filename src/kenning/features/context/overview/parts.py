@@ -16,7 +16,7 @@ _HEAVY = 0.15
 """The share of all weight above which a part is split."""
 _LIGHT = 0.002
 """The share below which a folder is only named, in the line of the part that holds it."""
-_NAMED, _NAMED_ASIDE, _MOST_FOLDERS, _ABOUT_WIDTH = 6, 3, 20, 100
+_NAMED, _NAMED_ASIDE, _MOST_NAMED, _ABOUT_WIDTH = 6, 3, 20, 100
 
 
 def parts(survey: Survey, most: int) -> Iterator[Remark]:
@@ -101,9 +101,11 @@ def _heaviest(survey: Survey, folder: str, entries: dict[str, list[str]], is_spl
     has_source = any(survey.area(path) is Area.SOURCE for inside in entries.values() for path in inside)
     names = [name for name in entries if name.endswith("/") or _is_named(survey, folder + name, has_source)]
     names.sort(key=lambda name: (-_weight(survey, entries[name]), name))
+    if folder == survey.folder and not is_split:  # It is the only part.
+        return names[:_MOST_NAMED]
     if not is_split:
         return names[: _NAMED if has_source else _NAMED_ASIDE]
-    inner = [name for name in names if name.endswith("/") and not name.startswith(".")][:_MOST_FOLDERS]
+    inner = [name for name in names if name.endswith("/") and not name.startswith(".")][:_MOST_NAMED]
     return [name for at, name in enumerate(names) if at < _NAMED or name in inner]
 
 
