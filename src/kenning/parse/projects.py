@@ -54,6 +54,14 @@ def commands_that_test(workflow: str) -> list[str]:
     return list(dict.fromkeys(line for line in lines if re.match(_RUNS_TESTS, line)))
 
 
+def documented_commands(markdown: str) -> list[str]:
+    """The lines of a guide's shell examples that run tests, and then those that build."""
+    fences = re.findall(r"(?ms)^ *```(\w*)[^\n]*\n(.*?)(?:^ *```|\Z)", markdown)
+    examples = (text for language, text in fences if language in _SHELLS)
+    lines = [line.partition(" #")[0].strip().removeprefix("$ ") for text in examples for line in split_lines(text)]
+    return list(dict.fromkeys(line for pattern in (_RUNS_TESTS, _BUILDS) for line in lines if re.match(pattern, line)))
+
+
 def _pyproject(text: str, is_near: Exists) -> Project:
     table = tomllib.loads(text)
     scripts = _named(table, "project.scripts", "project.gui-scripts", "tool.poetry.scripts")
@@ -120,7 +128,10 @@ _MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "
 _RUNS_TESTS = (
     r"(?:[\w./-]+ ){0,4}(?:pytest|tox|nox|rspec|ctest|jest|vitest|[\w./]*phpunit|[\w./]*runtests\S*)(?: |$)"
     r"|(?!(?:if|echo|cd|mkdir|rm|cp)\b)[a-z./][\w./-]*(?: [-\w./]+){0,2} (?:test|nextest)(?: |$)"
+    r"|(?:\./)?(?:scripts?|bin)/test(?:\.\w+)?(?: |$)"
 )
+_BUILDS = r"[a-z./][\w./-]*(?: run)? (?:--)?build(?: |$)|(?:\./)?(?:scripts?|bin)/build(?:\.\w+)?(?: |$)"
+_SHELLS = ("", "sh", "bash", "shell", "console")
 _READERS = {
     "Makefile": _targets("make"),
     "justfile": _targets("just"),

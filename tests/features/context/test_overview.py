@@ -26,6 +26,15 @@ Ferry **books** [crossings](docs/crossings.md)
 for cars &amp; people.
 
 A second paragraph of prose.
+
+```python
+run test
+```
+
+```sh
+$ npm run build
+scripts/test   # all of them
+```
 """
 
 
@@ -39,6 +48,7 @@ def ferry(repo):
     return repo.write(
         {
             "README.md": README,
+            "docs/agents.md": "On travel agents.\n",
             "AGENTS.md": "Be brief.\n",
             "pyproject.toml": '[project]\nname = "ferry"\nscripts = {book = "ferry.desk:book"}\n[tool.pytest]\na = 1\n',
             "Makefile": ".PHONY: test\nX := 1\nclean:\n\trm -r out\ntest: clean\n\t@pytest -q\n",
@@ -80,12 +90,15 @@ def test_it_names_entry_points_guides_and_the_most_used(ferry):
 def test_it_says_how_to_build_and_test_and_what_is_only_usual(ferry):
     overview = ferry.workspace.overview()
     assert [(each.path, each.commands, each.declared) for each in overview.routines] == [
+        ("README.md", ("scripts/test", "npm run build"), True),
         ("Makefile", ("make test", "make clean"), True),
         ("pyproject.toml", ("pytest",), False),
         ("web/package.json", ("yarn run dev", "yarn run x"), True),
         (".github/workflows/ci.yml", ("uv run pytest -x",), True),
     ]
-    assert "1 file of tests, in tests/\nMakefile: make test (pytest -q), clean\n" in overview.text
+    assert (
+        "1 file of tests, in tests/\n" in overview.text and "Makefile: make test (pytest -q), clean\n" in overview.text
+    )
 
 
 def test_a_folder_gets_its_own_parts_and_notes_and_the_commands_above_it(ferry):
@@ -98,7 +111,7 @@ def test_a_folder_gets_its_own_parts_and_notes_and_the_commands_above_it(ferry):
     assert [(item.id, item.why) for item in overview.items if item.role == "read first"] == [
         ("AGENTS.md", ""),
         ("constraint-all", "unverified, uncommitted: all"),
-        ("decision-fares", "unverified: fares"),
+        ("decision-fares", "unverified, uncommitted: fares"),
     ]
     assert overview.routines[0].path == "Makefile"
 
@@ -122,7 +135,7 @@ def test_a_small_budget_is_kept_and_what_it_cuts_is_marked(ferry):
 
 def test_many_folders_are_folded_into_those_that_hold_them(repo):
     overview = repo.write({f"lib/p{n}/a.py": functions(n + 1) for n in range(30)}).workspace.overview()
-    assert len(overview.parts) <= 18 and sum(part.files for part in overview.parts) == 30
+    assert len(overview.parts) <= 10 and sum(part.files for part in overview.parts) == 30
 
 
 def test_it_keeps_to_the_scope_masks_secrets_and_survives_broken_manifests(ferry):

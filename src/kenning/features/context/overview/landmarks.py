@@ -19,7 +19,8 @@ _SERVED = dict.fromkeys(("urls", "routes", "router"), "routes") | dict.fromkeys(
 _DEEPEST_START = 3
 _TOOLING = ("scripts/", "support/", "tools/", "hack/", ".")
 """Folders whose programs serve the project, and are not what it is for."""
-_GUIDES = ("agents", "claude", "architecture", "design", "contributing", "development", "developing", "hacking")
+_FOR_AGENTS = ("AGENTS.md", "CLAUDE.md")
+_GUIDES = ("architecture", "design", "contributing", "development", "developing", "hacking")
 _NOTE_TYPES = ("constraint", "concept", "flow", "service", "module", "decision", "gotcha", "pattern")
 """In the order in which a newcomer needs them. Others follow."""
 _MOST_USED_ASKED, _FEWEST_USERS = 5000, 3
@@ -41,9 +42,10 @@ def entry_points(survey: Survey) -> Iterator[Remark]:
 
 def first_reading(survey: Survey) -> Iterator[Remark]:
     """The guides for those who work here, then the live notes, the widest first."""
-    guides = [path for path in survey.files if survey.depth(path) <= 1 and is_prose(path) and _stem(path) in _GUIDES]
-    guides += (folder + name for folder in _above(survey.folder) for name in ("AGENTS.md", "CLAUDE.md"))
-    for path in sorted(guides, key=lambda path: (_GUIDES.index(_stem(path)), path.count("/"), path)):
+    guides = [folder + name for folder in (survey.folder, *_above(survey.folder)) for name in _FOR_AGENTS]
+    others = (path for path in survey.files if survey.depth(path) <= 1 and is_prose(path) and _stem(path) in _GUIDES)
+    guides += sorted(others, key=lambda path: (_GUIDES.index(_stem(path)), path.count("/"), path))
+    for path in guides:
         if survey.snapshot.file_text(path):
             yield survey.landmark(survey.snapshot.known(path), "read first", "")
     yield from _notes(survey, guides)
@@ -122,9 +124,9 @@ def _notes(survey: Survey, named: list[str]) -> Iterator[Remark]:
         verdict = verdicts.of(note)
         if verdict.freshness is not Freshness.INVALID and note.path not in named:
             labels = [str(verdict.freshness)]
-            if note.type == "constraint" and verdict.by is Confirmer.MODEL:
+            if verdict.by is Confirmer.MODEL:
                 labels.append("confirmed only by a model")
-            if note.type == "constraint" and committed.differs(note.path):
+            if committed.differs(note.path):
                 labels.append("uncommitted")
             yield survey.landmark(survey.snapshot.known(note.id), "read first", f"{', '.join(labels)}: {note.title}")
 

@@ -5,20 +5,22 @@ from collections.abc import Iterator
 
 from kenning.features.context.overview.results import Remark, Routine
 from kenning.features.context.overview.survey import Survey, safe_text, shortened
-from kenning.parse.projects import Project, Recipe, commands_that_test
+from kenning.parse.projects import Project, Recipe, commands_that_test, documented_commands
 from kenning.text.plurals import counted
 
 _WORKFLOWS = (".github/workflows/", ".gitlab-ci.yml", ".circleci/", ".travis.yml")
 _MAIN_RECIPES = ("test", "build", "dev", "start", "serve", "run", "check", "lint", "install", "init")
 """In order. Other recipes follow them."""
-_RECIPES, _TEST_FOLDERS, _WIDTH = 8, 3, 90
+_GUIDES = ("README.md", "CONTRIBUTING.md", "AGENTS.md")
+_RECIPES, _FROM_A_GUIDE, _TEST_FOLDERS, _WIDTH = 8, 3, 3, 90
 _BEFORE_CI = 4
 """So many lines about manifests come first. A repository of many packages has one for each."""
 
 
 def routines(survey: Survey) -> Iterator[Remark]:
-    """Where the tests are, the commands of the outermost manifests, and what CI runs."""
+    """Where the tests are, and the commands that the guides, the outermost manifests and CI give."""
     yield from _tests(survey)
+    yield from _of_guides(survey)
     said: set[str] = set()
     lines = [remark for path, project in survey.projects.items() for remark in _of_project(path, project, said)]
     yield from lines[:_BEFORE_CI]
@@ -45,6 +47,14 @@ def _home(folder: str, path: str) -> str:
     return folder + found[0] if found else folder or "./"
 
 
+def _of_guides(survey: Survey) -> Iterator[Remark]:
+    """The first guide that has any commands."""
+    for path in (survey.folder + name for name in _GUIDES):
+        if commands := documented_commands(safe_text(survey.snapshot, path)):
+            yield _quoted(path, commands, _FROM_A_GUIDE)
+            return
+
+
 def _of_project(path: str, project: Project, said: set[str]) -> Iterator[Remark]:
     if project.recipes:
         recipes = sorted(project.recipes, key=_rank)
@@ -67,9 +77,13 @@ def _rank(recipe: Recipe) -> int:
 def _of_ci(survey: Survey) -> Iterator[Remark]:
     said: set[str] = set()
     for path in (path for path in survey.files if path.startswith(_WORKFLOWS)):
-        found = (shortened(each, _WIDTH) for each in commands_that_test(safe_text(survey.snapshot, path)))
-        commands = [each for each in dict.fromkeys(found) if each not in said]
+        commands = [each for each in commands_that_test(safe_text(survey.snapshot, path)) if each not in said]
         said.update(commands)
         if commands:
-            others = f" +{len(commands) - 1}" if commands[1:] else ""
-            yield Remark(f"{path}: {commands[0]}{others}", Routine(path, (commands[0],), True), (path,))
+            yield _quoted(path, commands, 1)
+
+
+def _quoted(path: str, commands: list[str], most: int) -> Remark:
+    shown = tuple(shortened(command, _WIDTH) for command in commands[:most])
+    others = f" +{len(commands) - most}" if len(commands) > most else ""
+    return Remark(f"{path}: {'; '.join(shown)}{others}", Routine(path, shown, True), (path,))
