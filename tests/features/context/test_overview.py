@@ -71,10 +71,14 @@ def ferry(repo):
 def test_it_says_what_the_project_is_and_lists_its_parts_by_weight(ferry):
     overview = ferry.workspace.overview()
     assert overview.about == "Ferry books crossings for cars & people."
-    fares, decks, tests, *_ = overview.parts
+    whole, fares, decks, tests, *_ = overview.parts
+    assert (whole.path, whole.files, whole.holds) == (
+        "ferry/",
+        6,
+        ("desk.py",),
+    ) and "\n fares/ 2 files" in overview.text
     assert (fares.path, fares.about, fares.holds[0]) == ("ferry/fares/", "What a crossing costs.", "table.py")
     assert (decks.path, decks.files, decks.lines, tests.path) == ("ferry/decks/", 3, 39, "tests/")
-    assert sum(part.files for part in overview.parts) == ferry.workspace.status().files
     assert not overview.cut and {"README.md", "Makefile"} <= set(overview.paths)
 
 
@@ -133,9 +137,13 @@ def test_a_small_budget_is_kept_and_what_it_cuts_is_marked(ferry):
     assert ferry.workspace.overview(budget=raised.value.needed).about
 
 
-def test_many_folders_are_folded_into_those_that_hold_them(repo):
-    overview = repo.write({f"lib/p{n}/a.py": functions(n + 1) for n in range(30)}).workspace.overview()
-    assert len(overview.parts) <= 10 and sum(part.files for part in overview.parts) == 30
+def test_only_the_heaviest_folders_are_parts_and_the_others_are_named_or_counted(repo):
+    overview = repo.write(
+        {f"src/lib/p{n}/a.py": functions(n + 1) for n in range(30)} | {"src/b.py": "b = 1\n"}
+    ).workspace.overview()
+    assert [part.path for part in overview.parts] == ["src/lib/", *(f"src/lib/p{n}/" for n in range(29, 20, -1))]
+    assert overview.parts[0].holds[0] == "p20/" and " p9/ +9\n p29/ " in overview.text
+    assert "\nalso: src/b.py\n" in overview.text
 
 
 def test_it_keeps_to_the_scope_masks_secrets_and_survives_broken_manifests(ferry):

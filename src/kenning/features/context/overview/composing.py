@@ -57,7 +57,7 @@ def compile_overview(snapshot: Snapshot, name: str | None, budget: int) -> Overv
         return max(usual, usual * budget // _USUAL_BUDGET)
 
     sections = [
-        _Section("parts, each less those inside it", parts(survey, room(10)), room(10)),
+        _Section("parts", parts(survey, room(10)), room(10) + 1),
         _Section("entry points", landmarks.entry_points(survey), room(6)),
         _Section("build and test", routines(survey), room(7)),
         _Section("read first", landmarks.first_reading(survey), room(8)),

@@ -1,9 +1,9 @@
-"""A folder's parts by weight. A part that holds much of the source is split into the folders in it."""
+"""A folder's parts: the heaviest folders in it, at any depth, as a tree."""
 
-import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
 from kenning.features.context.overview.about import description
 from kenning.features.context.overview.results import FolderPart, Remark
@@ -12,30 +12,31 @@ from kenning.features.search import Area
 from kenning.model.ids import folders
 from kenning.text.plurals import counted
 
-_HEAVY = 0.15
-"""The share of all weight above which a part is split."""
-_LIGHT = 0.002
-"""The share below which a folder is only named, in the line of the part that holds it."""
-_NAMED, _NAMED_ASIDE, _MOST_NAMED, _ABOUT_WIDTH = 6, 3, 20, 100
+_SLIGHT = 0.005
+"""The share of all weight that a part must exceed."""
+_NEARLY_ALL = 0.9
+"""A folder that has so much of its weight in one other is only the way to that one."""
+_NAMED, _NAMED_ASIDE, _MOST_NAMED, _ABOUT_WIDTH = 6, 3, 12, 100
 
 
 def parts(survey: Survey, most: int) -> Iterator[Remark]:
-    """Heaviest first. Each file is in one of them: past the `most`, a folder counts with the part that holds it."""
-    total = _weight(survey, survey.files)
-    found = dict(_split(survey, survey.folder, list(survey.files), total))
-    weights = {folder: _weight(survey, paths) for folder, paths in found.items()}
-    while len(found) > most:
-        lightest = min((folder for folder in found if folder != survey.folder), key=lambda each: (weights[each], each))
-        holder = next((folder for folder in folders(lightest) if folder in found), survey.folder)
-        found.setdefault(holder, []).extend(found.pop(lightest))
-        weights[holder] = weights.get(holder, 0) + weights[lightest]
-    for folder in sorted(found, key=lambda folder: (-weights[folder], folder)):
-        yield _remark(
-            survey,
-            folder,
-            sorted(found[folder]),
-            is_split=any(each != folder and each.startswith(folder) for each in found),
-        )
+    """At most so many, each below the one that holds it and the heaviest first, and then what is in none."""
+    tree = _Tree(survey)
+    ranked = sorted(filter(tree.is_part, tree.entries), key=lambda folder: (-tree.weights[folder], folder))
+    chosen = ranked[:most]
+
+    def holder(folder: str) -> str:
+        return next((each for each in folders(folder) if each in chosen), survey.folder)
+
+    def below(folder: str, depth: int) -> Iterator[Remark]:
+        for each in (each for each in chosen if holder(each) == folder):
+            yield tree.remark(each, chosen, " " * depth + each.removeprefix(folder if depth else ""))
+            yield from below(each, depth + 1)
+
+    yield from below(survey.folder, 0)
+    rest = tree.listed(survey.folder, chosen)
+    if rest.text:
+        yield rest._replace(text=f"also: {rest.text}" if chosen else rest.text)
 
 
 def size(files: int, lines: int) -> str:
@@ -44,71 +45,75 @@ def size(files: int, lines: int) -> str:
     return f"{counted(files, 'file')}, {length}"
 
 
-def _split(survey: Survey, folder: str, paths: list[str], total: float) -> Iterator[tuple[str, list[str]]]:
-    rest: list[str] = []
-    for name, inside in _entries(folder, paths).items():
-        if not name.endswith("/") or _weight(survey, inside) <= _LIGHT * total:
-            rest += inside
-        elif _is_heavy(survey, inside, total) or _has_one_folder(folder + name, inside):
-            yield from _split(survey, folder + name, inside, total)
-        else:
-            yield folder + name, inside
-    if rest:
-        yield folder, rest
+class _Tree:
+    """The surveyed files and folders, each by its path."""
 
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self.weights: dict[str, float] = defaultdict(float)
+        self.entries: dict[str, set[str]] = defaultdict(set)
+        """What lies directly in each folder."""
+        self._files: dict[str, list[str]] = defaultdict(list)
+        for path in survey.files:
+            weight = survey.weight(path)
+            way = [path, *(folder for folder in folders(path) if len(folder) > len(survey.folder)), survey.folder]
+            for inner, outer in pairwise(way):
+                self.entries[outer].add(inner)
+                self.weights[inner] += weight
+                self._files[inner].append(path)
+        self._least = _SLIGHT * sum(map(survey.weight, survey.files))
 
-def _is_heavy(survey: Survey, paths: list[str], total: float) -> bool:
-    return _weight(survey, (path for path in paths if survey.area(path) is Area.SOURCE)) > _HEAVY * total
+    def is_part(self, folder: str) -> bool:
+        """Tests, docs and the like are one part each, whatever is in them."""
+        if folder == self._survey.folder or self.weights[folder] <= self._least:
+            return False
+        if not self._has_source(folder):
+            return self._survey.depth(folder) == 1
+        inner = (each for each in self.entries[folder] if each.endswith("/"))
+        return all(self.weights[each] <= _NEARLY_ALL * self.weights[folder] for each in inner)
 
+    def remark(self, folder: str, chosen: list[str], label: str) -> Remark:
+        """A part's line."""
+        files, listed = self._files[folder], self.listed(folder, chosen)
+        said = description(
+            self._survey, folder, [path[len(folder) :] for path in files if path in self.entries[folder]]
+        )
+        about = shortened(re.split(r"(?<=[a-z)]\.) (?=[A-Z])", said.text)[0], _ABOUT_WIDTH) if said else ""
+        holds = tuple(each[len(folder) :] for each in self._named(folder, chosen))
+        part = FolderPart(folder, len(files), sum(map(self._survey.lines, files)), about, holds)
+        text = ": ".join(filter(None, (f"{label} {size(part.files, part.lines)}", listed.text)))
+        if said:
+            return Remark(f"{text}; {about}", part, (files[0], *listed.paths, said.path))
+        return Remark(text, part, (files[0], *listed.paths))
 
-def _has_one_folder(folder: str, paths: list[str]) -> bool:
-    return len(_entries(folder, paths)) == 1 and "/" in paths[0][len(folder) :]
+    def listed(self, folder: str, chosen: list[str]) -> Remark:
+        """The heaviest of what lies in a folder and has no line of its own, with the number of the others."""
+        named = self._named(folder, chosen)
+        words, others = [each[len(folder) :] for each in named], len(self._without_a_line(folder, chosen)) - len(named)
+        if named and others:
+            words.append(f"+{others}")
+        return Remark(" ".join(words), None, tuple(self._files[each][0] for each in named))
 
+    def _named(self, folder: str, chosen: list[str]) -> list[str]:
+        """Among source, a file of another area is no guide to a part. A folder always is."""
+        survey, entries = self._survey, self._without_a_line(folder, chosen)
+        has_source = any(map(self._has_source, entries))
+        files = [each for each in entries if not each.endswith("/") and survey.lines(each)]
+        files = [path for path in files if survey.area(path) is Area.SOURCE or not has_source]
+        inner = [each for each in entries if each.endswith("/") and not each.startswith(".", len(folder))]
+        if folder == survey.folder:
+            return [*inner[:_MOST_NAMED], *files[:_MOST_NAMED]]
+        if has_source:
+            return [*inner[:_MOST_NAMED], *files[: max(_NAMED_ASIDE, _NAMED - len(inner))]]
+        return [*inner, *files][:_NAMED_ASIDE]
 
-def _entries(folder: str, paths: Iterable[str]) -> dict[str, list[str]]:
-    """Some files, by the name of the file or folder through which they lie in a folder."""
-    entries = defaultdict(list)
-    for path in paths:
-        name, slash, _ = path[len(folder) :].partition("/")
-        entries[name + slash].append(path)
-    return entries
+    def _without_a_line(self, folder: str, chosen: list[str]) -> list[str]:
+        """What lies in a folder and in none of its parts. Of a folder that is only the way to one, it is the rest."""
+        entries: list[str] = []
+        for each in self.entries[folder].difference(chosen):
+            leads_to_part = each.endswith("/") and any(part.startswith(each) for part in chosen)
+            entries += self._without_a_line(each, chosen) if leads_to_part else [each]
+        return sorted(entries, key=lambda each: (-self.weights[each], each))
 
-
-def _weight(survey: Survey, paths: Iterable[str]) -> float:
-    return math.fsum(map(survey.weight, paths))
-
-
-def _remark(survey: Survey, folder: str, paths: list[str], is_split: bool) -> Remark:
-    entries = _entries(folder, paths)
-    holds = _heaviest(survey, folder, entries, is_split)
-    own_files = [name for name in entries if not name.endswith("/")]
-    said = None if folder == survey.folder else description(survey, folder, own_files)
-    about = shortened(re.split(r"(?<=[a-z)]\.) (?=[A-Z])", said.text)[0], _ABOUT_WIDTH) if said else ""
-    part = FolderPart(folder or "./", len(paths), sum(map(survey.lines, paths)), about, tuple(holds))
-    text, quoted = f"{part.path} {size(part.files, part.lines)}", [entries[name][0] for name in holds]
-    if holds:
-        text += ": " + " ".join(holds)
-    if len(entries) > len(holds) > 0:
-        text += f" +{len(entries) - len(holds)}"
-    if said:
-        text += f"; {about}"
-        quoted.append(said.path)
-    return Remark(text, part, tuple(quoted or paths[:1]))
-
-
-def _heaviest(survey: Survey, folder: str, entries: dict[str, list[str]], is_split: bool) -> list[str]:
-    """What a part's line names. That of one which was split names each folder that has no line of its own."""
-    has_source = any(survey.area(path) is Area.SOURCE for inside in entries.values() for path in inside)
-    names = [name for name in entries if name.endswith("/") or _is_named(survey, folder + name, has_source)]
-    names.sort(key=lambda name: (-_weight(survey, entries[name]), name))
-    if folder == survey.folder and not is_split:  # It is the only part.
-        return names[:_MOST_NAMED]
-    if not is_split:
-        return names[: _NAMED if has_source else _NAMED_ASIDE]
-    inner = [name for name in names if name.endswith("/") and not name.startswith(".")][:_MOST_NAMED]
-    return [name for at, name in enumerate(names) if at < _NAMED or name in inner]
-
-
-def _is_named(survey: Survey, path: str, among_source: bool) -> bool:
-    """Among source, a file of another area is no guide to what the part does."""
-    return survey.lines(path) > 0 and (survey.area(path) is Area.SOURCE or not among_source)
+    def _has_source(self, entry: str) -> bool:
+        return any(self._survey.area(path) is Area.SOURCE for path in self._files[entry])

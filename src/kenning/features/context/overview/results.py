@@ -16,7 +16,7 @@ class Landmark(Item):
 
 @dataclass(frozen=True)
 class FolderPart:
-    """A folder, less those in it that are parts of their own. `holds` names its heaviest files and folders."""
+    """A folder. `holds` names its heaviest folders and files, less those that are parts themselves."""
 
     path: str
     files: int
