@@ -1,18 +1,19 @@
 """The answer of `check`, as text or as GitHub's annotations."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from kenning import Problem, Report
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 from kenning.interfaces.text import cut
 
-
-class Annotated(Report):
-    """A report that is to be printed as GitHub's workflow commands."""
+if TYPE_CHECKING:
+    from kenning import Problem, Report
 
 
 def report_lines(report: Report) -> Iterator[str]:
     """What was fixed, the problems, the counts, and what to do next."""
-    lines = annotation_lines if isinstance(report, Annotated) else problem_lines
+    lines = annotation_lines if getattr(report, "is_annotated", False) else problem_lines
     yield from (f"fixed {fix.id}: {fix.old} -> {fix.new}" for fix in report.fixed)
     yield from (line for problem in report.items for line in lines(problem))
     yield from cut(report.more)

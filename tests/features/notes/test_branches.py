@@ -123,3 +123,9 @@ def test_the_notes_that_govern_a_change_come_with_what_it_did_to_their_code(note
     touched, general = noted.workspace._source.read(governing)
     assert (touched.note.id, touched.verdict.is_touched, general.claim, general.diff) == (NOTE, True, "Be kind.", None)
     assert "-    b()\n+    x()" in touched.diff
+
+
+def test_a_warning_that_the_change_cannot_have_caused_is_earlier_and_one_that_it_did_is_not(noted):
+    noted.write({"AGENTS.md": "Be brief.\n"}).commit().replace("ship.py", "a()", "x()")
+    report = noted.workspace.check(since="HEAD")
+    assert ([(each.id, each.problem) for each in report.items], report.earlier) == ([(NOTE, "touched")], 1)

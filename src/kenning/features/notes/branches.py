@@ -23,7 +23,10 @@ from kenning.model.notes import Freshness, Note
 from kenning.model.scope import CONFIG
 from kenning.parse.file import ParsedFile
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.knowledge import Place, place_of
+from kenning.parse.knowledge import RECORDS, Place, place_of
+
+_OF_ITS_OWN_FILES = ("unverified", "touched", "reshaped", "misspelt", "unknown-status")
+"""The warnings that only a note's file, its records and the files that it watches can bring about."""
 
 OtherChecks = Callable[[Snapshot], Sequence[Problem]]
 """Finds the problems that a feature above this one knows of."""
@@ -64,13 +67,16 @@ def caused_by(
     """The problems of the verdicts' snapshot that a change to it caused. `explained` adds their diffs.
 
     `before` is the state that the change began with. By default it is the change's base commit, which is read only if
-    there is a problem to blame.
+    the change could have caused one of them.
     """
     faults = all_faults(verdicts, others, candidates or {})
-    is_scope_changed = any(file.path == CONFIG for file in change.files)  # Today's scope would filter the past too.
-    if faults and not before and change.base and not is_scope_changed:
-        before = _at_base(verdicts.library.snapshot, change.base)
-    new = _without(faults, all_faults(Verdicts(Library(before)), others, {})) if faults and before else faults
+    new = faults
+    if not any(file.path == CONFIG for file in change.files):  # A new scope would filter the past too, and excuse all.
+        new = _within_reach(verdicts, change, faults)
+        if new and not before and change.base:
+            before = _at_base(verdicts.library.snapshot, change.base)
+        if new and before:
+            new = _without(new, all_faults(Verdicts(Library(before)), others, {}))
     caused = [*(fault.problem for fault in new), *_leftovers(verdicts, change), *_unaccompanied(verdicts, change)]
     return Blame([*caused, *lost_confirmations(verdicts, change)], len(faults) - len(new))
 
@@ -113,6 +119,23 @@ def _texts(target: str, files: Mapping[str, FileChange]) -> Iterator[tuple[str, 
     file = files.get(target) or files.get(split_id(target)[0])
     if file:
         yield target, file.old.text_of(target) or "", file.new.text_of(target) or ""
+
+
+def _within_reach(verdicts: Verdicts, change: Change, faults: Sequence[Fault]) -> list[Fault]:
+    """Less the warnings that rest only on files which the change left alone. Reading the base takes far longer."""
+    paths = {file.path for file in change.files}
+    if any(place_of(path) in RECORDS for path in paths):
+        return list(faults)
+
+    def is_reached(problem: Problem) -> bool:
+        note = verdicts.library.notes.get(problem.id)
+        if not note or note.id == note.path or problem.problem not in _OF_ITS_OWN_FILES:
+            return True
+        watched = (split_id(watch.target)[0] for watch in verdicts.watches.of(note))
+        is_confirmed = verdicts.library.confirmations(note.id)
+        return note.path in paths or (bool(is_confirmed) and not paths.isdisjoint(watched))
+
+    return [fault for fault in faults if is_reached(fault.problem)]
 
 
 def _at_base(snapshot: Snapshot, commit: str) -> Snapshot | None:

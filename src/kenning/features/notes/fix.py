@@ -11,7 +11,7 @@ from kenning.features.notes.freshness import subject_name
 from kenning.features.notes.library import Library
 from kenning.features.notes.reports import Fix, Fixed
 from kenning.graph.snapshot import Snapshot
-from kenning.model.notes import Freshness, Link, Note
+from kenning.model.notes import Link, Note
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.note import lay_out, read_note
 
@@ -20,7 +20,7 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
     """Follow every lost id. A confirmation moves along with its fingerprint, so nothing new is vouched for."""
     author = Author(snapshot)
     library, follower = author.library, Follower(author.verdicts)
-    live = [note for note in library.notes.values() if author.verdicts.own(note).freshness is not Freshness.INVALID]
+    live = [note for note in library.notes.values() if not author.verdicts.withdrawal(note)]
     subjects: list[Note | Link] = [*live, *(link for link in _records(library.links) if link.src not in library.notes)]
     trails: dict[str, Trail] = {}
     fixes: list[Fix] = []

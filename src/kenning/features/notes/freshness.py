@@ -113,7 +113,7 @@ class Verdicts:
         """The verdict by its own status and watches alone."""
         name = subject_name(subject)
         if name not in self._own:
-            withdrawn = self._withdrawal(subject) if isinstance(subject, Note) else None
+            withdrawn = self.withdrawal(subject) if isinstance(subject, Note) else None
             self._own[name] = Verdict(Freshness.INVALID, withdrawn) if withdrawn else self._by_watches(subject)
         return self._own[name]
 
@@ -150,7 +150,8 @@ class Verdicts:
                     heappush(pending, (distance + 1, cause, heir))
         self._causes |= {name: found.get(name) for name in reached}
 
-    def _withdrawal(self, note: Note) -> str | None:
+    def withdrawal(self, note: Note) -> str | None:
+        """Why a note is invalid, if it is. This takes no look at its code."""
         for link in self.library.links_to(note.id, Effect.WITHDRAWS):
             by = self.library.notes.get(link.src)
             if by and by.is_accepted:

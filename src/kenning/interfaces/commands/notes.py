@@ -46,10 +46,12 @@ def _suggestion(suggestion: Suggestion) -> str:
 
 
 def _check(workspace: Workspace, format: str = "text", **arguments: Any) -> Report:
-    from kenning.interfaces.report import Annotated
-
     report = workspace.check(**arguments)
-    return Annotated(**vars(report)) if format == "github" else report
+    if format != "github":
+        return report
+    from kenning.interfaces.annotated import Annotated
+
+    return Annotated(**vars(report))
 
 
 def _report(report: Report) -> Iterator[str]:
