@@ -33,9 +33,9 @@ _PASSAGE = f"""\
 Use Kenning's tools in place of a shell's grep and of opening whole files. Without the tools, run `kenning --help`.
 
 - New to the code: `overview`.
-- A bug, a traceback or a question: `context`. It gives the code that matters and the notes that govern it.
+- A bug report or a question: `context`. It gives the code that matters and the notes that govern it.
 - A name or text that you can spell: `grep`, or `refs` for its callers. Otherwise `search`.
-- Then `read` only what you need, all in one call: `Cart.total`, `tax.py::rate`, `tax.py:40-55`.
+- Then `read` only what you need, all in one call: `Cart.total`, `tax.py:40-55`, or a traceback's `tax.py:42`.
 
 Before you finish, run `kenning review` and mend what it finds. Record a hard choice as a decision, and a lost hour
 as a gotcha, with `kenning note new`.

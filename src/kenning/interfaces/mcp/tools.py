@@ -109,7 +109,7 @@ def tools_for(commands: Commands) -> tuple[Tool, ...]:
     return (
         CommandTool(
             commands["context"],
-            "Start here for a bug, a traceback or a how-does-it-work question. Returns the code that answers it and "
+            "Start here for a bug report or a how-does-it-work question. Returns the code that answers it and "
             "the notes that govern that code, and stops there. Read a one-line lead only if you need it.",
             {
                 "text": "",
@@ -134,7 +134,7 @@ def tools_for(commands: Commands) -> tuple[Tool, ...]:
         CommandTool(
             commands["read"],
             "Use instead of opening files, and give all ids in one call. A name needs no search first: Cart.total, "
-            "tax.py::rate, or lines as tax.py:40-55.",
+            "tax.py::rate, lines as tax.py:40-55, or a traceback's tax.py:42 for its function.",
             {"ids": "", "-n": "number the lines", "limit": "lines of each"},
         ),
         CommandTool(
