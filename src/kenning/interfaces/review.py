@@ -124,7 +124,8 @@ def _tests(review: Review) -> Iterator[str]:
 
 
 def _commit(reason: Reason) -> Iterator[str]:
-    yield f"{reason.commit[:8]} {reason.time[:10]} by {one_line(reason.author)}, {_spans(reason.lines)}"
+    credit = f"{reason.commit[:8]} {reason.time[:10]} by {one_line(reason.author)}"
+    yield f"{credit} ({counted(reason.files, 'file')}): {_spans(reason.lines)}"
     yield from fenced(spelt_out(f"{reason.subject}\n{reason.body}")).splitlines()
 
 

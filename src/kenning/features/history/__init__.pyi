@@ -6,6 +6,11 @@ from .moments import AtCut as AtCut, Past as Past
 from .old_ids import Tombstone as Tombstone, renamed as renamed
 from .operations import Upkeep as Upkeep
 from .reasons import Reason as Reason, Reasons as Reasons, stated_reason as stated_reason
-from .recent import RecentCommit as RecentCommit, RecentHistory as RecentHistory, recent_history as recent_history
+from .recent import (
+    SWEEP as SWEEP,
+    RecentCommit as RecentCommit,
+    RecentHistory as RecentHistory,
+    recent_history as recent_history,
+)
 from .restoring import Restored as Restored, restore as restore
 from .versions import Log as Log, LogEntry as LogEntry, Version as Version, log as log

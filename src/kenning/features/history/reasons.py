@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from kenning.features.history.commits import NotFetched
 from kenning.features.history.lineage import Step, steps
 from kenning.features.history.moments import ByCommit, Past
-from kenning.features.history.recent import MAX_COMMITS
+from kenning.features.history.recent import MAX_COMMITS, SWEEP
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.parse.file import Placed
@@ -38,6 +38,8 @@ class Reason:
     """The rest of the message, less its trailers. A long one ends in `...`, and `git show` has it whole."""
     lines: tuple[int, ...]
     """The lines of the block, as it is now, that have something of this commit."""
+    files: int
+    """How many files it changed. The more, the less of its message is about this block."""
 
 
 class Reasons:
@@ -78,8 +80,8 @@ class Reasons:
 
 
 def stated_reason(snapshot: Snapshot, block: Block) -> Reason | None:
-    """The latest commit that made some of a block's lines and has more to say than its subject."""
-    return next((each for each in Reasons(snapshot, block) if each.body), None)
+    """The latest commit that made some of a block's lines and has more to say than its subject, and is no sweep."""
+    return next((each for each in Reasons(snapshot, block) if each.body and each.files <= SWEEP), None)
 
 
 def _lines_by_pair(text: str, start: int) -> dict[_Pair, set[int]]:
@@ -108,7 +110,7 @@ def _reason(snapshot: Snapshot, made: ByCommit, lines: list[int]) -> Reason:
     body = "\n".join(line.rstrip() for line in re.sub(_TRAILER, "", rest).splitlines() if line.strip())
     when, author = made.occasion.time, _shortened(made.occasion.writer or "", _LONGEST_SUBJECT)
     texts = _shortened(subject.strip(), _LONGEST_SUBJECT), _shortened(body, _LONGEST_BODY)
-    return Reason(made.commit, when, author, *texts, tuple(lines))
+    return Reason(made.commit, when, author, *texts, tuple(lines), len(made.changed() or made.files()))
 
 
 def _shortened(text: str, most: int) -> str:

@@ -12,6 +12,8 @@ from kenning.worktree.git import Git
 
 MAX_COMMITS = 2000
 """How far back history counts as evidence. Merges are not counted."""
+SWEEP = 40
+"""A commit of more files is a sweep, such as a reformatting or an upgrade, and says little of any one of them."""
 
 _COMPARE = ("diff-tree", "--stdin", "--always", "-r", "-z", "--relative", "--ignore-submodules", "-l200")
 _ALIKE, _IDENTICAL = "-M50%", "-M100%"

@@ -22,13 +22,14 @@ from kenning.text.lines import split_lines
 from kenning.text.secrets import without_tokens
 
 _GIVES_A_REASON = (
-    r"(?i)\b(because|since|so that|so|otherwise|or else|in order to|to (avoid|prevent|keep|allow|ensure)|due to|reason"
-    r"|why|must|cannot|can't|would|work-?around|hack|on purpose|deliberate(ly)?|intentional(ly)?|see|fixes)\b"
-    r"|https?://|#\d+"
+    r"(?i)\b(because|since|so that|otherwise|or else|in order to|to (avoid|prevent|keep|allow|ensure)|due to|reason"
+    r"|why|must|cannot|can't|work-?around|hack|on purpose|deliberate(ly)?|intentional(ly)?|see|fixes)\b"
+    r"|, so |https?://|#\d+"
 )
 _LONGEST_QUOTE = 300
-_USUAL, _LIKELY = 0.25, 0.6
+_USUAL, _LIKELY = 0.3, 0.6
 """The shares of a block's commits from which a file is named, and from which it is likely."""
+_ENOUGH_TIMES = 3
 _ENOUGH_COMMITS = 4
 """For a block with fewer, its file's commits are used."""
 
@@ -138,7 +139,7 @@ def _companions(snapshot: Snapshot, history: RecentHistory, block: Block) -> lis
         commits, subject = cochange.of_file[block.path], block.path
     for share in sorted(shares(commits), key=lambda share: (-share.strength, share.path)):
         is_other = share.path != block.path and snapshot.block(share.path)
-        if is_other and share.times > 1 and share.strength >= _USUAL:
+        if is_other and share.times >= _ENOUGH_TIMES and share.strength >= _USUAL:
             found.setdefault(share.path, Companion(share.path, share.strength >= _LIKELY, share.told(f"to {subject}")))
     return list(found.values())
 

@@ -25,7 +25,7 @@ class CitedNote(Item):
     claim: str
     """The start of what it says."""
     diff: str | None = None
-    """What the change did to the code that the note watches, if that is no longer as it was confirmed."""
+    """What the change did to the code that the note watches, unless the note is still valid."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ def cited(verdicts: Verdicts, note: Note, anchor: str, diff: str | None = None) 
     snapshot = verdicts.library.snapshot
     item = snapshot.item(snapshot.block(note.id) or snapshot.known(note.path))
     freshness = verdicts.of(note).freshness
+    diff = None if freshness is Freshness.VALID else diff
     return CitedNote(**vars(item), anchor=anchor, freshness=freshness, claim=claim_of(snapshot, note), diff=diff)
 
 

@@ -22,6 +22,7 @@ from kenning.model.errors import BadRequest
 from kenning.model.results import Item, bounded, check_positive
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.file import ParsedFile
+from kenning.parse.specs import is_prose
 from kenning.worktree.git_revisions import staged_blobs
 
 _MAX_FILES = 60
@@ -158,14 +159,16 @@ def _suspect(snapshot: Snapshot, use: Use) -> Suspect:
 
 
 def _outdated(snapshot: Snapshot, change: Change) -> list[tuple[Block, dict[str, bool]]]:
-    """The docs about the changed blocks, less those that have changed too. A new import outdates no page."""
-    subjects = [
-        block
-        for file in change.files
-        for block in file.changed
-        if block.kind is not Kind.FILE or len(file.new.blocks) == 1
-    ]
-    subjects += (file.new.blocks[0] for file in change.files if any(each.kind is Kind.CHUNK for each in file.changed))
+    """The docs about the changed blocks, less those that have changed too."""
+    pages = describing(snapshot, (block for file in change.files for block in _describable(file)))
     edited = set(change.changed)
-    pages = describing(snapshot, subjects)
     return [(page, about) for page, about in pages.items() if page not in edited and not is_of_the_past(page)]
+
+
+def _describable(file: FileChange) -> list[Block]:
+    """No page is about what is new, and neither a new import nor an edit to another page outdates one."""
+    if is_prose(file.path) or not file.changed:
+        return []
+    if all(block.kind in (Kind.FILE, Kind.CHUNK) for block in file.new.blocks):
+        return file.new.blocks[:1] if file.old.blocks else []
+    return [block for block in file.changed if block.kind is not Kind.FILE and block.id in file.old.by_id]

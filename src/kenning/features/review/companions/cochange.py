@@ -6,15 +6,13 @@ from collections.abc import Iterator, Sequence
 from posixpath import dirname, splitext
 from typing import NamedTuple
 
-from kenning.features.history import RecentCommit, RecentHistory
+from kenning.features.history import SWEEP, RecentCommit, RecentHistory
 from kenning.features.review.companions.clues import Clue, Inquiry
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.text.differences import differences
 from kenning.text.lines import split_lines
 
-_SWEEP = 40
-"""A commit of more files is a sweep, such as a reformatting or an upgrade, and ties none to another."""
 _USUAL_SIZE = 6
 """Above so many files, a commit counts for less."""
 _HALF_LIFE = 400
@@ -47,7 +45,7 @@ class Cochange:
 
     def __init__(self, snapshot: Snapshot, history: RecentHistory) -> None:
         self._snapshot = snapshot
-        self.commits = [commit for commit in history.commits if commit.size <= _SWEEP]
+        self.commits = [commit for commit in history.commits if commit.size <= SWEEP]
         self.of_file: defaultdict[str, list[RecentCommit]] = defaultdict(list)
         for commit in self.commits:
             for path in commit.files:

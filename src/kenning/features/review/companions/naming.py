@@ -76,8 +76,9 @@ class Naming:
             if is_test_path(path) != is_test_path(patch.path):
                 yield Clue("like test name", path, 1 - math.exp(-amount), f"is named like {patch.path}")
         for block in patch.definitions:
-            for path in self._called(block.name):
-                yield Clue("named for it", path, 1 / len(self._called(block.name)), f"is named like {block.id}")
+            named, is_compound = self._called(block.name), len(inquiry.terms(block.name)) > 1
+            for path in (each for each in named if is_compound or spec_of(each) is TEXT):
+                yield Clue("named for it", path, 1 / len(named), f"is named like {block.id}")
 
     def _named(self, patch: Patch) -> Iterator[Clue]:
         changed = set(names_in([*patch.added, *patch.removed]))

@@ -94,7 +94,9 @@ def _lists(inquiry: Inquiry, patch: Patch) -> Iterator[Clue]:
 def _copies(inquiry: Inquiry, patch: Patch) -> Iterator[Clue]:
     """A line that was mended in one place may need it in the others."""
     moved = {line for each in inquiry.patches for line in each.added}
-    lines = (line for line in dict.fromkeys(patch.removed) if len(line) >= _SHORTEST_LINE and line not in moved)
+    imports = {at for numbers in patch.file.old.parsed.imports.values() for at in numbers}
+    usual = moved | {line for at, line in enumerate(patch.old_lines, 1) if at in imports}
+    lines = (line for line in dict.fromkeys(patch.removed) if len(line) >= _SHORTEST_LINE and line not in usual)
     for path, strength, line in _quoting(inquiry, lines):
         yield Clue("same line", path, strength, f"its line {line} is one that left {patch.path}")
 
