@@ -1,4 +1,4 @@
-"""The answers of `review` and `why`, as text or as GitHub's annotations."""
+"""The answers of `review` and `why` as text."""
 
 from __future__ import annotations
 
@@ -6,27 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from kenning import Review, Severity
-from kenning.interfaces.report import annotation, annotation_lines, problem_lines
 from kenning.interfaces.text import by_file, counted, cut, place
 from kenning.model.stored import fenced
 from kenning.text.controls import one_line, spelt_out
 
 if TYPE_CHECKING:
-    from kenning import CitedNote, Companion, Explanation, Mention, Reason, Suspect
-
-
-class AnnotatedReview(Review):
-    """A review that is to be printed as GitHub's workflow commands."""
-
-
-def review_lines(review: Review) -> Iterator[str]:
-    """What must be mended, then what may have to be, and last what to read and run."""
-    if isinstance(review, AnnotatedReview):
-        yield from _annotations(review)
-    # GitHub takes any line that starts with `::` for a command, as an id without its path would.
-    quieted = (line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in _text(review))
-    yield from quieted if isinstance(review, AnnotatedReview) else _text(review)
+    from kenning import CitedNote, Companion, Explanation, Mention, Reason, Review, Suspect
 
 
 def explanation_lines(explanation: Explanation) -> Iterator[str]:
@@ -44,11 +29,15 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
     yield from (f"incomplete: {gap}" for gap in explanation.gaps)
 
 
-def _text(review: Review) -> Iterator[str]:
+def review_lines(review: Review) -> Iterator[str]:
+    """What must be mended, then what may have to be, and last what to read and run."""
     more, shown = review.more, {problem.id for problem in review.problems}
     declared = {problem.path for problem in review.problems if problem.problem == "unaccompanied"}
     companions = (each for each in review.companions if each.path not in declared)
-    yield from (line for problem in review.problems for line in problem_lines(problem))
+    if review.problems:
+        from kenning.interfaces.report import problem_lines
+
+        yield from (line for problem in review.problems for line in problem_lines(problem))
     yield from cut(more.get("problems", 0))
     yield from _section("users", _users(review.users), more, "users left behind")
     yield from _section("companions", map(_companion, companions), more, "may have to change too")
@@ -65,9 +54,7 @@ def _verdict(review: Review) -> str:
     since = f" since {review.base[:8]}" if review.base else ""
     if not review.files:
         return f"nothing has changed{since}"
-    errors = [problem for problem in review.problems if problem.severity is Severity.ERROR]
-    is_cut = "problems" in review.more and len(errors) == len(review.problems)
-    outcome = f"{'at least ' if is_cut else ''}{counted(len(errors), 'error')}" if errors else "no errors"
+    outcome = counted(review.errors, "error") if review.errors else "no errors"
     how = ", only in comments and layout" if review.harmless else ""
     untested = "" if review.harmless or review.tests else "; no test was found to reach it"
     return f"{counted(review.files, 'file')} changed{since}{how}; {outcome}{untested}"
@@ -82,12 +69,13 @@ def _section(name: str, lines: Iterable[str], more: Mapping[str, int], heading: 
 def _users(users: Sequence[Suspect]) -> Iterator[str]:
     for _, group in groupby(users, lambda user: user.uses):
         alike = list(group)
-        yield _fate(alike[0])
+        yield fate(alike[0])
         lines = by_file(alike, lambda user: f"line {user.line}" + ("" if user.certain else " (by name)"))
         yield from (f"  {line}" for line in lines)
 
 
-def _fate(user: Suspect) -> str:
+def fate(user: Suspect) -> str:
+    """What has become of the definition that a block uses."""
     return one_line(
         f"{user.uses} is gone" if user.signature_now is None else f"{user.uses} is now {user.signature_now}"
     )
@@ -134,13 +122,3 @@ def _spans(lines: Sequence[int], most: int = 4) -> str:
     shown = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:most])
     rest = f" and {sum(map(len, runs[most:]))} more" if runs[most:] else ""
     return f"{'lines' if len(lines) > 1 else 'line'} {shown}{rest}"
-
-
-def _annotations(review: Review) -> Iterator[str]:
-    """Only what deserves an interruption. The rest is in the log."""
-    yield from (line for problem in review.problems for line in annotation_lines(problem))
-    for user in review.users:
-        yield annotation("warning", user.path, user.line, user.line, f"left behind {user.id}", _fate(user))
-    for each in review.companions:
-        if each.likely:
-            yield annotation("notice", each.path, 1, 1, "may have to change too", each.why)

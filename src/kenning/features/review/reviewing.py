@@ -8,7 +8,18 @@ from typing import TypeVar
 from kenning.features.datalog import rule_problems
 from kenning.features.history import recent_history
 from kenning.features.impact import NeededTests
-from kenning.features.notes import Library, Problem, Severity, Verdicts, caused_by, errors_first, explained, governing
+from kenning.features.notes import (
+    ROOT,
+    GoverningNote,
+    Library,
+    Problem,
+    Severity,
+    Verdicts,
+    caused_by,
+    errors_first,
+    explained,
+    governing,
+)
 from kenning.features.review.companions import Companion, companions
 from kenning.features.review.companions.clues import Inquiry
 from kenning.features.review.knowledge import CitedNote, Mention, cited, describing, is_of_the_past, mention
@@ -48,6 +59,7 @@ class Review:
     """What a change has broken or forgotten, most urgent first. It is `ok` unless one of its problems is an error."""
 
     ok: bool
+    errors: int
     base: str | None
     """The commit from which the change starts, if there is one yet."""
     files: int
@@ -81,7 +93,7 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
     unread = _unread(snapshot, change, staged)
     changed = frozenset([*(file.path for file in change.files), *unread])
     if not changed:
-        return Review(True, change.base, 0, True)
+        return Review(ok=True, errors=0, base=change.base, files=0, harmless=True)
     verdicts, more = Verdicts(Library(snapshot)), dict[str, int]()
 
     def first(name: str, found: Sequence[Found], describe: Callable[[Found], Shown]) -> tuple[Shown, ...]:
@@ -91,6 +103,7 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
         return shown.items
 
     problems = errors_first(caused_by(verdicts, change, rule_problems).caused)
+    errors = [problem for problem in problems if problem.severity is Severity.ERROR]
     patches = [patch for patch in map(Patch, change.files) if not patch.is_harmless]
     code = [patch for patch in patches if not patch.path.startswith(KNOWLEDGE)]
     substance = Change(tuple(patch.file for patch in code), change.base)
@@ -100,7 +113,8 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
         gaps.append(f"companions were sought for the first {_MAX_FILES} of {len(code)} files; review it in parts")
     tests = NeededTests(snapshot, substance, (), unread) if code or unread else None
     return Review(
-        ok=all(problem.severity is not Severity.ERROR for problem in problems),
+        ok=not errors,
+        errors=len(errors),
         base=change.base,
         files=len(changed),
         harmless=not patches and not unread,
@@ -108,7 +122,7 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
         users=first("users", uses, partial(_suspect, snapshot)),
         companions=first("companions", _with_declared(problems, sought), lambda companion: companion),
         notes=first(
-            "notes", governing(verdicts, substance), lambda each: cited(verdicts, each.note, each.anchor, each.diff)
+            "notes", _governing(verdicts, substance), lambda each: cited(verdicts, each.note, each.anchor, each.diff)
         ),
         docs=first("docs", _outdated(snapshot, substance), lambda each: mention(snapshot, *each)),
         tests=first("tests", list(tests.routes) if tests else [], snapshot.item),
@@ -144,6 +158,12 @@ def _companions(inquiry: Inquiry, base: str | None, uses: Sequence[Use]) -> tupl
     """Only what came before the change is evidence, so a branch's own commits are not."""
     history = recent_history(inquiry.snapshot, base)
     return companions(inquiry, history, uses), list(history.gaps)
+
+
+def _governing(verdicts: Verdicts, change: Change) -> list[GoverningNote]:
+    """A file of rules for the whole repository, such as AGENTS.md, is no news about one change."""
+    notes = governing(verdicts, change)
+    return [each for each in notes if each.diff or each.anchor != ROOT or each.note.path.startswith(KNOWLEDGE)]
 
 
 def _with_declared(problems: Sequence[Problem], sought: Sequence[Companion]) -> list[Companion]:

@@ -13,16 +13,18 @@ if TYPE_CHECKING:
 
 
 def _review(workspace: Workspace, format: str = "text", **arguments: Any) -> Review:
-    from kenning.interfaces.review import AnnotatedReview
-
     review = workspace.review(**arguments)
-    return AnnotatedReview(**vars(review)) if format == "github" else review
+    if format != "github":
+        return review
+    from kenning.interfaces.review_annotations import AnnotatedReview
+
+    return AnnotatedReview(**vars(review))
 
 
 def _reviewed(review: Review) -> Iterator[str]:
     from kenning.interfaces.review import review_lines
 
-    return review_lines(review)
+    return iter(review.lines() if hasattr(review, "lines") else review_lines(review))
 
 
 def _explained(explanation: Explanation) -> Iterator[str]:
