@@ -9,7 +9,9 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.ids import version_of
 from kenning.model.scope import Omission
 from kenning.parse.file import ParsedFile
+from kenning.parse.specs import TEXT, spec_of
 from kenning.text.lines import split_lines
+from kenning.worktree.git import RevisionPath
 from kenning.worktree.git_revisions import fork_point
 
 
@@ -71,7 +73,11 @@ class Change:
         now = {file.path: file for file in snapshot.files()}
         paths = [path for path, file in now.items() if file.version and file.git_blob != then.get(path)]
         paths += (path for path in then.keys() - now.keys() if not scope.omits(path))
-        contents = snapshot.git.contents_at(base, (path for path in paths if path in then), scope.max_file_bytes)
+        # A deleted file that has no parser takes no named block with it, so a clone may lack its content.
+        optional = {path for path in paths if path not in now and spec_of(path) is TEXT}
+        contents = snapshot.git.contents_at(base, (then.keys() & paths) - optional, scope.max_file_bytes)
+        held = snapshot.git.contents((RevisionPath(base, path) for path in optional), scope.max_file_bytes)
+        contents |= {path: held.get(RevisionPath(base, path), Omission.UNREADABLE) for path in optional}
         files = []
         for path in sorted(paths):
             content = contents.get(path)

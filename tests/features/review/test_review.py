@@ -154,3 +154,11 @@ def test_both_commands_work_in_a_batch(taxi):
     taxi.replace("fare.py", "* 3", "* 4")
     reviewed, explained = taxi.json("batch", "-", stdin="review\nwhy fare.py::fare\n")["items"]
     assert reviewed["result"]["files"] == 1 and explained["result"]["block"]["id"] == "fare.py::fare"
+
+
+def test_a_deleted_file_whose_content_the_clone_lacks_does_not_stop_it(taxi):
+    blob = taxi.write({"film.bin": b"\0\1"}).commit().git("rev-parse", "HEAD:film.bin").strip()
+    (taxi.root / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    (taxi.root / "film.bin").unlink()
+    taxi.replace("fare.py", "fare(miles)", "fare(miles, zone)")
+    assert "till.py::charge" in users(taxi)

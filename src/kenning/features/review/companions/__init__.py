@@ -49,8 +49,10 @@ def companions(inquiry: Inquiry, history: RecentHistory, left_behind: Sequence[U
 
 
 def value_of(signal: str, strength: float) -> float:
-    """What a clue's weight is multiplied by. Nine commits in ten say far more than twice what four or five do."""
-    return -math.log(1 - 0.97 * strength) / 2 if signal in _HISTORY else strength
+    """What a clue's weight is multiplied by. In history, most is gained from never to once, and on the way to always."""
+    if signal not in _HISTORY:
+        return strength
+    return math.sqrt(strength) / 2 - math.log(1 - 0.97 * strength) / 4
 
 
 def size_of(files: int) -> float:

@@ -73,8 +73,6 @@ class Naming:
                 shared[path] += worth[word]
         for path, amount in shared.items():
             yield Clue("like name", path, 1 - math.exp(-amount), f"is named like {patch.path}")
-            if is_test_path(path) != is_test_path(patch.path):
-                yield Clue("like test name", path, 1 - math.exp(-amount), f"is named like {patch.path}")
         for block in patch.definitions:
             named, is_compound = self._called(block.name), len(inquiry.terms(block.name)) > 1
             for path in (each for each in named if is_compound or spec_of(each) is TEXT):
