@@ -14,7 +14,7 @@ from kenning.features.review.companions.fitted import FITTED, NOTHING_MISSING, N
 from kenning.features.review.companions.signals import candidates
 from kenning.features.review.users import Use
 
-LIKELY = 0.4
+LIKELY = 0.44
 """The probability from which a companion deserves an interruption."""
 GUESSES, WORTH_A_GUESS, _WORTH_MORE = 3, 0.005, 0.05
 """So many are named from the first of these probabilities, and any others from the second."""
