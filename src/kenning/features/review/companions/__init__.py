@@ -49,7 +49,7 @@ def companions(inquiry: Inquiry, history: RecentHistory, left_behind: Sequence[U
 
 
 def value_of(signal: str, strength: float) -> float:
-    """What a clue's weight is multiplied by. In history, most is gained from never to once, and on the way to always."""
+    """What a clue's weight is multiplied by. History gains most from never to once, and near always."""
     if signal not in _HISTORY:
         return strength
     return math.sqrt(strength) / 2 - math.log(1 - 0.97 * strength) / 4
