@@ -263,3 +263,17 @@ def test_a_split_follows_the_graph_keeps_every_contract_and_can_be_activated(sta
     stated.replace(FILE, 'authority = ["gotcha-file"]', "")
     with pytest.raises(kenning.BadMission, match="drops gotcha-file"):
         stated.workspace.mission.activate("fix")
+
+
+def test_a_branch_answers_only_for_its_own_changes_and_to_the_trunks_mission(stated):
+    activated(stated).git("branch", "-M", "trunk")
+    stated.git("checkout", "-qb", "topic")
+    stated.replace("src/tax.py", "0.38", "0.40")
+    stated.commit().git("checkout", "-q", "trunk")
+    stated.write({"elsewhere.py": ""}).commit().git("checkout", "-q", "topic")
+    assert verify(stated.workspace, diff="trunk...").ok
+    stated.git("checkout", "-q", "trunk")
+    stated.replace(FILE, "lines = 8", "lines = 1")
+    activated(stated).git("checkout", "-q", "topic")
+    with pytest.raises(kenning.BindingFailed, match="rebase"):
+        verify(stated.workspace, diff="trunk")

@@ -17,6 +17,8 @@ from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at
 from kenning.model.errors import BadRequest
 from kenning.model.results import Listing, bounded
+from kenning.text.lines import differ
+from kenning.worktree.git_revisions import fork_point
 
 
 @dataclass(frozen=True)
@@ -64,15 +66,23 @@ def verify(present: Snapshot, name: str, given: Submission, policy: Policy, limi
 
 
 def _base(present: Snapshot, name: str, diff: str | None) -> Snapshot:
-    """A revision in which the mission is active: the one given, or else the last that changed its activation."""
+    """Where `HEAD` left the revision that is given, or else the last that changed the mission's activation."""
     activation = activation_of(path_in(present, MISSIONS, name))
     revision = diff or next(iter(present.git.commits_touching(activation, 1)), "HEAD")
-    base = at(present, revision)
-    if base.cut is not None:
+    tip = at(present, revision.removesuffix("...HEAD").removesuffix("..."))
+    if tip.cut is not None:
         raise BadRequest(f"--diff takes a git revision, and {revision} is a cut")
-    if present.block(activation) and not base.block(activation):
+    if present.block(activation) and not tip.block(activation):
         advice = "a candidate cannot bring its own mission, so commit it first, and give --diff that commit or a later"
         raise BindingFailed("activation", f"{revision} has no {activation}; {advice}")
+    fork = fork_point(present.git, revision)
+    if fork == tip.revision:
+        return tip
+    # A candidate chooses where it forks, and so could choose rules that have since been replaced.
+    base = at(present, fork)
+    if differ(base.file_text(activation), tip.file_text(activation)):
+        raise BindingFailed("activation", f"{revision} has activated the mission since HEAD left it; rebase on it")
+    Active(tip, name)  # It raises if the mission or the policy has been edited there.
     return base
 
 
