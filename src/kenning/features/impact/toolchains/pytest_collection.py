@@ -90,6 +90,7 @@ class Collector:
         self._settings = read_settings(structure)
         self._may_hide_tests = cache(lambda path: bool(_MAY_HIDE_TESTS.search(structure.text(path))))
         self._is_case = cache(self._derives_from_test_case)
+        self._variables = cache(self._variables_of)
         self._is_test_class = cache(self._is_collected_class)
 
     def collects(self, block: Block) -> bool:
@@ -150,17 +151,20 @@ class Collector:
         ancestry = map(self._structure.block, self._structure.ancestry(cls.id))
         return any(base.endswith("TestCase") for each in ancestry for base in self._structure.bases(each))
 
+    def _variables_of(self, holder: Block) -> dict[str, Block]:
+        """Those of a module, or those that a class has or inherits."""
+        bases = reversed(self._structure.ancestry(holder.id))
+        members = (each for base in bases for each in self._structure.children(base))
+        return {each.name: each for each in members if each.kind is Kind.VARIABLE}
+
     def _flag(self, holder: Block) -> bool | None:
-        """The `__test__` of a module, or the one that a class has or inherits."""
-        structure = self._structure
-        variables = (each for base in structure.ancestry(holder.id) for each in _variables(structure, base))
-        flag = next((each for each in variables if each.name == "__test__"), None)
-        return not re.search(r"=\s*(False|None|0)\b", structure.snapshot.text(flag)) if flag else None
+        """What its `__test__` says."""
+        flag = self._variables(holder).get("__test__")
+        return not re.search(r"=\s*(False|None|0)\b", self._structure.snapshot.text(flag)) if flag else None
 
     def _is_sure(self, method: Block, cls: Block) -> bool:
         """`runTest` runs only where there is no other test, and a class may put `None` in the place of a test."""
-        ancestry = self._structure.ancestry(cls.id)
-        is_replaced = any(each.name == method.name for base in ancestry for each in _variables(self._structure, base))
+        is_replaced = method.name in self._variables(cls)
         return method.name != "runTest" and not is_replaced and self._is_plain(method) and self._is_plain(cls)
 
     def _is_plain(self, block: Block) -> bool:
@@ -173,10 +177,6 @@ class Collector:
     def _indent(self, block: Block) -> int:
         line = self._structure.lines(block, block.start, block.start)
         return len(line) - len(line.lstrip())
-
-
-def _variables(structure: Structure, holder: str) -> Iterator[Block]:
-    return (each for each in structure.children(holder) if each.kind is Kind.VARIABLE)
 
 
 def _is_named(name: str, patterns: Iterable[str]) -> bool:
