@@ -14,6 +14,7 @@ FRAME = [
     "... 3-4",
     "src/a.py imports",
     "# lead",
+    "::pay 1-2",
     "src/a.py::pay 7: charge()",
     "::pay 7, uses the target: charge()",
     "src/a.py::pay 1-2",

@@ -61,7 +61,7 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     is_alone = not (named or implicated or changes.candidates)
     query = None if text is None else read_query(text)
     overview = overview_for(snapshot, query, budget) if query else None
-    found = Retrieval(snapshot, excerpts, query, is_alone) if query and not overview else None
+    found = Retrieval(snapshot, excerpts, query, budget, is_alone) if query and not overview else None
 
     notices = [charter.brief if charter else None, found.notice if found else None, changes.notice]
     if request.failures and not failed:

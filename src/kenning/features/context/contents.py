@@ -50,10 +50,11 @@ class Choice:
         return render.poses_as_frame(render.signed(sorted(self.lines), self.candidate.edits))
 
     def heading(self, after: Block | None = None) -> str:
-        """What introduces it. A lead does not repeat the path of the one that it comes after."""
+        """What introduces it. It may leave out the path of the item that it comes after, in its role."""
         if self.is_lead:
             return render.lead_heading(self.candidate, after)
-        return render.heading(self.candidate, self.level, self.why)
+        is_plain = self.candidate.is_match and not self.seen_at
+        return render.heading(self.candidate, self.level, "" if is_plain else self.why, after)
 
     def text(self, shown_elsewhere: set[Line]) -> str:
         """Its lines, as the packet shows them."""
@@ -71,7 +72,7 @@ class Contents:
         self._steps: list[tuple[list[Choice], int]] = []
         self.chosen: dict[str, Choice] = {}
         self._shown: defaultdict[str, set[Line]] = defaultdict(set)
-        self._latest_leads: dict[str, Block] = {}
+        self._latest: dict[tuple[Role, str], Block] = {}
         self.cost = 0
         """A running estimate. Only rendering gives the true one."""
 
@@ -105,7 +106,7 @@ class Contents:
         for choice in step:
             block = choice.candidate.block
             if block.id not in self.chosen:
-                text.append(choice.heading(self._latest_leads.get(block.path)))
+                text.append(choice.heading(self._latest.get((choice.candidate.role, block.path))))
             text.append(choice.text(self._shown[block.path]))
         return estimate("".join(text))
 
@@ -120,7 +121,7 @@ class Contents:
         undone = [self._steps.pop() for _ in range(count)][::-1]
         self.chosen.clear()
         self._shown.clear()
-        self._latest_leads.clear()
+        self._latest.clear()
         for step, _ in self._steps:
             self._apply(step)
         self.cost -= sum(cost for _, cost in undone)
@@ -175,8 +176,7 @@ class Contents:
             known = self.chosen.get(block.id)
             self.chosen[block.id] = _merged(known, choice) if known else choice
             self._shown[block.path] |= choice.lines
-            if choice.is_lead:
-                self._latest_leads[block.path] = block
+            self._latest[choice.candidate.role, block.path] = block
 
 
 def excerpt_version(snapshot: Snapshot, block: Block, lines: Iterable[Line]) -> str:

@@ -8,14 +8,15 @@ from itertools import starmap
 
 from kenning.features.context import render
 from kenning.features.context.contents import Choice, Contents
-from kenning.features.context.packet import Candidate, Exclusion, PacketItem
+from kenning.features.context.packet import Candidate, Exclusion, PacketItem, Role
 from kenning.graph.snapshot import Snapshot
+from kenning.model.blocks import Block
 from kenning.model.errors import InsufficientBudget, Refused
 from kenning.text.tokens import ceiling, estimate
 
 _TITLE_TOKENS = 22
 _COUNT_TOKENS = ceiling(render.exclusions([], 999))
-_LEADS_SHARE, _EXCLUSIONS_SHARE = 0.05, 0.1
+_LEADS_SHARE, _EXCLUSIONS_SHARE = 0.03, 0.1
 """When not all fits, these shares of the budget are kept for saying where else to look."""
 _MOST_KEPT = 240
 """And for neither more than so many tokens."""
@@ -122,10 +123,11 @@ class Fitting:
 
     def _layout(self) -> _Layout:
         excerpts, texts = self._contents.excerpts(), []
-        latest_lead = None
+        latest: dict[Role, Block] = {}
         for choice, text in excerpts:
-            texts.append((choice.candidate.role, choice.heading(latest_lead) + text))
-            latest_lead = choice.candidate.block if choice.is_lead else None
+            role = choice.candidate.role
+            texts.append((role, choice.heading(latest.get(role)) + text))
+            latest[role] = choice.candidate.block
         body = self._notice + render.sections(texts)
         return _Layout(excerpts, body, _TITLE_TOKENS + ceiling(body))
 
@@ -157,4 +159,4 @@ class Fitting:
 
 def _room(budget: int) -> float:
     """The estimate of a usual text whose ceiling is the budget."""
-    return 0.975 * budget - 1.5 * math.sqrt(budget)
+    return 0.995 * budget - 1.5 * math.sqrt(budget)

@@ -1,13 +1,14 @@
 """Shortens a block to the lines that matter, with enough around them to be understood."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kenning.features.context.excerpts import Excerpts, span
 from kenning.features.context.packet import Candidate, Level
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.parse.specs import spec_of
 
 _MARGIN = 2
 """So many lines are shown on each side of one that matters."""
@@ -43,6 +44,18 @@ class Focus:
             return candidate
         excerpt = self._as_excerpt(candidate, self._excerpts.numbers(block, Level.CODE) | self._head(block), _FOLD_SIZE)
         return replace(excerpt, levels=(Level.CODE,))
+
+    def without_comments(self, candidate: Candidate) -> Candidate:
+        """A definition as all its code, less each run of comment lines that costs more than its fold."""
+        block = candidate.block
+        lines, marks = self._excerpts.lines_of(block.path), spec_of(block.path).comments
+        if block.kind not in DEFINITIONS or not lines:
+            return candidate
+        numbers = self._excerpts.numbers(block, Level.CODE)
+        comments = {at for at in numbers if _is_comment(lines[at - 1], marks)}
+        if not comments:
+            return candidate
+        return replace(self._as_excerpt(candidate, numbers - comments, 2 * _FOLD_SIZE), levels=(Level.CODE,))
 
     def shortened(self, candidate: Candidate, scores: Mapping[int, float], room: int) -> Candidate:
         """A candidate as its head and the lines around those that score best. If those are few, its first lines too."""
@@ -133,6 +146,13 @@ class Focus:
             if self._excerpts.size(block.path, gap) <= bridged or shown.issuperset(gap):
                 lines.update(gap)
         return replace(candidate, levels=(Level.EXCERPT,), lines=frozenset(lines))
+
+
+def _is_comment(line: str, marks: Sequence[str]) -> bool:
+    """A space after the mark tells prose from an attribute or a directive, such as `#[derive]` or `//go:embed`."""
+    first = next(iter(line.split()), "")
+    # What opens a comment that has an end may have code after it, or go on over the next lines.
+    return first in marks and "*" not in first
 
 
 def _indentation(line: str) -> int:

@@ -178,7 +178,7 @@ class Knowledge:
         if found.role is Role.LEAD:
             return
         if found.block.kind is Kind.SECTION and title.block.size > _LONG_NOTE:
-            yield replace(found, role=title.role, why=title.why, freshness=title.freshness)
+            yield replace(found, role=title.role, why=title.why, freshness=title.freshness, is_match=False)
         elif title.block.size <= _LONG_NOTE or found.role is Role.TARGET:
             yield self.bearing(note, found.why)
 

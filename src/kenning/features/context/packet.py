@@ -66,7 +66,7 @@ class Candidate:
     best_line: NumberedLine | None = None
     """The line that a lead quotes."""
     is_match: bool = False
-    """Whether its words alone brought it, so that a lead need give no reason."""
+    """Whether its words alone brought it, so that the text need give no reason."""
     edits: LineChanges | None = None
     former: bytes | None = None
     """The earlier content of its file, if it quotes that."""

@@ -22,7 +22,7 @@ _FRAME_LINE = re.compile(
       | packet\ [0-9a-f]{{{DIGEST_SHOWN}}},
       | \.\.\.\ \d+-\d+ \s*$
       | (?=\S*[./]\w) \S+\ imports \s*$
-      | (?=\S*\w[./:]\w | \S.*\.\w+(?:::|\#)) .*\ \d+-\d+ (?:\ signature|\ reference)? (?:,\ |\s*$)
+      | (?=\S*\w[./:]\w | ::\w | \S.*\.\w+(?:::|\#)) .*\ \d+-\d+ (?:\ signature|\ reference)? (?:,\ |\s*$)
       | (?=\S*::\w) \S+\ \d+ [:,][ ]
       | (?=\S*- | .*,\ governs\ ) \S+\ (?:(?:valid|unverified)(?:,\ |\s*$) | (?:stale|invalid):\ )
     )""",
@@ -41,13 +41,14 @@ def title(digest: str, tokens: int, budget: int) -> str:
     return f"packet {digest[:DIGEST_SHOWN]}, {tokens} of {budget} tokens\n"
 
 
-def heading(candidate: Candidate, level: Level, why: str) -> str:
-    """The line that introduces an item."""
+def heading(candidate: Candidate, level: Level, why: str, after: Block | None) -> str:
+    """The line that introduces an item. A mere match does not repeat the path of the item that it comes after."""
     block = candidate.block
     if block.kind is Kind.NOTE or candidate.is_imports:
         return one_line(f"{block.id} {why}") + "\n"
     partial = f" {level}" if level in (Level.SIGNATURE, Level.REFERENCE) else ""
-    return one_line(f"{block.id} {block.start}-{block.end}{partial}{', ' if why else ''}{why}") + "\n"
+    name = _short_id(block.id, after.id) if after and candidate.is_match else block.id
+    return one_line(f"{name} {block.start}-{block.end}{partial}{', ' if why else ''}{why}") + "\n"
 
 
 def lead_heading(candidate: Candidate, after: Block | None) -> str:

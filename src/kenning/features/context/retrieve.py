@@ -33,11 +33,13 @@ _BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM = 2000, 800, 400
 _CLOSE = 1.0
 _MOST_HELPERS = 2
 
-_WORTH_SHOWING = 10.0
+_WORTH_SHOWING = 9.5
 """For a report, how far below the best score a match's odds for each token may be."""
-_THRIFT = 0.7
+_THRIFT = 0.5
 """How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
-_POSSIBLE_IN_REPORT, _NAMED_IN_REPORT = 7.0, 35
+_POSSIBLE_IN_REPORT, _NAMED_IN_REPORT = 8.0, 40
+_TIGHT_BUDGET = 3000
+"""Below it, a report's matches that cannot all fit have their runs of comments folded, so that more of the likely code fits."""
 _SMALL_CONTAINER = 1200
 """A class or file of up to this many characters is shown whole."""
 _CHARACTERS_PER_TOKEN, _HEADING_TOKENS = 4.3, 32
@@ -46,9 +48,10 @@ _CHARACTERS_PER_TOKEN, _HEADING_TOKENS = 4.3, 32
 class Retrieval:
     """What one text finds."""
 
-    def __init__(self, snapshot: Snapshot, excerpts: Excerpts, query: Query, is_alone: bool) -> None:
+    def __init__(self, snapshot: Snapshot, excerpts: Excerpts, query: Query, budget: int, is_alone: bool) -> None:
         """`is_alone` if the request has no other targets, so that the best match is one."""
         self._snapshot, self._excerpts, self._query, self._is_alone = snapshot, excerpts, query, is_alone
+        self._budget = budget
         self._focus, self._lines = Focus(snapshot, excerpts), BestLines(snapshot, query)
         self._ranking, self._route = Ranking(snapshot, query, Filter()), CallRoute(snapshot, query)
         best = self._ranking.best
@@ -76,7 +79,7 @@ class Retrieval:
         if self._route.is_whole_answer or not self._ranking.best:
             return
         if self._query.is_report:
-            small = [each for each in self._ranking.best if each.is_pointed_at or not _is_large(each.block)]
+            small = [each for each in self._ranking.best if not _is_large(each.block)]
             matches, reach, most = small[:_NAMED_IN_REPORT], _POSSIBLE_IN_REPORT, _NAMED_IN_REPORT
         elif self._answers:
             matches, reach, most = self._answers[:_MOST_ANSWERS], math.inf, _MOST_ANSWERS
@@ -130,7 +133,7 @@ class Retrieval:
         if not self._route.is_found:
             yield from self._best(first, chosen)
             for match in self._helpers(first.block):
-                helper = replace(self._candidate(match), why=f"called by {first.block.name}")
+                helper = replace(self._candidate(match), why=f"called by {first.block.name}", is_match=False)
                 yield from self._within(helper, _CLOSE_ROOM, chosen)
         likely = (each for each in matches if each.score >= bar - _LIKELY)
         unshown = (each for each in likely if not self._is_covered(each.block, chosen))
@@ -146,12 +149,22 @@ class Retrieval:
 
     def _for_report(self, chosen: Container[str]) -> Iterator[Candidate]:
         """The best match, then the others by their odds for each token. A fault can be on any line, so none is cut."""
-        first, *others = self._ranking.best
-        yield from self._best(first, chosen)
+        yield from self._best(self._ranking.best[0], chosen)
+        yield from (self._whole(self._candidate(match)) for match in self._worth_showing)
+
+    @cached_property
+    def _worth_showing(self) -> list[Match]:
         least = _bar(self._ranking.best) - _WORTH_SHOWING
-        for match in sorted((each for each in others if not _is_large(each.block)), key=lambda each: -_worth(each)):
-            if _worth(match) >= least:
-                yield self._candidate(match)
+        small = (each for each in self._ranking.best[1:] if not _is_large(each.block))
+        return sorted((each for each in small if _worth(each) >= least), key=lambda each: -_worth(each))
+
+    @cached_property
+    def _is_tight(self) -> bool:
+        return self._budget < min(_TIGHT_BUDGET, sum(_cost(each.block) for each in self._worth_showing))
+
+    def _whole(self, candidate: Candidate) -> Candidate:
+        """A report's match, with every line of its code."""
+        return self._focus.without_comments(candidate) if self._is_tight else candidate
 
     def _best(self, match: Match, chosen: Container[str]) -> Iterator[Candidate]:
         """The best match is shown even if only its signature fits. For a question, so is a short doc comment."""
@@ -160,13 +173,14 @@ class Retrieval:
         candidate = self._candidate(match, Role.TARGET if is_target else None)
         if _is_large(block):
             scores = {} if self.defined else self._scores(block)
-            for room in (_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM):
+            # A fault is in a member, so a report's room goes to those.
+            for room in (_OTHER_ROOM,) if self._query.is_report else (_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM):
                 if block.id not in chosen:
                     yield self._focus.introduced(candidate, scores, room)
         else:
-            candidate = replace(candidate, brings_imports=True)
+            candidate = replace(candidate, brings_imports=not self._query.is_report)
             if self._query.is_report:
-                yield candidate
+                yield self._whole(candidate)
             elif block.kind in DEFINITIONS and block.size <= (_BEST_ROOM if self.defined else _CLOSE_ROOM):
                 yield replace(candidate, levels=(Level.FULL, Level.CODE))
             for room in (_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM):
@@ -203,7 +217,8 @@ class Retrieval:
         if role is None:
             usual = Role.BACKGROUND if is_prose(match.block.path) else Role.EVIDENCE
             role = Role.TARGET if match.is_pointed_at else usual
-        return Candidate(match.block, role, (Level.CODE,), match.reasons[0])
+        is_match = not (match.pointers or match.answer)
+        return Candidate(match.block, role, (Level.CODE,), match.reasons[0], is_match=is_match)
 
     def _lead(self, match: Match) -> Candidate:
         lead = replace(self._excerpts.lead(match.block, match.reasons[0]), is_match=match.signals.get("answer", 1) == 1)
@@ -225,9 +240,13 @@ def _spread(matches: Sequence[Match]) -> list[Match]:
 
 
 def _worth(match: Match) -> float:
-    """The log of a match's odds over its cost. The cost is a guess, since most matches are never read."""
-    block = match.block
-    return match.score - _THRIFT * math.log(_HEADING_TOKENS + block.size * code_share(block) / _CHARACTERS_PER_TOKEN)
+    """The log of a match's odds over its cost."""
+    return match.score - _THRIFT * math.log(_cost(match.block))
+
+
+def _cost(block: Block) -> float:
+    """A guess, since most matches are never read."""
+    return _HEADING_TOKENS + block.size * code_share(block) / _CHARACTERS_PER_TOKEN
 
 
 def _is_large(block: Block) -> bool:
