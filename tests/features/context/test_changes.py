@@ -93,3 +93,16 @@ def test_a_change_too_large_for_the_budget_names_what_it_leaves_out(repo):
     repo.write({"a.py": "".join(f"def f{n}():\n    return 'old'\n" for n in range(60))}).commit()
     packet = diff(repo.write({"a.py": repo.text("a.py").replace("old", "new")}), budget=400)
     assert packet.tokens <= 400 and len(packet.items) + len(packet.excluded) == 60
+
+
+def test_a_change_that_was_seen_is_a_reference_until_it_grows(tax):
+    tax.replace("src/tax.py", '"0.01"', '"0.1"')
+    first = diff(tax).digest
+    assert texts(diff(tax, seen=first))["src/tax.py::round_cents"] == ""
+    tax.replace("src/tax.py", '"0.1"', '"1"')
+    assert '"0.01"' in texts(diff(tax, seen=first))["src/tax.py::round_cents"]
+
+
+def test_a_change_to_a_file_that_is_not_read_is_counted(repo):
+    repo.write({"package-lock.json": '{"a": 1}\n'}).commit().write({"package-lock.json": '{"a": 2}\n'})
+    assert diff(repo).notice.endswith("such as lock files: 1.")

@@ -162,3 +162,16 @@ def test_a_class_goes_before_the_constructor_that_has_its_name(repo):
     methods = "".join(f"  int part{n}() {{ return {'1 + ' * 20}1; }}\n" for n in range(30))
     repo.write({"Till.java": f"class Till {{\n  Till() {{ open(); }}\n{methods}}}\n"})
     assert repo.workspace.context("Till").items[0].id == "Till.java::Till"
+
+
+def test_a_file_of_rules_is_only_named_to_one_who_only_asks(tax):
+    workspace = tax.write({"AGENTS.md": "# House\n\nRun the linter.\n"}).workspace
+    asked, told = workspace.context("how is income taxed"), workspace.context("raise the tax on income")
+    assert "# House" in asked.text and "linter" not in asked.text and "linter" in told.text
+
+
+def test_comments_are_folded_only_when_a_reports_matches_cannot_all_fit_a_small_budget(repo):
+    comment = "    # This is done first, for a reason that takes some words to tell.\n" * 3
+    repo.write({"a.py": "".join(f"def quokka_{n}(ledger):\n{comment}{steps('x', 3)}" for n in range(12))})
+    small, large = (repo.workspace.context(f"The quokka ledger fails.{REPORT}", budget=each) for each in (500, 2500))
+    assert "... 2-4\n" in small.items[0].text and comment in large.items[0].text

@@ -13,7 +13,7 @@ from kenning.features.context.expand import Expansion
 from kenning.features.context.focus import Focus
 from kenning.features.context.packet import Candidate, Exclusion, Level, LineChanges, Role
 from kenning.features.search import Area, area_of
-from kenning.graph.change import Change, FileChange
+from kenning.graph.change import Change, FileChange, unread_since
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Effect, effect_of
@@ -42,6 +42,9 @@ class Changes:
         self._focus = Focus(snapshot, excerpts)
         change = Change() if revision is None else Change.since(snapshot, revision)
         self.removed = change.removed
+        # Git compares with the work tree, which says nothing of a past state.
+        is_present = snapshot.revision is None
+        self._unread = unread_since(snapshot, revision, change) if revision is not None and is_present else []
         found = [candidate for file in change.files for candidate in self._of_file(file)]
         # A note's file says nothing that the note does not.
         found = [each for each in found if each.block.parent or not place_of(each.block.path)]
@@ -52,11 +55,14 @@ class Changes:
     @property
     def notice(self) -> str | None:
         """What a reader should know of the change as a whole."""
-        if self._revision is not None and not (self.candidates or self.removed):
-            return "Nothing differs from that revision."
+        notices = []
+        if self._unread:  # They are only counted, since a denied path is not to be named.
+            notices.append(f"Changed files whose text Kenning does not read, such as lock files: {len(self._unread)}.")
+        elif self._revision is not None and not (self.candidates or self.removed):
+            notices.append("Nothing differs from that revision.")
         if len(self._tests) > _NAMED_TESTS:
-            return "These are the nearest tests; `impact --diff` with --tests lists all that the change reaches."
-        return None
+            notices.append("These are the nearest tests; `impact --diff` with --tests lists all.")
+        return " ".join(notices) or None
 
     def exclusions(self) -> list[Exclusion]:
         """The blocks that can no longer be read, each with all that lay in it."""

@@ -60,7 +60,8 @@ class Choice:
         """Its lines, as the packet shows them."""
         if self.is_lead:
             return render.lead_line(self.candidate)
-        text = render.excerpt(sorted(self.lines - shown_elsewhere), self.extent, self.candidate.edits)
+        edits = None if self.seen_at else self.candidate.edits
+        text = render.excerpt(sorted(self.lines - shown_elsewhere), self.extent, edits)
         return fenced(text) if self.is_fenced else text
 
 
@@ -163,11 +164,11 @@ class Contents:
     def _seen_at(self, candidate: Candidate, level: Level, lines: frozenset[Line]) -> Level | None:
         """The level at which the reader has been shown all that this would show."""
         block = candidate.block
-        if block.id not in self._seen or level is Level.REFERENCE or candidate.is_imports or candidate.former:
+        if block.id not in self._seen or level is Level.REFERENCE or candidate.is_imports or candidate.text is not None:
             return None
         version, seen_at = self._seen[block.id]
-        if seen_at is Level.EXCERPT:
-            return seen_at if version == excerpt_version(self._snapshot, block, lines) else None
+        if seen_at is Level.EXCERPT or candidate.edits:
+            return seen_at if version == excerpt_version(self._snapshot, candidate, lines) else None
         return seen_at if seen_at.covers(level) and version == self._snapshot.version(block) else None
 
     def _apply(self, step: list[Choice]) -> None:
@@ -179,10 +180,11 @@ class Contents:
             self._latest[choice.candidate.role, block.path] = block
 
 
-def excerpt_version(snapshot: Snapshot, block: Block, lines: Iterable[Line]) -> str:
-    """Stands for a version of a block together with the lines that an excerpt shows of it."""
+def excerpt_version(snapshot: Snapshot, candidate: Candidate, lines: Iterable[Line]) -> str:
+    """Stands for a version of a block, the lines that are shown of it, and what those are compared with."""
+    block, former = candidate.block, version_of(candidate.former or b"")
     offsets = sorted(line.number - block.start for line in lines)
-    return version_of(f"{snapshot.version(block)} {offsets}".encode())
+    return version_of(f"{snapshot.version(block)} {offsets} {former}".encode())
 
 
 def _claim(choice: Choice) -> tuple[bool, bool, bool, int]:

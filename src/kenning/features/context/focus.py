@@ -14,6 +14,8 @@ _MARGIN = 2
 """So many lines are shown on each side of one that matters."""
 _FOLD_SIZE, _BRIDGED = 25, 80
 """A fold costs as much as so many characters. Within code, it must save more to be worth the break."""
+_WIDEST = 15
+"""With room to spare, the stretch around the best line grows to so many lines."""
 _SUMMARY_LINES = 3
 _LEAST_SHARE = 0.4
 """A line matters if it has this share of the best line's score."""
@@ -58,11 +60,17 @@ class Focus:
         return replace(self._as_excerpt(candidate, numbers - comments, 2 * _FOLD_SIZE), levels=(Level.CODE,))
 
     def shortened(self, candidate: Candidate, scores: Mapping[int, float], room: int) -> Candidate:
-        """A candidate as its head and the lines around those that score best. If those are few, its first lines too."""
-        block = candidate.block
-        shown = self._grown(block, self._head(block), self._windows(block, scores), room)
-        spare = room // 2 - self._excerpts.size(block.path, shown - self._head(block)) if scores else room
-        return self._as_excerpt(candidate, self._grown(block, shown, self._opening(block), spare))
+        """A candidate as its head and the lines around those that score best, or if none does, its first lines."""
+        block, head = candidate.block, self._head(candidate.block)
+        shown = self._grown(block, head, self._windows(block, scores), room)
+        code = sorted(self._excerpts.numbers(block, Level.CODE) - head)
+        best = max((number for number in code if number in scores), key=scores.__getitem__, default=None)
+        if best is None:
+            spare = room - self._excerpts.size(block.path, shown - head)
+            return self._as_excerpt(candidate, self._grown(block, shown, self._opening(block), spare))
+        nearest = ([number] for number in sorted(code, key=lambda at: abs(at - best))[:_WIDEST])
+        spare = room // 2 - self._excerpts.size(block.path, shown - head)
+        return self._as_excerpt(candidate, self._grown(block, shown, nearest, spare))
 
     def introduced(self, candidate: Candidate, scores: Mapping[int, float], room: int) -> Candidate:
         """A class or file as its head, its first lines, the lines that score best, and a line for each member."""

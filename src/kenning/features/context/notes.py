@@ -12,6 +12,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.notes import RULINGS, Confirmer, Freshness, Link, Note
+from kenning.parse.knowledge import Place
 
 _PATTERN = "pattern"
 _BINDING = RULINGS | {"requirement"}
@@ -157,10 +158,11 @@ class Knowledge:
         orphaned = self._live(self._library.governors_of(block.id for block in removed))
         yield from (self.title(note, f"governs {anchor}") for note, anchor in (*stale, *orphaned))
 
-    def remainder(self, chosen: Container[str]) -> Iterator[Candidate]:
-        """The prose of the notes that bind or are in doubt, and have only their titles so far."""
+    def remainder(self, chosen: Container[str], with_rules: bool) -> Iterator[Candidate]:
+        """The prose of the notes that bind or are in doubt. Files of rules are for one who will change the code."""
         pressing = [name for name, (role, _, _) in self._labels.items() if role in (Role.CONSTRAINT, Role.TO_VERIFY)]
-        return (self.bearing(self._library.notes[name], "") for name in pressing if name in chosen)
+        notes = (self._library.notes[name] for name in pressing if name in chosen)
+        return (self.bearing(note, "") for note in notes if with_rules or note.place != Place.RULES)
 
     def _covering(self, block: Block) -> list[Governor]:
         inside = (each.id for each in self._snapshot.within(block))

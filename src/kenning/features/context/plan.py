@@ -90,7 +90,7 @@ class Plan:
         rest = chain(captures, found.shown(chosen) if found else (), around.surroundings(self._targets))
         yield from knowledge.among(self._evidence.admitted(rest), chosen)
         yield from knowledge.related((), chosen)
-        yield from knowledge.remainder(chosen)
+        yield from knowledge.remainder(chosen, with_rules=bool(self._all_named) or not (found and found.only_asks))
         yield from knowledge.examples(chosen)
 
     def leads(self, changes: Changes, found: Retrieval | None, chosen: Mapping[str, Choice]) -> Iterator[Candidate]:

@@ -142,8 +142,8 @@ def _shown(snapshot: Snapshot, choices: Iterable[Choice], seen: Seen) -> Seen:
         candidate = choice.candidate
         if choice.level is Level.REFERENCE or candidate.is_imports or candidate.text is not None:
             continue
-        if choice.level is Level.EXCERPT:
-            _note(shown, candidate.block.id, excerpt_version(snapshot, candidate.block, choice.lines), choice.level)
+        if choice.level is Level.EXCERPT or candidate.edits:
+            _note(shown, candidate.block.id, excerpt_version(snapshot, candidate, choice.lines), Level.EXCERPT)
             continue
         is_whole = choice.level is Level.FULL and candidate.lines is None
         for block in snapshot.within(candidate.block) if is_whole else [candidate.block]:

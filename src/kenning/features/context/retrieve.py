@@ -4,6 +4,7 @@ A match's score is a log of odds, so each threshold here is a distance from the 
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -32,6 +33,7 @@ _BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM = 2000, 800, 400
 """In characters: for a question's best match, one that is `_CLOSE` to it, and any other."""
 _CLOSE = 1.0
 _MOST_HELPERS = 2
+_ASKING = r"(?:how|wh(?:at|ere|en|ich|o|y)|trace|explain)\b(?! (?:to|(?:do|can|should) (?:i|we))\b)"
 
 _WORTH_SHOWING = 9.5
 """For a report, how far below the best score a match's odds for each token may be."""
@@ -39,7 +41,7 @@ _THRIFT = 0.5
 """How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
 _POSSIBLE_IN_REPORT, _NAMED_IN_REPORT = 8.0, 40
 _TIGHT_BUDGET = 3000
-"""Below it, a report's matches that cannot all fit have their runs of comments folded, so that more of the likely code fits."""
+"""Below it, a report's matches that cannot all fit have their runs of comments folded, to make room for code."""
 _SMALL_CONTAINER = 1200
 """A class or file of up to this many characters is shown whole."""
 _CHARACTERS_PER_TOKEN, _HEADING_TOKENS = 4.3, 32
@@ -66,6 +68,11 @@ class Retrieval:
         if len(self._answers) > _MOST_ANSWERS:
             return f"These are the first {_MOST_ANSWERS} answers; `search` with the same words lists all."
         return self._route.notice
+
+    @property
+    def only_asks(self) -> bool:
+        """Whether the text asks how things are, and for no change."""
+        return not self._query.is_report and bool(re.match(_ASKING, self._query.text, re.IGNORECASE))
 
     def shown(self, chosen: Container[str]) -> Iterator[Candidate]:
         """What is likely, best first. `chosen` has the ids in the packet by the time that each is asked for."""
@@ -137,7 +144,10 @@ class Retrieval:
                 yield from self._within(helper, _CLOSE_ROOM, chosen)
         likely = (each for each in matches if each.score >= bar - _LIKELY)
         unshown = (each for each in likely if not self._is_covered(each.block, chosen))
-        for match in islice(unshown, _MOST_SHOWN // 2 if self._is_weak or self._route.is_found else _MOST_SHOWN - 1):
+        most = _MOST_SHOWN // 2 if self._is_weak else _MOST_SHOWN - 1
+        if self._route.is_found:  # Its ends were guessed, so the best match stands by in case they are wrong.
+            unshown, most = (each for each in matches[:1] if not self._is_covered(each.block, chosen)), 1
+        for match in islice(unshown, most):
             room = _CLOSE_ROOM if match.score >= bar - _CLOSE else _OTHER_ROOM
             yield from self._within(self._candidate(match), room, chosen)
 
