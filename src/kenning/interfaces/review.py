@@ -56,7 +56,7 @@ def _verdict(review: Review) -> str:
         return f"nothing has changed{since}"
     outcome = counted(review.errors, "error") if review.errors else "no errors"
     how = ", only in comments and layout" if review.harmless else ""
-    untested = "" if review.harmless or review.tests else "; no test was found to reach it"
+    untested = "" if review.harmless or review.tests or review.test_doubts else "; no test was found to reach it"
     return f"{counted(review.files, 'file')} changed{since}{how}; {outcome}{untested}"
 
 
@@ -104,7 +104,7 @@ def _quote(page: Mention) -> str:
 def _tests(review: Review) -> Iterator[str]:
     yield from by_file(review.tests, lambda _: "")
     rest = [f"{review.more['tests']} more"] if "tests" in review.more else []
-    rest += ["there may be others"] if review.test_doubts and review.tests else []
+    rest += [f"there may be {'others' if review.tests else 'some that were not found'}"] if review.test_doubts else []
     if rest and review.base:
         yield f"{', and '.join(rest)}; see `kenning impact --diff {review.base[:8]} --tests`"
     elif rest:

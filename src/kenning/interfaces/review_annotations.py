@@ -1,6 +1,7 @@
 """The answer of `review` as GitHub's annotations. It stands apart since naming a result's class is slow to import."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kenning import Review
 from kenning.interfaces.report import annotation, annotation_lines
@@ -12,11 +13,14 @@ class AnnotatedReview(Review):
 
     def lines(self) -> Iterator[str]:
         """A command for each thing that deserves an interruption, and then the whole text for the log."""
-        yield from (line for problem in self.problems for line in annotation_lines(problem))
+        prefix = self._prefix  # GitHub wants each path from the repository's root.
+        for problem in self.problems:
+            yield from annotation_lines(replace(problem, path=prefix + problem.path))
         for user in self.users:
-            yield annotation("warning", user.path, user.line, user.line, f"left behind {user.id}", fate(user))
+            title = f"left behind {user.id}"
+            yield annotation("warning", prefix + user.path, user.line, user.line, title, fate(user))
         for each in self.companions:
             if each.likely:
-                yield annotation("notice", each.path, 1, 1, "may have to change too", each.why)
+                yield annotation("notice", prefix + each.path, 1, 1, "may have to change too", each.why)
         # GitHub takes any line that starts with `::` for a command, and an id without its path starts so.
         yield from (f"| {line}" for line in review_lines(self))

@@ -123,3 +123,11 @@ def test_structure_needs_no_history(site, files, edit, expected):
     site.replace(*edit)
     path, evidence = expected
     assert evidence in companions(site)[path].why
+
+
+def test_keywords_are_no_evidence_in_a_small_repository(site):
+    site.write({"a/one.py": "def f():\n    return 1\n", "b/two.js": "function g() {\n  return 1;\n}\n"})
+    site.git("add", "-A")
+    site.git("commit", "-q", "--amend", "--no-edit")
+    site.replace("a/one.py", "return 1", "return 2")
+    assert not companions(site)

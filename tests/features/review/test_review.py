@@ -162,3 +162,54 @@ def test_a_deleted_file_whose_content_the_clone_lacks_does_not_stop_it(taxi):
     (taxi.root / "film.bin").unlink()
     taxi.replace("fare.py", "fare(miles)", "fare(miles, zone)")
     assert "till.py::charge" in users(taxi)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("Makefile", b"all:\n\techo a\n", b"all:\n    echo a\n"),
+        ("run.py", b"#!/usr/bin/python\nx = 1\n", b"#!/usr/bin/python\r\nx = 1\r\n"),
+        (
+            "one.py",
+            b'def f():\n    """\n    >>> f()\n    1\n    """\n',
+            b'def f():\n    """\n    >>> f()\n    2\n    """\n',
+        ),
+        ("tool.py", b"# /// script\n# a = [1]\n# ///\n", b"# /// script\n# a = [2]\n# ///\n"),
+    ],
+)
+def test_layout_and_comments_that_can_break_something_are_not_harmless(repo, path, old, new):
+    assert not repo.write({path: old}).commit().write({path: new}).workspace.review().harmless
+
+
+def test_a_change_of_mode_is_a_change(taxi):
+    (taxi.root / "till.py").chmod(0o755)
+    assert taxi.workspace.review().files == 1
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [(("x = 1", "x = 2"), ["till.py::charge"]), (("        x,\n", "        x,\n        1,\n"), [])],
+)
+def test_only_an_edit_to_the_call_itself_mends_a_caller(taxi, edit, expected):
+    taxi.write({"till.py": "from fare import fare\ndef charge():\n    x = 1\n    return fare(\n        x,\n    )\n"})
+    taxi.commit().replace("fare.py", "fare(miles)", "fare(miles, zone)")
+    taxi.replace("test_fare.py", "fare(1)", "fare(1, 1)")
+    taxi.replace("till.py", *edit)
+    assert users(taxi) == expected
+
+
+def test_a_comment_mark_in_a_string_hides_no_user(taxi):
+    taxi.write({"sign.py": "import fare\ndef show():\n    print('#', fare.tip())\n"}).commit()
+    taxi.replace("fare.py", "def tip", "def extra")
+    assert users(taxi) == ["sign.py::show"]
+
+
+def test_a_file_that_no_longer_parses_is_a_warning(taxi):
+    review = taxi.write({"till.py": FILES["till.py"] + "def broken(:\n"}).workspace.review()
+    assert review.ok and [(each.path, each.problem) for each in review.problems] == [("till.py", "broken")]
+
+
+def test_annotations_of_a_project_in_a_subfolder_have_paths_from_the_top(repo):
+    repo.write({f"app/{path}": text for path, text in {**FILES, ".knowledge/config.toml": ""}.items()}).commit()
+    repo.replace("app/fare.py", "fare(miles)", "fare(miles, zone)")
+    assert "::warning file=app/till.py," in repo.run("-C", "app", "review", "--format", "github").stdout

@@ -99,3 +99,9 @@ def test_it_works_without_git_and_refuses_a_bad_limit(tmp_path):
     assert why.comments and not why.commits and not why.gaps
     with pytest.raises(kenning.BadRequest):
         plain.workspace.why("retry", limit=0)
+
+
+def test_a_commit_that_changes_meaning_by_indentation_alone_is_given(net):
+    net.replace("net.py", "    return call", "        return call")
+    net.commit("Call at once")
+    assert subjects(net) == ["Call at once", "Add retries"]

@@ -254,7 +254,7 @@ class ByCommit(AtCommit, Edit):
 
     @property
     def occasion(self) -> Occasion:
-        return Occasion(None, self.commit, _utc(self._made.time), self._made.author, masked(self._made.subject))
+        return Occasion(None, self.commit, _utc(self._made.time), masked(self._made.author), masked(self._made.subject))
 
     @property
     def is_horizon(self) -> bool:

@@ -63,7 +63,8 @@ class Reasons:
         committed = head.find(block.path, block.id)
         if not committed:
             return
-        lines = _lines_by_pair(snapshot.text(block), block.start)
+        text = snapshot.text(block)
+        lines = _lines_by_pair(text, block.start)
         unexplained = lines.keys() & _pairs(committed)
         for step in islice(steps(head, block.path, block.id), MAX_VERSIONS):
             if step.lacking:
@@ -71,8 +72,9 @@ class Reasons:
                 return
             made = unexplained - _pairs(step.old)
             unexplained -= made
-            if made and isinstance(step.at, ByCommit) and not _only_reformats(step):
-                yield _reason(snapshot, step.at, sorted({line for pair in made for line in lines[pair]}))
+            credited = sorted({line for pair in made for line in lines[pair]}) or _repunctuated(step, text, block.start)
+            if credited and isinstance(step.at, ByCommit) and not _only_reformats(step):
+                yield _reason(snapshot, step.at, credited)
             if not unexplained:
                 return
         if unexplained:
@@ -95,6 +97,14 @@ def _lines_by_pair(text: str, start: int) -> dict[_Pair, set[int]]:
 
 def _pairs(placed: Placed | None) -> set[_Pair]:
     return set(pairwise(["", *re.findall(_TOKEN, placed.text)])) if placed else set()
+
+
+def _repunctuated(step: Step, text: str, start: int) -> list[int]:
+    """The lines of a text that a step gave their brackets or indentation, which can change what they mean."""
+    if not step.old or not step.new:
+        return []
+    came = set(split_lines(step.new.text)) - set(split_lines(step.old.text))
+    return [at for at, line in enumerate(split_lines(text), start) if line in came and line.strip()]
 
 
 def _only_reformats(step: Step) -> bool:

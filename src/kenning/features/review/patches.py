@@ -8,7 +8,7 @@ from kenning.graph.change import FileChange
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.parse.file import ParsedFile
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.specs import spec_of
+from kenning.parse.specs import TEXT, spec_of
 from kenning.text.differences import Stretch, differences
 from kenning.text.lines import split_lines
 
@@ -39,6 +39,10 @@ class Patch:
     def touches(self, old: Block) -> bool:
         """Whether a block of the old version has lost or gained a line."""
         return any(hunk.begin < old.end and old.start <= hunk.stop for hunk in self.hunks)
+
+    def rewrites(self, first: int, last: int) -> bool:
+        """Whether any of some lines of the new version is new, or a line has gone from between them."""
+        return any(hunk.new_begin < last and first <= hunk.new_stop for hunk in self.hunks)
 
     @cached_property
     def added(self) -> list[str]:
@@ -77,9 +81,9 @@ class Patch:
 
     @cached_property
     def is_harmless(self) -> bool:
-        """Whether only comments and layout differ."""
+        """Whether only comments and layout differ. Without a parser, no layout is known to mean nothing."""
         old, new = self.file.old, self.file.new
-        if not old.text or not new.text or old.by_id.keys() != new.by_id.keys():
+        if spec_of(self.path) is TEXT or not old.text or not new.text or old.by_id.keys() != new.by_id.keys():
             return False
         if self.file.is_beyond_blocks and self.hunks:
             return False
@@ -87,12 +91,24 @@ class Patch:
         came = (at for hunk in self.hunks for at in range(hunk.new_begin, hunk.new_stop))
         if _names_in_code(old, went) != _names_in_code(new, came):  # This spares most changes two parses.
             return False
-        spec, differing = spec_of(self.path), "\n".join([*self.removed, *self.added])
-        if any(re.search(each, differing, re.MULTILINE) for each in (*spec.directives, *spec.file_directives)):
-            return False
         ids = [block.id for block in new.blocks if self.file.differs(block.id)]
+        if _directives(old) != _directives(new) or any(_has_examples(file, ids) for file in (old, new)):
+            return False
         before, after = (fingerprints(file.text, [file.by_id[each] for each in ids]) for file in (old, new))
         return before == after
+
+
+def _directives(file: ParsedFile) -> list[object]:
+    """The comments that are code. A script's first line is one, down to how it ends."""
+    spec = spec_of(file.path)
+    found = [re.findall(each, file.plain, re.MULTILINE) for each in (*spec.directives, *spec.file_directives)]
+    return [*found, re.findall(r"\A#!.*", file.text)]
+
+
+def _has_examples(file: ParsedFile, ids: Iterable[str]) -> bool:
+    """Whether some blocks of code have examples in their comments, which a runner may run."""
+    lines = (line for each in ids for line in file.own_lines[each])
+    return bool(spec_of(file.path).family) and any(">>>" in line or "```" in line for line in lines)
 
 
 def _names_in_code(file: ParsedFile, lines: Iterable[int]) -> set[str]:

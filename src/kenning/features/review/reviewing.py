@@ -1,13 +1,13 @@
 """`review`: what a change has broken or forgotten."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
 from kenning.features.datalog import rule_problems
 from kenning.features.history import recent_history
-from kenning.features.impact import NeededTests
+from kenning.features.impact import NeededTests, changed_outside
 from kenning.features.notes import (
     ROOT,
     GoverningNote,
@@ -79,6 +79,8 @@ class Review:
     """Why the change may need more tests than were found."""
     gaps: tuple[str, ...] = ()
     """What the search for companions had to do without."""
+    _prefix: str = ""
+    """The workspace's folder in git's work tree."""
 
 
 def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | None) -> Review:
@@ -93,7 +95,8 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
     unread = _unread(snapshot, change, staged)
     changed = frozenset([*(file.path for file in change.files), *unread])
     if not changed:
-        return Review(ok=True, errors=0, base=change.base, files=0, harmless=True)
+        modes = snapshot.git.changed_since(change.base) if change.base and not (staged or snapshot.overlay) else ()
+        return Review(ok=True, errors=0, base=change.base, files=len(modes), harmless=not modes)
     verdicts, more = Verdicts(Library(snapshot)), dict[str, int]()
 
     def first(name: str, found: Sequence[Found], describe: Callable[[Found], Shown]) -> tuple[Shown, ...]:
@@ -102,7 +105,7 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
             more[name] = shown.more
         return shown.items
 
-    problems = errors_first(caused_by(verdicts, change, rule_problems).caused)
+    problems = errors_first([*caused_by(verdicts, change, rule_problems).caused, *_unparsed(snapshot, change)])
     errors = [problem for problem in problems if problem.severity is Severity.ERROR]
     patches = [patch for patch in map(Patch, change.files) if not patch.is_harmless]
     code = [patch for patch in patches if not patch.path.startswith(KNOWLEDGE)]
@@ -111,7 +114,8 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
     sought, gaps = _companions(Inquiry(snapshot, code[:_MAX_FILES], changed), change.base, uses) if code else ([], [])
     if len(code) > _MAX_FILES:
         gaps.append(f"companions were sought for the first {_MAX_FILES} of {len(code)} files; review it in parts")
-    tests = NeededTests(snapshot, substance, (), unread) if code or unread else None
+    outside = changed_outside(snapshot, change.base) if change.base else []
+    tests = NeededTests(snapshot, substance, (), [*unread, *outside]) if code or unread else None
     return Review(
         ok=not errors,
         errors=len(errors),
@@ -129,6 +133,7 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
         more=more,
         test_doubts=tuple(tests.doubts) if tests else (),
         gaps=tuple(gaps),
+        _prefix=snapshot.location.prefix,
     )
 
 
@@ -152,6 +157,14 @@ def _unread(snapshot: Snapshot, change: Change, staged: bool) -> list[str]:
         return unread_since(snapshot, change.base, change)
     differing = {path for path, _ in snapshot.git.tree(change.base).items() ^ blobs.items()}
     return sorted(differing - {file.path for file in change.files})
+
+
+def _unparsed(snapshot: Snapshot, change: Change) -> Iterator[Problem]:
+    """The files that no longer parse. It is only a warning, since a grammar can lag behind its language."""
+    for file in change.files:
+        known = snapshot.file(file.path)
+        if known and known.problem and not file.old.parsed.problem and not file.path.startswith(KNOWLEDGE):
+            yield Problem(file.path, Kind.FILE, file.path, 1, 1, Severity.WARNING, "broken", None, known.problem)
 
 
 def _companions(inquiry: Inquiry, base: str | None, uses: Sequence[Use]) -> tuple[list[Companion], list[str]]:

@@ -1,7 +1,7 @@
 """The code that uses a removed or re-signed definition, and that the change has left alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from kenning.text.lines import split_lines
 from kenning.text.words import Vocabulary
 
 _USING = ("calls", "uses", "overrides")
+_STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _OPTIONAL = r"^(\*|\.\.\.)|=(?!>)|\?:"
 """Marks a parameter that a caller need not give."""
 
@@ -39,14 +40,14 @@ class Use(NamedTuple):
 
 def left_behind(snapshot: Snapshot, patches: Sequence[Patch]) -> list[Use]:
     """Each such user once for each definition, the surest first."""
-    edited = {block.id for patch in patches for block in patch.file.changed}
+    by_path = {patch.path: patch for patch in patches}
     vocabulary, found = Vocabulary(), list[Use]()
     for patch in patches:
         for old, new in _successions(patch):
             if new is None:
                 found += _namers(snapshot, old, snapshot.paths_with(vocabulary.terms(old.name)[-1:]))
             elif old.kind in CALLABLES and _is_re_signed(_header(patch.file.old, old), _header(patch.file.new, new)):
-                found += (use for use in _users(snapshot, old, new) if use.user.id not in edited)
+                found += (each for use in _users(snapshot, old, new) for each in _untouched(use, by_path))
     distinct = {(use.user.id, use.used.id): use for use in reversed(found)}
     return sorted(
         distinct.values(), key=lambda use: (use.became is not None, not use.certain, use.used.id, use.user.id)
@@ -70,6 +71,29 @@ def _users(snapshot: Snapshot, old: Block, new: Block) -> Iterator[Use]:
             yield Use(user, edge.line or user.start, old, new, edge.certain)
 
 
+def _untouched(use: Use, patches: Mapping[str, Patch]) -> list[Use]:
+    """The use, at its first call that the change has not rewritten. An edit elsewhere in the caller mends nothing."""
+    patch = patches.get(use.user.path)
+    if not patch:
+        return [use]
+    lines, name = patch.new_lines, re.compile(rf"\b{re.escape(use.used.name)}\b")
+    inside = range(use.user.start, min(use.user.end, len(lines)) + 1)
+    calls = sorted({use.line, *(at for at in inside if use.user.kind in CALLABLES and name.search(lines[at - 1]))})
+    is_itself = use.became == use.user
+    untouched = (at for at in calls if not is_itself and not patch.rewrites(at, _call_end(lines, at)))
+    return [use._replace(line=at) for at in untouched][:1]
+
+
+def _call_end(lines: Sequence[str], first: int) -> int:
+    """The line on which the brackets that one opens are closed."""
+    depth = 0
+    for at, line in enumerate(lines[first - 1 :], first):
+        depth += line.count("(") - line.count(")")
+        if depth <= 0:
+            return at
+    return first
+
+
 def _namers(snapshot: Snapshot, gone: Block, paths: Sequence[str]) -> Iterator[Use]:
     """No edge ends at what is gone, so its users are those that have its name and mean nothing else by it."""
     spec = spec_of(gone.path)
@@ -89,8 +113,8 @@ def _uses_in(snapshot: Snapshot, path: str, gone: Block, pattern: re.Pattern[str
         found = pattern.search(line)
         if not found:
             continue
-        before, user = line[: found.start()].strip(), block_at(snapshot, path, number)
-        if not user or before.startswith("*") or any(mark in before for mark in spec_of(gone.path).comments):
+        before, user = re.sub(_STRING, "", line[: found.start()]).strip(), block_at(snapshot, path, number)
+        if not user or line.lstrip().startswith("* ") or any(mark in before for mark in spec_of(gone.path).comments):
             continue
         names_module = is_also_module and user.kind is Kind.FILE and line.count(gone.name) == 1
         lacks_owner = needs_owner and not before.endswith((".", ">", ":"))

@@ -13,6 +13,7 @@ from kenning.store.index.postings import FULL_IMPACT, IMPACT_BITS, POSITION_BITS
 from kenning.text.words import Vocabulary
 
 MEMBER = r"(\w+)(?:\(\))?[?!]*(?:\.|::|->)(\w{3,})"
+_MANY_FILES = 100
 _CALL = r"(?<![\w.:>])()(\w{3,})\("
 
 
@@ -48,6 +49,10 @@ class Inquiry:
     def having(self, name: str) -> dict[str, float]:
         """The other files that have a name in any spelling, each with how much it is about it, up to 1."""
         return self.holding(self.term(name))
+
+    def is_telling(self, name: str) -> bool:
+        """Among a few files even a keyword is rare, so there a plain word counts only if it names a block."""
+        return len(self.others) >= _MANY_FILES or len(self.terms(name)) > 1 or bool(self.snapshot.blocks_named(name))
 
     def undefined(self, patch: Patch) -> list[tuple[str, str]]:
         """The members and functions that a file has begun to use and that no other has, each after its owner if any."""

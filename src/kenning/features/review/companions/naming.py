@@ -75,7 +75,7 @@ class Naming:
             yield Clue("like name", path, 1 - math.exp(-amount), f"is named like {patch.path}")
         for block in patch.definitions:
             named, is_compound = self._called(block.name), len(inquiry.terms(block.name)) > 1
-            for path in (each for each in named if is_compound or spec_of(each) is TEXT):
+            for path in (each for each in named if is_compound or (spec_of(each) is TEXT and len(block.name) > 2)):
                 yield Clue("named for it", path, 1 / len(named), f"is named like {block.id}")
 
     def _named(self, patch: Patch) -> Iterator[Clue]:

@@ -36,7 +36,7 @@ def clues(inquiry: Inquiry) -> Iterator[Clue]:
 def _changed_words(inquiry: Inquiry) -> Iterator[Clue]:
     """A search, with the changed lines for its query."""
     names = (name for patch in inquiry.patches for name in names_in([*patch.removed, *patch.added])[:_MAX_NAMES])
-    spellings = {inquiry.term(name): name for name in names}
+    spellings = {inquiry.term(name): name for name in names if inquiry.is_telling(name)}
     scores: defaultdict[str, float] = defaultdict(float)
     found: defaultdict[str, list[str]] = defaultdict(list)
     for term in sorted(spellings, key=lambda term: len(inquiry.holding(term))):
@@ -67,7 +67,9 @@ def _gained_names(inquiry: Inquiry, patch: Patch) -> Iterator[Clue]:
 def _sharing(inquiry: Inquiry, names: Iterable[str]) -> Iterator[tuple[str, float, list[str]]]:
     """The files that have rare ones among some names, each with a strength and those names, rarest first."""
     found: defaultdict[str, list[str]] = defaultdict(list)
-    for name in sorted(islice(names, _MAX_NAMES), key=lambda name: len(inquiry.having(name))):
+    for name in sorted(
+        filter(inquiry.is_telling, islice(names, _MAX_NAMES)), key=lambda name: len(inquiry.having(name))
+    ):
         for path in inquiry.having(name) if len(inquiry.having(name)) <= _RARE else ():
             found[path].append(name)
     for path, shared in found.items():
