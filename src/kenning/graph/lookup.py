@@ -184,6 +184,8 @@ def _explained(snapshot: Snapshot, name: str) -> Exception | None:
     omission = file.omission if file else None
     if not file and "/" in path and snapshot.scope.omits(path) is Omission.DENIED:
         omission = Omission.DENIED  # In any spelling, and whether or not it exists.
+    if not file and {each.omission for each in snapshot.files(path.rstrip("/") + "/")} == {Omission.DENIED}:
+        omission = Omission.DENIED
     if omission in (Omission.DENIED, Omission.SECRET):
         return OutOfScope(f"{path} is out of scope ({omission}); `kenning status` lists what is left out")
     if omission:

@@ -2,10 +2,12 @@
 
 import os
 import posixpath
+import warnings
 from typing import Any
 
 from kenning.interfaces.command import Takes
 from kenning.interfaces.request import Request
+from kenning.model.errors import KenningWarning
 from kenning.model.ids import file_id, name_of, slashed, split_id
 
 
@@ -36,4 +38,7 @@ def _starts_here(path: str, root: str, here: str, words_are_folders: bool) -> bo
     if not path or not ("." in path or "/" in path or words_are_folders):  # `parse` is more likely a function.
         return False
     name = name_of(path).partition(":")[0]
-    return os.path.lexists(os.path.join(root, here, name)) and not os.path.lexists(os.path.join(root, name))
+    is_here, is_at_root = os.path.lexists(os.path.join(root, here, name)), os.path.lexists(os.path.join(root, name))
+    if is_here and is_at_root and not os.path.isabs(name):
+        warnings.warn(f"{name} is the one at the workspace's root; write ./{name} for this folder's", KenningWarning, 2)
+    return is_here and not is_at_root

@@ -95,6 +95,9 @@ def parse_request(commands: Commands, words: Sequence[str], read_input: Callable
     arguments = vars(parsed)
     workspace: dict[str, Any] = {name: arguments.pop(name) for name in ("path_", "at", "writer") if name in arguments}
     workspace["path"] = workspace.pop("path_", ".")
+    if workspace["path"].isdigit() and any(each.short == "-A" for each in command.arguments):  # A habit from grep.
+        count = workspace["path"]
+        parser.error(f"-C names a folder; write -A {count} -B {count} for the lines around, or ./{count} for a folder")
     wants_json = arguments.pop("json", False)
     if arguments.pop("all", False):
         arguments["limit"] = None

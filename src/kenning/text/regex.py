@@ -58,9 +58,9 @@ class Regex:
             number, begin = number + 1, stop
 
     def column_in(self, line: str) -> int:
-        """How many characters of a line precede its first match, or 0 if it has none."""
+        """About how many characters of a line precede its first match, or 0 if it has none."""
         data = _utf8(line)
-        found = self._anywhere.search(data)
+        found = (self._as_word or self._anywhere).search(data)
         return len(data[: found.start()].decode(errors="ignore")) if found else 0
 
 

@@ -66,6 +66,7 @@ def test_the_text_says_a_path_once_and_takes_ripgreps_flags(depot):
         ({"within": "Crate.load"}, ["depot/crates.py::Crate.load"]),
         ({"within": ["checks/", "sizes.json"]}, ["sizes.json::weight", "checks/test_crates.py::test_weight"]),
         ({"path": "*.json"}, ["sizes.json::weight"]),
+        ({"path": ["*.py", "!depot"]}, ["checks/test_crates.py::test_weight"]),
         ({"kind": "method"}, ["depot/crates.py::Crate.load"]),
         ({"kind": "function", "files_with_matches": True}, ["checks/test_crates.py"]),
     ],
@@ -93,8 +94,8 @@ def test_what_a_limit_cuts_is_counted(depot):
 
 
 def test_a_long_line_is_cut_around_its_match(repo):
-    repo.write({"a.txt": "wordy " * 100 + "needle " + "wordy " * 100 + "\nshort\n" * 20})
-    ((match,),) = (item.matches for item in repo.workspace.grep("needle").items)
+    repo.write({"a.txt": "needles " + "wordy " * 100 + "needle " + "wordy " * 100 + "\nshort\n" * 20})
+    ((match,),) = (item.matches for item in repo.workspace.grep("needle", word_regexp=True).items)
     assert match.text.startswith("...") and match.text.endswith("...") and "needle" in match.text
     assert len(match.text) < 170
 
@@ -137,8 +138,23 @@ def test_what_is_out_of_scope_is_not_searched_even_in_the_past(repo):
     repo.write({".knowledge/config.toml": 'deny = ["vault/"]\n'})
     for at in (None, "HEAD", "@1"):
         assert [item.path for item in kenning.Workspace(repo.root, at=at).grep("needle").items] == ["b.txt"]
-    with pytest.raises(kenning.OutOfScope):
-        repo.workspace.grep("needle", "vault/a.txt")
+    for place in ("vault/a.txt", "vault"):
+        with pytest.raises(kenning.OutOfScope):
+            repo.workspace.grep("needle", place)
+
+
+def test_ripgreps_flag_for_lines_on_both_sides_is_explained(depot):
+    assert "write -A 2 -B 2" in depot.run("grep", "-C", "2", "weight").stderr
+
+
+def test_a_glob_that_fits_no_file_is_not_taken_for_no_match(depot):
+    with pytest.warns(kenning.KenningWarning, match="none was searched"):
+        depot.workspace.grep("weight", path="nowhere/*")
+
+
+def test_a_path_that_is_both_here_and_at_the_root_gets_a_warning(depot):
+    done = depot.write({"depot/sizes.json": "{}"}).run("grep", "weight", "sizes.json", "-C", "depot")
+    assert done.stdout.startswith("sizes.json::weight") and "write ./sizes.json" in done.stderr
 
 
 def test_secrets_are_found_and_shown_masked(repo):
@@ -155,7 +171,7 @@ def test_generated_files_are_counted_and_stored_text_is_fenced(repo):
     assert repo.run("grep", "needle").stdout.splitlines()[2:] == [
         stored.id,
         "1:| a needle\\x1b[2J",
-        "1 generated or large file may also match",
+        "generated or large, so try rg on: lib.min.js",
     ]
     assert repo.commit().workspace.grep("thread").unsearched == 0
     assert kenning.Workspace(repo.root, at="HEAD").grep("thread").unsearched == 1

@@ -3,10 +3,11 @@
 Each file costs one pass of RE2 over its bytes. Only one with a line to show is decoded, or has its blocks looked up.
 """
 
+import warnings
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from kenning.features.search.areas import Area, area_of
@@ -15,7 +16,7 @@ from kenning.features.search.quoting import SafeLines, quoted
 from kenning.graph.lookup import as_folder, look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
-from kenning.model.errors import BadRequest
+from kenning.model.errors import BadRequest, KenningWarning
 from kenning.model.results import Item, Listing, NumberedLine, check_positive
 from kenning.model.scope import PATH_ONLY, Omission, matches
 from kenning.model.stored import is_stored
@@ -49,6 +50,8 @@ class Occurrences(Listing[Occurrence]):
     """False if counting stopped, so that there are over `more` further lines."""
     unsearched: int = 0
     """How many files that are known by path only, such as generated ones, match or could not be looked into."""
+    unsearched_paths: tuple[str, ...] = ()
+    """The first of them."""
 
 
 @dataclass(frozen=True)
@@ -77,13 +80,16 @@ def grep(snapshot: Snapshot, request: GrepRequest, limit: int | None) -> Occurre
     places = _places(snapshot, request.within)
     files = [file for file in _files(snapshot, places) if _is_allowed(file.path, allowed.globs)]
     search = _Search(snapshot, regex, allowed.kinds, places)
-    unsearched = sum(1 for file in files if file.omission in _UNREAD_TEXT and search.may_match(file))
+    if allowed.globs and not files:
+        warnings.warn(f"no file here fits --path {' '.join(request.globs)}, so none was searched", KenningWarning, 2)
+    unread = sorted(file.path for file in files if file.omission in _UNREAD_TEXT and search.may_match(file))
+    answer = partial(Occurrences, unsearched=len(unread), unsearched_paths=tuple(unread[:limit]))
     found = sorted((file for file in files if file.version and search.has_match(file)), key=_order)
     if request.only_files:
         wholes = (snapshot.item(snapshot.known(file.path)) for file in found[:limit])
         items = tuple(Occurrence(**vars(whole), matches=(), context=()) for whole in wholes)
         more = len(found) - len(items)
-        return Occurrences(items, more, more, unsearched=unsearched)
+        return answer(items, more, more)
 
     lines = ((file.path, number) for file in found for number in search.lines_in(file))
     shown: dict[str, list[int]] = {}
@@ -92,7 +98,7 @@ def grep(snapshot: Snapshot, request: GrepRequest, limit: int | None) -> Occurre
     rest = [path for path, _ in islice(lines, _MAX_COUNTED + 1)]
     more_files = len({*rest[:1], *(file.path for file in found[len(shown) :])})
     items = tuple(each for path, numbers in shown.items() for each in search.occurrences(path, numbers, request))
-    return Occurrences(items, min(len(rest), _MAX_COUNTED), more_files, len(rest) <= _MAX_COUNTED, unsearched)
+    return answer(items, min(len(rest), _MAX_COUNTED), more_files, len(rest) <= _MAX_COUNTED)
 
 
 @dataclass(frozen=True)
@@ -125,10 +131,11 @@ def _files(snapshot: Snapshot, places: _Places) -> list[File]:
 
 
 def _is_allowed(path: str, globs: tuple[str, ...]) -> bool:
-    """As in ripgrep, globs that only leave out start from all files."""
-    if all(glob.startswith("!") for glob in globs):
-        return not globs or not matches(tuple(glob[1:] for glob in globs), path)
-    return matches(globs, path)
+    """The last glob that fits a file or a folder above it decides. Globs that only leave out start from all files."""
+    for glob in reversed(globs):
+        if matches((glob.removeprefix("!"),), path):
+            return not glob.startswith("!")
+    return all(glob.startswith("!") for glob in globs)
 
 
 def _order(file: File) -> tuple[bool, int, str]:

@@ -13,6 +13,7 @@ from kenning.text.controls import one_line, spelt_out
 if TYPE_CHECKING:
     from kenning import Hit, Listing, Occurrence, Occurrences, Reading
 
+_UNSEARCHED_NAMED = 2
 _COSTLY = 500
 """`grep` gives a block's tokens only from so many, when it is worth reading by range."""
 
@@ -42,14 +43,16 @@ def _occurrences(found: Occurrences) -> Iterator[str]:
         yield from _lines(item, keeps_indents)
         known_path = item.path
     if not found.items:
-        yield "no match"
+        yield "no match in the indexed text" if found.unsearched else "no match"
     elif not found.items[0].matches:
         yield from cut(found.more)
     elif found.more:
         lines = counted(found.more, "more line") if found.counted else f"over {found.more} more lines"
         yield f"{lines} in {counted(found.more_files, 'file')}; give a folder, use -l, or raise --limit"
     if found.unsearched:
-        yield f"{counted(found.unsearched, 'generated or large file')} may also match"
+        named = [one_line(path) for path in found.unsearched_paths[:_UNSEARCHED_NAMED]]
+        others = f" +{found.unsearched - len(named)}" if found.unsearched > len(named) else ""
+        yield f"generated or large, so try rg on: {' '.join(named)}{others}"
 
 
 def _lines(item: Occurrence, keeps_indents: bool) -> Iterator[str]:
