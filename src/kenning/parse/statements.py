@@ -41,6 +41,8 @@ class Statement:
     is_branch: bool = False
     """Whether it is a condition under which other statements run."""
     is_import: bool = False
+    depth: int = 0
+    """How deep it lies: the number of statements around it, or the indentation of a line of data."""
     tokens: list[str] = field(default_factory=list)
     offsets: list[int] = field(default_factory=list)
     """For each token, a number that gives its order in the text."""
@@ -91,7 +93,8 @@ def _of_nodes(nodes: Sequence[Node]) -> list[Statement]:
         if node and _is_remark(node):
             continue
         if node and (stands_alone or (node.is_named and _BRANCH.search(node.type))):
-            statement = Statement(line_of(node), bool(_BRANCH.search(node.type)), bool(_IMPORT.match(node.type)))
+            is_branch, is_import = bool(_BRANCH.search(node.type)), bool(_IMPORT.match(node.type))
+            statement = Statement(line_of(node), is_branch, is_import, statement.depth + 1 if statement else 0)
             found.append(statement)
         assert statement
         if node is None:
@@ -125,7 +128,9 @@ def _of_lines(text: str, first: int, path: str) -> Iterator[Statement]:
         shape = list(_all_tokens(line, spec_of(path).comments))
         tokens = [token for token in shape if token not in _LAYOUT]
         if tokens:
-            yield Statement(at, tokens=tokens, offsets=[at] * len(tokens), shape=shape)
+            yield Statement(
+                at, depth=len(line) - len(line.lstrip()), tokens=tokens, offsets=[at] * len(tokens), shape=shape
+            )
 
 
 def _of_sentences(text: str, at: int) -> Iterator[Statement]:

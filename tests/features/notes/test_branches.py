@@ -129,3 +129,29 @@ def test_a_warning_that_the_change_cannot_have_caused_is_earlier_and_one_that_it
     noted.write({"AGENTS.md": "Be brief.\n"}).commit().replace("ship.py", "a()", "x()")
     report = noted.workspace.check(since="HEAD")
     assert ([(each.id, each.problem) for each in report.items], report.earlier) == ([(NOTE, "touched")], 1)
+
+
+def test_since_blames_a_branch_that_touches_a_stale_claim_again_and_not_for_a_comment_in_the_settings(noted):
+    noted.replace("ship.py", "20", "25")
+    noted.commit().write({".knowledge/config.toml": "# Nothing yet.\n"})
+    assert problems(noted, since="HEAD") == []
+    noted.replace("ship.py", "25", "600")
+    assert problems(noted, since="HEAD") == [(NOTE, "stale")]
+
+
+def test_two_branches_that_each_add_a_confirmed_guard_merge_without_an_error(noted):
+    noted.workspace.note.edit(NOTE, text="It always takes the weight.")
+    noted.commit()
+    for branch, call in (("one", "a()"), ("two", "c()")):
+        noted.git("checkout", "-qb", branch, "main")
+        noted.replace("ship.py", call, f"if {branch}:\n        {call}")
+        noted.workspace.confirm(NOTE)
+        noted.commit()
+    noted.git("merge", "-q", "one")
+    assert problems(noted) == [(NOTE, "touched")]
+
+
+def test_a_reason_outlives_another_confirmation_of_the_same_code(noted):
+    noted.workspace.confirm(NOTE, why="The carrier says so.")
+    noted.workspace.confirm(NOTE, by="person")
+    assert noted.workspace.note.list().items[0].reasons == ("The carrier says so.",)

@@ -145,3 +145,22 @@ def test_a_note_on_a_file_ignores_its_own_version_and_inline_tests(repo, path, t
     assert problems(repo) == []
     repo.replace(path, "2.0", "3.0")
     assert problems(repo) == [("gotcha-pad", "stale")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("Dockerfile", "ARG VERSION=3.11\n"), ("a.py", "f(\n    version=3.11,\n)\n"), ("b.py", "VERSION = 3.11\n")],
+)
+def test_a_version_that_is_anothers_or_that_the_note_gives_is_watched(repo, path, text):
+    repo.write({path: text}).workspace.note.new("gotcha", "pin", anchor=path, text="Stay on version 3.11.")
+    repo.replace(path, "3.11", "2.7")
+    assert problems(repo) == [("gotcha-pin", "stale")]
+
+
+def test_a_confirmation_of_a_notes_old_words_does_not_vouch_for_its_new_ones(noted):
+    noted.workspace.confirm(NOTE, by="person")
+    noted.replace("login.py", ">= 5", ">= 3")
+    noted.workspace.note.edit(NOTE, text="A user has 3 attempts.")
+    noted.workspace.confirm(NOTE)
+    noted.replace("login.py", ">= 3", ">= 5")
+    assert problems(noted) == [(NOTE, "stale")]

@@ -106,3 +106,30 @@ def test_a_new_quote_vouches_for_no_code_that_was_not_confirmed(quoted):
     quoted.replace("a.py", "rate = 19", "rate = 7")
     quoted.workspace.note.edit("gotcha-q", quote="rate = 7")
     assert freshness(quoted) == {"gotcha-q": "stale"}
+
+
+@pytest.mark.parametrize(
+    "body", ["    if ok:\n        log()\n    drop()\n", "    if ok:\n        drop()\n        log()\n"]
+)
+def test_the_order_and_nesting_of_quoted_statements_count(repo, body):
+    repo.write({"a.py": "def f():\n    if ok:\n        log()\n        drop()\n"})
+    repo.workspace.note.new("gotcha", "q", anchor="f", quote=["if ok:", "log()", "drop()"])
+    assert problems(repo.write({"a.py": "def f():\n" + body})) == [("gotcha-q", "stale")]
+
+
+def test_a_quote_leaves_what_the_note_names_in_a_folder_watched(repo):
+    repo.write({"a.py": PRICE, "src/b.py": "LIMIT = 5\n"})
+    repo.workspace.note.new("gotcha", "q", anchor=["price", "src/"], quote="rate = 19", text="`LIMIT` is 5.")
+    assert problems(repo.write({"src/b.py": "LIMIT = 9\n"})) == [("gotcha-q", "stale")]
+
+
+def test_an_exception_is_not_handed_to_a_block_that_is_only_like_it(repo):
+    repo.write({"a.py": PRICE}).workspace.note.new("constraint", "r", anchor=".", forbid="rate =", except_="price")
+    repo.commit().write({"a.py": PRICE.replace("price", "cost").replace("19", "7")})
+    assert problems(repo, fix=True) == [("constraint-r", "violated")]
+
+
+def test_a_pattern_that_yaml_garbled_and_a_file_too_large_to_check_are_reported(repo):
+    repo.write({"src/big.txt": "x " * 600, ".knowledge/config.toml": "max_file_bytes = 1000"})
+    repo.write(note("constraint-a", anchors="src/", forbid='"\\bx"'))
+    assert {problem for _, problem in problems(repo)} == {"broken", "unchecked", "unverified"}

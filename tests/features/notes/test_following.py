@@ -110,3 +110,10 @@ def test_fix_follows_no_edited_block_that_has_two_heirs(noted):
     edited = ROUND.replace("0.01", "0.1")
     noted.replace("src/tax.py", ROUND, edited.replace("round_cents", "one") + edited.replace("round_cents", "two"))
     assert noted.workspace.check(fix=True).items[0].candidates == ("src/tax.py::one", "src/tax.py::two")
+
+
+def test_fix_does_not_take_a_new_sibling_for_a_deleted_function(repo):
+    code = "def drop_user(key):\n    row = load('users', key)\n    row.delete()\n    commit(row)\n    return row.key\n"
+    repo.write({"a.py": code}).workspace.note.new("gotcha", "rows", anchor="drop_user", text="It commits the row.")
+    repo.commit().write({"a.py": code.replace("user", "invoice")})
+    assert problems(repo, fix=True) == [("gotcha-rows", "lost-anchor")]

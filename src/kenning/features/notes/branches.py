@@ -1,5 +1,6 @@
 """What one change does to the knowledge: the problems that it causes, and the notes that govern it."""
 
+import tomllib
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,10 +13,11 @@ from kenning.features.notes.inspection import Fault, Inspection
 from kenning.features.notes.leftovers import find_leftovers
 from kenning.features.notes.library import ROOT, Library
 from kenning.features.notes.reports import Problem, Severity
+from kenning.features.notes.standings import WatchState
 from kenning.graph.change import Change, FileChange
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at
-from kenning.model.blocks import Kind
+from kenning.model.blocks import Block, Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import KenningWarning, Refused
 from kenning.model.ids import folders, split_id
@@ -71,12 +73,16 @@ def caused_by(
     """
     faults = all_faults(verdicts, others, candidates or {})
     new = faults
-    if not any(file.path == CONFIG for file in change.files):  # A new scope would filter the past too, and excuse all.
+    if faults and _is_reconfigured(change):  # A new scope would filter the past too, and so excuse what it hides.
+        warnings.warn(f"problems from before the branch are listed too, since it changes {CONFIG}", KenningWarning, 2)
+    else:
         new = _within_reach(verdicts, change, faults)
         if new and not before and change.base:
             before = _at_base(verdicts.library.snapshot, change.base)
         if new and before:
-            new = _without(new, all_faults(Verdicts(Library(before)), others, {}))
+            earlier = Verdicts(Library(before))
+            unexcused = _without(new, all_faults(earlier, others, {}))
+            new = [each for each in new if each in unexcused or _is_broken_again(each.problem, earlier, verdicts)]
     caused = [*(fault.problem for fault in new), *_leftovers(verdicts, change), *_unaccompanied(verdicts, change)]
     return Blame([*caused, *lost_confirmations(verdicts, change)], len(faults) - len(new))
 
@@ -119,6 +125,32 @@ def _texts(target: str, files: Mapping[str, FileChange]) -> Iterator[tuple[str, 
     file = files.get(target) or files.get(split_id(target)[0])
     if file:
         yield target, file.old.text_of(target) or "", file.new.text_of(target) or ""
+
+
+def _is_reconfigured(change: Change) -> bool:
+    """Whether the settings differ, in more than their comments and layout."""
+    texts = [(file.old.text, file.new.text) for file in change.files if file.path == CONFIG]
+    try:
+        return any(tomllib.loads(old) != tomllib.loads(new) for old, new in texts)
+    except tomllib.TOMLDecodeError:
+        return True
+
+
+def _is_broken_again(problem: Problem, earlier: Verdicts, verdicts: Verdicts) -> bool:
+    """Whether a note that was stale already has had its claim touched once more."""
+    note = verdicts.library.notes.get(problem.id) if problem.problem == "stale" else None
+    if not note:
+        return False
+    old, new = earlier.assessor, verdicts.assessor
+    changed = (watch.target for watch, state in verdicts.of(note).findings if state is WatchState.CHANGED)
+    blocks = filter(None, map(verdicts.library.snapshot.block, changed))
+    edited = (each for each in blocks if _state(earlier, each, note) != _state(verdicts, each, note))
+    return any(new.evidence.is_claim_touched(note, block, old.evidence) for block in edited)
+
+
+def _state(verdicts: Verdicts, block: Block, note: Note) -> str:
+    fingerprints = verdicts.assessor.fingerprints
+    return fingerprints.of_substance(block.id, note.claim) if block.kind is Kind.FILE else fingerprints.of(block.id)
 
 
 def _within_reach(verdicts: Verdicts, change: Change, faults: Sequence[Fault]) -> list[Fault]:
@@ -179,7 +211,7 @@ def _unaccompanied(verdicts: Verdicts, change: Change) -> Iterator[Problem]:
         if effect_of(link.rel) is Effect.PAIRS and library.exists(link.dst):
             starts, ends = (_versions(library, change, end) for end in (link.src, link.dst))
             is_changed = any(_fingerprint(file.old, name) != _fingerprint(file.new, name) for file, name in starts)
-            is_followed = any(file.old.version_of(name) != file.new.version_of(name) for file, name in ends)
+            is_followed = any(_words(file.old, name) != _words(file.new, name) for file, name in ends)
             if is_changed and not is_followed and library.exists(link.src):
                 block = library.snapshot.block(link.dst)
                 path, start, end = (block.path, block.start, block.end) if block else (link.path, link.line, link.line)
@@ -199,3 +231,7 @@ def _versions(library: Library, change: Change, target: str) -> list[tuple[FileC
 def _fingerprint(file: ParsedFile, block_id: str) -> list[str]:
     block = file.by_id.get(block_id)
     return fingerprints(file.text, [block]) if block else []
+
+
+def _words(file: ParsedFile, block_id: str) -> list[str]:
+    return (file.text_of(block_id) or "").split()

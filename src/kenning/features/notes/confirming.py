@@ -17,7 +17,12 @@ from kenning.model.notes import Confirmation, Confirmer, Link, Note
 
 def whole_confirmation(verdicts: Verdicts, subject: Note | Link, by: str, why: str = "") -> Confirmation:
     """A confirmation of all that a note or link watches, and of the paths that a file of rules names."""
-    confirmation = replace(_confirmation(verdicts, subject, by, verdicts.watches.of(subject)), why=why)
+    made = _confirmation(verdicts, subject, by, verdicts.watches.of(subject))
+    earlier = verdicts.library.confirmations(made.subject)
+    same = (
+        old for old in earlier if (old.watched, old.contents, old.claim) == (made.watched, made.contents, made.claim)
+    )
+    confirmation = replace(made, why=why or next((old.why for old in same if old.why), ""))
     if isinstance(subject, Link):
         return confirmation
     lost = verdicts.lost_quotes(subject)
@@ -46,8 +51,9 @@ def renewals(verdicts: Verdicts, old: Note, new: Note) -> Iterator[tuple[Confirm
     for each in verdicts.library.confirmations(old.id) if claim_hash(old) != claim_hash(new) else ():
         judged = each.sketches.keys() | each.quoted.keys()
         is_same = all(fingerprints.of(target) == each.watched.get(target) for target in judged - each.contents.keys())
-        if judged and is_same and all(fingerprints.of_substance(path) == each.contents[path] for path in each.contents):
-            yield each, _with_evidence(verdicts, new, each, judged)
+        contents = {path: fingerprints.of_substance(path, old.claim) for path in each.contents}
+        if judged and is_same and contents == each.contents:  # Its reason was given for other words, and so it goes.
+            yield each, _with_evidence(verdicts, new, replace(each, why=""), judged)
 
 
 def _confirmation(verdicts: Verdicts, subject: Note | Link, by: str, watches: Iterable[WatchedId]) -> Confirmation:
@@ -74,7 +80,7 @@ def _with_evidence(verdicts: Verdicts, note: Note, confirmation: Confirmation, t
         if not snapshot.has_text(block.path):
             continue
         if block.kind is Kind.FILE:
-            contents[block.id] = assessor.fingerprints.of_substance(block.id)
+            contents[block.id] = assessor.fingerprints.of_substance(block.id, note.claim)
         statements = assessor.evidence.quoted(note, block)
         if statements:
             quoted[block.id] = statements

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from kenning.features.notes.library import Library
 from kenning.features.notes.quotes import quoted_statements
-from kenning.features.notes.signals import Alarm, SketchPair
+from kenning.features.notes.signals import Alarm, Signal, SketchPair
 from kenning.features.notes.sketches import Sketch, sketch
 from kenning.features.notes.substance import substance
 from kenning.model.blocks import CALLABLES, Block, Kind
@@ -32,7 +32,7 @@ class ClaimEvidence:
     def sketch(self, note: Note, block: Block) -> Sketch:
         """What a note's words say of a block. Its name or heading is no part of that."""
         if block.kind is Kind.FILE:
-            return sketch(self._substance(block), note.claim)
+            return sketch(self._substance(block, note), note.claim)
         (code,) = self._statements_of([block])
         if block.kind is Kind.SECTION and block.header:
             return sketch([each for each in code if each.line > block.header[1]], note.claim)
@@ -40,9 +40,11 @@ class ClaimEvidence:
         return sketch(code, note.claim, block.name if has_body else "")
 
     def quoted(self, note: Note, block: Block) -> str:
-        """A hash of the statements of a block that a note quotes. It is empty if there are none."""
-        found = [statement for quote in note.quotes for statement in self._quoted(quote, block)]
-        return _hash("\0".join(statement.shape) for statement in found) if found else ""
+        """A hash of the statements of a block that a note quotes, with their order and nesting, if there are any."""
+        found = {id(statement) for quote in note.quotes for statement in self._quoted(quote, block)}
+        quoted = [each for each in self._statements_of([block])[0] if id(each) in found] if found else []
+        margin = min((each.depth for each in quoted), default=0)
+        return _hash("\0".join([str(each.depth - margin), *each.shape]) for each in quoted) if quoted else ""
 
     def lost_quotes(self, note: Note, targets: Iterable[str]) -> list[str]:
         """Those of a note's quotes that none of some blocks has."""
@@ -54,10 +56,22 @@ class ClaimEvidence:
 
         After a merge each branch's confirmation vouches for its own edits, so an alarm must hold against them all.
         """
-        new = self.sketch(note, block)
-        helpers, constants = (cache(partial(self._used, note, block, kinds)) for kinds in (CALLABLES, {Kind.VARIABLE}))
         olds = (Sketch.read(each.sketches[block.id], note.claim) for each in confirmations)
-        return set.intersection(*(SketchPair(note.claim, old, new, helpers, constants).alarms() for old in olds))
+        found = set.intersection(*(self._alarms_since(old, note, block) for old in olds))
+        # Only a merge leaves two by one confirmer. A count of branches cannot tell which side added which.
+        is_merge = len({each.by for each in confirmations}) < len(confirmations)
+        return found - {Alarm(Signal.NEW_GUARD)} if is_merge else found
+
+    def is_claim_touched(self, note: Note, block: Block, earlier: "ClaimEvidence") -> bool:
+        """Whether a block that differs from what it was in an earlier state does so in what touches a note's claim."""
+        old = earlier._snapshot.block(block.id)
+        if not old or note.quotes:
+            return not old or not self.quoted(note, block) or self.quoted(note, block) != earlier.quoted(note, old)
+        return bool(self._alarms_since(earlier.sketch(note, old), note, block))
+
+    def _alarms_since(self, old: Sketch, note: Note, block: Block) -> set[Alarm]:
+        helpers, constants = (cache(partial(self._used, note, block, kinds)) for kinds in (CALLABLES, {Kind.VARIABLE}))
+        return SketchPair(note.claim, old, self.sketch(note, block), helpers, constants).alarms()
 
     def _used(self, note: Note, block: Block, kinds: Collection[Kind]) -> Sketch:
         """The sketch of the definitions of some kinds that a block calls or uses."""
@@ -77,8 +91,8 @@ class ClaimEvidence:
             self._statements |= zip(missing, statements(self._snapshot.file_text(blocks[0].path), missing), strict=True)
         return [self._statements[block] for block in blocks]
 
-    def _substance(self, file: Block) -> list[Statement]:
-        kept = substance(self._snapshot.parsed_file(file.path))
+    def _substance(self, file: Block, note: Note) -> list[Statement]:
+        kept = substance(self._snapshot.parsed_file(file.path), note.claim.words)
         return statements(kept.text, [kept.whole])[0]
 
 

@@ -8,6 +8,7 @@ from kenning.features.notes.substance import substance_fingerprint
 from kenning.model.blocks import Block, Kind
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
+from kenning.model.notes import Claim
 from kenning.parse.fingerprints import fingerprint, fingerprints
 from kenning.parse.specs import spec_of
 from kenning.parse.surroundings import surroundings
@@ -50,15 +51,16 @@ class Fingerprints:
             self.prepare([target])
         return self._found[target]
 
-    def of_substance(self, path: str) -> str:
+    def of_substance(self, path: str, claim: Claim) -> str:
         """The fingerprint of all of a file that a note on it watches."""
         version = self._library.versions.get(path)
         if not version:
             return self.of(path)
-        name, source = path + "::", version + build()  # No block has this id.
+        numbers = list(filter(str.isdigit, claim.words))
+        name, source = f"{path}:: {numbers}", version + build()  # No block has this id.
         found = self._cache.get(name, source)
         if not found:
-            found = substance_fingerprint(self._library.snapshot.parsed_file(path))
+            found = substance_fingerprint(self._library.snapshot.parsed_file(path), numbers)
             self._cache.add({name: (source, found)})
         return found
 

@@ -34,7 +34,10 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
                 spellings = (lost, lost + "/")  # Once a folder is gone, nothing adds the `/` that its anchor may lack.
                 confirmed = {each.watched[name] for each in confirmations for name in spellings if name in each.watched}
                 trails[lost] = follower.follow(lost, confirmed)
-            if successor := trails[lost].successor:
+            # Nothing would judge the edit to an exception, so it is not handed on by likeness.
+            is_exception = isinstance(subject, Note) and lost in map(library.resolve, subject.exceptions)
+            successor = trails[lost].successor
+            if successor and not (is_exception and trails[lost].is_edited):
                 moves[lost] = successor
         if moves:
             move(author, subject, moves)

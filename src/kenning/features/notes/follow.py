@@ -23,6 +23,8 @@ class Trail:
 
     successor: str | None = None
     candidates: tuple[str, ...] = ()
+    is_edited: bool = False
+    """Whether the successor was found only by its likeness."""
 
 
 class Follower:
@@ -48,7 +50,7 @@ class Follower:
             return Trail(only[0])
         heir, alike = likely_heirs(self._snapshot, old) if old and not only else (None, [])
         if heir:
-            return Trail(heir.id)
+            return Trail(heir.id, is_edited=True)
         found = (*new, *(each.id for each in alike), *namesakes, *(each.id for each in same))
         return Trail(candidates=tuple(dict.fromkeys(found))[:_MAX_CANDIDATES])
 

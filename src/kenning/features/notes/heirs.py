@@ -32,7 +32,14 @@ def likely_heirs(snapshot: Snapshot, old: OldBlock) -> tuple[Block | None, list[
     if not ranked or scores[ranked[0]] < _ALIKE_OTHER or pairs.total() < _FEWEST_PAIRS:
         return None, ranked
     is_clear = all(scores[ranked[0]] - scores[other] >= _LEAD for other in ranked[1:])
-    return ranked[0] if is_clear else None, ranked
+    return ranked[0] if is_clear and not _is_sibling(old, ranked[0].name, snapshot.text(ranked[0])) else None, ranked
+
+
+def _is_sibling(old: OldBlock, name: str, text: str) -> bool:
+    """Whether a word has left both the name and the body, as when `delete_user` goes and `delete_invoice` comes."""
+    terms = Vocabulary().terms
+    dropped = set(terms(old.block.name)) - set(terms(name))
+    return bool(dropped.intersection(terms(old.text.replace(old.block.name, ""))).difference(terms(text)))
 
 
 def _candidates(snapshot: Snapshot, old: OldBlock) -> Iterable[Block]:

@@ -10,11 +10,12 @@ from kenning.features.notes.missing_paths import missing_paths
 from kenning.features.notes.reports import Problem, Severity
 from kenning.features.notes.standings import WatchState
 from kenning.features.notes.unreadable import unreadable_files
-from kenning.features.notes.violations import RuleBreak, violations
+from kenning.features.notes.violations import RuleBreak, unchecked_files, violations
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest
 from kenning.model.notes import UNCLEAR, Freshness, Link, Note
+from kenning.text.secrets import masked
 
 _ERRORS = (WatchState.GONE, WatchState.CHANGED, WatchState.OVERRULED)
 
@@ -113,13 +114,16 @@ class Inspection:
                     yield from (self._violated(note, each) for each in violations(self._library, note, path))
                 except BadRequest as error:
                     yield Fault(self._at(note, Severity.ERROR, "broken", str(error)))
+                for large in unchecked_files(self._library, note):
+                    why = f"its patterns are not checked in {large}, which is larger than max_file_bytes"
+                    yield Fault(self._at(note, Severity.WARNING, "unchecked", why), frozenset({large}))
 
     def _violated(self, note: Note, violation: RuleBreak) -> Fault:
         block, line, pattern, text = violation
         if text is None:
             why = f"{block.id} has no line that matches `{pattern}`, which the note expects"
         else:
-            why = f"this line matches `{pattern}`, which the note forbids: {shortened(text)}"
+            why = f"this line matches `{pattern}`, which the note forbids: {shortened(masked(text))}"
         problem = self._at(note, Severity.ERROR, "violated", why)
         placed = replace(problem, path=block.path, start=line, end=line, claim=claim_of(self._library.snapshot, note))
         return Fault(placed, frozenset({(pattern, text)}))

@@ -28,7 +28,7 @@ class Problem:
     problem: str
     """`stale`, `touched`, `violated`, `lost-anchor`, `lost-quote`, `lost-confirmation`, `inherited`, `reshaped`,
     `unverified`, `withdrawn-premise`, `dangling`, `cycle`, `broken`, `duplicate-id`, `misspelt`, `unknown-status`,
-    `missing-path`, `leftover`, `unaccompanied` or `rule`."""
+    `missing-path`, `unchecked`, `leftover`, `unaccompanied` or `rule`."""
     freshness: Freshness | None
     why: str
     tokens: int = 0

@@ -9,7 +9,7 @@ from kenning.features.notes.fingerprints import ABSENT, PRESENT, Fingerprints
 from kenning.features.notes.library import Library
 from kenning.features.notes.signals import Alarm, Signal
 from kenning.features.notes.watches import Depth, WatchedId
-from kenning.model.notes import Confirmation, Link, Note
+from kenning.model.notes import Claim, Confirmation, Link, Note
 
 
 class WatchState(Enum):
@@ -52,11 +52,14 @@ class Assessor:
             return self._absent(watch, having)
         if not having:
             return Assessment(WatchState.UNCONFIRMED)
+        claim = subject.claim if isinstance(subject, Note) else Claim()
+        if isinstance(subject, Note) and _worded_as(subject, having):  # What held of its old words then counts no more.
+            having = [each for each in having if each.claim in ("", claim_hash(subject))]
         whole = [each for each in having if target in each.contents]
         if isinstance(subject, Note) and any(target in each.quoted for each in _worded_as(subject, whole)):
             return self._change(subject, target, whole)  # It may quote what a file's fingerprint leaves out.
         if whole:
-            confirmed, now = [each.contents[target] for each in whole], self.fingerprints.of_substance(target)
+            confirmed, now = [each.contents[target] for each in whole], self.fingerprints.of_substance(target, claim)
             having = whole
         elif depth is Depth.EXISTENCE:
             return Assessment(WatchState.SAME, having)

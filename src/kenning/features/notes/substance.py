@@ -1,6 +1,7 @@
 """The part of a file that a note on the whole file watches: all but the project's own version and inline tests."""
 
 import re
+from collections.abc import Collection
 
 from kenning.model.blocks import Kind
 from kenning.model.ids import split_id
@@ -9,15 +10,20 @@ from kenning.parse.fingerprints import fingerprints
 from kenning.parse.specs import is_test_path, spec_of
 
 _OWN_VERSION_KEY = re.compile(r"((workspace\.)?package\.|project\.|tool\.poetry\.)?version|appVersion")
-_OWN_VERSION_LINE = re.compile(r"[ \t]*+(?:\w++[ .]){0,3}_{0,2}version_{0,2}\s*+[:=]", re.IGNORECASE)
+_OWN_VERSION_LINE = re.compile(r"(?:(?:export|pub|const|var|let|val) )*+_{0,2}version_{0,2}\s*+[:=]", re.IGNORECASE)
 _VERSION = re.compile(r"\d++\.\d[\w.+-]*+")
 
 
-def substance(file: ParsedFile) -> ParsedFile:
-    """A file with each version number that is its project's set to zero, and with blank lines for its inline tests."""
+def substance(file: ParsedFile, said: Collection[str] = ()) -> ParsedFile:
+    """A file with each version number that is its project's set to zero, and with blank lines for its inline tests.
+
+    A version stays if all its numbers are among the words that a note has `said`.
+    """
     lines = list(file.lines)
     for at in _version_lines(file):
-        lines[at - 1] = _VERSION.sub("0.0", lines[at - 1], count=1)
+        version = _VERSION.search(lines[at - 1])
+        if version and not all(number in said for number in re.findall(r"\d+", version[0])):
+            lines[at - 1] = _VERSION.sub("0.0", lines[at - 1], count=1)
     if is_test_path(file.path):
         return ParsedFile.of_text(file.path, "".join(lines))
     for block in file.blocks:
@@ -27,9 +33,9 @@ def substance(file: ParsedFile) -> ParsedFile:
     return ParsedFile.of_text(file.path, re.sub(modules, "", text.replace("\r\n", "\n")) if modules else text)
 
 
-def substance_fingerprint(file: ParsedFile) -> str:
+def substance_fingerprint(file: ParsedFile, said: Collection[str] = ()) -> str:
     """The fingerprint of a file's substance."""
-    kept = substance(file)
+    kept = substance(file, said)
     return fingerprints(kept.text, [kept.whole])[0]
 
 

@@ -1,12 +1,14 @@
 """Checks the patterns that a note forbids or expects in its anchors."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kenning.features.notes.library import ROOT, Library
 from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest
+from kenning.model.ids import folders
 from kenning.model.notes import Note
-from kenning.model.scope import KNOWLEDGE
+from kenning.model.scope import KNOWLEDGE, Omission
 from kenning.model.stored import is_stored
 from kenning.text.lines import split_lines
 
@@ -29,6 +31,8 @@ def check_patterns(note: Note, anchors: list[str]) -> None:
     for pattern in patterns:
         from kenning.text.regex import Regex
 
+        if not pattern.replace("\t", "").isprintable():
+            raise BadRequest(f"the pattern {pattern!r} has a control character; in YAML, put it in single quotes")
         Regex(pattern)
 
 
@@ -61,6 +65,22 @@ def violations(library: Library, note: Note, path: str | None = None) -> list[Ru
             if text.strip() and not regex.occurs_in(text):
                 found[block.path, block.start, pattern] = RuleBreak(block, block.start, pattern, None)
     return [found[place] for place in sorted(found)]
+
+
+def unchecked_files(library: Library, note: Note) -> list[str]:
+    """The files under a note's patterns that are too large to have been read."""
+    if not note.forbidden and not note.expected:
+        return []
+
+    def lies_in(path: str, targets: Iterable[str]) -> bool:
+        return not {path, *folders(path), ROOT}.isdisjoint(targets)
+
+    anchors, spared = library.anchors(note), list(map(library.resolve, note.exceptions))
+    unread = (path for path, version in library.versions.items() if not version)
+    files = map(
+        library.snapshot.file, (path for path in unread if lies_in(path, anchors) and not lies_in(path, spared))
+    )
+    return sorted(file.path for file in files if file and file.omission is Omission.OVERSIZED)
 
 
 def _blocks(library: Library, target: str, only_in: str | None) -> list[Block]:

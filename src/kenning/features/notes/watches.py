@@ -46,12 +46,14 @@ class Watches:
             ends = {Effect.BINDS: (subject.src, subject.dst), Effect.ANCHORS: (subject.dst,)}
             return [watch for end in ends.get(effect_of(subject.rel), ()) for watch in self._on(end, (), ())]
         bound = (link.dst for link in self._library.links_from(subject.id, Effect.BINDS))
-        spelt = () if subject.quotes else (name for name in subject.names if not name.endswith(CODE_SUFFIXES))
+        spelt = (name for name in subject.names if not name.endswith(CODE_SUFFIXES))
         names = sorted({part for name in spelt for part in name.split(".")})
         once = {target for each in self._library.confirmations(subject.id) for target in each.watched}
         once = {target for target in once if "::" in target and bare_name(target) in names}
         anchors = (*self._library.anchors(subject), *bound)
-        return list(dict.fromkeys(watch for each in anchors for watch in self._on(each, names, once)))
+        # A quote narrows a file to some statements, so the definitions that the note names in it are not added.
+        named = {each: () if subject.quotes and not each.endswith("/") else names for each in anchors}
+        return list(dict.fromkeys(watch for each in anchors for watch in self._on(each, named[each], once)))
 
     def _on(self, anchor: str, names: Sequence[str], once: Iterable[str]) -> Iterator[WatchedId]:
         """In a file or folder, what the note names is watched too."""

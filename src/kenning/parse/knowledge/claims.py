@@ -30,7 +30,7 @@ def read_claim(prose: str) -> Claim:
         found: dict[str, str] = {}
         for word in re.findall(r"\w+", " ".join(texts)):
             stems = (numbers.get(stem, stem) for stem in vocabulary.terms(word) if stem not in fillers)
-            found |= {stem: word for stem in stems if stem not in found and (len(stem) > 1 or stem.isdigit())}
+            found |= {stem: word for stem in stems if len(stem) > 1 or stem.isdigit()}
         return dict(sorted(found.items()))
 
     words, absolute = words_of(prose), words_of(*filter(_ABSOLUTE.search, _SENTENCE_END.split(prose)))

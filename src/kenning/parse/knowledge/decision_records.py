@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from urllib.parse import unquote
 
 from kenning.model.notes import UNCLEAR, Link
@@ -12,8 +13,11 @@ from kenning.parse.knowledge.statuses import LABEL, status_in
 AMENDED_BY = "amended_by"
 
 _MARKUP = r"[-*+_>#:|\s]*+"
-_INLINE = re.compile(rf"{_MARKUP}(?:{LABEL})[*_\s]*+[:\uff1a][*_|\s]*+(.*)", re.IGNORECASE)
-_HEADING = re.compile(rf"[#*_>\s\d.]*+(?:{LABEL})[*_:#\s]*+", re.IGNORECASE)
+_LABEL = rf"(?:(?:current|decision|record|adr)\s)?(?:{LABEL})"
+_INLINE = re.compile(
+    rf"(?:[^|]*+\|(?=[^|]*+$))?[\W_]*+{_LABEL}[*_\s]*+(?:[:\uff1a]|[-\u2013\u2014]\s)[*_|\s]*+(.*)", re.I
+)
+_HEADING = re.compile(rf"(?![-+|])[\W\d_]*+{_LABEL}[*_:#\s]*+", re.IGNORECASE)
 _RULE = re.compile(r"\s*+([-=~^*#\"'`+])\1{2,}+\s*+")
 _RELATION = re.compile(
     r"(?:(?P<forward>super[sc]edes|replaces|amends)|(?:super[sc]eded|replaced|amended)"
@@ -23,7 +27,10 @@ _RELATION = re.compile(
 _LEAD_IN = re.compile(
     rf"{_MARKUP}(?:this\s+(?:adr|record|decision)\s+(?:is\s+)?)?(?:part(?:ial)?ly\s+)?", re.IGNORECASE
 )
-_IN_PART = re.compile(r"\b(amend\w++|part(?:ial)?ly|in[-_\s]part|parts? of|sections?)\b", re.IGNORECASE)
+_IN_PART = re.compile(
+    r"\b(amend\w++|part(?:ial)?ly|in[-_\s]part|parts? of|sections? \S++ (?:of|is|are))\b", re.IGNORECASE
+)
+_NOT_YET = re.compile(r"\b(may|might|will|would|could|should|not|to) (\w+ )?(be )?$", re.IGNORECASE)
 _OTHER_RECORD = re.compile(
     r"\[[^\[\]]*+\]\((?P<address>[^()#\s]++)[^()]*+\)|(?<![-\d])(?P<prefix>ADR[-_ #]?)?(?P<number>\d{1,5})(?![-\d]\d)",
     re.IGNORECASE,
@@ -87,6 +94,9 @@ def _status_lines(shown: Sequence[str], front: FrontMatter) -> Lines | None:
             return _section_below(shown, at)
         below = [_cells(each) for each in shown[at + 1 : at + 3]] + [[], []]
         heads_columns = at < len(shown) and "--" in shown[at]
+        if labelled and heads_columns and "date" in line.lower():  # Each row is an entry of its history.
+            rows = enumerate(takewhile(bool, map(_cells, shown[at + 1 :])), at + 2)
+            return [(number, row[labelled[0]]) for number, row in rows if len(row) == len(cells)]
         if labelled and heads_columns and len(cells) > 2 and len(below[0]) == len(cells) and not below[1]:
             return [(at + 2, below[0][labelled[0]])]
         if labelled == [0] and len(cells) == 2:
@@ -130,7 +140,8 @@ def _links(note_id: str, path: str, line: int, text: str, is_labelled: bool) -> 
         is_partial = _IN_PART.search(_without_links(sentence))
         for relation, following in zip(relations, [*relations[1:], None], strict=False):
             named = sentence[relation.end() : following.start() if following else None]
-            for other in _records_in(named, path, is_labelled):
+            is_real = not _NOT_YET.search(sentence[: relation.start()][-40:])
+            for other in _records_in(named, path, is_labelled) if is_real else ():
                 new, old = (note_id, other) if relation["forward"] else (other, note_id)
                 ends = (old, AMENDED_BY, new) if is_partial else (new, "supersedes", old)
                 yield Link(*ends, path, line, tentative=True)

@@ -11,10 +11,12 @@ from kenning.parse.paths import beside
 _TOOL_FOLDER = re.compile(r"(^|(?<=/))\.(claude|cursor|github)/")
 _OPT_IN = re.compile(r"(^|/)\.(cursor/rules|github/instructions)/")
 """Their tools apply these only where the front matter says so."""
-_GLOB = re.compile(r"""(?:\{[^{}]*+\}|[^\s,"'])++""")
+_GLOB = re.compile(r"""(?:\{[^{}]*+\}|[^,"'\n])++""")
 _BRACES = re.compile(r"\{([^{}]*+)\}")
 _MOST_GLOBS = 200
 _IMPORT = re.compile(r"`[^`]*+`|(?<!\S)@([\w./-]*[\w-])")
+_INVENTED = re.compile(r"\b(e\.g\.|(for example|such as|create)\b).*", re.IGNORECASE)
+"""A path after these words need never have existed."""
 _PATH = re.compile(r"(?<![\w/.:@$~{<*-])(?:\./)?((?:[\w.-]++/)++(?:[\w.-]*\.[A-Za-z]\w*+)?)(?![\w/*{<\[$-]|\.\w)")
 
 
@@ -28,7 +30,8 @@ def reach_of(path: str, front: FrontMatter) -> tuple[tuple[str, ...], tuple[str,
     """Its anchors, and else the `.gitignore` patterns of the files that it governs. It may have neither."""
     folder = folder_of(path)
     typed = [value for name in ("globs", "paths", "applyto") for value, _ in front.values(name)]
-    globs = [glob for value in typed for glob in _GLOB.findall(value.removeprefix("[").removesuffix("]"))]
+    items = (glob.strip() for value in typed for glob in _GLOB.findall(value.removeprefix("[").removesuffix("]")))
+    globs = list(filter(None, items))
     is_always = [value.lower() for value, _ in front.values("alwaysapply")] == ["true"]
     if is_always or not (globs or _OPT_IN.search(path)):
         return (folder or "./",), ()
@@ -44,7 +47,8 @@ def imports_in(path: str, shown: Sequence[str]) -> tuple[str, ...]:
 
 def paths_in(shown: Sequence[str]) -> tuple[tuple[int, str], ...]:
     """What it spells as the path of a file or a folder, each with the first line that does."""
-    found = {path: at for at, line in reversed(list(enumerate(shown, 1))) for path in _PATH.findall(line)}
+    plain = [(at, _INVENTED.sub("", line)) for at, line in enumerate(shown, 1)]
+    found = {path: at for at, line in reversed(plain) for path in _PATH.findall(line)}
     return tuple(sorted((at, path) for path, at in found.items()))
 
 

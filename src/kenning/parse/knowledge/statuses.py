@@ -8,7 +8,7 @@ LABEL = "status|state|estado|estatus|situação|statut|état|stato|zustand|stan|
 """Matches the word for a status."""
 
 _WORDS = {
-    "accepted": "accepted approved adopted decided agreed active implemented final done amended amends supersedes "
+    "accepted": "accepted approved adopted decided agreed active implemented final done amended "
     "aceito aceita aceite aprovado aprovada aceptado aceptada aprobado aprobada accepté acceptée adopté adoptée "
     "akzeptiert angenommen entschieden accettato accettata approvato geaccepteerd zaakceptowany zaakceptowana "
     "принято принят принята 已接受 已采纳 已批准 承認済み 承認 採用 승인됨 승인 채택",
@@ -24,19 +24,27 @@ _WORDS = {
     "remplacée ersetzt abgelöst sostituito vervangen zastąpiony заменено 已取代 置換済み 대체됨",
 }
 _MEANINGS = {word: status for status, words in _WORDS.items() for word in words.split()}
-_NEGATIONS = frozenset({"not", "never", "no", "não", "non", "pas", "nicht", "niet", "nie", "не"})
 _STRUCK = re.compile(r"~~[^~]*+~~|<(?:s|del)>[^<]*+</(?:s|del)>")
+_UNSAID = re.compile(r"\W*?\[ ].*|\W*+[a-z -]+ by\W*+(n/?a|none|nothing|tbd)?\W*+")
+"""A box that is not ticked, or a template's line that nobody has filled in."""
 _CHOICES = re.compile(r"[|/,]| or ")
+_CLAUSE_END = re.compile(r"->|=>|\N{RIGHTWARDS ARROW}|[,;]|\.\s")
+_STATED = re.compile(r"\b(?:is|was|been) (?:now )?(\w+)")
+_AFTER_A_STATUS = frozenset({"by", "on", "in", "since"})
 
 
 def status_in(lines: list[str]) -> str:
     """The status that some lines state. If they are a history, a withdrawal counts wherever it stands."""
-    first, *later = [_STRUCK.sub("", line).lower() for line in lines] or [""]
+    plain = (_STRUCK.sub("", line).lower().replace("[x]", "") for line in lines)
+    first, *later = [line for line in plain if not _UNSAID.fullmatch(line)] or [""]
     choices = {_leading(part) for part in _CHOICES.split(first)} - {None}
     if len(choices) > 2:  # A template's list, from which nobody has chosen.
         return UNCLEAR
-    stated = [_leading(first) or _only(first), *map(_leading, later)]
-    return next((each for each in (*sorted(WITHDRAWN), "accepted", PROPOSED) if each in stated), UNCLEAR)
+    sentence = _STATED.search(first)
+    opening = _leading(first) or (_MEANINGS.get(sentence[1]) if sentence else None)
+    stated = [opening, *map(_entry, [*_CLAUSE_END.split(first)[1:], *later])]
+    found = next((each for each in (*sorted(WITHDRAWN), "accepted", PROPOSED) if each in stated), None)
+    return found or ("accepted" if _words(first)[:1] in (["supersedes"], ["amends"]) else UNCLEAR)
 
 
 def _words(line: str) -> list[str]:
@@ -47,7 +55,7 @@ def _leading(line: str) -> str | None:
     return next(map(_MEANINGS.get, _words(line)), None)
 
 
-def _only(line: str) -> str | None:
-    """The one status in a sentence such as "This record is accepted"."""
-    found = set(map(_MEANINGS.get, _words(line))) - {None}
-    return found.pop() if len(found) == 1 and _NEGATIONS.isdisjoint(_words(line)) else None
+def _entry(line: str) -> str | None:
+    """The status in a later entry of a history, which a sentence that happens to start with such a word is not."""
+    following = _words(line.partition("(")[0])[1:2]
+    return _leading(line) if _AFTER_A_STATUS.issuperset(following) else None
