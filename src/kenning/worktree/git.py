@@ -82,7 +82,7 @@ class Git:
         """The commit that a revision names. Raises an error with advice if it names none."""
         if commit := self.commit(revision):
             return commit
-        if self.shallow_commits:
+        if self.run("rev-parse", "--is-shallow-repository").strip() == b"true":  # It fails if there is no git to ask.
             advice = "this clone is shallow, and `git fetch --unshallow` gets the rest"
         elif ".." in revision:
             advice = "name one and not a range, such as the one that `git merge-base` gives"

@@ -72,7 +72,10 @@ def test_a_caller_is_left_behind_by_a_parameter_that_it_must_give(taxi, paramete
 
 
 def test_the_users_of_a_renamed_function_are_left_behind(taxi):
-    taxi.write({"notes.py": "# fare is cheap\nx = 'fare'\n", "bus.py": "def fare():\n    return fare\n"}).commit()
+    taxi.write(
+        {"notes.py": "# fare is cheap\nx = 'fare'\n", "van.py": "class V:\n    def go(self):\n        self.fare\n"}
+    )
+    taxi.write({"bus.py": "def fare():\n    return fare\n"}).commit()
     taxi.replace("fare.py", "def fare", "def price")
     taxi.write({"test_fare.py": "from fare import price\n\n\ndef test_fare():\n    assert price(1) == 3\n"})
     assert users(taxi) == ["till.py::charge"]

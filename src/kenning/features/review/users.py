@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from posixpath import dirname
+from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
 from kenning.features.review.patches import Patch
@@ -11,7 +11,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.ids import split_id
 from kenning.parse.file import ParsedFile
-from kenning.parse.specs import spec_of
+from kenning.parse.specs import PACKAGE_STEMS, spec_of
 from kenning.text.lines import split_lines
 from kenning.text.words import Vocabulary
 
@@ -118,7 +118,8 @@ def _uses_in(snapshot: Snapshot, path: str, gone: Block, pattern: re.Pattern[str
             continue
         names_module = is_also_module and user.kind is Kind.FILE and line.count(gone.name) == 1
         lacks_owner = needs_owner and not before.endswith((".", ">", ":"))
-        if not names_module and not lacks_owner and _is_use(snapshot, user, number, gone):
+        is_own_member = gone.parent == gone.path and before.endswith(("self.", "this."))
+        if not (names_module or lacks_owner or is_own_member) and _is_use(snapshot, user, number, gone):
             yield Use(user, number, gone, None, False)
 
 
@@ -131,8 +132,9 @@ def _can_see(snapshot: Snapshot, path: str, gone: Block) -> bool:
     if re.search("[a-z][A-Z_]", gone.name) and not snapshot.blocks_named(gone.name):
         return True  # No other block has this compound name.
     owner = split_id(gone.id)[2].rpartition(".")[0]
-    homes = [owner] if owner else gone.path.rpartition(".")[0].split("/")[-2:]
-    return not set(homes).isdisjoint(re.findall(r"[\w-]+", snapshot.file_text(path)))
+    text, folder, stem = snapshot.file_text(path), basename(dirname(gone.path)), splitext(basename(gone.path))[0]
+    home = owner or (folder if stem in PACKAGE_STEMS else stem)
+    return home in re.findall(r"[\w-]+", text) or f"{folder}.{gone.name}" in text
 
 
 def _is_use(snapshot: Snapshot, user: Block, line: int, gone: Block) -> bool:
