@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from kenning.graph.indexed import indexed
@@ -17,20 +16,12 @@ if TYPE_CHECKING:
     from kenning.store.journal.upkeep.verify import Audit
 
 
-class GapState(StrEnum):
-    """How much of a file the graph has."""
-
-    UNPARSED = "unparsed"
-    PATH_ONLY = "path only"
-    LEFT_OUT = "left out"
-
-
 @dataclass(frozen=True)
 class Gap:
-    """A file that is not fully in the graph."""
+    """A file that is not fully in the graph. `state` is `unparsed`, `left out` or `path only`."""
 
     path: str
-    state: GapState
+    state: str
     reason: str
 
 
@@ -58,9 +49,9 @@ def status(snapshot: Snapshot, limit: int | None) -> Status:
     location, sizes = snapshot.location, indexed(snapshot)
     order = [None, *Omission]
     files = sorted(snapshot.files(), key=lambda file: order.index(file.omission))
-    gaps = list(dict.fromkeys(_gap(snapshot, file) for file in files if file.omission or file.problem))
-    reasons = dict(Counter(gap.state.value if gap.state is GapState.UNPARSED else gap.reason for gap in gaps))
-    shown = bounded(gaps, limit, lambda gap: gap)
+    gaps = {_gap(snapshot, file): file.omission for file in files if file.omission or file.problem}
+    reasons = dict(Counter(gap.reason if omission else gap.state for gap, omission in gaps.items()))
+    shown = bounded(list(gaps), limit, lambda gap: gap)
     edges, certain = snapshot.edge_totals()
     return Status(
         location.root, location.store, sizes.files, sizes.blocks, edges, certain, reasons, shown.items, shown.more
@@ -82,8 +73,8 @@ def is_own(journal: str) -> bool:
 
 def _gap(snapshot: Snapshot, file: File) -> Gap:
     if file.omission is None:
-        return Gap(file.path, GapState.UNPARSED, file.problem or "")
+        return Gap(file.path, "unparsed", file.problem or "")
     path = file.path
     if file.omission is Omission.ENVIRONMENT:
         path = next(filter(path.startswith, snapshot.scope.environments), path)
-    return Gap(path, GapState.PATH_ONLY if file.omission in PATH_ONLY else GapState.LEFT_OUT, file.omission.value)
+    return Gap(path, "path only" if file.omission in PATH_ONLY else "left out", file.omission.value)

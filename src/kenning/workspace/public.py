@@ -77,7 +77,7 @@ from kenning.graph.outline import Folder, Heading, Outline
 from kenning.graph.path import Chain, Step
 from kenning.graph.refs import Ref
 from kenning.graph.roles import FileRole
-from kenning.graph.status import Gap, GapState, Status
+from kenning.graph.status import Gap, Status
 from kenning.graph.verification import Result
 from kenning.model.blocks import Kind
 from kenning.model.edges import Edge
@@ -161,7 +161,6 @@ __all__ = [
     "Forgotten",
     "Freshness",
     "Gap",
-    "GapState",
     "Heading",
     "Hit",
     "Impact",
