@@ -171,3 +171,11 @@ def test_a_stated_reason_is_the_latest_message_with_a_body(post):
     with Source(locate(str(post.root)), silent).now() as snapshot:
         reason = stated_reason(snapshot, snapshot.block("parcel.py::limit"))
     assert (reason.subject, reason.body) == ("Count the box", "Couriers weigh it too.")
+
+
+def test_of_a_sweep_only_the_renames_count(post):
+    raise_limit(post, 20, 25)
+    post.git("mv", "parcel.py", "packet.py")
+    post.write({f"n{number}.txt": "" for number in range(recent.SWEEP)}).commit()
+    assert files(post) == [[], ["packet.py"]]
+    assert [commit.size for commit in history(post).commits] == [recent.SWEEP + 1, 1]

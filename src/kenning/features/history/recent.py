@@ -19,6 +19,8 @@ _COMPARE = ("diff-tree", "--stdin", "--always", "-r", "-z", "--relative", "--ign
 _ALIKE, _IDENTICAL = "-M50%", "-M100%"
 """How a rename is found. Only the second reads no blob."""
 _ENTRY = r":\d+ \d+ (\w+) (\w+) (?:R\d+\0([^\0]+)|(\w))\0([^\0]+)\0"
+_RENAME = r" ()()R\d+\0([^\0]+)\0()([^\0]+)\0"
+"""All that is read of a sweep. It has the groups of `_ENTRY`, with no blobs."""
 
 
 class Touch(NamedTuple):
@@ -30,7 +32,7 @@ class Touch(NamedTuple):
 
 
 class RecentCommit(NamedTuple):
-    """A commit, with the files that it edited or added and that are still there."""
+    """A commit, with the files that it edited or added and that are still there. A sweep has none."""
 
     id: str
     age: int
@@ -100,11 +102,13 @@ def _ask(git: Git, ids: Sequence[str], renames: str) -> list[tuple[str, bytes]]:
 
 
 def _under_last_names(snapshot: Snapshot, ids: Sequence[str], changes: dict[str, bytes]) -> Iterator[RecentCommit]:
-    entries = re.compile(_ENTRY).findall
+    entries, renames = re.compile(_ENTRY).findall, re.compile(_RENAME).findall
     became: dict[str, str | None] = {}
     """For each name, the last name of the file that has it at this point of the walk, unless that file is gone."""
     for age, commit in enumerate(each for each in ids if each in changes):
-        listed, files, former = entries(os.fsdecode(changes[commit])), {}, {}
+        account, files, former = os.fsdecode(changes[commit]), {}, {}
+        size = account.count("\0:") + 1 if account else 0
+        listed = entries(account) if size <= SWEEP else renames(account)
         for old_blob, new_blob, old_name, status, name in listed:
             if name not in became:
                 became[name] = file_id(name)
@@ -114,4 +118,4 @@ def _under_last_names(snapshot: Snapshot, ids: Sequence[str], changes: dict[str,
             if old_name:
                 former[old_name] = None if snapshot.scope.omits(file_id(old_name)) else path
         became |= former
-        yield RecentCommit(commit, age, len(listed), files)
+        yield RecentCommit(commit, age, size, files)
