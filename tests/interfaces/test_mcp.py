@@ -71,7 +71,7 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
         assert "def round_cents(" in await said(client, "read", ids=["round_cents"])
         tax.replace("src/tax.py", "def round_cents(", "def round_cents(places, ")
         assert "def round_cents(places, " in await said(client, "read", ids=["round_cents"])
-        assert "error stale gotcha-cents" in await said(client, "ask", command="check")
+        assert "warning touched gotcha-cents" in await said(client, "ask", command="check")
 
         await said(client, "change", command="note remove gotcha-cents")
         assert tax.workspace.note.list().items == ()
