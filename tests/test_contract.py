@@ -6,7 +6,7 @@ A promise is never taken out of that file or altered. `python tests/test_contrac
 import inspect
 import re
 import sys
-from enum import Enum
+from enum import Enum, StrEnum
 from pathlib import Path
 from typing import get_args
 
@@ -47,10 +47,12 @@ def python_promises():
     yield from function_promises("Workspace", kenning.Workspace.__init__)
     for name, function in surface.operations():
         yield from function_promises(f"Workspace.{name}", function)
+    strings = {cls.__name__ for cls in surface.classes() if issubclass(cls, StrEnum)}
     for cls in surface.classes():
         name = cls.__name__
         yield from (f"{name} is a {base.__name__}" for base in surface.bases(cls))
         yield from (f"{name} has {field.name} {field.type}".rstrip() for field in surface.fields(cls))
+        yield from (f"{name} has {field.name} str" for field in surface.fields(cls) if field.type in strings)
         if issubclass(cls, Enum):
             yield from (f"{name}.{member.name} is {member.value!r}" for member in cls)
         elif issubclass(cls, kenning.KenningError):

@@ -56,8 +56,8 @@ def test_lenses_and_hover_say_why_a_definition_is_there(noted):
         assert "own slice" in editor.hover(TAX, "tax = Dec") and editor.hover(TAX, "def take_") is None
 
         editor.type(TAX, "def round_cents(amount):\n", "# Moved down.\n\ndef round_cents(amount):\n    amount += 0\n")
-        assert titles(editor, TAX)["def round_cents(amount):"][0] == "1 gotcha (1 stale)"
-        assert "stale: src/tax.py::round_cents changed" in editor.hover(TAX, "def round")
+        assert titles(editor, TAX)["def round_cents(amount):"][0] == "1 gotcha (1 unverified)"
+        assert "unverified: src/tax.py::round_cents changed" in editor.hover(TAX, "def round")
         editor.save(TAX)
         editor.hover(TAX, "def round")
         noted.commit("Add nothing")
