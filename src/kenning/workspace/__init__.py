@@ -212,7 +212,7 @@ class Workspace:
 
         With `mission`, the packet that its activation bound, for a `part` if it is split, with each `finding`.
         """
-        request = features.context.Request(
+        request = features.context.PacketRequest(
             text, each(for_), diff, failures, task, budget, each(seen), trust, each(view)
         )
         if mission is not None or part is not None or finding:

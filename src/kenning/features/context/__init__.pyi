@@ -1,4 +1,4 @@
-from .compile import MAX_BUDGET as MAX_BUDGET, Request as Request, compile_packet as compile_packet
+from .compile import MAX_BUDGET as MAX_BUDGET, PacketRequest as PacketRequest, compile_packet as compile_packet
 from .evidence import Evidence as Evidence, literal as literal
 from .excerpts import Excerpts as Excerpts
 from .holdings import Drift as Drift, Overtaken as Overtaken, PacketReport as PacketReport

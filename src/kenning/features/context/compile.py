@@ -32,7 +32,7 @@ MAX_SEEN = 100
 
 
 @dataclass(frozen=True)
-class Request:
+class PacketRequest:
     """What a packet is for, and its bounds."""
 
     text: str | None = None
@@ -47,7 +47,7 @@ class Request:
     charter: Charter | None = None
 
 
-def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
+def compile_packet(snapshot: Snapshot, request: PacketRequest) -> Packet:
     """Compile what a task needs."""
     text, budget, charter = request.text, request.budget, request.charter
     _check(request)
@@ -89,7 +89,7 @@ def compile_packet(snapshot: Snapshot, request: Request) -> Packet:
     return packet
 
 
-def _check(request: Request) -> None:
+def _check(request: PacketRequest) -> None:
     if (request.text, request.diff, request.task) == (None, None, None) and not (request.names or request.failures):
         raise BadRequest("say what the packet is for: a task's text, --for ID, --diff REV, --failures or --task T")
     if not 0 < request.budget <= MAX_BUDGET:

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from kenning.features.context import Packet, Request
+from kenning.features.context import Packet, PacketRequest
 from kenning.features.drafts import SandboxOptions, policy_of
 from kenning.features.missions.activation import Activation, activate
 from kenning.features.missions.packets import mission_packet
@@ -49,10 +49,15 @@ class Missions:
             return verify(present, name, Submission(self._writer, diff, each(part)), policy_of(**options), limit)
 
 
-def bound_packet(source: Source, request: Request, name: str | None, part: str | None, findings: Several) -> Packet:
+def bound_packet(
+    source: Source, request: PacketRequest, name: str | None, part: str | None, findings: Several
+) -> Packet:
     """A mission's packet. Nothing else in the request may widen it."""
     if name is None:
         raise BadRequest("--part and --finding go with --mission")
-    if any(value and value != getattr(Request(), key) for key, value in vars(request).items()) or not request.budget:
+    if (
+        any(value and value != getattr(PacketRequest(), key) for key, value in vars(request).items())
+        or not request.budget
+    ):
         raise BadRequest("a mission states its own anchors and budget, so --mission takes only --part and --finding")
     return source.read(lambda snapshot: mission_packet(snapshot, name, part, each(findings)))

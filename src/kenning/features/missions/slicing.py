@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from kenning.features.context import Candidate, Charter, Evidence, Excerpts, Packet, Plan, Request, compile_packet
+from kenning.features.context import Candidate, Charter, Evidence, Excerpts, Packet, PacketRequest, Plan, compile_packet
 from kenning.features.missions.mission import Mission, Part
 from kenning.features.missions.tables import BadMission, spelt
 from kenning.graph.lookup import candidates
@@ -81,7 +81,9 @@ class Slicer:
 
     def _compiled(self, part: Part, findings: Sequence[Candidate], budget: int) -> Packet:
         names = [block.id for block in self.blocks(part.anchor)]
-        return compile_packet(self.readable, Request(names=names, budget=budget, charter=self._charter(part, findings)))
+        return compile_packet(
+            self.readable, PacketRequest(names=names, budget=budget, charter=self._charter(part, findings))
+        )
 
     def _charter(self, part: Part, findings: Sequence[Candidate]) -> Charter:
         authority = self.blocks((*self.mission.authority, *part.authority))
