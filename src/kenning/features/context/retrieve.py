@@ -15,7 +15,7 @@ from kenning.features.context.excerpts import CONTAINERS, Excerpts
 from kenning.features.context.focus import Focus
 from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.context.route import CallRoute
-from kenning.features.search import Area, BestLines, Filter, Match, Query, Ranking, area_of, code_share
+from kenning.features.search import Area, BestLines, Filter, Query, RankedBlock, Ranking, area_of, code_share
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.parse.specs import is_prose
@@ -105,12 +105,12 @@ class Retrieval:
         return [block for block in blocks if block.parent not in classes]  # A constructor may have its class's name.
 
     @cached_property
-    def _answers(self) -> list[Match]:
+    def _answers(self) -> list[RankedBlock]:
         """The far ends of the edges that a question asks for."""
         return [each for each in self._ranking.best if each.answer]
 
     @cached_property
-    def _weighed(self) -> list[Match]:
+    def _weighed(self) -> list[RankedBlock]:
         """A question's matches, with the scores that say how far each is worth a place in a packet."""
         best = self._ranking.best
         if self.defined:
@@ -123,7 +123,7 @@ class Retrieval:
             weighed.append(match._replace(score=score))
         return sorted(weighed, key=lambda each: -each.score)
 
-    def _defines(self, match: Match) -> bool:
+    def _defines(self, match: RankedBlock) -> bool:
         block = match.block
         if block.kind in (Kind.NOTE, Kind.FILE):
             return match.exactness == 1
@@ -151,7 +151,7 @@ class Retrieval:
             room = _CLOSE_ROOM if match.score >= bar - _CLOSE else _OTHER_ROOM
             yield from self._within(self._candidate(match), room, chosen)
 
-    def _helpers(self, block: Block) -> list[Match]:
+    def _helpers(self, block: Block) -> list[RankedBlock]:
         """What a block calls and the question also speaks of, which is often where the answer goes on."""
         called = {edge.dst for edge in self._snapshot.edges_from(block.id) if edge.certain and edge.rel == "calls"}
         matches = (each for each in self._weighed if each.block.id in called and each.block.kind in CALLABLES)
@@ -163,7 +163,7 @@ class Retrieval:
         yield from (self._whole(self._candidate(match)) for match in self._worth_showing)
 
     @cached_property
-    def _worth_showing(self) -> list[Match]:
+    def _worth_showing(self) -> list[RankedBlock]:
         least = _bar(self._ranking.best) - _WORTH_SHOWING
         small = (each for each in self._ranking.best[1:] if not _is_large(each.block))
         return sorted((each for each in small if _worth(each) >= least), key=lambda each: -_worth(each))
@@ -176,7 +176,7 @@ class Retrieval:
         """A report's match, with every line of its code."""
         return self._focus.without_comments(candidate) if self._is_tight else candidate
 
-    def _best(self, match: Match, chosen: Container[str]) -> Iterator[Candidate]:
+    def _best(self, match: RankedBlock, chosen: Container[str]) -> Iterator[Candidate]:
         """The best match is shown even if only its signature fits. For a question, so is a short doc comment."""
         block = match.block
         is_target = self._is_alone and not self._is_weak
@@ -223,24 +223,24 @@ class Retrieval:
         inside = self._snapshot.within(block) if _is_large(block) else [block]
         return any(each.id in chosen for each in inside)
 
-    def _candidate(self, match: Match, role: Role | None = None) -> Candidate:
+    def _candidate(self, match: RankedBlock, role: Role | None = None) -> Candidate:
         if role is None:
             usual = Role.BACKGROUND if is_prose(match.block.path) else Role.EVIDENCE
             role = Role.TARGET if match.is_pointed_at else usual
         is_match = not (match.pointers or match.answer)
         return Candidate(match.block, role, (Level.CODE,), match.reasons[0], is_match=is_match)
 
-    def _lead(self, match: Match) -> Candidate:
+    def _lead(self, match: RankedBlock) -> Candidate:
         lead = replace(self._excerpts.lead(match.block, match.reasons[0]), is_match=match.signals.get("answer", 1) == 1)
         return replace(lead, best_line=self._lines.of(match.block) or lead.best_line)
 
 
-def _bar(matches: Sequence[Match]) -> float:
+def _bar(matches: Sequence[RankedBlock]) -> float:
     """The score from which distances are measured. A note that matches well does not make the code less likely."""
     return next((each.score for each in matches if each.block.kind is not Kind.NOTE), 0)
 
 
-def _spread(matches: Sequence[Match]) -> list[Match]:
+def _spread(matches: Sequence[RankedBlock]) -> list[RankedBlock]:
     """Matches in a new order, in which one file does not take all the places."""
     taken, spread = Counter[str](), []
     for match in matches:
@@ -249,7 +249,7 @@ def _spread(matches: Sequence[Match]) -> list[Match]:
     return sorted(spread, key=lambda each: -each.score)
 
 
-def _worth(match: Match) -> float:
+def _worth(match: RankedBlock) -> float:
     """The log of a match's odds over its cost."""
     return match.score - _THRIFT * math.log(_cost(match.block))
 

@@ -4,7 +4,7 @@ from .filter import Filter as Filter
 from .grepping import GrepRequest as GrepRequest, Occurrence as Occurrence, Occurrences as Occurrences, grep as grep
 from .hits import Hit as Hit
 from .query import Query as Query, read_query as read_query
-from .ranking import Match as Match, Ranking as Ranking
+from .ranking import RankedBlock as RankedBlock, Ranking as Ranking
 from .reading import Reading as Reading, read as read
 from .searching import search as search
 from .signals import code_share as code_share

@@ -26,7 +26,7 @@ _JUDGED, _LEAST_COVERAGE = 5, 0.4
 """A text matches well if one of so many first blocks holds such a share of its topic."""
 
 
-class Match(NamedTuple):
+class RankedBlock(NamedTuple):
     """A ranked block."""
 
     block: Block
@@ -65,7 +65,7 @@ class Match(NamedTuple):
         return list(dict.fromkeys(filter(None, (self.answer, *self.pointers, *others))))[:_REASONS] or ["words"]
 
 
-class Ranking(Sequence[Match]):
+class Ranking(Sequence[RankedBlock]):
     """All matches, best first. Those outside the pool follow it, and are loaded only when asked for."""
 
     def __init__(self, snapshot: Snapshot, query: Query, allowed: Filter) -> None:
@@ -91,21 +91,21 @@ class Ranking(Sequence[Match]):
         return len(self._pool.matching)
 
     @overload
-    def __getitem__(self, at: int) -> Match: ...
+    def __getitem__(self, at: int) -> RankedBlock: ...
     @overload
-    def __getitem__(self, at: slice) -> list[Match]: ...
-    def __getitem__(self, at: int | slice) -> Match | list[Match]:
+    def __getitem__(self, at: slice) -> list[RankedBlock]: ...
+    def __getitem__(self, at: int | slice) -> RankedBlock | list[RankedBlock]:
         if isinstance(at, slice):
             return [self[each] for each in range(len(self))[at]]
         if at < len(self.best):
             return self.best[at]
         pool, slot = self._pool, self._pool.rest[at - len(self.best)]
         signals = {"exact name": pool.pointers.exact.get(slot, 0)}
-        return Match(pool.snapshot.block_at(slot), self.best[-1].score, signals, self._answer(slot))
+        return RankedBlock(pool.snapshot.block_at(slot), self.best[-1].score, signals, self._answer(slot))
 
-    def _match(self, slot: int, block: Block, columns: Mapping[str, Column]) -> Match:
+    def _match(self, slot: int, block: Block, columns: Mapping[str, Column]) -> RankedBlock:
         values = {name: column[slot] for name, column in columns.items() if column.get(slot)}
-        return Match(block, sum(WEIGHTS[name] * values[name] for name in values), values, self._answer(slot))
+        return RankedBlock(block, sum(WEIGHTS[name] * values[name] for name in values), values, self._answer(slot))
 
     def _answer(self, slot: int) -> str | None:
         pointers, relation = self._pool.pointers, self._pool.query.intent.relation

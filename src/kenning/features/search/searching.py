@@ -6,7 +6,7 @@ from kenning.features.search.best_line import BestLines
 from kenning.features.search.filter import Filter
 from kenning.features.search.hits import Hit, mentioned
 from kenning.features.search.query import read_query
-from kenning.features.search.ranking import Match, Ranking
+from kenning.features.search.ranking import RankedBlock, Ranking
 from kenning.graph.snapshot import Snapshot
 from kenning.model.results import Listing, bounded
 from kenning.parse.knowledge import place_of
@@ -36,7 +36,7 @@ def search(
     query = read_query(text)
     best_lines = BestLines(snapshot, query)
 
-    def describe(match: Match) -> Hit:
+    def describe(match: RankedBlock) -> Hit:
         block = match.block
         mentions = mentioned(snapshot, [block])[:_MAX_NEIGHBOURS] if is_prose(block.path) else ()
         best = best_lines.of(block)
