@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kenning.features.context.excerpts import span
 from kenning.features.context.packet import Candidate, Level, Role
-from kenning.features.notes import Committed, Governor, Library, Verdicts, bearing_sections
+from kenning.features.notes import Governor, LastCommit, Library, Verdicts, bearing_sections
 from kenning.graph.ownership import ownership
 from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
@@ -36,7 +36,7 @@ class Knowledge:
     def __init__(self, snapshot: Snapshot, whole: Snapshot | None = None, task: str = "") -> None:
         """If `snapshot` hides some files of `whole`, notes are judged there, so that nothing hidden seems gone."""
         self._snapshot, self._library = snapshot, Library(snapshot)
-        self._verdicts, self._committed = Verdicts(Library(whole) if whole else self._library), Committed(snapshot)
+        self._verdicts, self._committed = Verdicts(Library(whole) if whole else self._library), LastCommit(snapshot)
         self._task = task
         self._code: list[Block] = []
         """The blocks whose notes have been explained."""

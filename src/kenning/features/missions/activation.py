@@ -8,7 +8,7 @@ from kenning.features.missions.effects import rewritten
 from kenning.features.missions.mission import Mission, Part, load
 from kenning.features.missions.slicing import Slicer
 from kenning.features.missions.tables import BadMission, save
-from kenning.features.notes import Committed, Library, Verdicts
+from kenning.features.notes import LastCommit, Library, Verdicts
 from kenning.graph.ownership import ownership
 from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
@@ -36,7 +36,7 @@ def activate(present: Snapshot, name: str) -> Activation:
     """Write a mission's bindings. They count once they are committed."""
     slicer = at_head(present, name)
     mission = slicer.mission
-    if present.block(CONFIG) and Committed(present).differs(CONFIG):
+    if present.block(CONFIG) and LastCommit(present).differs(CONFIG):
         raise BadRequest(f"{CONFIG} is not committed as it stands, so another clone would differ; commit it first")
     files = of_files(present, mission)
     if problem := next(_problems(slicer), None):
@@ -119,7 +119,7 @@ def _lost_in_split(slicer: Slicer) -> Iterator[str]:
 
 
 def _warnings(present: Snapshot, slicer: Slicer) -> Iterator[str]:
-    mission, committed = slicer.mission, Committed(present)
+    mission, committed = slicer.mission, LastCommit(present)
     differing = filter(mission.reads, rewritten(slicer.revision, present))
     if edited := next(filter(committed.differs, differing), None):
         yield f"the mission does not see uncommitted changes, such as those to {edited}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kenning.features.missions.mission import Mission, Part, load
 from kenning.features.missions.skeleton.prescribed import read_skeleton
 from kenning.features.missions.tables import Table, assignments, listing
-from kenning.features.notes import Committed
+from kenning.features.notes import LastCommit
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at
 from kenning.model.errors import Refused
@@ -61,7 +61,7 @@ class Active:
         for binding, digest in of_files(snapshot, mission).items():
             if self._bound.text(binding, "") != digest:
                 raise BindingFailed(binding, f"{_FAILURES[binding]}; {self.remedy}")
-        committed = Committed(snapshot)
+        committed = LastCommit(snapshot)
         for path in filter(None, (mission.path, mission.activation, mission.skeleton)):
             if committed.differs(path):
                 raise BindingFailed("activation", f"{path} is not committed as it stands; commit it")

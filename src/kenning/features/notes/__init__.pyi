@@ -1,7 +1,7 @@
 from .author import Author as Author, Written as Written
 from .branches import Blame as Blame, GoverningNote as GoverningNote, caused_by as caused_by, governing as governing
 from .checking import CheckOptions as CheckOptions, check as check, errors_first as errors_first
-from .committed import Committed as Committed
+from .committed import LastCommit as LastCommit
 from .excerpts import claim_of as claim_of
 from .explaining import explained as explained
 from .fingerprints import ABSENT as ABSENT, Fingerprints as Fingerprints, fingerprints_in as fingerprints_in

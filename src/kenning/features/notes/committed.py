@@ -18,7 +18,7 @@ def ignored(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
     return snapshot.git.ignored_among(paths[:_SAMPLED]) if paths and snapshot.git.is_usable else []
 
 
-class Committed:
+class LastCommit:
     """Asks git, and only when it must."""
 
     def __init__(self, snapshot: Snapshot) -> None:

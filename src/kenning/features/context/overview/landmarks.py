@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kenning.features.context.overview.results import Remark
 from kenning.features.context.overview.survey import Survey
-from kenning.features.notes import ROOT, Committed, Library, Verdicts
+from kenning.features.notes import ROOT, LastCommit, Library, Verdicts
 from kenning.features.search import Area
 from kenning.graph.lookup import candidates
 from kenning.model.blocks import CALLABLES, Block
@@ -108,7 +108,7 @@ def _source(survey: Survey) -> list[str]:
 
 def _notes(survey: Survey, named: list[str]) -> Iterator[Remark]:
     library = Library(survey.snapshot)
-    verdicts, committed = Verdicts(library), Committed(survey.snapshot)
+    verdicts, committed = Verdicts(library), LastCommit(survey.snapshot)
     around = {ROOT, *_above(survey.folder)}
 
     def order(note: Note) -> tuple[int, int, str]:
