@@ -35,7 +35,9 @@ def relations_in(line: str, under_heading: bool) -> Iterator[tuple[str, re.Match
     targets, at = [], found.start(3)
     while target := TARGET.match(line, at):
         targets.append(target)
-        if not (comma := _COMMA.match(line, at := target.end())):
+        at = target.end()
+        comma = _COMMA.match(line, at)
+        if not comma:
             break
         at = comma.end()
     has_remark = bool(line[at:].strip(" \t.;"))
