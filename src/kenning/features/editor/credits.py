@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from kenning.features.history import AtCut, Past, Step, steps
+from kenning.features.history import AtCut, Past, Succession, steps
 from kenning.graph.change import FileChange
 from kenning.graph.snapshot import Snapshot
 from kenning.parse.file import ParsedFile
@@ -50,7 +50,7 @@ def lately_credited(present: Snapshot, path: str) -> set[str]:
     return found
 
 
-def _steps(present: Snapshot, block_id: str) -> Iterator[Step]:
+def _steps(present: Snapshot, block_id: str) -> Iterator[Succession]:
     """Where the journal saw a change but not who made it, and git has it since, git says who."""
     past, block = Past(present), present.block(block_id)
     if not block:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kenning.features.editor.buffers import WORD, Edits
 from kenning.features.editor.scene import is_readable
-from kenning.features.history import Match, displacement, only_in, pair
+from kenning.features.history import Pairing, displacement, only_in, pair
 from kenning.features.notes import Author, ends, move
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -37,13 +37,13 @@ class Rename:
 
 def renamed_blocks(
     before: Mapping[str, str], after: Mapping[str, str], respelt: Mapping[str, Mapping[str, str]]
-) -> list[Match]:
+) -> list[Pairing]:
     """The blocks with a new id in the later texts: seen to be respelt, or differing only in names, or in such a one."""
     old, new = ({path: ParsedFile.of_text(path, texts[path]) for path in after} for texts in (before, after))
     gone, came = only_in(old, new), {each.block.id: each for each in only_in(new, old)}
     paired = {each.old.block.id: each for each in pair(gone, came.values())}
     names = {each.old.block.name: each.new.block.name for each in paired.values()}
-    found: dict[str, Match] = {}
+    found: dict[str, Pairing] = {}
     for each in gone:  # Each parent comes before its members.
         block, match = each.block, paired.get(each.block.id)
         path, separator, name = block.id.partition("::")
@@ -53,7 +53,7 @@ def renamed_blocks(
         if match and (match.certain or not differ(_respelt(each.text, names), match.new.text)):
             ids.append(match.new.block.id)
         if successor := next((came.pop(name) for name in ids if name in came and name != block.id), None):
-            found[block.id] = Match(each, successor, certain=True)
+            found[block.id] = Pairing(each, successor, certain=True)
     return list(found.values())
 
 

@@ -1,7 +1,7 @@
 from .comparing import Changed as Changed, Diff as Diff, diff as diff
 from .forgetting import Forgotten as Forgotten, StillHeld as StillHeld
-from .lineage import Difference as Difference, Step as Step, displacement as displacement, steps as steps
-from .matching import Match as Match, only_in as only_in, pair as pair
+from .lineage import Difference as Difference, Succession as Succession, displacement as displacement, steps as steps
+from .matching import Pairing as Pairing, only_in as only_in, pair as pair
 from .moments import AtCut as AtCut, Past as Past
 from .old_ids import Tombstone as Tombstone, renamed as renamed
 from .operations import Upkeep as Upkeep

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cache
 from itertools import takewhile
 
-from kenning.features.history.lineage import Step, steps
+from kenning.features.history.lineage import Succession, steps
 from kenning.features.history.moments import AtCut, ByCommit, Past
 
 
-def with_arrivals(past: Past, path: str, block_id: str) -> Iterator[Step]:
+def with_arrivals(past: Past, path: str, block_id: str) -> Iterator[Succession]:
     """The changes to a block, newest first. A version that both a cut and a commit have is given once."""
-    newer: Step | None = None
+    newer: Succession | None = None
     for step in _interleaved(past, path, block_id):
         if newer and (both := _as_one(newer, step)):
             newer = both
@@ -23,7 +23,7 @@ def with_arrivals(past: Past, path: str, block_id: str) -> Iterator[Step]:
         yield newer
 
 
-def _interleaved(past: Past, path: str, block_id: str) -> Iterator[Step]:
+def _interleaved(past: Past, path: str, block_id: str) -> Iterator[Succession]:
     """Each commit that is newer than the journal stands before the cuts that were made without it."""
     git, head = past.snapshot.git, past.snapshot.commit()
     first = past.timeline.cut(past.timeline.first) if isinstance(past.now, AtCut) and past.timeline.first else None
@@ -48,7 +48,7 @@ def _interleaved(past: Past, path: str, block_id: str) -> Iterator[Step]:
             yield step
 
 
-def _as_one(newer: Step, older: Step) -> Step | None:
+def _as_one(newer: Succession, older: Succession) -> Succession | None:
     """A cut that saw a commit arrive is that commit. A commit of an edit that a cut has seen is that cut."""
     is_same = newer.new.is_same_as(older.new) and _id(newer) == _id(older) if newer.new else older.new is None
     if not is_same or newer.erased or older.erased:
@@ -58,5 +58,5 @@ def _as_one(newer: Step, older: Step) -> Step | None:
     return older if isinstance(newer.at, ByCommit) and isinstance(older.at, AtCut) else None
 
 
-def _id(step: Step) -> str | None:
+def _id(step: Succession) -> str | None:
     return step.new.block.id if step.new else None

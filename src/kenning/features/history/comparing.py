@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import unified_diff
 
 from kenning.features.history.lineage import Difference, displacement, steps
-from kenning.features.history.matching import Match, only_in, pair
+from kenning.features.history.matching import Pairing, only_in, pair
 from kenning.features.history.moments import AtCommit, AtCut, Moment, Past, differing
 from kenning.features.history.versions import place_named
 from kenning.graph.snapshot import Snapshot
@@ -166,10 +166,12 @@ class _Comparison:
         old_id = was.block.id if was and was.block.id != block.id else None
         return Changed(*item, found.change, old_id, found.certain, patch, len(lines) - len(patch))
 
-    def _kept(self) -> Iterator[Match]:
+    def _kept(self) -> Iterator[Pairing]:
         for path in sorted(self._before.keys() & self._after.keys()):
             old = {each.block.id: each for each in self._before[path].named()}
-            yield from (Match(old[new.block.id], new, True) for new in self._after[path].named() if new.block.id in old)
+            yield from (
+                Pairing(old[new.block.id], new, True) for new in self._after[path].named() if new.block.id in old
+            )
 
     def _own(self, placed: Placed) -> list[str]:
         """A chunk's lines count as its file's."""

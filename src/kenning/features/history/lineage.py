@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from kenning.features.history.commits import NotFetched
-from kenning.features.history.matching import DISTINCTIVE, Match, only_in, pair
+from kenning.features.history.matching import DISTINCTIVE, Pairing, only_in, pair
 from kenning.features.history.moments import AtCommit, AtCut, ByCommit, Edit, Moment
 from kenning.model.blocks import Block, Kind
 from kenning.model.stored import is_stored
@@ -35,7 +35,7 @@ class Difference(StrEnum):
 
 
 @dataclass(frozen=True)
-class Step:
+class Succession:
     """One change to a block. `old` and `new` are `None` where it did not exist, or its text has been erased."""
 
     at: Edit
@@ -55,7 +55,7 @@ def displacement(old: Block, new: Block) -> Difference:
     return Difference.MOVED if old.name == new.name else Difference.RENAMED
 
 
-def steps(moment: Moment, path: str, block_id: str) -> Iterator[Step]:
+def steps(moment: Moment, path: str, block_id: str) -> Iterator[Succession]:
     """The changes to a block up to a moment, newest first. It need not exist at that moment."""
     held, seen, commits_left = moment.find(path, block_id), None, _MAX_COMMITS_ABSENT
     at = None
@@ -69,7 +69,7 @@ def steps(moment: Moment, path: str, block_id: str) -> Iterator[Step]:
             if held and at is None:
                 raise
             if held and at:
-                yield Step(at, Difference.SEEN, None, held, seen=seen, lacking=str(lack))
+                yield Succession(at, Difference.SEEN, None, held, seen=seen, lacking=str(lack))
             return
         if held is None and isinstance(at, AtCommit):
             commits_left -= 1
@@ -84,22 +84,22 @@ def steps(moment: Moment, path: str, block_id: str) -> Iterator[Step]:
         old, new = file.find(block_id) if file else None, held and (at.find(path, block_id) or held)
         at = at.since(moment) if gap and isinstance(at, AtCut) else at
         if new is None or old:
-            step = Step(at, Difference.CHANGED if new else Difference.DELETED, old, new, seen=seen)
+            step = Succession(at, Difference.CHANGED if new else Difference.DELETED, old, new, seen=seen)
         elif isinstance(at, ByCommit) and at.is_horizon:
-            step = Step(at, Difference.SEEN, None, new, seen=seen, lacking=_SHALLOW)
+            step = Succession(at, Difference.SEEN, None, new, seen=seen, lacking=_SHALLOW)
         elif source := _source(at, new):
             match, moment = source
-            step = Step(at, displacement(match.old.block, new.block), match.old, new, match.certain, seen)
+            step = Succession(at, displacement(match.old.block, new.block), match.old, new, match.certain, seen)
             path, block_id = match.old.block.path, match.old.block.id
         else:
             is_first = isinstance(at, AtCut) and at.is_first and not (isinstance(moment, AtCommit) or is_stored(path))
             change = Difference.CHANGED if gap else Difference.SEEN if is_first else Difference.ADDED
-            step, commits_left = Step(at, change, None, new, seen=seen), 0
+            step, commits_left = Succession(at, change, None, new, seen=seen), 0
         yield from (step, *gap)
         held, seen = step.old, None
 
 
-def successor(at: Edit, old: Placed) -> Match | None:
+def successor(at: Edit, old: Placed) -> Pairing | None:
     """What a block became, at the change that took its id away or at one nearby."""
     for change in (at, *at.neighbours()):
         gone, came = _turnover(change, old)
@@ -109,7 +109,7 @@ def successor(at: Edit, old: Placed) -> Match | None:
     return None
 
 
-def _source(at: Edit, new: Placed) -> tuple[Match, Moment] | None:
+def _source(at: Edit, new: Placed) -> tuple[Pairing, Moment] | None:
     """What a block came from, and a moment at which that still stood."""
     for change in (at, *at.neighbours()):
         gone, came = _turnover(change, new)
@@ -123,7 +123,7 @@ def _source(at: Edit, new: Placed) -> tuple[Match, Moment] | None:
     return None
 
 
-def _bridges_cuts(match: Match) -> bool:
+def _bridges_cuts(match: Pairing) -> bool:
     old, new = match.old.block, match.new.block
     is_elsewhere = (old.path, old.id) != (new.path, new.id)
     return match.certain and is_elsewhere and (old.name == new.name or old.size >= DISTINCTIVE)
@@ -152,9 +152,9 @@ def _files(these: dict[str, ParsedFile], those: dict[str, ParsedFile]) -> list[P
     return [whole for path, file in these.items() if path not in those and (whole := file.find(path))]
 
 
-def _readable_before(at: Edit, path: str) -> tuple[list[tuple[Moment, ParsedFile | None]], list[Step]]:
+def _readable_before(at: Edit, path: str) -> tuple[list[tuple[Moment, ParsedFile | None]], list[Succession]]:
     """The states of a file before a change. Erased ones are passed over, with one step for each run of them."""
-    gap: list[Step] = []
+    gap: list[Succession] = []
     while True:
         try:
             return [(moment, moment.version(path)) for moment in at.earlier()], gap
@@ -163,7 +163,7 @@ def _readable_before(at: Edit, path: str) -> tuple[list[tuple[Moment, ParsedFile
             assert previous, "only a record can point at an erased text"
             at = previous
             if not gap or not gap[-1].erased or gap[-1].erased.how is not erased.how:
-                gap.append(Step(at, Difference.ERASED, erased=erased))
+                gap.append(Succession(at, Difference.ERASED, erased=erased))
 
 
 def _holds(file: ParsedFile | None, block_id: str, held: Placed | None) -> bool:

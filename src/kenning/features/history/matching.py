@@ -27,7 +27,7 @@ _TIE_BREAKS: tuple[Callable[[Block], Hashable], ...] = (
 )
 
 
-class Match(NamedTuple):
+class Pairing(NamedTuple):
     """A block before and after. It is `certain` if only its name, place, comments or layout changed."""
 
     old: Placed
@@ -41,15 +41,15 @@ def only_in(these: Mapping[str, ParsedFile], those: Mapping[str, ParsedFile]) ->
     return [each for path in sorted(these) for each in these[path].named() if (path, each.block.id) not in others]
 
 
-def pair(gone: Iterable[Placed], came: Iterable[Placed]) -> list[Match]:
-    """Match each block at most once: by id, then by fingerprint, then by likeness. A tie matches nothing for sure."""
+def pair(gone: Iterable[Placed], came: Iterable[Placed]) -> list[Pairing]:
+    """Pairing each block at most once: by id, then by fingerprint, then by likeness. A tie matches nothing for sure."""
     old, new = {each.block: each for each in gone}, {each.block: each for each in came}
-    matches: list[Match] = []
+    matches: list[Pairing] = []
 
     def take(pairs: Iterable[tuple[Block, Block]], certain: bool) -> None:
         for before, after in list(pairs):
             if before in old and after in new:
-                matches.append(Match(old.pop(before), new.pop(after), certain))
+                matches.append(Pairing(old.pop(before), new.pop(after), certain))
 
     take(_alone(old, new, lambda block: block.id), certain=True)  # A note keeps its id when its file moves.
     fingerprinted = _fingerprints(old.values()) | _fingerprints(new.values()) if old and new else {}

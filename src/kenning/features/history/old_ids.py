@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from kenning.features.history.lineage import Difference, Step, steps, successor
+from kenning.features.history.lineage import Difference, Succession, steps, successor
 from kenning.features.history.moments import AtCommit, AtCut, Past
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
@@ -27,7 +27,7 @@ class Tombstone(UnknownId):
 
     code = "tombstone"
 
-    def __init__(self, name: str, block: Block, step: Step, successor: str | None) -> None:
+    def __init__(self, name: str, block: Block, step: Succession, successor: str | None) -> None:
         occasion = step.at.occasion
         heir = f"; its likely successor is {successor}" if successor else ""
         advice = "`kenning log` lists its versions, and `kenning restore` brings it back"
@@ -41,7 +41,7 @@ def renamed(snapshot: Snapshot, name: str) -> Block | None:
     """The block that surely once had this name. Raises `Tombstone` if it is gone, or `Erased` if its text is too."""
     past = Past(snapshot, _MAX_COMMITS)
     step = next(filter(None, (_deletion(past, path, block_id) for path, block_id in places(past, name))), None)
-    doubted: tuple[Block, Step] | None = None
+    doubted: tuple[Block, Succession] | None = None
     for _ in range(_MAX_RENAMES):
         if not step or not step.old:
             break
@@ -58,7 +58,7 @@ def renamed(snapshot: Snapshot, name: str) -> Block | None:
     return None
 
 
-def _deletion(past: Past, path: str, block_id: str) -> Step | None:
+def _deletion(past: Past, path: str, block_id: str) -> Succession | None:
     """The change that took an id away for the last time."""
     now = past.now
     if not past.admits(path) or not now.last_change(path):

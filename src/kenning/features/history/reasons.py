@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from kenning.features.history.commits import NotFetched
-from kenning.features.history.lineage import Step, steps
+from kenning.features.history.lineage import Succession, steps
 from kenning.features.history.moments import ByCommit, Past
 from kenning.features.history.recent import MAX_COMMITS, SWEEP
 from kenning.graph.snapshot import Snapshot
@@ -99,7 +99,7 @@ def _pairs(placed: Placed | None) -> set[_Pair]:
     return set(pairwise(["", *re.findall(_TOKEN, placed.text)])) if placed else set()
 
 
-def _repunctuated(step: Step, text: str, start: int) -> list[int]:
+def _repunctuated(step: Succession, text: str, start: int) -> list[int]:
     """The lines of a text that a step gave their brackets or indentation, which can change what they mean."""
     if not step.old or not step.new:
         return []
@@ -107,7 +107,7 @@ def _repunctuated(step: Step, text: str, start: int) -> list[int]:
     return [at for at, line in enumerate(split_lines(text), start) if line in came and line.strip()]
 
 
-def _only_reformats(step: Step) -> bool:
+def _only_reformats(step: Succession) -> bool:
     if not step.old or not step.new:
         return False
     return fingerprints(step.old.file.text, [step.old.block]) == fingerprints(step.new.file.text, [step.new.block])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from kenning.features.history.arrivals import with_arrivals
-from kenning.features.history.lineage import Difference, Step
+from kenning.features.history.lineage import Difference, Succession
 from kenning.features.history.moments import Occasion, Past, occasion_of
 from kenning.features.history.old_ids import Tombstone, places
 from kenning.graph.lookup import look_up
@@ -92,7 +92,7 @@ def place_named(snapshot: Snapshot, name: str) -> tuple[str, str]:
     return block.path, block.path if is_stored(block.path) else block.id  # A document's history is of the whole.
 
 
-def _version(step: Step, path: str, block_id: str) -> Version:
+def _version(step: Succession, path: str, block_id: str) -> Version:
     occasion = replace(step.at.occasion, cut=step.seen.name) if step.seen else step.at.occasion
     version = Version(**vars(occasion), id=block_id, path=path, change=step.change, certain=step.certain)
     if step.new is None:
