@@ -209,7 +209,8 @@ def test_a_conflict_in_watched_code_is_named_and_cannot_be_confirmed(noted):
 
 def test_what_is_denied_later_is_neither_shown_nor_followed(noted):
     noted.write({"copy.py": noted.text("src/tax.py"), ".knowledge/config.toml": 'deny = ["src/"]'})
-    report = noted.workspace.check(fix=True, since="HEAD")
+    with pytest.warns(kenning.KenningWarning, match="before the branch"):
+        report = noted.workspace.check(fix=True, since="HEAD")
     assert [(each.problem, each.diff) for each in report.items] == [("lost-anchor", None)]
     assert "is left out (denied)" in report.items[0].why and not report.fixed
 

@@ -81,6 +81,13 @@ def test_the_users_of_a_renamed_function_are_left_behind(taxi):
     assert users(taxi) == ["till.py::charge"]
 
 
+def test_a_signature_that_follows_a_renamed_class_leaves_nobody_behind(taxi):
+    ride = "class Ride:\n    miles = 2\n    stops = []\n\n\ndef plan() -> Ride:\n    return Ride()\n"
+    taxi.write({"ride.py": ride, "go.py": "from ride import plan\n\n\ndef go():\n    return plan()\n"}).commit()
+    assert users(taxi.write({"ride.py": ride.replace("Ride", "Trip")})) == []
+    assert users(taxi.write({"ride.py": ride.replace("-> Ride", "-> list[Ride]")})) == ["go.py::go"]
+
+
 def test_a_function_that_moved_with_its_imports_leaves_nobody_behind(taxi):
     taxi.git("mv", "fare.py", "prices.py")
     for path in ("till.py", "test_fare.py"):

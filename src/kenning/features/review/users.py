@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
+from kenning.features.history import only_in, pair
 from kenning.features.review.patches import Patch
 from kenning.graph.lookup import block_at
 from kenning.graph.snapshot import Snapshot
@@ -41,17 +42,27 @@ class Use(NamedTuple):
 def left_behind(snapshot: Snapshot, patches: Sequence[Patch]) -> list[Use]:
     """Each such user once for each definition, the surest first."""
     by_path = {patch.path: patch for patch in patches}
-    vocabulary, found = Vocabulary(), list[Use]()
+    vocabulary, found, renames = Vocabulary(), list[Use](), _renamed_classes(patches)
     for patch in patches:
         for old, new in _successions(patch):
             if new is None:
                 found += _namers(snapshot, old, snapshot.paths_with(vocabulary.terms(old.name)[-1:]))
-            elif old.kind in CALLABLES and _is_re_signed(_header(patch.file.old, old), _header(patch.file.new, new)):
-                found += (each for use in _users(snapshot, old, new) for each in _untouched(use, by_path))
+            elif old.kind in CALLABLES:
+                before, after = _header(patch.file.old, old, renames), _header(patch.file.new, new, {})
+                if _is_re_signed(before, after):
+                    found += (each for use in _users(snapshot, old, new) for each in _untouched(use, by_path))
     distinct = {(use.user.id, use.used.id): use for use in reversed(found)}
     return sorted(
         distinct.values(), key=lambda use: (use.became is not None, not use.certain, use.used.id, use.user.id)
     )
+
+
+def _renamed_classes(patches: Sequence[Patch]) -> dict[str, str]:
+    """The new name of each class that has only been renamed. A signature that follows it asks nothing new."""
+    gone = (each for patch in patches for each in only_in({patch.path: patch.file.old}, {patch.path: patch.file.new}))
+    came = (each for patch in patches for each in only_in({patch.path: patch.file.new}, {patch.path: patch.file.old}))
+    classes = ([each for each in side if each.block.kind is Kind.CLASS] for side in (gone, came))
+    return {each.old.block.name: each.new.block.name for each in pair(*classes) if each.certain}
 
 
 def _successions(patch: Patch) -> Iterator[tuple[Block, Block | None]]:
@@ -145,18 +156,19 @@ def _is_use(snapshot: Snapshot, user: Block, line: int, gone: Block) -> bool:
     return all(block.name != gone.name for block in meant)
 
 
-def _header(file: ParsedFile, block: Block) -> str:
-    """A declaration from its name on, with no spaces."""
+def _header(file: ParsedFile, block: Block, renames: Mapping[str, str]) -> str:
+    """A declaration from its name on, with some names replaced and no spaces."""
     text = "".join(file.lines[block.header[0] - 1 : block.header[1]]) if block.header else block.signature
     whole = text if block.signature.endswith("...") else block.signature
-    return "".join(whole.split()).replace(",)", ")")
+    renamed = re.sub(r"\w+", lambda word: renames.get(word[0], word[0]), whole)
+    return "".join(renamed.split()).replace(",)", ")")
 
 
 def _is_re_signed(old: str, new: str) -> bool:
     """Whether two declarations differ by more than optional parameters at the end."""
     if old == new:
         return False
-    shared = next((at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
+    shared = next((at for at, (was, now) in enumerate(zip(old, new, strict=False)) if was != now), 0)
     if not old.startswith(")", shared) or not new.endswith(old[shared:]):
         return True
     inserted = new[shared : len(new) - len(old[shared:])]
