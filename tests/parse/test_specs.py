@@ -15,7 +15,7 @@ from kenning.parse.specs import SPECS, Spec, is_test_path, spec_of
 
 SOURCE = Path(kenning.__file__).parent
 HOMES = (
-    "parse/specs.py",
+    "parse/specs/",
     "parse/languages/",
     "features/impact/toolchains/",
     "features/drafts/drivers/",  # These are programs in the languages that they run.
@@ -39,7 +39,7 @@ def test_no_other_module_names_a_suffix_of_code():
     files = {file.relative_to(SOURCE).as_posix(): file for file in SOURCE.rglob("*.py")}
     exempt = (*HOMES, *OWN_FILES)
     found = {path: suffixes_in(file) for path, file in files.items() if not path.startswith(exempt)}
-    assert ".py" in suffixes_in(files["parse/specs.py"])
+    assert ".py" in suffixes_in(files["parse/specs/walked.py"])
     assert {path: suffixes for path, suffixes in found.items() if suffixes} == {}
 
 

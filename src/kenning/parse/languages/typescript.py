@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from kenning.parse.languages.javascript import JavaScript
-from kenning.parse.specs import TYPESCRIPT
+from kenning.parse.specs.walked import TYPESCRIPT
 from kenning.parse.syntax import syntax_tree
 
 # Newer than the grammar: `export type * from`, and `in` or `out` before a type parameter. Neither bears on an edge.

@@ -9,7 +9,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parameters
 from kenning.parse.global_names import space_of
-from kenning.parse.specs import CPP
+from kenning.parse.specs.walked import CPP
 from kenning.parse.syntax import operands, source
 
 TYPE = chains.tagged("", "")

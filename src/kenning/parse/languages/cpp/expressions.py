@@ -8,7 +8,7 @@ from kenning.parse.global_names import CONSTRUCTOR, GlobalWalker
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import NAMES, TYPE, Declarator, declarator, named, segments, value_of, word
 from kenning.parse.scopes import LexicalScope
-from kenning.parse.specs import CPP
+from kenning.parse.specs.walked import CPP
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
 

@@ -8,7 +8,7 @@ from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.csharp import types
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.scopes import Binding, LexicalScope
-from kenning.parse.specs import CSHARP
+from kenning.parse.specs.walked import CSHARP
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import skip
 

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.global_names import space_of
-from kenning.parse.specs import CSHARP
+from kenning.parse.specs.walked import CSHARP
 from kenning.parse.syntax import field_text, operands, source
 
 NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")

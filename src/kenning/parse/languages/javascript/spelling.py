@@ -10,7 +10,8 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parsed
 from kenning.parse.scopes import Binding, LexicalScope
-from kenning.parse.specs import TYPESCRIPT, spec_of
+from kenning.parse.specs import spec_of
+from kenning.parse.specs.walked import TYPESCRIPT
 
 TYPE = chains.tagged("", "type")
 """Ends a name in the position of a type."""

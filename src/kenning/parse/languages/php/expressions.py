@@ -9,7 +9,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.languages.php.loading import FILE
 from kenning.parse.scopes import Binding, LexicalScope
-from kenning.parse.specs import PHP
+from kenning.parse.specs.walked import PHP
 from kenning.parse.syntax import field_text, operands, source, unspaced
 from kenning.parse.walking import reach, skip
 

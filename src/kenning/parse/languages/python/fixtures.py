@@ -8,7 +8,7 @@ from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
-from kenning.parse.specs import PYTHON
+from kenning.parse.specs.walked import PYTHON
 from kenning.parse.syntax import field_text, source, syntax_tree
 
 REQUEST = "!"

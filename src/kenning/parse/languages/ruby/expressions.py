@@ -14,7 +14,7 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import GlobalWalker
 from kenning.parse.outline import OutlineEntry
 from kenning.parse.scopes import Binding, LexicalScope
-from kenning.parse.specs import RUBY
+from kenning.parse.specs.walked import RUBY
 from kenning.parse.syntax import descendants, field_text, operands, source
 from kenning.parse.walking import reach, skip
 

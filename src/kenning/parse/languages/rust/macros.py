@@ -2,7 +2,7 @@
 
 from tree_sitter import Node, Range
 
-from kenning.parse.specs import RUST
+from kenning.parse.specs.walked import RUST
 from kenning.parse.syntax import syntax_tree_of_parts
 
 GRAMMAR = RUST.grammars[0]

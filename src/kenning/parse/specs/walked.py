@@ -1,104 +1,12 @@
-"""The spec of each language: all that is known of it outside its parser. No other module names a language.
+"""The languages of code that have a walker of their own."""
 
-Every command imports this, so it holds plain data and compiles no pattern. Patterns are regular expressions, and an
-empty one means that the language has no such thing.
-"""
+from kenning.parse.specs.spec import SLASHES, Grammar, Spec
 
-import re
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple
-
-from kenning.model.stored import is_stored
-from kenning.parse.knowledge import NOTES, RECORDS, place_of
-
-
-class Grammar(NamedTuple):
-    """A tree-sitter grammar: its wheel's import name, and the function there that gives it."""
-
-    package: str
-    function: str = "language"
-
-
-class Spec(NamedTuple):
-    """One language."""
-
-    name: str
-    suffixes: tuple[str, ...] = ()
-    family: str = ""
-    """Languages of one family can call each other. Empty for prose and data."""
-    is_prose: bool = False
-    kin: tuple[str, ...] = ()
-    """The suffixes of files that can call it, and that no parser reads."""
-
-    # Parsing
-    parser: str = ""
-    """Its module in `parse.languages`, if that does not have its name."""
-    grammars: tuple[Grammar, ...] = ()
-    """The first that reads a file without an error is taken."""
-    scheme: str = "text1"
-    """Names the way that its fingerprints are made. Confirmations are committed, so a new way needs a new name."""
-    comments: tuple[str, ...] = ()
-    """What starts a comment."""
-    closes_blocks: bool = True
-    """Whether a bracket or a word ends a body, and not the indentation alone."""
-    top_level_gap: int = 1
-    """The blank lines that are usual between the definitions of a file."""
-
-    # What changes a definition from outside
-    directives: tuple[str, ...] = ()
-    """Each matches a comment that is code, for the definition below or around it. With a group, only that counts."""
-    file_directives: tuple[str, ...] = ()
-    """The same, for a comment's whole file."""
-    rebinds: bool = False
-    """Whether a second class or key of one name replaces the first, and a later import a definition."""
-    rebindings: str = ""
-    """A tree-sitter query for each `@statement` that changes a name, whose parts are `@target`. None means any."""
-    prototype: str = ""
-    """The member through which a class's methods are assigned."""
-    accessor: str = ""
-    """Matches the head of a property's accessor, and captures which it is. It does not replace the others."""
-    document_separator: str = ""
-    """Matches what starts another document in one file."""
-
-    # Imports
-    package_stem: str = ""
-    """The name, less its suffix, of the file that stands for its folder."""
-    has_dotted_modules: bool = False
-    """Whether a name such as `shop.cart` may mean the file `shop/cart`."""
-    root_word: str = ""
-    """What starts a name that is spelt from the root of its package."""
-    root_stems: tuple[str, ...] = ()
-    """The names, less their suffix, of the files that can be that root."""
-
-    # Tests
-    test_path: str = ""
-    """Matches the paths of tests and their helpers, beyond the conventions that many languages share."""
-    shipped_test_path: str = ""
-    """Matches the whole path of what a package ships for its users' tests, which is source like the rest of it."""
-    inline_tests: str = ""
-    """Matches the tests that a source file holds, with what surrounds them."""
-    implicit_methods: str = ""
-    """Matches the whole name of a method that the language calls by itself."""
-    plain_decorators: str = ""
-    """Matches a decorator that registers nothing."""
-
-    # The ends of the names of files that tools write
-    lock_files: tuple[str, ...] = ()
-    generated: tuple[str, ...] = ()
-
-
-_SLASHES = ("//", "/*")
 _CODING = r"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*(?!(?i:utf-?8)\b)([-\w.]+)"
 """UTF-8 is the default, and tools drop a line that names it."""
 _GO_COMMENT = r"(?:^[ \t]*//.*\n)++|(?>/\*(?s:.*?)(?:\*/|\Z))"
 _TSX = Grammar("tree_sitter_typescript", "language_tsx")
 
-TEXT = Spec("text")
-MARKDOWN = Spec("markdown", (".md", ".markdown"), is_prose=True, scheme="md1", comments=("<!--",))
-NOTE = MARKDOWN._replace(name="note", suffixes=())
-RECORD = Spec("record")
-TOML = Spec("toml", (".toml",), grammars=(Grammar("tree_sitter_toml"),), scheme="toml1", comments=("#",))
 PYTHON = Spec(
     "python",
     (".py", ".pyi", ".pyw"),
@@ -143,7 +51,7 @@ JAVASCRIPT = Spec(
     kin=(".vue", ".svelte", ".astro"),
     grammars=(Grammar("tree_sitter_javascript"), _TSX),  # Most of Flow's annotations are also TypeScript's.
     scheme="js1",
-    comments=_SLASHES,
+    comments=SLASHES,
     directives=(r"/\* *(?:webpack[A-Z]\w+:|@vite-ignore|[#@]__(?:PURE|NO_SIDE_EFFECTS)__).*?\*/",),
     file_directives=(
         r"^/// *<reference .*|@(?:jsx(?:Frag|ImportSource|Runtime)?|(?:jest|vitest)-environment) [^\s*]+",
@@ -181,7 +89,7 @@ GO = Spec(
     family="go",
     grammars=(Grammar("tree_sitter_go"),),
     scheme="go1",
-    comments=_SLASHES,
+    comments=SLASHES,
     directives=(
         r"^[ \t]*//(?:go:(?!build|debug)\w|export | \+(?!build)\w).*",
         r"//[ \t]*(?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*",
@@ -201,7 +109,7 @@ JAVA = Spec(
     kin=(".kt", ".scala", ".groovy"),
     grammars=(Grammar("tree_sitter_java"),),
     scheme="java1",
-    comments=_SLASHES,
+    comments=SLASHES,
     has_dotted_modules=True,
     implicit_methods="toString|equals|hashCode",
     plain_decorators=r"@[\w.]*(Override|Deprecated)\b",
@@ -212,7 +120,7 @@ RUST = Spec(
     family="rust",
     grammars=(Grammar("tree_sitter_rust"),),
     scheme="rs1",
-    comments=_SLASHES,
+    comments=SLASHES,
     package_stem="mod",
     root_word="crate",
     root_stems=("lib", "main"),
@@ -227,7 +135,7 @@ CPP = Spec(
     kin=(".m", ".mm", ".cu"),
     grammars=(Grammar("tree_sitter_cpp"), Grammar("tree_sitter_c")),
     scheme="c1",
-    comments=_SLASHES,
+    comments=SLASHES,
     implicit_methods=r"operator\W.*|~\w+",
     generated=(".pb.h", ".pb.cc"),
 )
@@ -239,7 +147,7 @@ CSHARP = Spec(
     kin=(".fs", ".vb", ".razor", ".cshtml"),
     grammars=(Grammar("tree_sitter_c_sharp"),),
     scheme="cs1",
-    comments=_SLASHES,
+    comments=SLASHES,
     has_dotted_modules=True,
     test_path=r"\.Tests?/",
     implicit_methods=r"operator\W.*|~\w+|ToString|Equals|GetHashCode",
@@ -251,7 +159,7 @@ PHP = Spec(
     kin=(".phpt", ".phtml"),
     grammars=(Grammar("tree_sitter_php", "language_php"),),
     scheme="php1",
-    comments=(*_SLASHES, "#"),
+    comments=(*SLASHES, "#"),
     directives=(r"(?<=\* )@(?:[A-Z][\w\\]*|dataProvider|depends|test\b).*?(?=\*/|$)",),
     has_dotted_modules=True,
     implicit_methods=r"__[a-z]+[A-Z]\w+",
@@ -278,68 +186,4 @@ RUBY = Spec(
     implicit_methods="to_s",
 )
 SCHEME = Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme", scheme="scm1", comments=(";", "#|"))
-SPECS = (
-    MARKDOWN,
-    MARKDOWN._replace(name="mdx", suffixes=(".mdx",), scheme="mdx1"),
-    Spec("restructured", (".rst", ".rest"), is_prose=True, scheme="rst1"),
-    Spec("json", (".json", ".jsonc"), scheme="json1", comments=_SLASHES, rebinds=True),
-    Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",), rebinds=True, document_separator=r"(?m)^---"),
-    *(TOML, PYTHON, JAVASCRIPT, TYPESCRIPT, GO, JAVA, RUST, C, CPP, CSHARP, PHP, RUBY, SCHEME),
-)
-
-# The languages that have no parser, and so no spec.
-_OTHER_CODE = (
-    *(".pyx", ".vue", ".svelte", ".kt", ".kts", ".scala", ".fs", ".m", ".mm", ".swift", ".lua", ".pl", ".ex", ".exs"),
-    *(".erl", ".hs", ".ml", ".clj", ".dart", ".zig", ".jl", ".r", ".sh", ".bash", ".sql"),
-)
-_OTHER_PROSE = (".txt", ".adoc", ".org")
-SCHEMA_SUFFIXES = (".proto", ".graphql", ".graphqls", ".gql", ".sql", ".prisma", ".xsd", ".avsc", ".thrift")
-"""Of the languages in which all of a file describes data."""
-MINIFIABLE_SUFFIXES = (".js", ".mjs", ".cjs", ".css", ".svg", ".html")
-MINIFIED_NAMES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
-
-LOCK_FILES = (".lock", *(name for spec in SPECS for name in spec.lock_files))
-GENERATED_NAMES = (".po", ".pot", *(name for spec in SPECS for name in spec.generated))
-CODE_SUFFIXES = (*_OTHER_CODE, *(suffix for spec in SPECS if spec.family for suffix in spec.suffixes))
-PROSE_SUFFIXES = (*_OTHER_PROSE, *(suffix for spec in SPECS if spec.is_prose for suffix in spec.suffixes))
-MODULE_SUFFIXES = tuple(spec.suffixes[0] for spec in SPECS if spec.has_dotted_modules)
-"""What to add to the path that a dotted name spells, to get a file."""
-PACKAGE_STEMS = frozenset(spec.package_stem for spec in SPECS if spec.package_stem)
-
-
-def _either(patterns: Iterable[str]) -> str:
-    return "|".join(dict.fromkeys(filter(None, patterns)))
-
-
-_BY_SUFFIX = {suffix: spec for spec in SPECS for suffix in spec.suffixes}
-# A test's data and helpers may be in any language, so every convention holds for every file.
-_TEST_PATH = _either(
-    (
-        r"(^|/)(tests?|testing|spec)/",
-        r"(^|/)(test_[^/]*|tests)\.\w+$",
-        r"([_.](test|spec)|[a-z0-9]Tests?)\.\w+$",
-        *(spec.test_path for spec in SPECS),
-    )
-)
-
-
-@lru_cache(maxsize=100_000)
-def spec_of(path: str) -> Spec:
-    """The language of a file, going by its path."""
-    if place := place_of(path):
-        return RECORD if place in RECORDS else NOTE if place in NOTES else TEXT
-    return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), TEXT)
-
-
-def is_prose(path: str) -> bool:
-    """Whether a file is written for people, so that the names in it are mentions."""
-    spec, base = spec_of(path), path.rpartition("/")[2]
-    if spec is TEXT:
-        return is_stored(path) or base.lower().endswith(_OTHER_PROSE) or (base.isalpha() and base.isupper())
-    return spec.is_prose
-
-
-@lru_cache(maxsize=100_000)
-def is_test_path(path: str) -> bool:
-    """Whether a file is named or placed as tests and their helpers are."""
-    return bool(re.search(_TEST_PATH, path))
+WALKED = (PYTHON, JAVASCRIPT, TYPESCRIPT, GO, JAVA, RUST, C, CPP, CSHARP, PHP, RUBY, SCHEME)
