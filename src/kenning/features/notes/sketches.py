@@ -13,7 +13,7 @@ from typing import NamedTuple
 from kenning.model.ids import version_of
 from kenning.model.notes import Claim
 from kenning.parse.statements import QUOTE, Statement
-from kenning.text.words import Vocabulary
+from kenning.text.words import LiteralVocabulary
 
 _LOGIC = frozenset({"&&", "||", "!", "and", "or", "not", "unless", "<", ">", "<=", ">=", "==", "!=", "===", "!=="})
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "+=", "-=", "*=", "/="})
@@ -72,7 +72,7 @@ class Sketch:
 
 def sketch(code: Sequence[Statement], claim: Claim, own_name: str = "") -> Sketch:
     """The sketch of some statements. A function's own name is left out, since no edit to its body can touch that."""
-    vocabulary, words, marks = Vocabulary(), frozenset(claim.words), set()
+    vocabulary, words, marks = LiteralVocabulary(), frozenset(claim.words), set()
 
     def is_value(token: str) -> bool:
         if token.startswith(QUOTE):

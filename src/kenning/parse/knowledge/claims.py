@@ -3,7 +3,7 @@
 import re
 
 from kenning.model.notes import Claim
-from kenning.text.words import Vocabulary
+from kenning.text.words import LiteralVocabulary
 
 _FILLERS = """
 a about after again all also always an and another any are as at be because been before being both but by can cannot
@@ -22,7 +22,7 @@ _DENIED = re.compile(r"(?:\b(?:no|not|never|without|cannot)|n['\u2019]t)((?:\s++
 
 def read_claim(prose: str) -> Claim:
     """The claim of a note's title and text."""
-    vocabulary = Vocabulary()
+    vocabulary = LiteralVocabulary()
     fillers = set(vocabulary.terms(_FILLERS))
     numbers = {stem: str(number) for number, stem in enumerate(vocabulary.terms(_COUNTING))}
 
