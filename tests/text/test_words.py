@@ -18,7 +18,7 @@ from kenning.text.words import Vocabulary
         ("größteMenge", "grosste_menge"),
         ("\u201cround_cents\u201d", "round_cents"),
         ("заказами", "Заказ"),
-        ("παραγγελίες", "παραγγελια"),
+        ("πελάτες", "πελατης"),
     ],
 )
 def test_a_word_has_the_same_terms_however_it_is_typed(written, typed):
