@@ -15,6 +15,8 @@ from pathlib import Path
 
 import pytest
 
+from kenning.parse.specs import is_prose
+
 SAMPLES = Path(__file__).parent.parent / "samples"
 UNSTATED = ("contains", "mentions")  # In prose, a claim mentions its own target.
 CLAIM = re.compile(r"@(block|edge|maybe|never) (?:([a-z_]+) (?![@*-]))?(\S+)")
@@ -44,7 +46,8 @@ def test_the_graph_is_as_the_comments_say(repo, folder):
     broken = []
     stated = list(claims(folder))
     for path, line, *claim in stated:
-        block = [each for each in blocks.values() if each["path"] == path and each["start"] <= line <= each["end"]][-1]
+        around = [each for each in blocks.values() if each["path"] == path and each["start"] <= line <= each["end"]]
+        block = [each for each in around if each["kind"] != "chunk" or is_prose(path)][-1]  # Markup is its file's.
         if not holds(*claim, block, blocks, edges):
             drawn = [(rel, dst, row["certain"]) for (src, rel, dst), row in edges.items() if src == block["id"]]
             broken.append(f"{path}:{line} {' '.join(claim)}, but {block['id']} has {drawn}")

@@ -1,10 +1,11 @@
 """Cuts a text that has no structure into chunks that join back to the whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from kenning.model.blocks import Block, Kind
 from kenning.parse.facts import Parsed
 from kenning.parse.outline import OutlineBuilder, one_line
+from kenning.text.lines import LineTable
 
 CHUNK_SIZE = 2000
 _PREVIEW = 80
@@ -25,12 +26,16 @@ def _after(text: str, begin: int, stop: int, *endings: str) -> int:
     return max((at + len(ending) for ending in endings if (at := text.rfind(ending, begin, stop)) > begin), default=0)
 
 
+def chunks(path: str, text: str, stretches: Iterable[tuple[int, int]]) -> Iterator[Block]:
+    """The chunks of some stretches of a file."""
+    lines = LineTable(text)
+    spans = ((at + begin, at + stop) for at, end in stretches for begin, stop in chunk_spans(text[at:end]))
+    for number, (begin, stop) in enumerate(spans, 1):
+        start, end = lines.line(begin), lines.line(stop - 1)
+        preview = one_line(text[begin:stop].lstrip().partition("\n")[0][:_PREVIEW])
+        yield Block(f"{path}#{number}", Kind.CHUNK, path, "", start, end, begin, stop, path, preview)
+
+
 def chunked(path: str, text: str) -> Parsed:
     """A file as nothing but chunks."""
-    outline = OutlineBuilder(path, text)
-    blocks = outline.finish()
-    for number, (begin, stop) in enumerate(chunk_spans(text), 1):
-        start, end = outline.lines.line(begin), outline.lines.line(stop - 1)
-        preview = one_line(text[begin:stop].lstrip().partition("\n")[0][:_PREVIEW])
-        blocks.append(Block(f"{path}#{number}", Kind.CHUNK, path, "", start, end, begin, stop, path, preview))
-    return Parsed(blocks)
+    return Parsed([*OutlineBuilder(path, text).finish(), *chunks(path, text, [(0, len(text))])])

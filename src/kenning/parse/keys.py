@@ -11,7 +11,6 @@ from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP
 from kenning.parse.outline import OutlineBuilder, OutlineEntry
-from kenning.parse.specs import spec_of
 from kenning.text.secrets import without_tokens
 
 # Settings, schemas and routes stay within these. What does not is bulk data, which chunks serve better.
@@ -90,7 +89,7 @@ class DataLanguage(Language):
         first = start = lines.line(key.begin)
         floor = parent.header[1] if parent.header else 0
         lead = text[lines.begin(first) : key.begin]
-        mark = spec_of(outline.path).comments[0]
+        mark = self.spec.comments[0]
         # A comment at the key's own indentation is about it. One that is deeper ends the value before.
         while start - 1 > floor and not lead.strip() and text.startswith(lead + mark, lines.begin(start - 1)):
             start -= 1

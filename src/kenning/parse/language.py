@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from copy import copy
+from typing import NamedTuple, Protocol, Self, TypeVar
 
 from kenning.model.blocks import Block
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Parsed
+from kenning.parse.specs import TEXT, Spec
 
 T = TypeVar("T")
 
@@ -43,6 +45,8 @@ class Rebinding(NamedTuple):
 class Language(ABC):
     """The parser of a language. Its module exposes an instance as `LANGUAGE`, and `parse.specs` has the rest."""
 
+    spec = TEXT
+    """That of the files which it reads, whatever their paths suggest."""
     constructors: tuple[str, ...] = ()
     """The methods that calling a class runs."""
     call_operator: str | None = None
@@ -55,6 +59,12 @@ class Language(ABC):
     """The methods of the standard collections that return an element."""
     collection_methods: frozenset[str] = frozenset()
     """The methods of the standard collections that return a collection of the same elements."""
+
+    def of(self, spec: Spec) -> Self:
+        """The same parser for one of the languages that share it."""
+        language = copy(self)
+        language.spec = spec
+        return language
 
     @abstractmethod
     def parse(self, path: str, text: str) -> Parsed:

@@ -9,7 +9,6 @@ from tree_sitter import Node
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, Rebinding, nameless
-from kenning.parse.specs import spec_of
 from kenning.parse.syntax import (
     best_tree,
     flatten,
@@ -39,10 +38,14 @@ class TreeLanguage(Language):
 
     def tree(self, path: str, text: str) -> Node:
         """The root of a file's syntax tree."""
-        return best_tree(text, spec_of(path).grammars)
+        return best_tree(text, self.spec.grammars)
+
+    def new_walker(self, path: str, text: str) -> TreeWalker:
+        """What will walk that tree."""
+        return self.walker(path, text)
 
     def parse(self, path: str, text: str) -> Parsed:
-        root, walker = self.tree(path, text), self.walker(path, text)
+        root, walker = self.tree(path, text), self.new_walker(path, text)
         walker.walk(root)
         return walker.names.finish(self.problem(root, text))
 
@@ -57,7 +60,7 @@ class TreeLanguage(Language):
             yield nameless(flatten(self.nodes_of(root, block), self.expand), name)
 
     def rebindings(self, path: str, text: str) -> Iterator[Rebinding]:
-        spec = spec_of(path)
+        spec = self.spec
         if not spec.rebindings:
             return
         # A query runs only on a tree of its own grammar, so the one that reads the file best must be known.

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, count
 from operator import add
 
@@ -34,6 +34,17 @@ def line_end(text: str) -> str:
 def differ(one: str, other: str) -> bool:
     """Whether two texts differ by more than their line ends, which editors and checkouts change as they please."""
     return one != other and split_lines(one) != split_lines(other)
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """`text` with spaces in some stretches, which may overlap. No line and no offset moves."""
+    parts, done = [], 0
+    for begin, stop in sorted(spans):
+        if stop > done:
+            lines = text[max(begin, done) : stop].split("\n")
+            parts += text[done:begin], "\n".join([" " * len(line) for line in lines])
+            done = stop
+    return "".join([*parts, text[done:]])
 
 
 class LineTable:

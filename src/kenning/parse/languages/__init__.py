@@ -11,7 +11,7 @@ from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
-from kenning.parse.specs import is_prose, spec_of
+from kenning.parse.specs import Spec, is_prose, spec_of
 from kenning.text.conflicts import conflict_line
 
 PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
@@ -20,8 +20,7 @@ PARSER_FAILURES = (PastLimit, RecursionError, AttributeError, LookupError, StopI
 
 def language_of(path: str) -> Language:
     """The language that parses `path`."""
-    spec = spec_of(path)
-    return _load(spec.parser or spec.name)
+    return language_for(spec_of(path))
 
 
 def parse(path: str, text: str) -> Parsed:
@@ -57,9 +56,10 @@ def _reason(failure: Exception) -> str:
 
 
 @cache
-def _load(name: str) -> Language:
-    language: Language = import_module(f"{__name__}.{name}").LANGUAGE
-    return language
+def language_for(spec: Spec) -> Language:
+    """The parser of a language."""
+    language: Language = import_module(f"{__name__}.{spec.parser or spec.name}").LANGUAGE
+    return language.of(spec)
 
 
 def _conflict(path: str, text: str) -> str | None:

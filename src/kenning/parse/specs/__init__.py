@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, RECORDS, place_of
+from kenning.parse.specs.hosts import HOSTS
 from kenning.parse.specs.spec import SLASHES, Grammar as Grammar, Spec as Spec
 from kenning.parse.specs.walked import WALKED
 
@@ -25,11 +26,12 @@ SPECS = (
     Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",), rebinds=True, document_separator=r"(?m)^---"),
     TOML,
     *WALKED,
+    *HOSTS,
 )
 
 # The languages that have no parser, and so no spec.
 _OTHER_CODE = (
-    *(".pyx", ".vue", ".svelte", ".kt", ".kts", ".scala", ".fs", ".m", ".mm", ".swift", ".lua", ".pl", ".ex", ".exs"),
+    *(".pyx", ".kt", ".kts", ".scala", ".fs", ".m", ".mm", ".swift", ".lua", ".pl", ".ex", ".exs"),
     *(".erl", ".hs", ".ml", ".clj", ".dart", ".zig", ".jl", ".r", ".sh", ".bash", ".sql"),
 )
 _OTHER_PROSE = (".txt", ".adoc", ".org")

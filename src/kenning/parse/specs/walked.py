@@ -48,7 +48,7 @@ JAVASCRIPT = Spec(
     "javascript",
     (".js", ".jsx", ".mjs", ".cjs"),
     family="javascript",
-    kin=(".vue", ".svelte", ".astro"),
+    kin=(".astro",),
     grammars=(Grammar("tree_sitter_javascript"), _TSX),  # Most of Flow's annotations are also TypeScript's.
     scheme="js1",
     comments=SLASHES,

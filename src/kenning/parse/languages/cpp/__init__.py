@@ -12,7 +12,6 @@ from kenning.parse.languages.cpp import includes, lexing
 from kenning.parse.languages.cpp.damage import damage
 from kenning.parse.languages.cpp.masking import masked
 from kenning.parse.languages.cpp.walker import CppWalker
-from kenning.parse.specs import spec_of
 from kenning.parse.syntax import best_tree
 
 
@@ -27,7 +26,7 @@ class Cpp(GlobalLanguage):
 
     def tree(self, path: str, text: str) -> Node:
         """A header may be C, and name something `new`. A file with any other suffix is in the language that it says."""
-        grammars = spec_of(path).grammars
+        grammars = self.spec.grammars
         return best_tree(masked(text), grammars if path.lower().endswith((".c", ".h")) else grammars[:1])
 
     def problem(self, root: Node, text: str) -> str | None:

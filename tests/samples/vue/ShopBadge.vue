@@ -1,0 +1,1 @@
+<template><i>new</i></template>

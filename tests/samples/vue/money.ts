@@ -1,0 +1,3 @@
+export function euros(cents: number) { return cents / 100; }
+export class Line { total() { return 1; } }
+export const dated = { methods: { today() { return 1; } } };
