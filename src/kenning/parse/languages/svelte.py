@@ -8,7 +8,6 @@ from kenning.parse.languages.markup import Expression, Scanner, Tag
 
 _KEYWORD = re.compile(r"\s*+([#:@]\w++|/\w++\s*+$|(?:const|let)(?=\s))(?:(?<=:else)\s++if\b)?")
 _LAST_AS = re.compile(r"(.*)\sas\s(.*)", re.DOTALL)
-_KEY = re.compile(r"(?<=[\w$\]}])\s*+\(")
 _NAMING = re.compile(r"(?:use|transition|in|out|animate):([\w$.]+)(?:\|.*)?")
 _SHORTHAND = re.compile(r"(?:bind|class|style):([^\W\d][\w$]*)")
 _BLOCK = "#"
@@ -46,17 +45,10 @@ class Svelte(Component):
             for expression in part.expressions:
                 _expression(expression, writer)
         if part.is_empty != part.is_end and writer.is_in(part.name):
-            _leave(part.name, part.stop - 1, writer)
+            writer.close(part.name, part.stop - 1)
 
-    def finish(self, writer: MarkupWriter, at: int) -> None:
-        _leave(None, at, writer)
-
-
-def _leave(name: str | None, at: int, writer: MarkupWriter) -> None:
-    """An element may be left open, and a block may not."""
-    for opened, begin in writer.leave(name, at):
-        if opened == _BLOCK:
-            writer.transcript.complain(begin)
+    def must_end(self, name: str) -> bool:
+        return name == _BLOCK
 
 
 def _expression(expression: Expression, writer: MarkupWriter) -> None:
@@ -68,7 +60,7 @@ def _expression(expression: Expression, writer: MarkupWriter) -> None:
     if keyword[0] in ":/":
         if not writer.is_in(_BLOCK):
             writer.transcript.complain(at)
-        writer.leave(_BLOCK, at)
+        writer.close(_BLOCK, at)
     if keyword[0] in "#:":
         writer.enter(_BLOCK, at, _open(keyword[1:], code, at, writer))
     elif keyword in ("@const", "const", "let"):
@@ -85,13 +77,23 @@ def _open(keyword: str, code: str, at: int, writer: MarkupWriter) -> str:
     if keyword in ("then", "catch"):
         return writer.bind(code, at)
     if keyword == "each" and (loop := _LAST_AS.match(code)):
-        key = _KEY.search(loop[2]) if "=" not in loop[2].partition("(")[0] else None
-        closer = writer.bind(loop[2][: key.start() if key else None], at + loop.start(2), Expression(loop[1], at))
-        writer.use(loop[2][key.start() :] if key else "", at + loop.start(2))
+        key = loop[2][_start_of_key(loop[2]) :]
+        closer = writer.bind(loop[2].removesuffix(key), at + loop.start(2), Expression(loop[1], at))
+        writer.use(key, at + loop.end() - len(key))
         return closer
     value, *names = re.split(r"\s(?:then|catch)\b", code, maxsplit=1) if keyword == "await" else [code]
     writer.use(value, at)
     return writer.bind("".join(names), at + len(value))
+
+
+def _start_of_key(names: str) -> int:
+    """Where the `(key)` starts that may follow the patterns of an `each`."""
+    depth = 0
+    for at, character in enumerate(names):
+        if character == "(" and not depth:
+            return at
+        depth += (character in "[{") - (character in "]}")
+    return len(names)
 
 
 LANGUAGE = Svelte()

@@ -8,6 +8,7 @@ from kenning.parse.languages.markup import Attribute, Expression, Scanner, Tag, 
 
 _LOOP = re.compile(r"\s*+(.*?)\s(?:in|of)\s(.*)", re.DOTALL)
 _STYLE_BINDING = re.compile(r"""\bv-bind\(\s*+(?:"([^"]*+)"|'([^']*+)'|([\w$.]++))""")
+_MAY_STAY_OPEN = frozenset({"p", "li", "dd", "dt", "option", "tr", "td", "th", "thead", "tfoot", "colgroup"})
 _BUILT_IN = frozenset({"if", "else-if", "else", "show", "bind", "model", "text", "html", "once", "memo", "cloak"})
 
 
@@ -22,9 +23,7 @@ class Vue(Component):
             elif part.name == "template" and (depth or part.get("lang") in (None, "html")):
                 depth = max(0, depth - 1) if part.is_end else depth + (not part.is_empty)
                 yield part
-            elif part.is_end or (not depth and part.name == "script"):
-                yield part
-            elif depth and part.name not in ("script", "style") and part.get("v-pre") is None:
+            elif part.is_end or (_is_compiled(part) if depth else part.name == "script"):
                 yield part
             else:
                 content = scanner.content(part)
@@ -47,7 +46,15 @@ class Vue(Component):
             closer += "".join(writer.bind(each.value, each.at) for each in slots if each.value)
             writer.enter(part.name, part.begin, closer)
         if part.is_empty != part.is_end and writer.is_in(part.name):
-            writer.leave(part.name, part.stop - 1)
+            writer.close(part.name, part.stop - 1)
+
+    def must_end(self, name: str) -> bool:
+        return name not in _MAY_STAY_OPEN
+
+
+def _is_compiled(tag: Tag) -> bool:
+    is_skipped = tag.get("v-pre") is not None and not tag.is_empty
+    return tag.name not in ("script", "style") and not is_skipped
 
 
 def _loop(attribute: Attribute, writer: MarkupWriter) -> str:

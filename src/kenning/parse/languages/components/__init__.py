@@ -1,7 +1,7 @@
 """What Vue and Svelte share: a file is one component, made of scripts and of markup that uses them."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kenning.parse.hosting import Host
 from kenning.parse.languages.components.scripts import MARKUP, TAG, ComponentScript
@@ -16,8 +16,8 @@ _PLAIN = ("js", "jsx", "javascript", "babel")
 class MarkupWriter:
     """Writes what markup does as statements. Where markup binds names, they are the parameters of a function."""
 
-    def __init__(self, transcript: Transcript) -> None:
-        self.transcript = transcript
+    def __init__(self, transcript: Transcript, must_end: Callable[[str], bool]) -> None:
+        self.transcript, self._must_end = transcript, must_end
         self._open: list[tuple[str, int, str]] = []
         """The name, offset and closing code of each element or block that has not ended."""
 
@@ -46,17 +46,16 @@ class MarkupWriter:
         """Whether such an element or block has not ended."""
         return any(name == each for each, _, _ in reversed(self._open))
 
-    def leave(self, name: str | None, at: int) -> list[tuple[str, int]]:
-        """End the innermost of that name, or all. Returns the name and offset of each that was still open in it."""
-        left = []
+    def close(self, name: str | None, at: int) -> None:
+        """End the innermost of that name, or all, with whatever is still open in it."""
         while self._open:
             opened, begin, closer = self._open.pop()
             if closer:
                 self.transcript.write(at, closer)
             if opened == name:
                 break
-            left.append((opened, begin))
-        return left
+            if self._must_end(opened):
+                self.transcript.complain(begin)
 
 
 class Component(Host):
@@ -75,9 +74,9 @@ class Component(Host):
     def write(self, part: Tag | Expression, writer: MarkupWriter) -> None:
         """Write one piece of markup."""
 
-    def finish(self, writer: MarkupWriter, at: int) -> None:
-        """End all that is open at the end of the text."""
-        writer.leave(None, at)
+    @abstractmethod
+    def must_end(self, name: str) -> bool:
+        """Whether it is an error to leave such an element or block open."""
 
     def transcribe(self, text: str) -> Transcript:
         scanner, transcript = Scanner(text, self.has_single_braces), Transcript(text, self.guest)
@@ -91,11 +90,11 @@ class Component(Host):
                 transcript.guest = self.guest.of(TYPESCRIPT)
             if language in (*_TYPED, *_PLAIN):
                 transcript.copy(part.stop, code)
-        writer = MarkupWriter(transcript)
+        writer = MarkupWriter(transcript, self.must_end)
         transcript.write(0, f";{MARKUP}: {{")
         for part in markup:
             self.write(part, writer)
-        self.finish(writer, len(text))
+        writer.close(None, len(text))
         transcript.write(len(text), "}")
         transcript.unsaid += scanner.comments
         if scanner.unclosed is not None:
