@@ -38,7 +38,7 @@ def differ(one: str, other: str) -> bool:
 
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """`text` with spaces in some stretches, which may overlap. No line and no offset moves."""
-    parts, done = [], 0
+    parts, done = list[str](), 0
     for begin, stop in sorted(spans):
         if stop > done:
             lines = text[max(begin, done) : stop].split("\n")
