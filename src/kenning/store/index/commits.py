@@ -1,4 +1,7 @@
-"""Remembers which paths each commit changed. It holds no message and no text, and all work trees share it."""
+"""Remembers which paths each commit changed, and hashes of its subject's words.
+
+It holds no message and no text, and all work trees share it.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress

@@ -62,6 +62,14 @@ class Postings:
                 break
         return found or set()
 
+    def present(self, terms: Iterable[str]) -> list[str]:
+        """Those of many terms that some file has, sorted. Most are expected to be absent."""
+        by_key = {term_key(term): term for term in terms}
+        sql = f"""SELECT DISTINCT value FROM segments CROSS JOIN json_each(?)
+                  CROSS JOIN postings ON segment_and_term = segment << {_TERM_BITS} | value"""
+        stored = (by_key[each] for each in self._database.column(sql, str(list(by_key))))
+        return sorted(filter(self.in_files, stored))
+
     def _list(self, column: str, term: str) -> "array[int]":
         sql = f"""SELECT {column} FROM segments CROSS JOIN postings ON segment_and_term = segment << {_TERM_BITS} | ?
                   ORDER BY segment"""
