@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind, foremost, primary
 from kenning.model.errors import AmbiguousId, BadRequest, OutOfScope, Refused, UnknownId
 from kenning.model.ids import (
     file_id,
@@ -134,13 +134,15 @@ def _inside(snapshot: Snapshot, file: Block, separator: str, rest: str) -> list[
     blocks = snapshot.blocks_in(file.path)[1:]
     if separator == "#":
         return [block for block in blocks if rest.lower() in (block.name.lower(), block.id.partition("#")[2])]
-    return [block for block in blocks if f".{qualified_name(block)}".endswith("." + rest.removesuffix("()"))]
+    suffix = "." + rest.removesuffix("()")
+    return foremost([block for block in blocks if f".{qualified_name(block)}".endswith(suffix)])
 
 
 def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
     last, suffix = name.rpartition(".")[2], "." + name
     definitions = [block for block in snapshot.blocks_named(last) if block.kind in DEFINITIONS]
-    if found := [block for block in definitions if f".{dotted_name(block)}".endswith(suffix)]:
+    defined = [block for block in definitions if f".{dotted_name(block)}".endswith(suffix)]
+    if found := primary(defined):
         return found
     packaged = (spec for spec in SPECS if spec.has_dotted_modules and spec.package_stem)
     bases = (stem + spec.suffixes[0] for spec in packaged for stem in (last, spec.package_stem))
@@ -148,9 +150,9 @@ def _by_name(snapshot: Snapshot, name: str) -> list[Block]:
     if found := [file for file in files if file.kind is Kind.FILE and f".{dotted_name(file)}".endswith(suffix)]:
         return found
     if found := [block for block in definitions if is_exported_as(block, name)]:
-        return found
+        return foremost(found)
     named = (block for block in snapshot.blocks_named(name) if block.name == name)
-    return [block for block in named if block.kind is not Kind.FILE and not _names_a_file(block)]
+    return primary(block for block in named if block.kind is not Kind.FILE and not _names_a_file(block)) or defined
 
 
 def _names_a_file(block: Block) -> bool:

@@ -30,6 +30,8 @@ class Outline(Listing[Heading]):
     """An outline. When it is cut, `folders` says where the rest is."""
 
     folders: tuple[Folder, ...] = ()
+    fields: int = 0
+    """How many fields of structs it leaves out. The outline of their struct has them, as has one with no limit."""
 
 
 def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int | None) -> Outline:
@@ -40,7 +42,8 @@ def outline(snapshot: Snapshot, name: str | None, depth: int | None, limit: int 
     if folder is not None:
         return _of_files(snapshot, folder, (depth or 1) - 1, limit)
     found = [each for block in look_up_all(snapshot, name) for each in _levels(snapshot.within(block), depth)]
-    return Outline(**vars(bounded(found, limit, lambda each: _heading(snapshot, *each))))
+    kept = [(block, level) for block, level in found if not block.is_field or level < 2 or depth or limit is None]
+    return Outline(**vars(bounded(kept, limit, lambda each: _heading(snapshot, *each))), fields=len(found) - len(kept))
 
 
 def _of_files(snapshot: Snapshot, folder: str, depth: int, limit: int | None) -> Outline:

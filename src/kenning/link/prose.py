@@ -9,7 +9,7 @@ from functools import cached_property
 from kenning.link.memory import remembered
 from kenning.link.questions import Questions
 from kenning.link.values import Target
-from kenning.model.blocks import DEFINITIONS, Block, Kind
+from kenning.model.blocks import DEFINITIONS, Block, Kind, foremost
 from kenning.model.edges import ANCHOR
 from kenning.model.ids import slug, split_id
 from kenning.model.names import is_exported_as
@@ -151,7 +151,7 @@ class ProseLinker:
         *owners, bare = name.split(".")
         named = [each for each in self.questions.blocks_named(bare) if each.kind in DEFINITIONS and each.name == bare]
         if not owners:
-            return named
+            return foremost(named)
         named = [each for each in named if owners[-1] in each.id]
         exact = [each for each in named if f".{dotted_name(each)}".endswith("." + name)]
-        return exact or [each for each in named if is_exported_as(each, name)]
+        return foremost(exact or [each for each in named if is_exported_as(each, name)])

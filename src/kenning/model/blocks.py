@@ -1,5 +1,6 @@
 """Blocks: the nodes of the graph."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -51,6 +52,13 @@ class Block:
     """The lines that hold nothing but the doc comment."""
     test: bool = False
     """Whether a test runner would collect it."""
+    secondary: bool = False
+    """Whether it is a detail of the block around it, as a struct's field is. It yields ids and names to the others."""
+
+    @property
+    def is_field(self) -> bool:
+        """Whether it is a field that outlines leave to its struct."""
+        return self.secondary and self.kind is Kind.VARIABLE
 
     @property
     def size(self) -> int:
@@ -60,3 +68,13 @@ class Block:
     def encloses(self, other: "Block") -> bool:
         """Whether `other` is this block or lies inside it."""
         return self.path == other.path and self.begin <= other.begin and other.stop <= self.stop
+
+
+def primary(blocks: Iterable[Block]) -> list[Block]:
+    """The blocks that make up a file's shape, which fingerprints and skeletons record."""
+    return [block for block in blocks if not block.secondary]
+
+
+def foremost(namesakes: list[Block]) -> list[Block]:
+    """What a name means: a secondary block only if no other has that name."""
+    return primary(namesakes) or namesakes

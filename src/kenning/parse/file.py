@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import Block, Kind, primary
 from kenning.model.ids import version_of
 from kenning.model.scope import Omission
 from kenning.model.stored import DOCUMENT, is_stored
@@ -111,6 +111,11 @@ class ParsedFile:
         for position, begin, stop in pieces(self.blocks) if self.blocks else ():
             own[self.blocks[position].id] += filter(str.strip, split_lines(self.text[begin:stop]))
         return own
+
+    @cached_property
+    def coarse(self) -> "ParsedFile":
+        """The same file without its secondary blocks, whose lines go to the blocks around them."""
+        return ParsedFile.of_text(self.path, self.text, primary(self.blocks))
 
     @cached_property
     def plain(self) -> str:

@@ -1,6 +1,8 @@
 """Collects a file's blocks as a parser finds them, and gives them their ids."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from kenning.model.blocks import Block, Kind, Lines
@@ -33,6 +35,7 @@ class OutlineEntry:
     id: str = ""
     takes: Parameters | None = None
     """Lets a `chains.call` choose it, or pass it over."""
+    secondary: bool = False
 
 
 class OutlineBuilder:
@@ -43,13 +46,22 @@ class OutlineBuilder:
         self.lines = LineTable(text)
         self.file = OutlineEntry(Kind.FILE, path.rpartition("/")[2], 1, self.lines.count, id=path)
         self._entries: list[OutlineEntry] = []
+        self._in_secondary = False
 
     def add(self, entry: OutlineEntry) -> OutlineEntry:
         """Add a block. Without a parent, it lies directly in the file."""
         entry.parent = entry.parent or self.file
         entry.end = max(entry.start, min(entry.end, self.lines.count))
+        entry.secondary |= self._in_secondary
         self._entries.append(entry)
         return entry
+
+    @contextmanager
+    def secondary(self) -> Iterator[None]:
+        """Make all the blocks that are added meanwhile secondary."""
+        outer, self._in_secondary = self._in_secondary, True
+        yield
+        self._in_secondary = outer
 
     def add_sections(self, headings: list[tuple[int, str, Lines]]) -> list[OutlineEntry]:
         """Add a section for each `(level, title, heading's lines)`. It runs to the next heading that is no deeper."""
@@ -70,11 +82,11 @@ class OutlineBuilder:
     def finish(self) -> list[Block]:
         """The blocks, in the order that `Parsed` promises."""
         self._entries.sort(key=lambda entry: (entry.start, -entry.end))
-        shared = Counter(entry.qualified for entry in self._entries)
+        shared = Counter((entry.qualified, entry.secondary) for entry in self._entries)
         taken: set[str] = set()
         ties: Counter[str] = Counter()
-        for entry in self._entries:
-            first, tie, ordinal = self._spelling(entry, overloaded=shared[entry.qualified] > 1)
+        for entry in sorted(self._entries, key=lambda entry: entry.secondary):
+            first, tie, ordinal = self._spelling(entry, overloaded=shared[entry.qualified, entry.secondary] > 1)
             entry.id = first
             while entry.id in taken:
                 entry.id = f"{first}{tie}{ordinal + ties[first]}"
@@ -104,6 +116,7 @@ class OutlineBuilder:
             entry.header,
             entry.doc,
             entry.test,
+            entry.secondary,
         )
 
 

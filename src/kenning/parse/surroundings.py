@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import Block, Kind, primary
 from kenning.model.names import qualified_name
 from kenning.parse.canonical import canonical
 from kenning.parse.fingerprints import fingerprint, fingerprints
@@ -16,6 +16,7 @@ from kenning.text.lines import split_lines
 
 def surroundings(text: str, blocks: Sequence[Block], imports: Mapping[str, Sequence[int]], block: Block) -> str:
     """A hash of the comments that are code for one of a file's blocks, and of what else replaces or alters it."""
+    blocks = blocks if block.secondary else primary(blocks)
     tokens = list(_directives(text, blocks, block))
     if block.kind is not Kind.FILE and "::" in block.id:
         tokens += _redefinitions(text, blocks, imports, block)

@@ -24,6 +24,8 @@ from kenning.parse.syntax import (
 )
 from kenning.parse.walking import TreeWalker
 
+_FIELDS = frozenset({"field_declaration"})
+
 
 class TreeLanguage(Language):
     """A subclass names its walker, and says what its formatters may change."""
@@ -73,7 +75,8 @@ class TreeLanguage(Language):
     def nodes_of(self, root: Node, block: Block) -> list[Node]:
         """The nodes that a block's fingerprint covers."""
         around = nodes_around(root, block) if self.definitions and block.kind in DEFINITIONS else ()
-        found = [node for node in around if node.type in self.definitions and _defines(node, block)]
+        kinds = _FIELDS if block.is_field else self.definitions
+        found = [node for node in around if node.type in kinds and _defines(node, block)]
         # A constructor has the name of the class around it.
         return [found[-1 if block.kind in CALLABLES else 0]] if found else nodes_within(root, block)
 

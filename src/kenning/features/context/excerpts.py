@@ -85,8 +85,9 @@ class Excerpts:
         return sum(len(lines[number - 1].strip()) + 1 for number in numbers if number <= len(lines))
 
     def outline(self, block: Block) -> frozenset[int]:
-        """The declarations and headings of a block and of all inside it."""
-        return frozenset(number for each in self._snapshot.within(block) for number in span(each.header))
+        """The declarations and headings of a block and of all inside it, but for the fields of structs."""
+        declared = (each for each in self._snapshot.within(block) if each == block or not each.is_field)
+        return frozenset(number for each in declared for number in span(each.header))
 
     def lead(self, block: Block, why: str, number: int | None = None) -> Candidate:
         """A block as one of its lines, such as the one that draws an edge, or else the first of its declaration."""

@@ -8,7 +8,7 @@ from kenning.features.context.excerpts import CONTAINERS, Excerpts
 from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.search import Area, area_of
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import CALLABLES, Block, Kind
+from kenning.model.blocks import CALLABLES, Block, Kind, primary
 from kenning.model.edges import Edge
 
 WHOLE = (Level.FULL, Level.CODE)
@@ -38,7 +38,7 @@ class Expansion:
         if file and file.omission:
             why = ", ".join(filter(None, (why, f"known by path only: {file.omission}")))
             return Candidate(block, Role.TARGET, (Level.REFERENCE,), why)
-        if block.kind in CONTAINERS and any(each.header for each in self._snapshot.children(block)):
+        if block.kind in CONTAINERS and any(each.header for each in primary(self._snapshot.children(block))):
             return Candidate(block, Role.TARGET, SIGNATURE, why, lines=self._excerpts.outline(block))
         levels = (Level.FULL, Level.REFERENCE) if block.parent is None else (Level.FULL,)
         return Candidate(block, Role.TARGET, levels, why)

@@ -41,7 +41,14 @@ class LinkRules:
             links += self._dispatchers(block) if block.kind is Kind.METHOD else ()
             links += self._reflectors(block, self._is_orphan(block, links))
             links += self._unseen(block, self._is_orphan(block, links))
+        if block.secondary and block.parent and not block.test:
+            links += self._holders(block, self._structure.block(block.parent))
         return links
+
+    def _holders(self, block: Block, parent: Block) -> Iterator[WalkLink]:
+        """A library that is given a struct or an object may use any of its members."""
+        if block.is_field or parent.kind in (*CALLABLES, Kind.VARIABLE):
+            yield guess(parent.id, "contains", block.id, "implicit")
 
     def _only_stores(self, maker: WalkLink) -> bool:
         """Whether a file's own code names a class without calling it, which makes no instance on import."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from kenning.features.notes.library import Library
 from kenning.features.notes.substance import substance_fingerprint
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import Block, Kind, primary
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
 from kenning.model.notes import Claim
@@ -28,7 +28,7 @@ def fingerprints_in(text: str, blocks: Sequence[Block], wanted: Sequence[Block])
 
 
 def _of_file(text: str, blocks: Sequence[Block]) -> str:
-    declared = [block for block in blocks if "::" in block.id and block.kind is not Kind.KEY]
+    declared = [block for block in primary(blocks) if "::" in block.id and block.kind is not Kind.KEY]
     if not declared:
         return fingerprint("words1", text.split())
     # A variable's signature has its value, and a formatter may change any signature's spaces, quotes and brackets.

@@ -29,6 +29,8 @@ def _outline(outline: Outline) -> Iterator[str]:
         line = f"{item.id} {item.start} {item.tokens}t" if item.kind == "section" else described(item)
         yield " " * item.depth + one_line(line.removeprefix(item.path) if item.depth else line)
     yield from (f"{one_line(folder.path)} {counted(folder.files, 'file')}" for folder in outline.folders)
+    if outline.fields:
+        yield f"{counted(outline.fields, 'field')} left out; outline a struct, or use --all"
     yield from cut(outline.more) if outline.items or outline.more else ["no files"]
 
 

@@ -57,7 +57,7 @@ def file_rows(file: File, parsed: Parsed | None) -> FileRows:
             key(block.id),
             slots.get(block.parent or ""),
             *(block.id, block.kind.value, block.name, block.start, block.end, block.begin, block.stop),
-            *(block.signature, *(block.header or (0, 0)), *(block.doc or (0, 0)), block.test),
+            *(block.signature, *(block.header or (0, 0)), *(block.doc or (0, 0)), block.test, block.secondary),
         )
         for position, block in enumerate(parsed.blocks)
     ]

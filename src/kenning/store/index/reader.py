@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _BLOCKS = f"""
 SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.signature,
-       b.head, b.head_end, b.doc, b.doc_end, b.test
+       b.head, b.head_end, b.doc, b.doc_end, b.test, b.secondary
 FROM blocks b JOIN files f ON f.number = b.slot >> {POSITION_BITS} LEFT JOIN blocks p ON p.slot = b.parent
 """
 _UNDER = "path >= ?1 AND path < ?1 || char(1114111) AND stamp NOT NULL"

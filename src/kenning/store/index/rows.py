@@ -52,8 +52,8 @@ def slot(number: int, position: int = 0) -> int:
 
 def block_from(row: Row) -> Block:
     """The block in a row as `Reader` selects it."""
-    id, kind, path, name, start, end, begin, stop, parent, signature, head, head_end, doc, doc_end, test = row
+    id, kind, path, name, start, end, begin, stop, parent, signature, head, head_end, doc, doc_end, *flags = row
     header, doc_lines = (head, head_end) if head else None, (doc, doc_end) if doc else None
     return Block(
-        id, _KINDS[kind], path, name, start, end, begin, stop, parent, signature, header, doc_lines, bool(test)
+        id, _KINDS[kind], path, name, start, end, begin, stop, parent, signature, header, doc_lines, *map(bool, flags)
     )

@@ -13,7 +13,7 @@ CREATE INDEX files_by_path ON files (path, stamp);
 CREATE TABLE blocks (
     slot INTEGER PRIMARY KEY, key INTEGER NOT NULL, parent INTEGER, id TEXT NOT NULL, kind TEXT NOT NULL,
     name TEXT NOT NULL, start INTEGER, end INTEGER, begin INTEGER, stop INTEGER, signature TEXT,
-    head INTEGER, head_end INTEGER, doc INTEGER, doc_end INTEGER, test INTEGER
+    head INTEGER, head_end INTEGER, doc INTEGER, doc_end INTEGER, test INTEGER, secondary INTEGER
 );
 CREATE INDEX blocks_by_key ON blocks (key);
 CREATE INDEX blocks_by_name ON blocks (name COLLATE NOCASE);

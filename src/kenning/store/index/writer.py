@@ -56,7 +56,9 @@ class Writer:
             file.folder_mode,
         )
         database.run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
-        database.run_many("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", laid_out.blocks)
+        database.run_many(
+            "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", laid_out.blocks
+        )
         self._totals.update(block[4] for block in laid_out.blocks)
         if laid_out.facts:
             database.run("INSERT INTO facts VALUES (?, ?, ?, ?)", file.number, *laid_out.facts)

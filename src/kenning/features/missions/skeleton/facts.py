@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from enum import StrEnum
 
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
+from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind, primary
 from kenning.model.ids import normal, version_of
 from kenning.parse.specs import SCHEMA_SUFFIXES
 from kenning.text.lines import split_lines
@@ -65,14 +65,14 @@ class Fact:
 
 def facts_of(snapshot: Snapshot, path: str) -> list[Fact]:
     """A file's facts: its path and imports, and then the rest block by block."""
-    blocks, lines = snapshot.blocks_in(path), split_lines(without_tokens(snapshot.file_text(path)))
+    blocks, lines = primary(snapshot.blocks_in(path)), split_lines(without_tokens(snapshot.file_text(path)))
     owners = {number: block for block in blocks for number in range(block.start, block.end + 1)}
     found = [Fact(path, Surface.PATH, "")]
     found += (Fact(path, Surface.IMPORT, text) for text in _imports(snapshot, path, lines))
     if path.lower().endswith(SCHEMA_SUFFIXES):
         return [*found, *(Fact(path, Surface.SCHEMA, text) for text in map(plain, lines) if text)]
     by_id, parents = {block.id: block for block in blocks}, {block.parent for block in blocks}
-    own = snapshot.parsed_file(path).own_lines
+    own = snapshot.parsed_file(path).coarse.own_lines
     is_code = any(block.kind in DEFINITIONS for block in blocks) or len(found) > 1
     tested = {inner.id for block in blocks if block.test for inner in snapshot.within(block)}
     for block in blocks:

@@ -112,7 +112,7 @@ def _found(snapshot: Snapshot, paths: Sequence[str], open_: Region) -> Iterator[
         opened: dict[str | None, bool] = {None: open_.holds(path)}
         for block in blocks:
             opened[block.id] = opened[block.parent] or block.id in open_.ids
-        bodies = snapshot.parsed_file(path).own_lines
+        bodies = snapshot.parsed_file(path).coarse.own_lines
         facts = (*facts_of(snapshot, path), *(body_of(name, lines) for name, lines in bodies.items() if lines))
         yield from ((fact, opened.get(fact.id, opened[None])) for fact in facts)
 

@@ -17,18 +17,22 @@ from kenning.parse.facts import Nature
 from kenning.parse.global_names import CONSTRUCTOR, enclosing, key_of
 from kenning.parse.languages.cpp import declarators
 from kenning.parse.languages.cpp.declarators import TYPE, Declarator, declarator, named, segments, value_of, word
+from kenning.parse.languages.cpp.defining_macros import defining_macros, whole_uses
 from kenning.parse.languages.cpp.expressions import THIS, CppExpressions
 from kenning.parse.outline import OutlineEntry
 from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, operands, source
 from kenning.parse.walking import seen_by
+from kenning.text.lines import LineTable
 
 _LINKED = chains.tagged("", "linked")
 """Ends the symbol that a definition is exported from. If other files may overload it, it has no other symbol."""
 _DECLARED = chains.tagged("", "declared")
 """Ends the symbol and key of a prototype in a namespace. Calls pass it by, so its definition uses it instead."""
+_GUESSED = chains.tagged("", "guessed")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".ipp", ".inl")
 _MACRO_HEAD = re.compile(r"([A-Z][A-Z0-9_]{2,}|Test)\s*\((.*)\)\s*", re.DOTALL)
+_CALL_HEAD = re.compile(r"(?:(?:static|inline)\s+)*(\w+)\s*\((.*)\)\s*", re.DOTALL)
 _MACRO_ARGUMENT = re.compile(r'(?<!\\)"((?:\\.|[^"\\])*)"|(\w+)')
 _TEST_MACRO = re.compile(r"(^|_)TEST(_|$)|^SCENARIO|^Test$")
 _TEST_FILE = re.compile(r"(^|/)(tests?/|test[^/]*$|[^/]*_tests?\.\w+$)")
@@ -65,6 +69,7 @@ class Functions(CppExpressions):
         self._is_header = path.endswith(_HEADERS)
         self._views: dict[str, LexicalScope] = {}
         self._data = text.encode()
+        self._macros = defining_macros(text)
         self._holds_tests = bool(_TEST_FILE.search(path))
         self._definitions: list[tuple[_Function, OutlineEntry, list[str]]] = []
         self._prototypes: list[_Function] = []
@@ -149,6 +154,9 @@ class Functions(CppExpressions):
             self.visit([body], inner)
         elif scope.prefix not in self.classes and (macro := _MACRO_HEAD.fullmatch(head)):
             self._macro_definition(node, macro, scope)
+        elif not declared.function and (macro := _CALL_HEAD.fullmatch(head)) and macro[1] in self._macros:
+            with self.outline.secondary():
+                self._macro_definition(node, macro, scope)
         elif declared.function and word(declared.name):
             self._define(node, declared, scope)
         else:
@@ -248,6 +256,27 @@ class Functions(CppExpressions):
         if has_fixture:
             self.record(names[0] + TYPE, node, seen_by(entry, scope))
         self.visit([node.child_by_field_name("body")], LexicalScope(self._view(names[:has_fixture], scope), entry))
+        if known := self._macros.get(macro[1]):
+            self._bind_spelt(known.function(macro[2]), entry, scope, known.is_static or self.is_internal(node, scope))
+        elif len(arguments) == 1 and not titles and not entry.test:
+            # The macro is another file's. If a prototype has the name that it is given, this may be that function.
+            self.declare(scope, entry.name + _LINKED + _GUESSED, entry, Nature.FUNCTION)
+            self.export(self.key(scope, entry.name), f"{scope.prefix}{entry.name}{_LINKED}{_GUESSED}{chains.MAYBE}")
+
+    def read_whole_macros(self, text: str) -> None:
+        """Add the functions that are no more than the use of a macro, which the grammar may never have seen."""
+        lines, scope = LineTable(self._data), self.names.file
+        for macro, use in whole_uses(text, self._macros):
+            name, span = macro.function(use[2].decode()), (lines.line(use.start()), lines.line(use.end() - 1))
+            entry = OutlineEntry(Kind.FUNCTION, name, *span, None, name, use[0].decode(), span, secondary=True)
+            self.outline.add(self.preambles.attach(entry))
+            self.names.refer(scope, use[1].decode() + chains.CALL, span[0], use.start(), src=entry)
+            self._bind_spelt(name, entry, scope, macro.is_static or use[0].startswith(b"static"))
+
+    def _bind_spelt(self, name: str, entry: OutlineEntry, scope: LexicalScope, is_internal: bool) -> None:
+        self.declare(scope, name, entry, Nature.FUNCTION)
+        if not is_internal:
+            self.publish(scope, name)
 
 
 def outermost(node: Node) -> Node:

@@ -41,6 +41,7 @@ class CppWalker(Functions):
         read_directives(self, self._text)
         super().walk(root)
         self.link()
+        self.read_whole_macros(self._text)
         for scope, symbol in self._forward:
             if symbol not in scope.bindings:
                 self.declare(scope, symbol, None, value=chains.space(self.key(scope, symbol)))

@@ -17,7 +17,7 @@ _BRACED = {"if_statement", "for_statement", "foreach_statement", "while_statemen
 
 
 class CSharp(GlobalLanguage):
-    """C#. The grammar reads the first branch of an `#if`, and keeps the others as plain text."""
+    """C#. Every branch of an `#if` is read."""
 
     walker = CSharpWalker
     constructors = (CONSTRUCTOR,)

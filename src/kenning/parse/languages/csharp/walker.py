@@ -10,6 +10,7 @@ from kenning.parse import chains
 from kenning.parse.facts import Nature, Parameters
 from kenning.parse.global_names import CONSTRUCTOR, enclosing, space_of
 from kenning.parse.languages.csharp import types
+from kenning.parse.languages.csharp.branches import later_branches
 from kenning.parse.languages.csharp.expressions import BASE, THIS, CSharpExpressions
 from kenning.parse.languages.csharp.types import NAMES, identifier, named, spelling, type_symbol, value_of
 from kenning.parse.outline import OutlineEntry
@@ -46,7 +47,8 @@ class CSharpWalker(CSharpExpressions):
             **dict.fromkeys(("namespace_declaration", "file_scoped_namespace_declaration"), self._namespace),
             "enum_member_declaration": self._enum_member,
             "using_directive": self._using,
-            "global_statement": lambda node, scope: self.visit(node.named_children, self._top_level),
+            "global_statement": self._statement,
+            "preproc_else": self._branches,
         }
 
     def walk(self, root: Node) -> None:
@@ -55,6 +57,14 @@ class CSharpWalker(CSharpExpressions):
         super().walk(root)
         for folder in (*folders(self.outline.path), ""):
             self.look_in(scope, chains.space(_GLOBAL_USINGS + folder))
+
+    def _statement(self, node: Node, scope: LexicalScope) -> None:
+        self.visit(node.named_children, scope if scope.prefix is None else self._top_level)
+
+    def _branches(self, node: Node, scope: LexicalScope) -> None:
+        inner = LexicalScope(scope, scope.owner) if scope.prefix is None else scope
+        with self.outline.secondary():
+            self.visit(later_branches(node, has_members=scope.owner is not self.outline.file), inner)
 
     def _namespace(self, node: Node, scope: LexicalScope) -> None:
         name = node.child_by_field_name("name")

@@ -72,8 +72,9 @@ class GoExpressions(GoTypes):
             case "identifier":
                 return source(node) or chains.UNKNOWN
             case "composite_literal":
-                self._literal(parts[-1], scope, by_values=parts[0].type in _KEYED_BY_VALUES)
-                return self.type_of(parts[0], scope) + chains.INSTANCE
+                made = self.type_of(parts[0], scope) + chains.INSTANCE
+                self._literal(parts[-1], scope, made, by_values=parts[0].type in _KEYED_BY_VALUES)
+                return made
             case "type_assertion_expression":
                 self.visit(parts[:1], scope)
                 return self.type_of(parts[-1], scope) + chains.INSTANCE
@@ -104,11 +105,19 @@ class GoExpressions(GoTypes):
         self.visit([node.child_by_field_name("body")], inner)
         return (results[0] if results else chains.FOREIGN) + chains.MANY + chains.INSTANCE
 
-    def _literal(self, node: Node, scope: LexicalScope, by_values: bool = False) -> None:
+    def _literal(self, node: Node, scope: LexicalScope, made: Chain = chains.FOREIGN, by_values: bool = False) -> None:
+        """Read the braces that fill `made`. Those of its elements may leave their type out."""
         for element in operands(node):
-            parts = operands(element)
-            is_field = element.type == "keyed_element" and not by_values and source(parts[0]).isidentifier()
-            self.visit(parts[1:] if is_field else parts, scope)
+            *keys, value = operands(element) if element.type == "keyed_element" else [element]
+            if keys and not by_values and source(keys[0]).isidentifier():
+                self.record(chains.member(made, source(keys[0])), element, scope)
+            else:
+                self.visit(keys, scope)
+            inner = operands(value)
+            if by_values and inner and inner[0].type == "literal_value":
+                self._literal(inner[0], scope, made + chains.ELEMENT)
+            else:
+                self.visit([value], scope)
 
     def _short_declaration(self, node: Node, scope: LexicalScope) -> None:
         left, right = operands(node.child_by_field_name("left")), node.child_by_field_name("right")

@@ -4,11 +4,13 @@ import re
 
 from tree_sitter import Node
 
+from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
+from kenning.parse.outline import OutlineEntry
 from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import field_text, operands, source
-from kenning.parse.walking import TreeWalker, local
+from kenning.parse.walking import TreeWalker, local, seen_by
 
 PREDECLARED = re.compile(r"any|bool|byte|comparable|error|rune|string|uintptr|u?int\d*|(float|complex)\d+")
 RECORDS = ("struct_type", "interface_type")
@@ -100,18 +102,23 @@ class GoTypes(TreeWalker):
                 meaning = chains.UNKNOWN if constraint == chains.FOREIGN else constraint
                 inner.bind(name, Binding(meaning, inner, node.start_byte - 1))  # Before the parameters.
 
-    def fields(self, record: Node, members: LexicalScope, seen: LexicalScope) -> None:
-        """Bind the fields of a struct in `members`."""
+    def fields(self, record: Node, members: LexicalScope, seen: LexicalScope, as_blocks: bool = False) -> None:
+        """Bind the fields of a struct in `members`. An embedded one is never a block."""
         for field in (each for each in elements(record) if each.type == "field_declaration"):
             kind, names = field.child_by_field_name("type"), declared_names(field)
+            blocks = {name: self._field(name, field, members) for name in names if as_blocks and name != "_"}
             if kind and not names:
                 chain = self.type_name(kind)
                 self.visit(operands(kind)[1:] if kind.type == "generic_type" else (), seen)
                 names = [chain.rpartition(chains.MEMBER)[2]]
             else:
-                chain = self.type_of(kind, seen)
+                chain = self.type_of(kind, seen_by(blocks.get(names[0]) if names else None, seen))
             for name in names:
-                members.bind(name, Binding(chain + chains.INSTANCE, seen, field.end_byte))
+                members.bind(name, Binding(chain + chains.INSTANCE, seen, field.end_byte, entry=blocks.get(name)))
+
+    def _field(self, name: str, node: Node, members: LexicalScope) -> OutlineEntry:
+        with self.outline.secondary():
+            return self.add_block(Kind.VARIABLE, name, node, members)
 
     def _anonymous(self, node: Node, scope: LexicalScope) -> Chain:
         if not elements(node):

@@ -130,7 +130,7 @@ class GoWalker(GoExpressions):
                 self.visit([base], seen)
             else:
                 self.names.inherits(members.owner, Binding(self.type_name(base), seen, base.end_byte), line_of(base))
-        self.fields(node, members, seen)
+        self.fields(node, members, seen, as_blocks=True)
         for method in (each for each in elements(node) if each.type == "method_elem"):
             entry = self._callable(Kind.METHOD, method, members, local(seen))
             entry.takes = self._shape(entry.name, method)

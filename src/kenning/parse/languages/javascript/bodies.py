@@ -66,7 +66,7 @@ class Bodies(JavaScriptExpressions):
             "for_in_statement": self._loop,
             "catch_clause": self._catch,
             "if_statement": self._branch,
-            "return_statement": lambda node, scope: self._return(next(iter(operands(node)), None), scope),
+            "return_statement": lambda node, scope: self.returned(next(iter(operands(node)), None), scope),
         }
 
     def walk(self, root: Node) -> None:
@@ -104,7 +104,7 @@ class Bodies(JavaScriptExpressions):
             if entry and result != chains.UNKNOWN:
                 self.names.gives(entry, Binding(for_callers(result, inner), inner, node.end_byte, declared=True))
         if (body := field(node, "body")) and body.type != "statement_block":
-            self._return(body, inner)
+            self.returned(body, inner)
         else:
             self.visit(operands(body), inner)
         self.frame = outer_frame
@@ -233,7 +233,8 @@ class Bodies(JavaScriptExpressions):
         if is_field and (members := self.frame.receiver.members):
             self.declare(pattern, values, members, like)
 
-    def _return(self, value: Node | None, scope: LexicalScope) -> None:
+    def returned(self, value: Node | None, scope: LexicalScope) -> None:
+        """Read a value that the function gives back."""
         for chain in self.values(value, scope):
             if value and self.frame.entry:
                 self.names.gives(self.frame.entry, Binding(chain, scope, value.start_byte))

@@ -1,6 +1,7 @@
 """Reads functions, variables, classes and objects into blocks. The third layer of the walk."""
 
 import re
+from abc import abstractmethod
 from dataclasses import replace
 
 from tree_sitter import Node
@@ -133,14 +134,17 @@ class Definitions(Bodies):
             entry = self.define_function(name, core, whole, holder, scope, receiver)
         elif value and core.type in CLASSES:
             entry = self.define_class(name, core, whole, holder, scope)
-        elif value and _is_namespace(core, by_name=not field(typed, "type")):
+        elif value and is_namespace(core, by_name=not field(typed, "type")):
             entry = self.add(Kind.VARIABLE, name, whole, holder)
             holder.bind(name, Binding(None, scope, entry=entry, nature=Nature.CLASS))
             self._implements(entry, annotated(field(typed, "type")), whole, scope)
-            self.object_members(core, self.receiver(f"{holder.prefix}{name}", entry, scope), seen_by(entry, scope))
+            own = self.receiver(f"{holder.prefix}{name}", entry, scope)
+            is_merged = receiver is not None and receiver.this == chains.UNKNOWN
+            self.object_members(core, Receiver(members=own.members) if is_merged else own, seen_by(entry, scope))
         else:
             entry = self.add(Kind.VARIABLE, name, whole, holder)
             seen = seen_by(entry, scope)
+            self.hand_over(value, entry)
             declared, found = self.declared(typed, seen), self.values(value, seen)
             holder.bind(name, Binding(None, scope, entry=entry))
             for chain in declared or found:
@@ -148,6 +152,10 @@ class Definitions(Bodies):
             return entry
         self.visit([field(typed, "type"), *_asserted_types(value, core)], seen_by(entry, scope))
         return entry
+
+    @abstractmethod
+    def hand_over(self, value: Node | None, maker: OutlineEntry) -> None:
+        """Say, before a value is read, that the objects which it is made from belong to a block."""
 
     def define_class(
         self, name: str, node: Node, whole: Node, holder: LexicalScope, scope: LexicalScope
@@ -217,7 +225,7 @@ class Definitions(Bodies):
             name, value = key(field(part, "key") or field(part, "name") or part), field(part, "value") or part
             if name and part.type == "method_definition":
                 self.define_function(name, part, part, holder, scope, receiver)
-            elif name and (bare(value).type in FUNCTIONS or _is_namespace(bare(value), by_name=False)):
+            elif name and (bare(value).type in FUNCTIONS or is_namespace(bare(value), by_name=False)):
                 self.define_value(name, value, part, holder, scope, receiver)
             elif name:
                 for chain in self.values(value, scope):
@@ -237,7 +245,7 @@ def defined(holder: LexicalScope, name: str) -> Binding | None:
     return next((binding for binding in holder.bindings.get(name, ()) if binding.entry), None)
 
 
-def _is_namespace(node: Node, by_name: bool, depth: int = 0) -> bool:
+def is_namespace(node: Node, by_name: bool, depth: int = 0) -> bool:
     """Whether a node is an object that gathers functions: written in it or, if `by_name`, perhaps named in it."""
     if node.type != "object" or depth == _DEEPEST_OBJECT:
         return False
@@ -246,7 +254,7 @@ def _is_namespace(node: Node, by_name: bool, depth: int = 0) -> bool:
         value.type in FUNCTIONS
         or value.type == "method_definition"
         or (by_name and is_reference(value))
-        or _is_namespace(value, False, depth + 1)
+        or is_namespace(value, False, depth + 1)
         for value in values
     )
 

@@ -23,7 +23,7 @@ _BUILT_IN = frozenset({"Date", "Error", "Promise", "RegExp", "TypeError", "URL",
 _LOADERS = frozenset({"require", "import", "jest.requireActual", "vi.importActual"})
 _MODULE_NAMERS = _LOADERS | {"require.resolve", "jest.mock", "jest.doMock", "vi.mock", "vi.doMock"}
 _LONGEST_CALLEE = max(map(len, _MODULE_NAMERS))
-_PASS_ELEMENTS = frozenset({"every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "some"})
+PASS_ELEMENTS = frozenset({"every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "some"})
 
 
 class JavaScriptExpressions(TreeWalker, ABC):
@@ -37,6 +37,7 @@ class JavaScriptExpressions(TreeWalker, ABC):
             **dict.fromkeys(("type_identifier", "nested_type_identifier"), self._type_name),
             **dict.fromkeys(("jsx_opening_element", "jsx_self_closing_element"), self._element),
             **dict.fromkeys(("string", "regex", "jsx_closing_element"), skip),
+            "object": self.object_literal,
             "type_predicate": lambda node, scope: self.visit([field(node, "type")], scope),
         }
 
@@ -81,6 +82,11 @@ class JavaScriptExpressions(TreeWalker, ABC):
         self.visit([node], scope)
         return annotated(node)
 
+    def object_literal(self, node: Node, scope: LexicalScope) -> Chain:
+        """Record what is in an object's braces, and return its chain."""
+        self.visit(node.named_children, scope)
+        return chains.UNKNOWN
+
     def _asserted(self, node: Node, scope: LexicalScope) -> Node:
         """The `b` of `a + b!`, which the grammar reads as `(a + b)!`."""
         node = operands(node)[0]
@@ -99,6 +105,8 @@ class JavaScriptExpressions(TreeWalker, ABC):
             return name if name and spelling.is_name(name) else chains.UNKNOWN
         if kind == "call_expression":
             return self._loaded(node, scope)
+        if kind == "object":
+            return self.object_literal(node, scope)
         if kind == "new_expression":
             return self._built_in(node, scope)
         if kind == "member_expression" and node.child_count == 3 and node.text == b"module.exports":
@@ -145,7 +153,7 @@ class JavaScriptExpressions(TreeWalker, ABC):
     def _passed(self, callee: Chain, call: Node, position: int, scope: LexicalScope) -> list[Chain]:
         """What the function that is an argument of a call will be given."""
         receiver, _, method = callee.rpartition(chains.MEMBER)
-        if receiver and not position and (method in _PASS_ELEMENTS or method == "then"):
+        if receiver and not position and (method in PASS_ELEMENTS or method == "then"):
             return [receiver if method == "then" else receiver + chains.ELEMENT]  # A promise stands for its value.
         if not self.is_typed or not declaring(callee.partition(chains.SEPARATOR)[0], scope):
             return []

@@ -11,7 +11,8 @@ from kenning.parse.facts import Nature
 from kenning.parse.languages.javascript import spelling
 from kenning.parse.languages.javascript.annotations import annotated
 from kenning.parse.languages.javascript.commonjs import CommonJs, is_required
-from kenning.parse.languages.javascript.definitions import Definitions, defined
+from kenning.parse.languages.javascript.definitions import defined
+from kenning.parse.languages.javascript.factories import Factories
 from kenning.parse.languages.javascript.imports import Imports
 from kenning.parse.languages.javascript.nodes import (
     FUNCTIONS,
@@ -32,7 +33,7 @@ from kenning.parse.walking import reach, seen_by
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")
 
 
-class JavaScriptWalker(Definitions):
+class JavaScriptWalker(Factories):
     """A declaration is a block if its scope has a prefix: at the top level, in a namespace, or in a test suite."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -88,6 +89,8 @@ class JavaScriptWalker(Definitions):
 
     def _function(self, node: Node, scope: LexicalScope) -> None:
         name = field_text(node, "name")
+        if scope.prefix is None and field(node, "body") and self.reveals(name, node, node, scope):
+            return
         if scope.prefix is None or not name:
             results = [] if field(node, "type_parameters") else annotated(field(node, "return_type"))
             for result in results or [chains.UNKNOWN]:
@@ -190,6 +193,8 @@ class JavaScriptWalker(Definitions):
                 if scope is self.names.file:
                     self.names.imported(name, *range(line_of(whole), whole.end_point[0] + 2))
         elif scope.prefix is None:
+            if value and value.type in FUNCTIONS and self.reveals(source(pattern), value, whole, scope):
+                return
             declared, found = self.declared(node, scope), self.values(value, scope)
             like.declared = bool(declared)
             self.declare(pattern, declared or found, holder, like)

@@ -64,8 +64,7 @@ class RustExpressions(RustPatterns):
             case "call_expression":
                 return self._call(node, scope)
             case "struct_expression":
-                self.visit([part("body")], scope)
-                return self.type_of(part("name"), scope) + chains.INSTANCE
+                return self._structure_made(node, scope)
             case "type_cast_expression":
                 self.visit([part("value")], scope)
                 return self.type_of(part("type"), scope) + chains.INSTANCE
@@ -77,6 +76,15 @@ class RustExpressions(RustPatterns):
                 return self._carried(self._branches(node, scope), scope)
         self.visit(node.named_children if node.type in _CHAINED else [node], scope)
         return chains.FOREIGN if node.type in _CONSTANTS else chains.UNKNOWN
+
+    def _structure_made(self, node: Node, scope: LexicalScope) -> Chain:
+        made = self.type_of(node.child_by_field_name("name"), scope) + chains.INSTANCE
+        for given in operands(node.child_by_field_name("body")):
+            self.visit([given], scope)
+            name = given.child_by_field_name("field") or given
+            if given.type != "base_field_initializer" and name_of(name).isidentifier():
+                self.record(chains.member(made, names.field(name_of(name))), given, scope)
+        return made
 
     def _step(self, chain: Chain, node: Node, scope: LexicalScope) -> Chain:
         part = node.child_by_field_name

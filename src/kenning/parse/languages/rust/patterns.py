@@ -62,7 +62,7 @@ class RustPatterns(RustTypes):
             elif len(path) > 1 and is_capitalized(path[-2]):
                 piece = chains.tagged(chain, name)  # A variant's fields are members of its enum.
             else:
-                piece = chains.member(chain + chains.INSTANCE, names.field(name))
+                piece = self.record(chains.member(chain + chains.INSTANCE, names.field(name)), part, scope)
             self.bind(
                 part, piece if name and chain[0] != chains.FOREIGN and path != ["Err"] else chains.UNKNOWN, scope, at
             )

@@ -4,6 +4,7 @@ import re
 
 from tree_sitter import Node
 
+from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.rust import library, names
@@ -11,7 +12,7 @@ from kenning.parse.languages.rust.names import name_of, segments
 from kenning.parse.languages.rust.paths import Paths
 from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import operands, source
-from kenning.parse.walking import skip
+from kenning.parse.walking import seen_by, skip
 
 PATHS = ("type_identifier", "scoped_type_identifier", "identifier", "scoped_identifier")
 GENERICS = ("generic_type", "generic_type_with_turbofish")
@@ -105,16 +106,22 @@ class RustTypes(Paths):
             if name in variables or (name.isidentifier() and name != "Self" and name in self._variables_around(inner)):
                 inner.bind(name, Binding(chain, inner, node.start_byte))
 
-    def fields(self, body: Node | None, scope: LexicalScope) -> dict[str, Binding]:
-        """What each field of a struct or variant holds, by its name or number."""
+    def fields(self, body: Node | None, scope: LexicalScope, holder: LexicalScope | None = None) -> dict[str, Binding]:
+        """What each field of a struct or variant holds, by its name or number. A named one is a block in `holder`."""
         if body and body.type == "ordered_field_declaration_list":
             typed = [(str(number), kind) for number, kind in enumerate(body.children_by_field_name("type"))]
         else:
             listed = ((each.child_by_field_name("name"), each.child_by_field_name("type")) for each in operands(body))
             typed = [(name_of(name), kind) for name, kind in listed if name and kind]
-        return {
-            name: Binding(self.type_of(kind, scope) + chains.INSTANCE, scope, kind.end_byte) for name, kind in typed
-        }
+        found = {}
+        for name, kind in typed:
+            entry = None
+            if holder and kind.parent and not name.isdigit():
+                with self.outline.secondary():
+                    entry = self.add_block(Kind.VARIABLE, name, kind.parent, holder)
+            held = self.type_of(kind, seen_by(entry, scope)) + chains.INSTANCE
+            found[name] = Binding(held, scope, kind.end_byte, entry=entry)
+        return found
 
     def _variables_around(self, innermost: LexicalScope) -> set[str]:
         found: set[str] = set()

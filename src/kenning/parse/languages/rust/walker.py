@@ -129,7 +129,7 @@ class RustWalker(RustExpressions):
         elif node.type == "enum_item":
             self._variants(body, entry, members, context)
         else:
-            for name, held in self.fields(body, context).items():
+            for name, held in self.fields(body, context, members if entry else None).items():
                 members.bind(names.field(name), held)
 
     def _trait(self, node: Node, entry: OutlineEntry | None, members: LexicalScope, context: LexicalScope) -> None:
