@@ -3,6 +3,7 @@
 import pytest
 from repository import PROJECT
 
+from kenning.model.blocks import primary
 from kenning.parse.fingerprints import fingerprint, fingerprints
 from kenning.parse.languages import parse
 
@@ -36,5 +37,5 @@ PINNED = {
 @pytest.mark.parametrize("path", PINNED)
 def test_a_scheme_gives_the_fingerprints_that_it_always_has(path):
     text = (PROJECT / "tests/samples" / path).read_text()
-    found = fingerprints(text, parse(path, text).blocks[1:])
+    found = fingerprints(text, primary(parse(path, text).blocks[1:]))
     assert fingerprint(found[0].partition(":")[0], found) == PINNED[path]

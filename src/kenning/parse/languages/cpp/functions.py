@@ -154,7 +154,10 @@ class Functions(CppExpressions):
             self.visit([body], inner)
         elif scope.prefix not in self.classes and (macro := _MACRO_HEAD.fullmatch(head)):
             self._macro_definition(node, macro, scope)
-        elif not declared.function and (macro := _CALL_HEAD.fullmatch(head)) and macro[1] in self._macros:
+        elif (macro := _CALL_HEAD.fullmatch(head)) and macro[1] in self._macros:
+            # Where the grammar sees a function that is named like the macro, that block holds the real one.
+            if declared.function and word(declared.name):
+                scope = seen_by(self._define(node, declared, scope, reads_body=False), scope)
             with self.outline.secondary():
                 self._macro_definition(node, macro, scope)
         elif declared.function and word(declared.name):
@@ -162,7 +165,7 @@ class Functions(CppExpressions):
         else:
             self.visit([node.child_by_field_name("type"), body], scope)
 
-    def _define(self, node: Node, declared: Declarator, scope: LexicalScope) -> None:
+    def _define(self, node: Node, declared: Declarator, scope: LexicalScope, reads_body: bool = True) -> OutlineEntry:
         assert declared.name
         *owners, name = map(word, segments(declared.name))
         owners = list(filter(None, owners))
@@ -184,7 +187,9 @@ class Functions(CppExpressions):
             target, *_, arguments = operands(initializer) * 2
             self.record(chains.member(named(target, as_type=True), CONSTRUCTOR) + self.called(arguments), target, inner)
             self.visit([arguments], inner)
-        self.visit([body, *(part for part in node.children if part.type == "try_statement" and part != body)], inner)
+        handlers = (part for part in node.children if part.type == "try_statement" and part != body)
+        self.visit([body, *handlers] if reads_body else (), inner)
+        return entry
 
     def _mark_virtual(self, node: Node, declared: Declarator, home: LexicalScope) -> None:
         kinds = {part.type for part in (*node.children, *operands(declared.function))}
