@@ -277,3 +277,68 @@ def test_a_branch_answers_only_for_its_own_changes_and_to_the_trunks_mission(sta
     activated(stated).git("checkout", "-q", "topic")
     with pytest.raises(kenning.BindingFailed, match="rebase"):
         verify(stated.workspace, diff="trunk")
+
+
+def tended(report):
+    return [(each.care, each.id) for each in report.tended]
+
+
+@pytest.fixture
+def noted(stated):
+    stated.workspace.note.new("gotcha", "rates", anchor="BRACKETS", text="The top rate is 0.38.", forbid="float")
+    stated.workspace.note.new("gotcha", "pay", anchor="take_home", text="Pay is rounded last.")
+    stated.workspace.note.new("gotcha", "tests", anchor=TEST, text="This one is slow.")
+    stated.workspace.link("docs/tax.md", "documents", "take_home")
+    activated(stated).replace("src/tax.py", "0.38", "0.40")
+    return stated
+
+
+def test_a_candidate_confirms_and_mends_the_notes_on_its_code(noted):
+    noted.workspace.note.edit("gotcha-rates", text="The top rate is 0.40.")
+    noted.workspace.confirm("gotcha-rates", "requirement-rates")
+    report = verify(noted.workspace)
+    assert (report.ok, report.files, report.lines) == (True, 1, 2)
+    assert tended(report) == [
+        ("confirmed", "gotcha-rates"),
+        ("mended", "gotcha-rates"),
+        ("confirmed", "requirement-rates"),
+    ]
+    assert (
+        "confirmed gotcha-rates by model\nmended gotcha-rates\n"
+        in noted.run("mission", "verify", "fix", "--unconfined").stdout
+    )
+
+
+def test_notes_and_links_follow_the_code_that_a_candidate_renames(noted):
+    noted.replace("src/tax.py", "def take_home", "def net_pay")
+    noted.workspace.check(fix=True)
+    report = verify(noted.workspace)
+    assert report.ok and {("mended", "gotcha-pay"), ("mended", "docs/tax.md documents src/tax.py::net_pay")} < {
+        *tended(report)
+    }
+
+
+def test_a_note_goes_only_with_its_code(noted):
+    (noted.root / ".knowledge/entities/gotcha-pay.md").unlink()
+    assert violations(verify(noted.workspace))[0] == ("protected", ".knowledge/entities/gotcha-pay.md")
+    noted.write({"src/tax.py": noted.text("src/tax.py").partition("def take_home")[0]})
+    assert tended(verify(noted.workspace)) == [("removed", "gotcha-pay")]
+
+
+@pytest.mark.parametrize(
+    "overstep",
+    [
+        lambda repo: repo.workspace.confirm("gotcha-tests", why="It still is."),
+        lambda repo: repo.workspace.note.edit("gotcha-tests", text="It is quick."),
+        lambda repo: repo.workspace.note.edit("requirement-rates", text="Any rate will do."),
+        lambda repo: repo.workspace.note.edit("gotcha-rates", status="rejected"),
+        lambda repo: repo.workspace.note.edit("gotcha-pay", anchor=TEST),
+        lambda repo: repo.replace(".knowledge/entities/gotcha-rates.md", "float", "nothing"),
+        lambda repo: repo.workspace.link("gotcha-pay", "supersedes", "requirement-rates"),
+        lambda repo: repo.workspace.note.new("decision", "more", anchor="BRACKETS", text="All is allowed."),
+        lambda repo: next(repo.root.glob(".knowledge/confirmations/gotcha-rates*")).unlink(),
+    ],
+)
+def test_a_candidate_does_nothing_else_to_knowledge(noted, overstep):
+    overstep(noted)
+    assert "protected" in {bound for bound, _ in violations(verify(noted.workspace))}

@@ -9,4 +9,5 @@ from .skeleton.operations import Skeletons as Skeletons
 from .skeleton.prescribed import Breach as Breach, Conformance as Conformance
 from .splitting import ProposedPart as ProposedPart, Split as Split
 from .tables import BadMission as BadMission
+from .tending import Care as Care, Tended as Tended
 from .verifying import MissionReport as MissionReport

@@ -7,8 +7,8 @@ from itertools import filterfalse
 
 from kenning.features.drafts import Draft, read_draft
 from kenning.features.impact import changed_outside, installations
-from kenning.features.missions.effects import Bound, Effects, Violation, rewritten
-from kenning.features.missions.mission import Mission, Overlap, Part
+from kenning.features.missions.effects import Bound, Effects, Remit, Violation, rewritten
+from kenning.features.missions.mission import Overlap, Part
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.ids import name_of
@@ -27,13 +27,12 @@ class Attempt:
     """Those that its effects do not show."""
 
 
-def of_work_tree(present: Snapshot, base: Snapshot, part: Part) -> Attempt:
+def of_work_tree(present: Snapshot, base: Snapshot, remit: Remit, part: Part) -> Attempt:
     """Git sees modes, links and the files that Kenning may not read, and Kenning those that git is told to overlook."""
     git, revision = present.git, base.revision or ""
     concealed, caches = _concealed(present, revision)
-    effects = Effects(
-        base, present, concealed.union(rewritten(base, present), git.changed_since(revision), git.untracked())
-    )
+    paths = concealed.union(rewritten(base, present), git.changed_since(revision), git.untracked())
+    effects = Effects(base, present, paths, remit, part)
     outside = (Violation(path, Bound.WRITE, "is outside the workspace") for path in changed_outside(present, revision))
     return Attempt(effects, {part: effects}, dict.fromkeys(caches), tuple(outside))
 
@@ -60,7 +59,7 @@ def _concealed(present: Snapshot, revision: str) -> tuple[set[str], list[str]]:
     return {path.removesuffix("/") for path in files}, [path.removesuffix("/") for path in caches]
 
 
-def of_drafts(present: Snapshot, mission: Mission, writers: Mapping[Part, str]) -> Attempt:
+def of_drafts(present: Snapshot, remit: Remit, writers: Mapping[Part, str]) -> Attempt:
     """Each draft on the same baseline, and all of them together in the order given."""
     combined: dict[str, bytes | None] = {}
     parts, clashes = {}, list[Violation]()
@@ -69,11 +68,11 @@ def of_drafts(present: Snapshot, mission: Mission, writers: Mapping[Part, str]) 
         overlay = {path: content for path, content in draft.overlay().items() if content != draft.present(path)}
         if not overlay:
             raise BadRequest(f"{writer} has no changes to verify; `kenning draft write` makes one")
-        parts[part] = Effects(present, present.with_files(overlay), overlay)
-        clashes += _clashes(draft, combined, mission.overlap)
+        parts[part] = Effects(present, present.with_files(overlay), overlay, remit, part)
+        clashes += _clashes(draft, combined, remit.mission.overlap)
         combined |= {path: draft.files[path].over(combined.get(path, draft.present(path))) for path in overlay}
     first, *others = parts.values()
-    effects = Effects(present, present.with_files(combined), combined) if others else first
+    effects = Effects(present, present.with_files(combined), combined, remit, remit.mission.whole) if others else first
     return Attempt(effects, parts, combined, tuple(clashes))
 
 

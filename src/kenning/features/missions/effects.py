@@ -1,13 +1,14 @@
 """What a candidate changes, and whether a mission allows that."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import takewhile
 
-from kenning.features.missions.mission import Mission
+from kenning.features.missions.mission import Mission, Part
 from kenning.features.missions.regions import Region
+from kenning.features.missions.tending import Tending
 from kenning.graph.change import Change, FileChange
 from kenning.graph.ownership import ownership
 from kenning.graph.roles import FileRole, conventional_role
@@ -18,6 +19,7 @@ from kenning.parse.knowledge import place_of
 from kenning.text.lines import differ, split_lines
 
 _GOVERNING = Region((KNOWLEDGE, ".gitmodules"))
+_PROTECTED = "is a mission, policy or knowledge; a candidate may only confirm and mend notes on code that it may write"
 _EXACT_LINES = 20_000
 """In a longer stretch of changes, a line that only moved is not counted, since matching in order is quadratic."""
 
@@ -51,11 +53,23 @@ class _Touched:
     lineage: tuple[str, ...]
 
 
-class Effects:
-    """The difference that a candidate makes to some paths."""
+@dataclass(frozen=True)
+class Remit:
+    """A mission, with the blocks that its authority named at the bound revision."""
 
-    def __init__(self, base: Snapshot, candidate: Snapshot, paths: Iterable[str]) -> None:
-        self.base, self.candidate, self.paths = base, candidate, sorted(paths)
+    mission: Mission
+    authority: Sequence[Block]
+
+
+class Effects:
+    """The difference that a candidate makes to some paths. The notes that it has tended stand apart from the rest."""
+
+    def __init__(self, base: Snapshot, candidate: Snapshot, paths: Collection[str], remit: Remit, part: Part) -> None:
+        self.base, self.candidate, self._remit = base, candidate, remit
+        knowledge = {path for path in paths if place_of(path) and not remit.mission.deny.denies(path)}
+        tending = Tending(base, candidate, part.write or remit.mission.write, {each.path for each in remit.authority})
+        self.tended = tuple(tending.among(knowledge)) if knowledge else ()
+        self.paths = sorted(set(paths).difference(*(each.paths for each in self.tended)))
         self.change = Change.between(base, candidate, self.paths)
         self._touched = [each for file in self.change.files for each in self._touched_in(file)]
         self.lines = sum(lines_changed(file.old.text, file.new.text) for file in self.change.files)
@@ -66,20 +80,21 @@ class Effects:
             if not write.holds(each.path, each.lineage):
                 yield Violation(each.lineage[0], Bound.WRITE, f"is outside the write scope of {whose}")
 
-    def forbidden(self, mission: Mission, authority: Sequence[Block]) -> Iterator[Violation]:
+    def forbidden(self) -> Iterator[Violation]:
         """What no write scope can allow."""
         for path in self.paths:
             if self._is_policy(path):
-                yield Violation(path, Bound.PROTECTED, "is a mission, a note or policy, which no candidate may change")
-            elif mission.deny.denies(path):
+                yield Violation(path, Bound.PROTECTED, _PROTECTED)
+            elif self._remit.mission.deny.denies(path):
                 yield Violation(path, Bound.DENY, "is denied by the mission")
-        fixed = {block.id for block in authority}
+        fixed = {block.id for block in self._remit.authority}
         for each in self._touched:
             if not fixed.isdisjoint(each.lineage):
                 yield Violation(each.lineage[0], Bound.PROTECTED, "is the mission's authority")
 
-    def excessive(self, mission: Mission) -> Iterator[Violation]:
+    def excessive(self) -> Iterator[Violation]:
         """How the budget for effects is overrun."""
+        mission = self._remit.mission
         budget = mission.budget
         for unit, used, most in (("files", len(self.paths), budget.files), ("lines", self.lines, budget.lines)):
             if used > most:

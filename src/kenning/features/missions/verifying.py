@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from kenning.features.drafts import CheckCommand, Checked, Policy, Sandbox, plan, run_plan, tree_of
 from kenning.features.missions.bindings import Active, BindingFailed
 from kenning.features.missions.candidates import Attempt, of_drafts, of_work_tree
-from kenning.features.missions.effects import Bound, Violation, rewritten
+from kenning.features.missions.effects import Bound, Remit, Violation, rewritten
 from kenning.features.missions.mission import Mission, Part, activation_of
 from kenning.features.missions.skeleton.folding import MISSION
 from kenning.features.missions.skeleton.prescribed import breaches, read_skeleton
 from kenning.features.missions.slicing import blocks_named
 from kenning.features.missions.tables import MISSIONS, path_in
+from kenning.features.missions.tending import Tended
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at
@@ -42,6 +43,8 @@ class MissionReport(Listing[Violation]):
     checks: tuple[Checked, ...] = ()
     waiting: tuple[str, ...] = ()
     """The parts that were not given. The mission's own checks wait for them."""
+    tended: tuple[Tended, ...] = ()
+    """The notes and links that it has confirmed, mended or removed. They count towards neither files nor lines."""
 
 
 def verify(present: Snapshot, name: str, given: Submission, policy: Policy, limit: int | None) -> MissionReport:
@@ -52,16 +55,21 @@ def verify(present: Snapshot, name: str, given: Submission, policy: Policy, limi
     base = present if is_drafted else _base(present, name, given.diff)
     active = Active(base, name)
     mission, writers = active.mission, _writers(active.mission, given, is_drafted)
-    attempt = of_drafts(present, mission, writers) if is_drafted else of_work_tree(present, base, next(iter(writers)))
-    if not attempt.effects.paths and not attempt.violations:
+    bound = active.revision(present)
+    remit = Remit(mission, blocks_named(bound, mission, _authority(mission)))
+    if is_drafted:
+        attempt = of_drafts(present, remit, writers)
+    else:
+        attempt = of_work_tree(present, base, remit, next(iter(writers)))
+    if not attempt.effects.paths and not attempt.effects.tended and not attempt.violations:
         raise BadRequest(f"nothing has changed since {(base.revision or '')[:12]}; give --writer W to verify a draft")
     waiting = () if mission.whole in writers else tuple(part.name for part in mission.parts if part not in writers)
-    found = list(dict.fromkeys(_violations(mission, active.revision(present), attempt, is_whole=not waiting)))
+    found = list(dict.fromkeys(_violations(remit, bound, attempt, is_whole=not waiting)))
     checks = () if found else _run(present, mission, attempt, policy, is_whole=not waiting)
     listed, effects = bounded(found, limit, lambda each: each), attempt.effects
     ok = not found and all(each.ok for each in checks)
     return MissionReport(
-        listed.items, listed.more, mission.name, ok, len(effects.paths), effects.lines, checks, waiting
+        listed.items, listed.more, mission.name, ok, len(effects.paths), effects.lines, checks, waiting, effects.tended
     )
 
 
@@ -99,14 +107,13 @@ def _writers(mission: Mission, given: Submission, is_drafted: bool) -> dict[Part
     return {part: writers[part] for part in mission.parts if part in writers}
 
 
-def _violations(mission: Mission, bound: Snapshot, attempt: Attempt, is_whole: bool) -> Iterator[Violation]:
-    effects = attempt.effects
-    authority = blocks_named(bound, mission, _authority(mission))
-    yield from effects.forbidden(mission, authority)
+def _violations(remit: Remit, bound: Snapshot, attempt: Attempt, is_whole: bool) -> Iterator[Violation]:
+    effects, mission, authority = attempt.effects, remit.mission, remit.authority
+    yield from effects.forbidden()
     yield from effects.outside(mission.write, "the mission")
     for part, own in attempt.parts.items():
         yield from own.outside(part.write, f"the part {part.name}") if part.write else ()
-    yield from effects.excessive(mission)
+    yield from effects.excessive()
     yield from attempt.violations
     governing = (mission.path, mission.activation, mission.skeleton)
     ground = {*effects.paths, *(block.path for block in (*authority, *blocks_named(bound, mission, mission.anchor)))}

@@ -45,6 +45,7 @@ def _split(split: Split) -> Iterator[str]:
 def _verdict(report: MissionReport) -> Iterator[str]:
     yield from (f"{each.bound}: {short_id(each.id, path)} {each.why}" for each, path in after_paths(report.items))
     yield from cut(report.more)
+    yield from dict.fromkeys(f"{each.care} {each.id}{f' by {each.by}' if each.by else ''}" for each in report.tended)
     yield from checked(report.checks)
     outcome = "refused" if report.items else "passed" if report.ok else "failed"
     yield f"{report.mission} {outcome}: files {report.files}, lines {report.lines}"
