@@ -45,6 +45,7 @@ def tmp_path(_scratch):
 @pytest.fixture(autouse=True)
 def _private_cache(_scratch, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(_scratch / "cache"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(_scratch / "config"))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import kenning.graph.export  # noqa: F401
     from kenning.features.context import Overview, Packet, Packets
     from kenning.features.datalog import Rules, Solutions
-    from kenning.features.drafts import Drafts, Evaluated, Ran, SandboxOptions
+    from kenning.features.drafts import Drafts, Evaluated, Grants, Ports, Ran, SandboxOptions
     from kenning.features.events import Watch
     from kenning.features.history import Diff, Log, Restored, Upkeep
     from kenning.features.impact import Impact, Observed
@@ -271,6 +271,10 @@ class Workspace:
     def eval(self, expression: str, *, in_: str, **options: Unpack[SandboxOptions]) -> Evaluated:
         """Evaluate an expression among the definitions of the module that holds the block `in_`, in a sandbox."""
         return features.drafts.Executor(self._source, self._writer, self._at, options).eval(expression, in_)
+
+    def grant(self, *, allow: Several = (), port: Ports = (), env: Several = (), remove: bool = False) -> Grants:
+        """Keep grants for every later run in this workspace, or `remove` them. It returns all that are kept."""
+        return features.drafts.grant(self._source.location, allow, port, env, remove)
 
     def link(self, src: str, rel: str, dst: str, *, by: str = "model") -> Written:
         """Declare a relation, and confirm what it watches. `by` is `person` or `model`."""

@@ -27,6 +27,7 @@ from kenning.features.drafts import (
     DraftFolder,
     Edited,
     Evaluated,
+    Grants,
     Isolation,
     Limit,
     NoSandbox,
@@ -34,6 +35,7 @@ from kenning.features.drafts import (
     Since,
     StaleBaseline,
     Unverified,
+    Withheld,
 )
 from kenning.features.events import BlockChanged, Degraded, Dropped, Event, IndexComplete, NoteStale, Watch
 from kenning.features.history import (
@@ -57,6 +59,7 @@ from kenning.features.missions import (
     BindingFailed,
     Bound,
     Breach,
+    Care,
     Conformance,
     Fact,
     FactChange,
@@ -66,6 +69,7 @@ from kenning.features.missions import (
     Split,
     Standing,
     Surface,
+    Tended,
     Violation,
 )
 from kenning.features.notes import Duplicate, Fix, NoteItem, Problem, Report, Severity, Suggestion, Written
@@ -122,6 +126,7 @@ __all__ = [
     "BlockChanged",
     "Bound",
     "Breach",
+    "Care",
     "Chain",
     "Changed",
     "Checked",
@@ -161,6 +166,7 @@ __all__ = [
     "Forgotten",
     "Freshness",
     "Gap",
+    "Grants",
     "Heading",
     "Hit",
     "Impact",
@@ -234,6 +240,7 @@ __all__ = [
     "Suggestion",
     "Surface",
     "Suspect",
+    "Tended",
     "Tombstone",
     "Trust",
     "UnknownId",
@@ -242,6 +249,7 @@ __all__ = [
     "Violation",
     "Watch",
     "Watched",
+    "Withheld",
     "Workspace",
     "Written",
 ]

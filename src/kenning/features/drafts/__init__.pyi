@@ -3,7 +3,13 @@ from .checks import CheckCommand as CheckCommand, Checked as Checked, plan as pl
 from .committing import Committed as Committed, Conflict as Conflict, Since as Since, StaleBaseline as StaleBaseline
 from .draft import Draft as Draft, writers as writers
 from .editing import DoesNotParse as DoesNotParse, Edited as Edited
-from .executing import Executor as Executor, SandboxOptions as SandboxOptions, policy_of as policy_of
+from .executing import (
+    Executor as Executor,
+    Ports as Ports,
+    SandboxOptions as SandboxOptions,
+    grant as grant,
+    policy_of as policy_of,
+)
 from .folder import DraftFolder as DraftFolder
 from .listing import Action as Action, DraftChange as DraftChange, DraftDiff as DraftDiff, changes as changes
 from .operations import Drafts as Drafts
@@ -14,6 +20,8 @@ from .sandbox import (
     Policy as Policy,
     Sandbox as Sandbox,
 )
+from .sandbox.grants import Grants as Grants
 from .sandbox.limits import Limit as Limit
 from .sandbox.tree import tree_of as tree_of
+from .sandbox.wanted import Withheld as Withheld
 from .verifying import CheckedDiff as CheckedDiff, Unverified as Unverified

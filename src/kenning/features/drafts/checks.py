@@ -26,6 +26,7 @@ _MAX_ARGUMENTS, _MAX_ARGUMENT_BYTES = 1000, 100_000
 """Past these, more tests run than need to. Bubblewrap takes 9,000 words in all, and Linux 128 KiB in one."""
 _KEPT_OUTPUT = 4000
 """Characters, from the end, where runners sum up."""
+_UNKEPT = "[not kept: the run could read a denied or secret file]"
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def run_plan(snapshot: Snapshot, plan: CheckPlan, sandbox: Sandbox, subject: str
             verification_name(subject, step),
             Result.PASSED if each.ok else Result.FAILED,
             plan.covered,
-            _kept(snapshot, each),
+            _UNKEPT if sandbox.shows_hidden else _kept(snapshot, each),
         )
         for step, each in zip(plan.steps, done, strict=True)
     ]

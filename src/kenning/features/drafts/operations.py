@@ -65,7 +65,7 @@ class Drafts:
             return self._read(lambda draft: diff(draft, limit))
         with self._present() as (present, writer):
             draft = _shown(present, writer)
-            return Verifier(draft).check(diff(draft, limit), policy_of(**options))
+            return Verifier(draft).check(diff(draft, limit), policy_of(present.location, **options))
 
     def path(self) -> DraftFolder:
         """A folder that holds the work tree with the draft applied. What is saved there joins the draft."""

@@ -46,7 +46,8 @@ class Missions:
         if self._at is not None:
             raise BadRequest("`mission verify` works on the present, so give it --diff REV instead of --at")
         with self._source.now() as present:
-            return verify(present, name, Submission(self._writer, diff, each(part)), policy_of(**options), limit)
+            policy = policy_of(present.location, **options)
+            return verify(present, name, Submission(self._writer, diff, each(part)), policy, limit)
 
 
 def bound_packet(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
 from kenning.interfaces.command import (
@@ -19,7 +20,18 @@ from kenning.interfaces.command import (
 from kenning.interfaces.text import after_paths, cut, place, short_id
 
 if TYPE_CHECKING:
-    from kenning import Checked, CheckedDiff, Committed, DraftChange, DraftDiff, Edited, Evaluated, Ran
+    from kenning import (
+        Checked,
+        CheckedDiff,
+        Committed,
+        DraftChange,
+        DraftDiff,
+        Edited,
+        Evaluated,
+        Grants,
+        Ran,
+        Withheld,
+    )
     from kenning.model.results import Listing
 
 _NOT_FOUND = 127
@@ -61,6 +73,19 @@ def checked(checks: Sequence[Checked]) -> Iterator[str]:
         yield f"{ending}: {check.command}{f' in {check.folder}' if check.folder else ''}{tests}"
         yield from (f"    {line}" for line in (check.stdout + check.stderr).splitlines() if not check.ok)
     yield from dict.fromkeys(f"note: {check.fallback}" for check in checks if check.fallback)
+    yield from _withheld(each for check in checks for each in check.withheld)
+
+
+def _withheld(things: Iterable[Withheld]) -> Iterator[str]:
+    lines = dict.fromkeys(f"withheld: {each.what}; {each.flag} grants it" for each in things)
+    yield from lines
+    if lines:
+        yield "the user can give such flags to `kenning grant`, which keeps them for every run in this workspace"
+
+
+def _grants(grants: Grants) -> list[str]:
+    lines = [f"--{name} {shlex.quote(str(each))}" for name, kept in vars(grants).items() for each in kept]
+    return lines or ["nothing is granted"]
 
 
 def _checks(diff: CheckedDiff) -> Iterator[str]:
@@ -84,6 +109,7 @@ def _ran(ran: Ran, *value: str) -> Iterator[str]:
     yield from value
     if ran.fallback:
         yield f"note: {ran.fallback}"
+    yield from _withheld(ran.withheld)
     yield f"{_ending(ran)} at {ran.cut}{', unconfined' if ran.isolation == 'none' else ''}"
 
 
@@ -100,13 +126,17 @@ _ID = positional("id", "a block, as the draft has it", Takes.ID)
 _TARGET = positional("id", "a block, as the draft has it, or the path of a new file", Takes.ID)
 _TEXT = positional("text", "the text, at any indentation", Takes.TEXT)
 _FORCE = flag("--force", "go on even if a file would not parse, or a block on the same line is lost")
+_GRANTS = (
+    repeated("--allow", "PATH", "let a run read an outside path or one hidden file, or use a socket", Takes.LEEWAY),
+    repeated("--port", "N", "let a run connect to this TCP port of this machine", Takes.LEEWAY, type=int),
+    repeated("--env", "NAME[=VALUE]", "pass a variable on, or set one", Takes.LEEWAY),
+)
 SANDBOX = (
     value("--timeout", "SECONDS", "stop after this long (120)", type=float),
     value("--memory", "MIB", "stop when its processes and files take more (2048)", Takes.LEEWAY, type=int),
     value("--processes", "N", "stop when it has more (256)", Takes.LEEWAY, type=int),
     value("--output", "BYTES", "stop when it has printed more (1000000)", Takes.LEEWAY, type=int),
-    repeated("--allow", "PATH", "let it read a path outside the workspace", Takes.LEEWAY),
-    repeated("--env", "NAME[=VALUE]", "pass a variable on, or set one", Takes.LEEWAY),
+    *_GRANTS,
     flag("--unconfined", "do without the sandbox: the code runs with all of your access", Takes.LEEWAY),
 )
 """The flags of every command that runs a repository's code."""
@@ -236,5 +266,15 @@ COMMANDS = (
         Access.RUNS,
         views=(AT, WRITER),
         bounded=False,
+    ),
+    Command(
+        "grant",
+        "keep grants for every run in this workspace, outside the repository, and list them",
+        "kenning grant --allow .env --port 5432",
+        (*_GRANTS, flag("--remove", "take back these grants, or with none named, all")),
+        _grants,
+        Access.USER,
+        bounded=False,
+        viewed=False,
     ),
 )

@@ -4,19 +4,25 @@ The state is mounted at the workspace's own path, so an editable install and a v
 """
 
 import errno
+import json
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
+from pathlib import Path
 
+from kenning.features.drafts.draftable import HISTORIES
 from kenning.features.drafts.sandbox import bubblewrap
 from kenning.features.drafts.sandbox.bubblewrap import NoSandbox as NoSandbox
+from kenning.features.drafts.sandbox.grants import Grants
 from kenning.features.drafts.sandbox.host import Host
 from kenning.features.drafts.sandbox.limits import Limit, Limits
 from kenning.features.drafts.sandbox.supervise import Launch, Pipe, supervise
 from kenning.features.drafts.sandbox.tree import Tree
+from kenning.features.drafts.sandbox.wanted import Withheld, wanted
 from kenning.features.impact import installations
 from kenning.model.errors import BadRequest, BadWorkspace
 from kenning.worktree.files import is_in
@@ -43,10 +49,7 @@ class Policy:
     """What the user, and never the repository, lets a run do."""
 
     limits: Limits = field(default_factory=Limits)
-    allow: Sequence[str] = ()
-    """More paths that it may read."""
-    env: Sequence[str] = ()
-    """More variables, each as `NAME=VALUE` or as a name to pass on."""
+    grants: Grants = field(default_factory=Grants)
     unconfined: bool = False
 
 
@@ -63,6 +66,8 @@ class RunOutcome:
     isolation: Isolation
     fallback: str | None
     """Why the tree was copied."""
+    withheld: tuple[Withheld, ...] = field(default=(), kw_only=True)
+    """If it failed, what it seems to have wanted that the sandbox kept from it."""
 
 
 class Sandbox:
@@ -72,6 +77,16 @@ class Sandbox:
         self._tree = tree
         self._root = tree.location.root
         self._policy = policy
+        hidden = {os.path.join(self._root, name) for name in tree.hidden if os.path.basename(name) not in HISTORIES}
+        self._hidden = set(filter(os.path.isfile, hidden))
+        inside = (path for path in policy.grants.allow if is_in(path, self._root))
+        self._let_in = [path for path in inside if path in self._hidden or Path(path).is_socket()]
+        """The workspace's granted files that its state lacks. A socket is lost in an overlay and in a copy alike."""
+
+    @property
+    def shows_hidden(self) -> bool:
+        """Whether a command can read, and so print, a denied or secret file."""
+        return not self._hidden.isdisjoint(self._let_in)
 
     def run(self, command: Sequence[str]) -> RunOutcome:
         """Run a command in the workspace's root."""
@@ -83,7 +98,7 @@ class Sandbox:
             raise BadRequest("give a command after --, such as `kenning run -- pytest -q`")
         if len(command) > _MAX_WORDS:
             raise BadRequest(f"the command has over {_MAX_WORDS} words; put its arguments in a file")
-        host = Host(self._tree.location, command[0], self._policy.allow, self._policy.env)
+        host = Host(self._tree.location, command[0], self._policy.grants)
         try:
             if self._policy.unconfined:
                 return self._attempt(Isolation.NONE, host, command)
@@ -113,12 +128,15 @@ class Sandbox:
             environment = host.environment | {ANSWER: f"/dev/fd/{answer.writer.fileno()}"}
             if is_confined:
                 program, reporting = bubblewrap.program(self._root), ("--json-status-fd", str(status.writer.fileno()))
-                state = *self._above(files), *self._workspace(isolation, files)
+                state = *self._above(files), *self._workspace(isolation, files), *self._granted()
                 mounts = *host.mounts(), "--proc", "/proc", "--dev", "/dev", *state
                 variables = stack.enter_context(bubblewrap.unlisted(bubblewrap.variables(environment))).fileno()
-                options = *bubblewrap.WALLS, *reporting, *mounts, "--args", str(variables), "--chdir", self._root
-                words = [program, *options, *bubblewrap.SHELL, *command]
-                launch = Launch(words, "/", {}, (stdout, stderr, answer, status), is_confined, [variables])
+                gate = Pipe(stack)
+                handed = "--args", str(variables), "--block-fd", str(gate.reader.fileno())
+                options = *bubblewrap.WALLS, *reporting, *mounts, *handed, "--chdir", self._root
+                words, pipes = [program, *options, *bubblewrap.SHELL, *command], (stdout, stderr, answer, status)
+                release = partial(self._release, stack, status, gate)
+                launch = Launch(words, "/", {}, pipes, is_confined, [variables, gate.reader.fileno()], release)
             else:
                 environment = self._unconfined(host, files) | environment
                 words = ["/bin/sh", "-c", 'exec "$@"', "kenning", *command]
@@ -128,7 +146,27 @@ class Sandbox:
         # Bubblewrap reports an exit only for a command that it has started.
         if is_confined and limit in (None, Limit.OUTPUT) and "exit-code" not in status.text:
             raise _NotStarted(stderr.text.strip().partition("\n")[0] or f"bwrap exited with {exit_code}")
-        return RunOutcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, fallback), answer.text
+        outcome = RunOutcome(exit_code == 0, exit_code, limit, stdout.text, stderr.text, isolation, fallback)
+        if is_confined and not outcome.ok:
+            hidden = self._hidden.difference(self._let_in)
+            outcome = replace(outcome, withheld=wanted(f"{stdout.text}\n{stderr.text}", hidden, host))
+        return outcome, answer.text
+
+    def _release(self, stack: ExitStack, status: Pipe, gate: Pipe) -> None:
+        """Bubblewrap names its first process, and holds the command until the gate closes. Ports are opened between."""
+        started = status.reader.readline() if self._policy.grants.port else None
+        if started:
+            from kenning.features.drafts.sandbox.ports import relayed
+
+            try:
+                stack.enter_context(relayed(json.loads(started)["child-pid"], self._policy.grants.port))
+            except ChildProcessError as error:
+                raise _NotStarted(f"its ports cannot be opened ({error})") from error
+        gate.writer.close()
+
+    def _granted(self) -> Iterator[str]:
+        for path in self._let_in:
+            yield from ("--ro-bind", os.path.realpath(path), path)
 
     def _scratch(self) -> "tempfile.TemporaryDirectory[str]":
         """It lies outside the workspace: no layer of an overlay may hold another, and a copy would copy itself."""
@@ -158,6 +196,10 @@ class Sandbox:
         self._tree.copy(files)
         for folder in self._tree.dependencies:
             os.symlink(os.path.join(self._root, folder), os.path.join(files, folder))
+        for path in self._let_in:
+            link = Path(files, os.path.relpath(path, self._root))
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(path)
         inside = (os.path.relpath(os.path.realpath(path), self._root) for path in host.editable())
         return installations.importing_from(os.path.join(files, path) for path in inside if not path.startswith(".."))
 

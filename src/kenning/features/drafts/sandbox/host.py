@@ -6,12 +6,13 @@ A repository is untrusted, so nothing in it can add to this but a link to an int
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from glob import glob
 
+from kenning.features.drafts.sandbox.grants import Grants
 from kenning.features.impact import installations
-from kenning.model.errors import BadRequest
 from kenning.worktree.files import is_in
 from kenning.worktree.location import Location
 
@@ -26,44 +27,54 @@ _VARIABLES = ("LANG", "LC_ALL", "TZ", *installations.VARIABLES)
 class Host:
     """The mounts and the environment for one command."""
 
-    def __init__(self, location: Location, program: str, allow: Sequence[str], env: Sequence[str]) -> None:
+    def __init__(self, location: Location, program: str, grants: Grants) -> None:
+        self.grants = grants
+        self.root = location.root
         self._location = location
         self._home = os.path.expanduser("~")
         self.path = search_path(location.root)
         self.environment = {name: os.environ[name] for name in _VARIABLES if name in os.environ}
         self.environment |= {"PATH": os.pathsep.join(self.path), "HOME": self._home, "TERM": "dumb"}
         self.environment.setdefault("LANG", "C.UTF-8")
-        self.environment |= dict(map(_variable, env))
-        if missing := [path for path in allow if not os.path.exists(path)]:
-            raise BadRequest(f"--allow names {missing[0]}, which does not exist")
-        if hidden := [path for path in allow if any(is_in(os.path.realpath(path), own) for own in ("/dev", "/proc"))]:
-            raise BadRequest(f"--allow names {hidden[0]}, but a sandbox has its own /dev and /proc; copy it elsewhere")
-        self._allowed = [os.path.abspath(path) for path in allow]
+        self.environment |= grants.variables
         self._bins = [*self.path, *([os.path.dirname(os.path.normpath(program))] if os.path.isabs(program) else [])]
 
     def mounts(self) -> Iterator[str]:
         """Bubblewrap's words. Each folder is bound at its real path, so that what is masked there has no other."""
-        names = (*_SETTINGS.split(), *installations.SYSTEM_SETTINGS)
-        settings = (path for name in names for path in sorted(glob("/etc/" + name)))
-        tools = list(self._tools())
-        wanted = [*_SYSTEM, *settings, *filter(self._is_narrow, map(os.path.normpath, tools)), *self._allowed]
-        real = {path: os.path.realpath(path) for path in wanted if os.path.exists(path)}
-        bound = [path for path in _outermost(real.values()) if not is_in(path, self._location.root)]
+        tools, real = self._tool_folders, self._real
+        bound = [path for path in _outermost(real.values()) if not is_in(path, self.root)]
         # A link through `a/../b` leads nowhere unless `a` is there, though it may be empty.
         passed = {path.partition("/../")[0] for path in tools if "/../" in path}
         empty = ["/tmp", "/var/tmp", self._home, *sorted(each for each in passed if os.path.realpath(each) == each)]
         yield from (word for path in empty for word in ("--dir", path))
         yield from (word for path in bound for word in ("--ro-bind", path, path))
         for alias in _outermost(path for path in real if real[path] != path):
-            if not any(is_in(alias, each) for each in (*bound, self._location.root)) and not is_in(self._home, alias):
+            if not any(is_in(alias, each) for each in (*bound, self.root)) and not is_in(self._home, alias):
                 yield from ("--symlink", real[alias], alias)
         for private in _outermost(self._private()):
-            if any(is_in(private, each) for each in bound) and not is_in(private, self._location.root):
+            if any(is_in(private, each) for each in bound) and not is_in(private, self.root):
                 yield from ("--tmpfs", private, "--remount-ro", private)
+
+    def shows(self, path: str) -> bool:
+        """Whether an absolute path is granted or mounted. A sandbox has its own `/dev` and `/proc`."""
+        return any(is_in(path, each) for each in (*self._real, "/dev", "/proc"))
 
     def editable(self) -> list[str]:
         """The folders that the environments on the path import from without holding them."""
         return [path for folder in self._bins for path in installations.editable(os.path.dirname(folder))]
+
+    @cached_property
+    def _real(self) -> dict[str, str]:
+        """Each path that is to be seen, with the place to which it leads."""
+        names = (*_SETTINGS.split(), *installations.SYSTEM_SETTINGS)
+        settings = (path for name in names for path in sorted(glob("/etc/" + name)))
+        tools = filter(self._is_narrow, map(os.path.normpath, self._tool_folders))
+        wanted = (*_SYSTEM, *settings, *tools, *self.grants.allow)
+        return {path: os.path.realpath(path) for path in wanted if os.path.exists(path)}
+
+    @cached_property
+    def _tool_folders(self) -> list[str]:
+        return list(self._tools())
 
     def _private(self) -> Iterator[str]:
         yield self._location.store
@@ -74,7 +85,7 @@ class Host:
     def _tools(self) -> Iterator[str]:
         bins = list(dict.fromkeys(self._bins))
         for folder in bins:
-            is_ours = is_in(os.path.realpath(folder), self._location.root)
+            is_ours = is_in(os.path.realpath(folder), self.root)
             if not any(is_in(folder, system) for system in _SYSTEM):
                 bins += [
                     each for each in dict.fromkeys(_linked_from(folder, only_interpreter=is_ours)) if each not in bins
@@ -97,7 +108,7 @@ class Host:
     def _is_narrow(self, path: str) -> bool:
         """A PATH may name the home folder, or one that holds every project."""
         real = os.path.realpath(path)
-        wide = self._home, tempfile.gettempdir(), self._location.root, "/etc", "/run", "/var", "/proc", "/dev"
+        wide = self._home, tempfile.gettempdir(), self.root, "/etc", "/run", "/var", "/proc", "/dev"
         return not any(is_in(os.path.realpath(each), real) for each in wide)
 
 
@@ -110,13 +121,6 @@ def search_path(root: str) -> list[str]:
 def find_program(root: str, *names: str) -> str | None:
     """The first of some programs that a sandbox would find."""
     return next((name for name in names if shutil.which(name, path=os.pathsep.join(search_path(root)))), None)
-
-
-def _variable(given: str) -> tuple[str, str]:
-    name, equals, value = given.partition("=")
-    if not name or "\0" in given or (not equals and name not in os.environ):
-        raise BadRequest(f"--env takes NAME=VALUE, or the NAME of a variable that is set, not {given!r}")
-    return name, value if equals else os.environ[name]
 
 
 def _linked_from(folder: str, only_interpreter: bool) -> Iterator[str]:

@@ -5,7 +5,7 @@ import selectors
 import signal
 import subprocess
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
@@ -45,6 +45,8 @@ class Launch:
     is_confined: bool
     inputs: Sequence[int] = ()
     """The descriptors of files that it reads."""
+    on_start: Callable[[], None] = lambda: None
+    """Called once the process exists. If it raises, the process is ended."""
 
 
 def supervise(launch: Launch, limits: Limits) -> int | Limit:
@@ -66,6 +68,7 @@ def supervise(launch: Launch, limits: Limits) -> int | Limit:
             for pipe in launch.pipes:
                 pipe.writer.close()
                 selector.register(pipe.reader, selectors.EVENT_READ, pipe)
+            launch.on_start()
             limit = _watch(process, selector, meter, launch.pipes, limits)
         finally:
             _end(process, meter, launch.is_confined)
