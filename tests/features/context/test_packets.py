@@ -164,3 +164,9 @@ def test_an_excluded_memory_entry_has_its_cost(tax):
     tax.workspace.memory.set("plan", "word " * 300, task="t")
     (left_out,) = tax.workspace.context(task="t", budget=100).excluded
     assert (left_out.id, round(left_out.tokens, -2)) == ("memory:plan", 300)
+
+
+def test_the_budget_that_a_refusal_names_shows_something(tax):
+    with pytest.raises(kenning.InsufficientBudget) as refusal:
+        tax.workspace.context("how are cents rounded", budget=5)
+    assert any(item.text for item in tax.workspace.context("how are cents rounded", budget=refusal.value.needed).items)

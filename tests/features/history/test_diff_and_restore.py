@@ -181,3 +181,67 @@ def test_an_only_method_comes_back_inside_its_brackets(repo):
     repo.write({"cart.js": text}).workspace.index()
     repo.write({"cart.js": "class Cart {\n}\n\nfunction ship() {}\n"}).workspace.restore("Cart.total")
     assert repo.text("cart.js") == text
+
+
+def _differences(repo, **options):
+    return [(each.change, each.id, each.patch) for each in repo.workspace.diff(**options).items]
+
+
+def test_an_added_and_a_deleted_block_come_with_their_text_and_a_mark_where_a_child_is_left_out(repo):
+    repo.write({"a.py": "def gone():\n    raise Stop\n"}).commit()
+    repo.write({"a.py": "class New:\n    a()\n\n    def f(self): pass\n    b()\n"})
+    assert sorted(_differences(repo)) == [
+        ("added", "a.py::New", ("+class New:", "+    a()", "...", "+    b()")),
+        ("added", "a.py::New.f", ("+    def f(self): pass",)),
+        ("deleted", "a.py::gone", ("-def gone():", "-    raise Stop")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "first", "second"),
+    [
+        ("a.py", "", "def f(): pass\n", "def g(): pass\n"),
+        ("a.py", "class A:\n", "    def f(self): pass\n", "    def g(self): pass\n"),
+        ("a.py", "", "def f(): pass\n", "print(1)\n"),
+        ("a.go", "package a\n", "func f() {}\n", "func g() {}\n"),
+        ("a.md", "", "# One\ntext\n", "# Two\nmore\n"),
+    ],
+)
+def test_a_block_that_changes_places_in_its_file_has_moved(repo, path, head, first, second):
+    repo.write({path: head + first + second}).commit().write({path: head + second + first})
+    [moved] = repo.workspace.diff().items
+    assert (moved.change, moved.patch) == ("moved", ()) and moved.old_start not in (None, moved.start)
+
+
+def test_a_block_that_is_only_pushed_down_has_not_moved(repo):
+    repo.write({"a.py": "x = 1\ndef f(): pass\n"}).commit().write(
+        {"a.py": "import b\ndef e(): pass\nx = 1\ndef f(): pass\n"}
+    )
+    assert [each[:2] for each in _differences(repo)] == [("changed", "a.py"), ("added", "a.py::e")]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "typo"),
+    [
+        ("a.py", "def f():\n    return 1\ndef g():\n    return 2\n", ("f():", "f(:")),
+        ("a.js", "function f() {\n  return 1\n}\nfunction g() {\n  return 2\n}\n", ("f() {", "f( {")),
+        ("a.json", '{\n"f": 1,\n"g": 2\n}\n', ('"f"', '"f')),
+    ],
+)
+def test_a_file_that_does_not_parse_says_where_and_loses_no_block(repo, path, text, typo):
+    repo.write({path: text}).commit().replace(path, *typo)
+    for options in ({}, {"for_": f"{path}::f"}):
+        [file] = repo.workspace.diff(**options).items
+        assert (file.change, file.id) == ("changed", path) and "line" in file.problem
+    repo.commit().write({path: text})
+    assert [(each.change, each.problem) for each in repo.workspace.diff().items] == [("changed", None)]
+
+
+def test_whatever_misses_a_block_says_that_its_file_does_not_parse(repo):
+    repo.write({"a.json": '{"limit": 1}', "b.py": "limit = 2"}).workspace.note.new(
+        "gotcha", "x", anchor="a.json::limit"
+    )
+    repo.commit().write({"a.json": '{"limit: 1}'})
+    assert "a.json does not parse" in repo.workspace.check().items[0].why
+    with pytest.raises(kenning.Tombstone, match=r"a\.json does not parse"):
+        repo.workspace.read("a.json::limit")

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from kenning.features.context import render
 from kenning.features.context.changes import Changes
@@ -12,14 +13,14 @@ from kenning.features.context.excerpts import Excerpts
 from kenning.features.context.fit import Fitting
 from kenning.features.context.holdings import Holdings
 from kenning.features.context.newcomer import overview_for
-from kenning.features.context.packet import Packet
+from kenning.features.context.packet import Packet, Role
 from kenning.features.context.plan import Charter, Plan
 from kenning.features.context.record import record, seen_in
 from kenning.features.context.retrieve import Retrieval
 from kenning.features.search import read_query
 from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
-from kenning.model.errors import BadRequest
+from kenning.model.errors import BadRequest, InsufficientBudget
 from kenning.model.ids import version_of
 from kenning.model.stored import Trust
 
@@ -29,6 +30,8 @@ MAX_NAMES = 10_000
 """A script that names every changed block of a large refactoring gives a few thousand."""
 MAX_SEEN = 100
 """One digest stands for a whole chain of packets, so few are ever needed."""
+_TRIED_BUDGETS = (250, 1000, 8000)
+"""A refusal suggests the first of these that shows something, if the least that fits does not."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,25 @@ class PacketRequest:
 
 
 def compile_packet(snapshot: Snapshot, request: PacketRequest) -> Packet:
-    """Compile what a task needs."""
+    """Compile what a task needs. A refusal names a budget that holds what is required, and that shows something."""
+    try:
+        return _compiled(snapshot, request, is_kept=True)
+    except InsufficientBudget as refusal:
+        if request.names or request.charter:  # These are required, so they are what it shows.
+            raise
+        raise InsufficientBudget(request.budget, _useful_budget(snapshot, request, refusal.needed)) from None
+
+
+def _useful_budget(snapshot: Snapshot, request: PacketRequest, least: int) -> int:
+    for budget in (least, *(each for each in _TRIED_BUDGETS if each > least)):
+        with suppress(InsufficientBudget):
+            packet = _compiled(snapshot, replace(request, budget=budget), is_kept=False)
+            if any(item.text and item.role is not Role.LEAD for item in packet.items):
+                return budget
+    return least
+
+
+def _compiled(snapshot: Snapshot, request: PacketRequest, is_kept: bool) -> Packet:
     text, budget, charter = request.text, request.budget, request.charter
     _check(request)
     named = list(dict.fromkeys(block for name in request.names for block in look_up_all(snapshot, name)))
@@ -85,7 +106,8 @@ def compile_packet(snapshot: Snapshot, request: PacketRequest) -> Packet:
     digest = version_of("\n".join([str(budget), *inherited, json.dumps(held), fitted.body]).encode())
     rendered = render.title(digest, fitted.tokens, budget) + fitted.body
     packet = Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)
-    record(snapshot, packet, contents, already_seen, held)
+    if is_kept:
+        record(snapshot, packet, contents, already_seen, held)
     return packet
 
 

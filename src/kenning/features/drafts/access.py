@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kenning.features.drafts.draft import Draft
-from kenning.features.drafts.folder import Copy, DraftFolder
+from kenning.features.drafts.draft import Draft, writers
+from kenning.features.drafts.folder import Copy, DraftFolder, folder_writers
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadWorkspace
 from kenning.store.database import locked
@@ -17,6 +17,13 @@ def read_draft(snapshot: Snapshot, writer: str) -> Draft:
         with changing(snapshot, writer) as draft:
             return draft
     return Draft(snapshot, writer)
+
+
+def drafting(present: Snapshot) -> list[str]:
+    """Those who have a draft, though it be only a save in their folder."""
+    folders = {writer: read_draft(present, writer) for writer in folder_writers(present.location)}
+    saved = {writer for writer, draft in folders.items() if draft.files or draft.denied}
+    return sorted((set(writers(present)) - folders.keys()) | saved)
 
 
 def with_draft(snapshot: Snapshot, writer: str) -> Snapshot:

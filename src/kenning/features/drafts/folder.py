@@ -9,9 +9,10 @@ import os
 import re
 import shutil
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from kenning.features.drafts.copying import copy_link, original, put
@@ -48,8 +49,8 @@ class Copy:
     """One writer's folder. Its user holds that writer's lock."""
 
     def __init__(self, location: Location, writer: str) -> None:
-        self._root = location.root
-        self.path = os.path.join(location.store, "drafts", location.tree, _folder_name(writer))
+        self._root, self._writer = location.root, writer
+        self.path = os.path.join(_home(location), _folder_name(writer))
         self._manifest = self.path + ".json"
         self._put: dict[str, _Put] = {}
 
@@ -202,7 +203,22 @@ class Copy:
             raise StoreError(f"{self._manifest} cannot be read; save your edits elsewhere and delete it") from error
 
     def _write_manifest(self) -> None:
-        write_whole(self._manifest, json.dumps({"format": _FORMAT, "files": self._put}).encode())
+        manifest = {"format": _FORMAT, "writer": self._writer, "files": self._put}
+        write_whole(self._manifest, json.dumps(manifest).encode())
+
+
+def folder_writers(location: Location) -> Iterator[str]:
+    """Those who have a folder. An older manifest names no writer, but a plain name can be read from its own."""
+    for manifest in sorted(Path(_home(location)).glob("*.json")):
+        with suppress(OSError, ValueError, AttributeError, BadRequest):
+            stated = json.loads(read_file(_home(location), manifest.name, MAX_BYTES * 10)[0]).get("writer")
+            writer = stated or manifest.stem.rpartition("-")[0]
+            if _folder_name(writer) == manifest.stem:
+                yield writer
+
+
+def _home(location: Location) -> str:
+    return os.path.join(location.store, "drafts", location.tree)
 
 
 def _folder_name(writer: str) -> str:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from kenning.features.drafts.draft import Draft
 from kenning.features.drafts.drafted import Drafted
+from kenning.features.drafts.merge import Clash
 from kenning.features.drafts.nodes import MergeNode, root_of
 from kenning.features.drafts.patch import patch
 from kenning.model.blocks import Kind
@@ -31,6 +32,8 @@ class DraftChange(Item):
     version: str | None
     stale: bool
     """Whether the base has moved, so that a commit would be refused."""
+    conflict: str | None = None
+    """If its merge is not clean either, so that a plain rebase would be refused too, that merge with its marks."""
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,10 @@ def changes_in(file: Drafted, present: bytes | None) -> list[DraftChange]:
     is_text = file.old.decoded and file.new.decoded
     found = list(_differing(root_of(file.old), root_of(file.new), file.claims)) if is_text else []
     chunks = [each for each in sorted(file.claims) if (block := file.old.by_id.get(each)) and block.kind is Kind.CHUNK]
-    stale = dict.fromkeys(clash.id for clash in file.clashes(present))
+    stale = {clash.id: clash for clash in file.clashes(present)}
     ids = dict.fromkeys([*(chunks or found or [file.path]), *stale])
     known = (each for each in ids if each in file.new.by_id or each in file.old.by_id)
-    return sorted((_change(file, each, each in stale) for each in known), key=lambda each: (each.start, -each.end))
+    return sorted((_change(file, each, stale.get(each)) for each in known), key=lambda each: (each.start, -each.end))
 
 
 def _differing(old: MergeNode, new: MergeNode, claims: Collection[str]) -> Iterator[str]:
@@ -78,10 +81,11 @@ def _differing(old: MergeNode, new: MergeNode, claims: Collection[str]) -> Itera
     yield from inner
 
 
-def _change(file: Drafted, block_id: str, stale: bool) -> DraftChange:
+def _change(file: Drafted, block_id: str, clash: Clash | None) -> DraftChange:
     base, version = file.old.version_of(block_id), file.new.version_of(block_id)
     action = Action.REMOVE if version is None else Action.INSERT if base is None else Action.WRITE
     side = file.old if action is Action.REMOVE else file.new
     block, tokens = side.by_id[block_id], estimate(side.text_of(block_id) or "")
     place = block.path, block.start, block.end, block.signature
-    return DraftChange(block.id, block.kind, tokens, *place, action, base, version, stale)
+    conflict = clash.merged.text if clash and not clash.merged.clean else None
+    return DraftChange(block.id, block.kind, tokens, *place, action, base, version, bool(clash), conflict)

@@ -2,11 +2,11 @@
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from kenning.features.drafts.drafted import Drafted
 from kenning.parse.file import ParsedFile
-from kenning.text.differences import Stretch, differences
+from kenning.text.hunks import CAME, WENT, Hunk, hunks
 from kenning.text.lines import lines_with_ends
 
 _CONTEXT = 3
@@ -24,7 +24,7 @@ def patch(file: Drafted) -> Iterator[str]:
         yield f"Files {old_name} and {new_name} differ, but in no line\n"
     else:
         yield from (f"--- {old_name}\n", f"+++ {new_name}\n")
-        for line in (line for group in _grouped(differences(old, new)) for line in _hunk(old, new, group)):
+        for line in (line for hunk in hunks(old, new, _CONTEXT) for line in _spelt(hunk)):
             yield line if line.endswith(("\n", "\r")) else line + "\n\\ No newline at end of file\n"
 
 
@@ -41,31 +41,14 @@ def _lines(side: ParsedFile) -> list[str]:
     return lines_with_ends("\ufeff" + side.text if is_marked else side.text)
 
 
-def _grouped(stretches: Iterable[Stretch]) -> list[list[Stretch]]:
-    """Changes whose context would meet share a hunk."""
-    groups: list[list[Stretch]] = []
-    for stretch in stretches:
-        if not groups or stretch.begin - groups[-1][-1].stop > 2 * _CONTEXT:
-            groups.append([])
-        groups[-1].append(stretch)
-    return groups
+def _spelt(hunk: Hunk) -> Iterator[str]:
+    old, new = (sum(line.mark != other for line in hunk) for other in (CAME, WENT))
+    yield f"@@ -{_span(hunk[0].old, old)} +{_span(hunk[0].new, new)} @@\n"
+    yield from map(str, hunk)
 
 
-def _hunk(old: Sequence[str], new: Sequence[str], group: Sequence[Stretch]) -> Iterator[str]:
-    first, last = group[0], group[-1]
-    above, below = min(_CONTEXT, first.begin), min(_CONTEXT, len(old) - last.stop)
-    done, stop = first.begin - above, last.stop + below
-    yield f"@@ -{_span(done, stop)} +{_span(first.new_begin - above, last.new_stop + below)} @@\n"
-    for stretch in group:
-        yield from (" " + line for line in old[done : stretch.begin])
-        yield from ("-" + line for line in old[stretch.begin : stretch.stop])
-        yield from ("+" + line for line in new[stretch.new_begin : stretch.new_stop])
-        done = stretch.stop
-    yield from (" " + line for line in old[done:stop])
-
-
-def _span(begin: int, stop: int) -> str:
+def _span(first: int, count: int) -> str:
     """An empty span is given by the line before it."""
-    if begin == stop:
-        return f"{begin},0"
-    return str(stop) if stop - begin == 1 else f"{begin + 1},{stop - begin}"
+    if not count:
+        return f"{first - 1},0"
+    return str(first) if count == 1 else f"{first},{count}"

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from difflib import unified_diff
+from dataclasses import dataclass, field
+from functools import cache
 
 from kenning.features.history.lineage import Difference, displacement, steps
 from kenning.features.history.matching import Pairing, only_in, pair
 from kenning.features.history.moments import AtCommit, AtCut, Moment, Past, differing
+from kenning.features.history.own_text import OwnText, own_hunks, reordered
 from kenning.features.history.versions import place_named
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import Block
 from kenning.model.ids import path_id, typed_path
 from kenning.model.results import Item, Listing, bounded
 from kenning.model.scope import Omission
 from kenning.model.stored import is_stored
 from kenning.parse.file import ParsedFile, Placed
-from kenning.text.lines import split_lines
+from kenning.text.hunks import Hunk
 from kenning.text.tokens import estimate
 
 _MAX_PATCH_LINES = 30
@@ -35,6 +36,12 @@ class Changed(Item):
     """The lines of its own text that went (`-`), came (`+`) or stand beside those. `...` parts two places."""
     more: int
     """How many lines were cut from `patch`."""
+    old_start: int | None = None
+    """The line at which it began, if it was moved or renamed."""
+    problem: str | None = None
+    """Why a file does not parse. It is then compared as text, since its blocks are not known."""
+    _hunks: tuple[Hunk, ...] = field(default=(), repr=False)
+    """`patch`, with the numbers of its lines."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class _Found:
     block: Placed
     was: Placed | None = None
     certain: bool = True
+    is_text: bool = False
+    """Whether it is a file that stands for all the blocks in it."""
 
 
 class _Seen(Moment):
@@ -125,6 +134,8 @@ def _is_within(found: _Found, places: Sequence[tuple[str, str | None]]) -> bool:
     def lies_in(placed: Placed, path: str, block_id: str | None) -> bool:
         if block_id is None or placed.block.path != path:
             return block_id is None and placed.block.path.startswith(path)
+        if found.is_text:
+            return True
         outer = placed.file.find(block_id)
         return outer is not None and outer.block.encloses(placed.block)
 
@@ -140,9 +151,17 @@ class _Comparison:
             if Omission.FILTERED in (before[path].omission, after[path].omission)
         }
         self._filtered = [file for path in sorted(filtered) if (file := after[path].find(path))]
+        both = (before.keys() & after.keys()) - same - filtered
+        self._unparsed = {path for path in both if _hides_blocks(before[path], after[path])}
         self._before, self._after = (
-            {path: files[path] for path in files.keys() - same - filtered} for files in (before, after)
+            {
+                path: _as_text(files[path]) if path in self._unparsed else files[path]
+                for path in files.keys() - same - filtered
+            }
+            for files in (before, after)
         )
+        self._problems = {path: after[path].parsed.problem for path in self._after}
+        self._own = cache(OwnText)
 
     def differences(self) -> Iterator[_Found]:
         gone, came = only_in(self._before, self._after), only_in(self._after, self._before)
@@ -152,19 +171,44 @@ class _Comparison:
         arrived = {*became.values()}
         yield from (_Found(Difference.DELETED, each) for each in gone if each.block.id not in became)
         yield from (_Found(Difference.ADDED, each) for each in came if each.block.id not in arrived)
-        for old, new, certain in (*matches, *self._kept()):
-            if not _is_in_place(old.block, new.block, became):
+        kept = list(self._kept())
+        shuffled = {each for old, new, _ in kept for each in reordered(*self._texts(old, new), new.block.id)}
+        for old, new, certain in (*matches, *kept):
+            before, after = self._texts(old, new)
+            if new.block.id in shuffled or not _is_in_place(old.block, new.block, became):
                 yield _Found(displacement(old.block, new.block), new, old, certain)
-            elif self._own(old) != self._own(new):
-                yield _Found(Difference.CHANGED, new, old, certain)
+            elif before.lines(old.block.id) != after.lines(new.block.id):
+                yield _Found(Difference.CHANGED, new, old, certain, new.block.path in self._unparsed)
 
     def describe(self, found: _Found, most: int | None) -> Changed:
         block, was = found.block.block, found.was
-        lines = list(unified_diff(self._own(was), self._own(found.block), lineterm="", n=1))[3:] if was else []
-        patch = tuple("..." if line.startswith("@@") else line for line in lines[:most])
+        whole = list(self._hunks(found))
+        shown = tuple(_first_lines(whole, most))
+        patch = tuple(line for hunk in shown for line in ("...", *map(str, hunk)))[1:]
         item = (block.id, block.kind, estimate(found.block.text), block.path, block.start, block.end, block.signature)
-        old_id = was.block.id if was and was.block.id != block.id else None
-        return Changed(*item, found.change, old_id, found.certain, patch, len(lines) - len(patch))
+        return Changed(
+            *item,
+            change=found.change,
+            was=was.block.id if was and was.block.id != block.id else None,
+            certain=found.certain,
+            patch=patch,
+            more=sum(map(len, whole)) - sum(map(len, shown)),
+            old_start=was.block.start if was and found.change is not Difference.CHANGED else None,
+            problem=self._problems.get(block.id),
+            _hunks=shown,
+        )
+
+    def _hunks(self, found: _Found) -> Iterator[Hunk]:
+        own = self._own(found.block.file), found.block.block.id
+        nothing = OwnText(ParsedFile(found.block.block.path)), ""
+        if found.was:
+            return own_hunks((self._own(found.was.file), found.was.block.id), own)
+        if found.change is Difference.ADDED:
+            return own_hunks(nothing, own)
+        return own_hunks(own, nothing) if found.change is Difference.DELETED else iter(())
+
+    def _texts(self, old: Placed, new: Placed) -> tuple[OwnText, OwnText]:
+        return self._own(old.file), self._own(new.file)
 
     def _kept(self) -> Iterator[Pairing]:
         for path in sorted(self._before.keys() & self._after.keys()):
@@ -173,11 +217,25 @@ class _Comparison:
                 Pairing(old[new.block.id], new, True) for new in self._after[path].named() if new.block.id in old
             )
 
-    def _own(self, placed: Placed) -> list[str]:
-        """A chunk's lines count as its file's."""
-        if placed.block.parent is None and placed.file.blocks[-1].kind is Kind.CHUNK:
-            return [line for line in split_lines(placed.text) if line.strip()]
-        return placed.file.own_lines[placed.block.id]
+
+def _hides_blocks(old: ParsedFile, new: ParsedFile) -> bool:
+    """Whether a syntax error has come, or else may be why a file has other blocks than it had."""
+    if new.parsed.problem and not old.parsed.problem:
+        return True
+    return bool(old.parsed.problem) and old.by_id.keys() != new.by_id.keys()
+
+
+def _as_text(file: ParsedFile) -> ParsedFile:
+    return ParsedFile.of_text(file.path, file.text, [file.whole])
+
+
+def _first_lines(hunks: Sequence[Hunk], most: int | None) -> Iterator[Hunk]:
+    """Up to so many lines, of which the mark between two hunks is one."""
+    for hunk in hunks:
+        if most is not None and most < 1:
+            return
+        yield hunk[:most]
+        most = None if most is None else most - len(hunk) - 1
 
 
 def _is_in_place(old: Block, new: Block, became: Mapping[str, str]) -> bool:

@@ -27,11 +27,16 @@ class Tombstone(UnknownId):
 
     code = "tombstone"
 
-    def __init__(self, name: str, block: Block, step: Succession, successor: str | None) -> None:
+    def __init__(
+        self, name: str, block: Block, step: Succession, successor: str | None, problem: str | None = None
+    ) -> None:
         occasion = step.at.occasion
         heir = f"; its likely successor is {successor}" if successor else ""
         advice = "`kenning log` lists its versions, and `kenning restore` brings it back"
-        super().__init__(name, reason=f"{block.id} was deleted at {step.at.name}{occasion.credit()}{heir}; {advice}")
+        fate = f"{block.id} was deleted at {step.at.name}{occasion.credit()}{heir}"
+        if problem:
+            fate = f"{block.path} does not parse ({problem}), and has had no {block.id} since {step.at.name}"
+        super().__init__(name, reason=f"{fate}; {advice}")
         self.id, self.path, self.successor = block.id, block.path, successor
         self.cut, self.commit, self.time = occasion.cut, occasion.commit, occasion.time
         self.writer, self.reason = occasion.writer, occasion.reason
@@ -54,7 +59,8 @@ def renamed(snapshot: Snapshot, name: str) -> Block | None:
             return block
         step = _deletion(past, match.new.block.path, match.new.block.id) if match else None
     if doubted:
-        raise Tombstone(name, *doubted, None)
+        file = snapshot.file(doubted[0].path)
+        raise Tombstone(name, *doubted, None, file.problem if file else None)
     return None
 
 

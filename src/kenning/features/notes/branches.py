@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kenning.features.notes.excerpts import claim_of
-from kenning.features.notes.explaining import diff_of
+from kenning.features.notes.explaining import diff_of, edit_of
 from kenning.features.notes.freshness import Verdict, Verdicts, subject_name
 from kenning.features.notes.inspection import Fault, Inspection
 from kenning.features.notes.leftovers import find_leftovers
 from kenning.features.notes.library import ROOT, Library
-from kenning.features.notes.reports import Problem, Severity
+from kenning.features.notes.reports import BlockEdit, Problem, Severity
 from kenning.features.notes.standings import WatchState
 from kenning.graph.change import Change, FileChange
 from kenning.graph.snapshot import Snapshot
@@ -105,7 +105,7 @@ def lost_confirmations(verdicts: Verdicts, change: Change) -> list[Problem]:
     return found
 
 
-def governing(verdicts: Verdicts, change: Change) -> list[GoverningNote]:
+def governing(verdicts: Verdicts, change: Change, is_whole: bool = False) -> list[GoverningNote]:
     """The live notes that govern what a change edits or removes. Those whose code it has changed come first."""
     library, files = verdicts.library, {file.path: file for file in change.files}
     if not library.notes:
@@ -116,15 +116,16 @@ def governing(verdicts: Verdicts, change: Change) -> list[GoverningNote]:
     for note, anchor in library.governors_of([*present, *(block.id for block in change.removed), *files, *above]):
         verdict = verdicts.of(note)
         if verdict.freshness is not Freshness.INVALID:
-            edited = (each for watch, _ in verdict.findings for each in _texts(watch.target, files))
-            found.append(GoverningNote(note, anchor, verdict, claim_of(library.snapshot, note), diff_of(edited)))
+            edited = (each for watch, _ in verdict.findings for each in _edits(watch.target, files))
+            diff = diff_of(edited, is_whole)
+            found.append(GoverningNote(note, anchor, verdict, claim_of(library.snapshot, note), diff))
     return sorted(found, key=lambda each: each.diff is None)
 
 
-def _texts(target: str, files: Mapping[str, FileChange]) -> Iterator[tuple[str, str, str]]:
+def _edits(target: str, files: Mapping[str, FileChange]) -> Iterator[BlockEdit]:
     file = files.get(target) or files.get(split_id(target)[0])
     if file:
-        yield target, file.old.text_of(target) or "", file.new.text_of(target) or ""
+        yield edit_of(target, file.old.find(target), file.new.find(target))
 
 
 def _is_reconfigured(change: Change) -> bool:

@@ -44,7 +44,7 @@ def check(snapshot: Snapshot, others: OtherChecks, options: CheckOptions) -> Rep
     else:
         found, earlier = caused_by(verdicts, Change.since(snapshot, since), others, candidates=candidates)
     _warn_of_inner_projects(snapshot)
-    shown = bounded(errors_first(found), limit, partial(explained, verdicts))
+    shown = bounded(errors_first(found), limit, partial(explained, verdicts, is_whole=limit is None))
     severities = Counter(each.severity for each in found)
     counts = Counter(verdicts.of(note).freshness for note in verdicts.library.notes.values())
     return Report(

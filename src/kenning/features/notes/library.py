@@ -128,7 +128,7 @@ class Library:
         return (paths | all_folders(paths)) - self.versions.keys()
 
     def obstacle(self, target: str) -> str | None:
-        """What keeps a block from being judged, if its file has a merge conflict or is left out."""
+        """What keeps a block from being judged, if its file has a conflict, hides it by a typo, or is left out."""
         path = split_id(target)[0]
         if self.is_elsewhere(target):
             return f"{path} is outside the sparse checkout"
@@ -136,6 +136,8 @@ class Library:
             conflict = conflict_line(self.snapshot.file_text(file.path)) if file.problem and file.version else None
             if conflict:
                 return f"{file.path} has a merge conflict at line {conflict}"
+            if file.problem and not self.exists(target):
+                return f"{file.path} does not parse: {file.problem}"
             if file.omission and file.path != target:
                 return f"{file.path} is left out ({file.omission})"
         return None

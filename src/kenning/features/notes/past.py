@@ -41,15 +41,20 @@ class OldBlock(Placed):
         return bool(file.text) and other.id in file.by_id
 
 
-def old_block(snapshot: Snapshot, path: str, block_id: str, fingerprints: Collection[str]) -> OldBlock | None:
-    """The latest state of a block that had one of the fingerprints, or its latest of all if none are given."""
+def old_block(
+    snapshot: Snapshot, path: str, block_id: str, fingerprints: Collection[str], said: Collection[str] = ()
+) -> OldBlock | None:
+    """The latest state of a block that had one of the fingerprints, or its latest of all if none are given.
+
+    A file's fingerprint depends on the words that its note has `said`.
+    """
     later: list[str] = []
     commits: list[str] = []
     for contents, next_commit in _moments(snapshot, path) if is_inside(path) else ():
         file_then = partial(_in_scope, snapshot, contents)
         file = file_then(path)
         block = file.by_id.get(block_id) if file.text else None
-        found = _fingerprints(file, block) if block else []
+        found = _fingerprints(file, block, said) if block else []
         if next_commit and found != later:
             commits.append(next_commit)
         later = found
@@ -58,9 +63,9 @@ def old_block(snapshot: Snapshot, path: str, block_id: str, fingerprints: Collec
     return None
 
 
-def _fingerprints(file: ParsedFile, block: Block) -> list[str]:
+def _fingerprints(file: ParsedFile, block: Block, said: Collection[str]) -> list[str]:
     found = fingerprints_in(file.text, file.blocks, [block])
-    return [*found, substance_fingerprint(file)] if block.kind is Kind.FILE else found
+    return [*found, substance_fingerprint(file, said)] if block.kind is Kind.FILE else found
 
 
 def _moments(snapshot: Snapshot, path: str) -> Iterator[_Moment]:

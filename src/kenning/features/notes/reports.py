@@ -1,11 +1,13 @@
 """The shapes of `check`'s answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from kenning.model.blocks import Kind
 from kenning.model.notes import Freshness
+from kenning.text.hunks import Hunk
 
 
 class Severity(StrEnum):
@@ -13,6 +15,13 @@ class Severity(StrEnum):
 
     ERROR = "error"
     WARNING = "warning"
+
+
+class BlockEdit(NamedTuple):
+    """All that has changed in a watched block."""
+
+    id: str
+    hunks: tuple[Hunk, ...]
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,10 @@ class Problem:
     """Why the change is thought to touch the claim."""
     commits: tuple[str, ...] = ()
     """The commits that made the change, newest first, each as its short hash and subject."""
+    _edits: tuple[BlockEdit, ...] = field(default=(), repr=False)
+    """`diff`, never cut, and with the numbers of its lines."""
+    _uncompared: tuple[str, ...] = ()
+    """The changed blocks that `diff` lacks, because this clone does not have them as they were confirmed."""
 
 
 @dataclass(frozen=True)

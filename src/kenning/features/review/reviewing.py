@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from kenning.features.datalog import rule_problems
 from kenning.features.history import recent_history
@@ -83,21 +83,42 @@ class Review:
     """The workspace's folder in git's work tree."""
 
 
+class Reviewed(NamedTuple):
+    """A change, with the verdicts on the state that it ends in."""
+
+    verdicts: Verdicts
+    change: Change
+    unread: list[str]
+    """The changed files whose text is left out."""
+    staged: bool
+
+
 def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | None) -> Review:
     """Review the change since `HEAD` left a revision, or the uncommitted one. `limit` holds for each list."""
     check_positive("limit", limit)
+    return review_of(subject_of(snapshot, revision, staged), limit)
+
+
+def subject_of(snapshot: Snapshot, revision: str | None, staged: bool) -> Reviewed:
+    """What is to be reviewed."""
     if not snapshot.git.is_usable:
         raise BadRequest(
             "a review compares with a git commit, and this is no git work tree; `kenning check` needs none"
         )
     snapshot = views.staged(snapshot) if staged else snapshot
     change = _change(snapshot, revision)
-    unread = _unread(snapshot, change, staged)
+    return Reviewed(Verdicts(Library(snapshot)), change, _unread(snapshot, change, staged), staged)
+
+
+def review_of(subject: Reviewed, limit: int | None) -> Review:
+    """Review a change."""
+    verdicts, change, unread, staged = subject
+    snapshot, is_whole = verdicts.library.snapshot, limit is None
     changed = frozenset([*(file.path for file in change.files), *unread])
     if not changed:
         modes = snapshot.git.changed_since(change.base) if change.base and not (staged or snapshot.overlay) else ()
         return Review(ok=True, errors=0, base=change.base, files=len(modes), harmless=not modes)
-    verdicts, more = Verdicts(Library(snapshot)), dict[str, int]()
+    more = dict[str, int]()
 
     def first(name: str, found: Sequence[Found], describe: Callable[[Found], Shown]) -> tuple[Shown, ...]:
         shown = bounded(found, limit, describe)
@@ -110,7 +131,8 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
     patches = [patch for patch in map(Patch, change.files) if not patch.is_harmless]
     code = [patch for patch in patches if not patch.path.startswith(KNOWLEDGE)]
     substance = Change(tuple(patch.file for patch in code), change.base)
-    uses = left_behind(snapshot, code)
+    unparsed = {problem.path for problem in problems if problem.problem == "broken"}  # They hide their blocks.
+    uses = [use for use in left_behind(snapshot, code) if use.became or use.used.path not in unparsed]
     sought, gaps = _companions(Inquiry(snapshot, code[:_MAX_FILES], changed), change.base, uses) if code else ([], [])
     if len(code) > _MAX_FILES:
         gaps.append(f"companions were sought for the first {_MAX_FILES} of {len(code)} files; review it in parts")
@@ -122,11 +144,13 @@ def review(snapshot: Snapshot, revision: str | None, staged: bool, limit: int | 
         base=change.base,
         files=len(changed),
         harmless=not patches and not unread,
-        problems=first("problems", problems, partial(explained, verdicts)),
+        problems=first("problems", problems, partial(explained, verdicts, is_whole=is_whole)),
         users=first("users", uses, partial(_suspect, snapshot)),
         companions=first("companions", _with_declared(problems, sought), lambda companion: companion),
         notes=first(
-            "notes", _governing(verdicts, substance), lambda each: cited(verdicts, each.note, each.anchor, each.diff)
+            "notes",
+            _governing(verdicts, substance, is_whole),
+            lambda each: cited(verdicts, each.note, each.anchor, each.diff),
         ),
         docs=first("docs", _outdated(snapshot, substance), lambda each: mention(snapshot, *each)),
         tests=first("tests", list(tests.routes) if tests else [], snapshot.item),
@@ -173,9 +197,9 @@ def _companions(inquiry: Inquiry, base: str | None, uses: Sequence[Use]) -> tupl
     return companions(inquiry, history, uses), list(history.gaps)
 
 
-def _governing(verdicts: Verdicts, change: Change) -> list[GoverningNote]:
+def _governing(verdicts: Verdicts, change: Change, is_whole: bool) -> list[GoverningNote]:
     """A file of rules for the whole repository, such as AGENTS.md, is no news about one change."""
-    notes = governing(verdicts, change)
+    notes = governing(verdicts, change, is_whole)
     return [each for each in notes if each.diff or each.anchor != ROOT or each.note.path.startswith(KNOWLEDGE)]
 
 

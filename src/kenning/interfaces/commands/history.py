@@ -55,11 +55,17 @@ def _diff(diff: Diff) -> Iterator[str]:
 
     yield f"from {diff.old} to {diff.new}" + ("" if diff.items else ", no block differs")
     for item, path in after_paths(diff.items):
-        yield f"{item.change} {place(item, path)}{_origin(item)}"
+        yield f"{item.change} {place(item, path)}{_origin(item)}" + _remark(item)
         patch = "\n".join(item.patch)
         yield from fenced(patch).splitlines() if is_stored(item.path) else (f"  {line}" for line in item.patch)
         yield from [f"  {counted(item.more, 'more line')}; use --all"] if item.more else []
     yield from cut(diff.more)
+
+
+def _remark(item: Changed) -> str:
+    if item.problem:
+        return f", which does not parse: {item.problem}"
+    return f" from line {item.old_start}" if item.old_start and not item.was else ""
 
 
 def _restored(done: Restored) -> Iterator[str]:
