@@ -14,7 +14,7 @@ from kenning.parse.facts import Reference
 from kenning.parse.languages import language_of
 from kenning.store.index.layout import EdgeRow
 
-_VIAS = {chains.BLOCK: "link", chains.OWN: "self"}
+_VIAS = {chains.BLOCK: "link", chains.OWN: "self", chains.BY_NAME: "name"}
 _HOLDER = ValueKind.HOLDER
 
 
@@ -46,6 +46,7 @@ class CodeLinker:
         found: list[Target] = []
         root, *steps = chains.parts(chain)
         via, left = _VIAS.get(root[0]), len(steps)
+        family = root[1:] if root[0] == chains.UNKNOWN else ""
         try:
             outcome = self.resolver.root(path, root)
             for step in steps:
@@ -61,7 +62,7 @@ class CodeLinker:
                     return found
                 if sort == chains.MEMBER and UNKNOWN in self.resolver.held(outcome).values:
                     is_called = left > 0 and steps[-left].startswith(chains.ANY_CALL)
-                    found += self.guesser.member(path, chains.untagged(step.removeprefix(sort)), is_called)
+                    found += self.guesser.member(path, chains.untagged(step.removeprefix(sort)), is_called, family)
                 if is_call or is_holder or (step == chains.INSTANCE and not via):
                     via = "type"
                 outcome = self.resolver.step(outcome, step)

@@ -48,11 +48,12 @@ class Guesser:
         self.questions, self.memory = questions, questions.memory
         self._resolver = resolver
 
-    def member(self, path: str, name: str, is_called: bool) -> list[Target]:
+    def member(self, path: str, name: str, is_called: bool, family: str = "") -> list[Target]:
         """The likeliest few methods that an unknown receiver may have. If others are left out, an edge says so."""
         if name.endswith("*"):
             return [("calls", unsettled(name), "name", False)]
-        methods = self._methods(spec_of(path).family, name, is_called)
+        spec = spec_of(path)
+        methods = self._methods(family or spec.family or spec.guest, name, is_called)
         if not methods.total:
             return []
         likely = next((tier for tier in self._tiers(path, name, methods) if 0 < len(tier) <= _MAX_GUESSES), [])

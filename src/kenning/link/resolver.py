@@ -60,6 +60,8 @@ class Resolver:
                 )
             case chains.SPACE:
                 return self._exported(rest) or Resolution((Value(ValueKind.SPACE, name=rest),))
+            case chains.BY_NAME:
+                return self.root(path, rest)._replace(certain=False)
             case chains.BLOCK:
                 return Resolution((FOREIGN,), (rest,))
         if found := self._lexical(path, root):

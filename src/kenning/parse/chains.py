@@ -17,7 +17,7 @@ UNKNOWN = "?"
 """A value that could be anything in the repository."""
 FOREIGN = "-"
 """A value that is surely not defined in the repository, such as a string."""
-OWN, MODULE, FILE, SPACE, BLOCK = "=", "@", "/", "&", "#"
+OWN, MODULE, FILE, SPACE, BLOCK, BY_NAME = "=", "@", "/", "&", "#", "%"
 
 # Steps, to be appended to a chain.
 CALL = SEPARATOR + "()"
@@ -105,6 +105,16 @@ def file(path: str) -> Chain:
 def space(key: str) -> Chain:
     """What any file exports under `key`. Its member `name` is what is exported under `key.name`."""
     return SPACE + key
+
+
+def by_name(root: Chain) -> Chain:
+    """The same root, where only a shared name says that it is meant."""
+    return BY_NAME + root
+
+
+def unknown_in(family: str) -> Chain:
+    """`UNKNOWN`, for a value that comes from code of another family than the file's."""
+    return UNKNOWN + family
 
 
 def block(block_id: str) -> Chain:

@@ -9,14 +9,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from kenning.model.blocks import DEFINITIONS, Block, Kind, Lines
+from kenning.model.blocks import DEFINITIONS, Block, Lines
 from kenning.parse.chains import Chain
 from kenning.parse.chunks import CHUNK_SIZE, chunks
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, Rebinding, Repository, nameless
 from kenning.parse.outline import OutlineBuilder
 from kenning.parse.transcript import Transcript
-from kenning.text.lines import blanked
+from kenning.text.lines import blanked, gaps
 
 _LEAST_CHUNKED = CHUNK_SIZE // 4
 """A shorter stretch of markup between definitions stays part of the file's own text."""
@@ -37,7 +37,19 @@ class Host(Language):
     def parse(self, path: str, text: str) -> Parsed:
         transcript = self.transcribe(text)
         parsed = self.read(path, text, transcript)
-        return replace(parsed, blocks=_arranged(parsed.blocks, text, transcript))
+        inner = _nested(parsed.blocks)
+        inner += chunks(path, text, self.passages(text, transcript, inner))
+        return replace(parsed, blocks=[parsed.blocks[0], *sorted(inner, key=lambda block: block.begin)])
+
+    def passages(self, text: str, transcript: Transcript, blocks: Sequence[Block]) -> Iterable[tuple[int, int]]:
+        """The stretches to cut into chunks: all of a file with no definition, or else its markup."""
+        if not blocks:
+            return [(0, len(text))]
+        table = transcript.table
+        scripts = ((table.line(begin), table.line(stop)) for begin, stop in transcript.scripts)
+        taken = [*scripts, *((block.start, block.end) for block in blocks)]
+        markup = gaps([(table.begin(first), table.stop(last)) for first, last in taken], len(text))
+        return [(begin, stop) for begin, stop in markup if stop - begin >= _LEAST_CHUNKED]
 
     def read(self, path: str, text: str, transcript: Transcript) -> Parsed:
         """What the guest finds, at the host's lines. The file's block is first, and the others are in no order."""
@@ -95,8 +107,8 @@ def _at_home(block: Block, transcript: Transcript) -> Block:
     return replace(block, start=start, end=end, begin=table.begin(start), stop=table.stop(end), header=header, doc=doc)
 
 
-def _arranged(blocks: list[Block], text: str, transcript: Transcript) -> list[Block]:
-    """In the order of the text, with chunks for what is neither script nor definition."""
+def _nested(blocks: list[Block]) -> list[Block]:
+    """A file's other blocks in the order of the text, each within the one around it."""
     file, *inner = blocks
     placed: list[Block] = []
     top = file
@@ -107,18 +119,4 @@ def _arranged(blocks: list[Block], text: str, transcript: Transcript) -> list[Bl
             block = replace(block, parent=holder.id)
         top = top if is_inside else block
         placed.append(block)
-    if not placed:
-        return [file, *chunks(file.path, text, [(0, len(text))])]
-    table = transcript.table
-    scripts = ((table.begin(table.line(begin)), table.stop(table.line(stop))) for begin, stop in transcript.scripts)
-    markup = _gaps([*scripts, *((block.begin, block.stop) for block in placed)], len(text))
-    placed += chunks(file.path, text, [(begin, stop) for begin, stop in markup if stop - begin >= _LEAST_CHUNKED])
-    return [file, *sorted(placed, key=lambda each: (each.begin, each.kind is Kind.CHUNK))]
-
-
-def _gaps(taken: list[tuple[int, int]], length: int) -> Iterator[tuple[int, int]]:
-    done = 0
-    for begin, stop in sorted([*taken, (length, length)]):
-        if begin > done:
-            yield done, begin
-        done = max(done, stop)
+    return placed

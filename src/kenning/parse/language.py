@@ -70,6 +70,10 @@ class Language(ABC):
     def parse(self, path: str, text: str) -> Parsed:
         """Find the blocks, symbols and references. `text` is in the form that `parse.canonical` gives."""
 
+    def searchable(self, text: str) -> str:
+        """A text as it was saved, at the same length, with only the words by which it is to be found."""
+        return text
+
     def strict_problem(self, text: str) -> str | None:
         """What is wrong with a text that `parse` lets pass."""
         return None

@@ -20,7 +20,7 @@ _MAX_STEPS = 24
 _MAX_DEPTH = 40
 
 _SETTLED_ROOTS = frozenset(
-    (chains.UNKNOWN, chains.FOREIGN, chains.OWN, chains.MODULE, chains.FILE, chains.SPACE, chains.BLOCK)
+    (chains.UNKNOWN, chains.FOREIGN, chains.OWN, chains.MODULE, chains.FILE, chains.SPACE, chains.BLOCK, chains.BY_NAME)
 )
 _EVERYWHERE = sys.maxsize
 

@@ -36,6 +36,15 @@ def differ(one: str, other: str) -> bool:
     return one != other and split_lines(one) != split_lines(other)
 
 
+def gaps(spans: Iterable[tuple[int, int]], length: int) -> Iterator[tuple[int, int]]:
+    """The stretches of a text of this length that lie in none of some others."""
+    done = 0
+    for begin, stop in sorted([*spans, (length, length)]):
+        if begin > done:
+            yield done, begin
+        done = max(done, stop)
+
+
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """`text` with spaces in some stretches, which may overlap. No line and no offset moves."""
     parts, done = list[str](), 0

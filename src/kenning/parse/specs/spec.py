@@ -19,6 +19,10 @@ class Spec(NamedTuple):
     suffixes: tuple[str, ...] = ()
     family: str = ""
     """Languages of one family can call each other. Empty for prose and data."""
+    guest: str = ""
+    """For a template, which has no family, that of the code inside it."""
+    given_by: str = ""
+    """For a template with a language of its own, the family of the code that gives it its values."""
     is_prose: bool = False
     kin: tuple[str, ...] = ()
     """The suffixes of files that can call it, and that no parser reads."""

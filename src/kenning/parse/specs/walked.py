@@ -11,7 +11,7 @@ PYTHON = Spec(
     "python",
     (".py", ".pyi", ".pyw"),
     family="python",
-    kin=(".pyx", ".ipynb"),
+    kin=(".pyx",),
     grammars=(Grammar("tree_sitter_python"),),
     scheme="py1",
     comments=("#",),

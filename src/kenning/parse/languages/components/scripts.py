@@ -58,7 +58,7 @@ class ComponentWalker(JavaScriptWalker):
         elif label == MARKUP:
             self.visit(operands(body), scope)
         elif label == TAG and inside and (name := self._unbound(dotted(field(inside, "function")), scope)):
-            self.record(chains.module(TAG + name) + chains.MAYBE + chains.CALL, node, scope)
+            self.record(chains.by_name(chains.module(TAG + name)) + chains.CALL, node, scope)
         elif label == "$" and inside and inside.type == "assignment_expression" and scope is self.names.file:
             self._derived(node, inside, scope)
         else:

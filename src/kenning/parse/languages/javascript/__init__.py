@@ -10,6 +10,7 @@ from kenning.parse.facts import Parsed
 from kenning.parse.language import Repository, nameless
 from kenning.parse.languages.javascript import essence, modules, spelling
 from kenning.parse.languages.javascript.walker import JavaScriptWalker
+from kenning.parse.languages.templates.angular import with_components
 from kenning.parse.specs.walked import TYPESCRIPT
 from kenning.parse.syntax import flatten
 from kenning.parse.tree_language import TreeLanguage
@@ -29,7 +30,7 @@ class JavaScript(TreeLanguage):
         return walker
 
     def parse(self, path: str, text: str) -> Parsed:
-        return self.settled(super().parse(path, text))
+        return with_components(self.settled(super().parse(path, text)), path, text)
 
     def settled(self, parsed: Parsed) -> Parsed:
         """What a walk found, less the references that can lead nowhere."""

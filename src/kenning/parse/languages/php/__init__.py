@@ -5,10 +5,12 @@ import re
 from tree_sitter import Node
 
 from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed
 from kenning.parse.global_names import GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.php import loading
 from kenning.parse.languages.php.walker import PhpWalker
+from kenning.parse.languages.templates.registered import with_registered
 from kenning.parse.syntax import operands, source
 
 _BRACED = {"if_statement", "else_clause", "else_if_clause", "for_statement", "foreach_statement", "while_statement"}
@@ -22,6 +24,9 @@ class Php(GlobalLanguage):
     walker = PhpWalker
     constructors = ("__construct",)
     call_operator = "__invoke"
+
+    def parse(self, path: str, text: str) -> Parsed:
+        return with_registered(super().parse(path, text), text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return loading.locate(specifier, path, repository)

@@ -7,10 +7,12 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block
 from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed
 from kenning.parse.language import Repository
 from kenning.parse.languages.python import essence, modules
 from kenning.parse.languages.python.layout import without_outdents
 from kenning.parse.languages.python.walker import PythonWalker
+from kenning.parse.languages.templates.registered import with_registered
 from kenning.parse.tree_language import TreeLanguage
 
 
@@ -25,6 +27,9 @@ class Python(TreeLanguage):
         root = super().tree(path, text)
         mended = super().tree(path, without_outdents(text)) if root.has_error else root
         return root if mended.has_error else mended
+
+    def parse(self, path: str, text: str) -> Parsed:
+        return with_registered(super().parse(path, text), text)
 
     def strict_problem(self, text: str) -> str | None:
         try:

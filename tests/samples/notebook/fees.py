@@ -1,0 +1,6 @@
+def late_fee(days):
+    return days
+
+
+def waive():
+    pass
