@@ -63,7 +63,7 @@ class Notebook(Host):
         return [(begin, stop) for begin, stop in free if re.search(r"(?<!\\)\w", text[begin:stop])]
 
     def searchable(self, text: str) -> str:
-        parts, done = [], 0
+        parts, done = list[str](), 0
         for begin, stop, value in (each for cell in _read(text)[0] for each in cell.source):
             plain = blanked(value, (picture.span() for picture in _PICTURE.finditer(value)))
             parts += " " * (begin - done), plain.ljust(stop - begin)
