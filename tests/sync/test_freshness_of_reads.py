@@ -73,6 +73,24 @@ def test_an_edit_that_keeps_size_and_modification_time_is_seen(tax):
         assert f"Decimal({digit})" in tax.workspace.read("income_tax").items[0].text
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("folder", SAMPLES, ids=lambda folder: folder.name)
+def test_after_any_switches_among_earlier_states_the_graph_equals_that_of_a_new_index(repo, tmp_path, folder):
+    rng, states = random.Random(folder.name), []
+    repo.copy_from(folder).write({"NOTES.md": "The `total` in a cart's usage.\n", "a.txt": "a", "b.txt": "b"}).commit()
+    for _ in range(3):
+        states.append(repo.commit().git("rev-parse", "HEAD").strip())
+        repo.workspace.index()
+        for _ in range(3):
+            change_something(repo, rng)
+    for _ in range(3):
+        repo.workspace.index()
+        files = repo.git("ls-tree", "-rz", "--name-only", state := rng.choice(states)).split("\0")[:-1]
+        repo.git("checkout", state, "--", *rng.sample(files, len(files) * 2 // 3))
+    shutil.copytree(repo.root, tmp_path / "new", ignore=shutil.ignore_patterns("kenning"))
+    assert answers(repo) == answers(Repository(tmp_path / "new", git=False))
+
+
 def test_a_catch_up_parses_what_changed_and_relinks_what_that_affects(repo):
     repo.write({"base.py": "def a(): pass\n", "one.py": "from base import a\n", "two.py": "from base import b\n"})
     repo.workspace.index()

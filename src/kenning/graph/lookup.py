@@ -122,8 +122,10 @@ def _files(snapshot: Snapshot, path: str) -> list[Block]:
 
 def _ending_in(snapshot: Snapshot, path: str) -> list[Block]:
     """The file with this path, or else those whose paths end so."""
+    if (file := snapshot.block(path)) and file.kind is Kind.FILE:
+        return [file]
     named = [block for block in snapshot.blocks_named(path.rpartition("/")[2]) if block.kind is Kind.FILE]
-    return [file for file in named if file.path == path] or [file for file in named if file.path.endswith("/" + path)]
+    return [file for file in named if file.path.endswith("/" + path)]
 
 
 def _inside(snapshot: Snapshot, file: Block, separator: str, rest: str) -> list[Block]:

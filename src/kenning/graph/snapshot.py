@@ -9,8 +9,8 @@ from contextlib import AbstractContextManager
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from kenning.model.blocks import Block
-from kenning.model.edges import Edge
+from kenning.model.blocks import Block, Kind
+from kenning.model.edges import Edge, Effect, effect_of
 from kenning.model.ids import version_of
 from kenning.model.scope import Omission
 from kenning.store.database import Database
@@ -93,10 +93,10 @@ class Snapshot(Reader):
         """Another state of the same workspace."""
         return Snapshot(self._store, self._former_name, overlay)
 
-    def with_files(self, files: Files) -> Snapshot:
+    def with_files(self, files: Files, transient: bool = False) -> Snapshot:
         """This state with some files replaced, added or removed, by the update that follows the work tree.
 
-        A draft and an unsaved buffer are such files. Nothing is stored.
+        A draft and an unsaved buffer are such files. Their parses are cached unless they are `transient`.
         """
         from kenning.sync.update import PathChange, Update
 
@@ -106,9 +106,11 @@ class Snapshot(Reader):
         database.copy_from(self._database)
         overlay = Overlay(database, contents, self.revision, self.cut)
         texts = Texts(Reader(database), self.with_overlay(overlay).content)
-        update = Update(
-            database, texts, lambda new: contents.update((each.version, each) for each in new), self.root, self.scope
-        )
+
+        def keep(new: list[Packed]) -> None:
+            contents.update((each.version, each) for each in new)
+
+        update = Update(database, texts, keep, self.root, self.scope, self._store.parses, is_transient=transient)
         update.apply(
             {path: each if isinstance(each, PathChange) else PathChange(each) for path, each in files.items()},
             scope_changed=False,
@@ -168,14 +170,14 @@ class Snapshot(Reader):
         """A file's bytes, for a pass over many: from the work tree where that still has them, which is faster."""
         if not file.version:
             return b""
-        content = read_unchanged(f"{self.root}/{file.path}", file.stamp) if file.stamp else None
+        content = self._unchanged(file)
         return self.content(file.version) if content is None else content
 
     def unindexed_content(self, file: File) -> bytes | None:
         """The bytes of a generated or minified file, which the graph lacks. Only the present's can be had."""
-        if file.omission not in (Omission.GENERATED, Omission.MINIFIED) or self.revision is not None or not file.stamp:
+        if file.omission not in (Omission.GENERATED, Omission.MINIFIED) or self.revision is not None:
             return None
-        return read_unchanged(f"{self.root}/{file.path}", file.stamp)
+        return self._unchanged(file)
 
     def blocks_in(self, path: str) -> list[Block]:
         return self._blocks_in(path)
@@ -231,6 +233,15 @@ class Snapshot(Reader):
     def enclosing(self, block: Block) -> list[Block]:
         """This block and those that it lies in, up to its file."""
         return [block, *self.enclosing(self.known(block.parent))] if block.parent else [block]
+
+    def notes_mentioned(self, blocks: Sequence[Block]) -> set[str]:
+        """The ids of the notes that the prose of some blocks links to or names."""
+        edges = (edge for block in blocks for edge in self.edges_from(block.id))
+        named = {edge.dst for edge in edges if effect_of(edge.rel) is Effect.PROSE}
+        return {each for each in named if self.known(each).kind is Kind.NOTE}
+
+    def _unchanged(self, file: File) -> bytes | None:
+        return read_unchanged(f"{self.root}/{file.path}", file.stamp) if file.stamp else None
 
     def _by_parent(self, path: str) -> dict[str | None, list[Block]]:
         families: dict[str | None, list[Block]] = {}

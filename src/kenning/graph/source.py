@@ -12,7 +12,7 @@ from kenning.model.errors import BadRequest, KenningError, StoreError
 from kenning.model.progress import Progress
 from kenning.store.database import Damaged
 from kenning.sync.opening import SIGNS_OF_DAMAGE, StoreOpener
-from kenning.sync.store import Store, usable
+from kenning.sync.store import NeedsIndex, Store, usable
 from kenning.worktree.location import Location
 
 if TYPE_CHECKING:
@@ -45,6 +45,16 @@ class Source:
 
         (result,) = self._retried(once)
         return result
+
+    def read_files(self, operation: Callable[[Snapshot], T]) -> T:
+        """`read`, for an operation that may need only some files. It then neither builds a first index nor waits."""
+        if not self._views:
+            with suppress(NeedsIndex, *SIGNS_OF_DAMAGE), closing(Store(usable(self.location))) as store:
+                if found := store.unindexed_files():
+                    from kenning.graph.unindexed import Unindexed
+
+                    return operation(Unindexed(store, found))
+        return self.read(operation)
 
     def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         """`read`, for results that are too many to hold. After damage, it goes on from the last that it gave."""
@@ -143,6 +153,8 @@ class Pinned(Source):
 
     def read(self, operation: Callable[[Snapshot], T]) -> T:
         return operation(self._snapshot)
+
+    read_files = read
 
     def stream(self, operation: Callable[[Snapshot], Iterator[T]]) -> Iterator[T]:
         return operation(self._snapshot)

@@ -35,7 +35,7 @@ class Linker:
             if (file := self._reader.file(path)) and file.version:
                 asked = self._questions.memory.start()
                 edges = self._edges(path)
-                yield links_of(file.number, edges, asked, self._key)
+                yield links_of(file, edges, asked, self._key)
 
     def _edges(self, path: str) -> list[EdgeRow]:
         references = self._reader.references(path)

@@ -1,6 +1,6 @@
 """What the linker may ask about other files. Each question leaves a probe, by which the asker is found again.
 
-`answers` gives every probe that a file has a say in, with a hash of what it says. When a file changes, the probes
+`answers` gives every probe that a file has a say in, with what it says. When a file changes, the probes
 whose answers differ name exactly the files to relink. Probes are 32-bit hashes: a collision only relinks in vain.
 """
 
@@ -20,6 +20,9 @@ from kenning.store.index.texts import Texts
 
 T = TypeVar("T")
 
+Said = tuple[str, str, str, str]
+"""The three parts of a `probe`, and an answer."""
+
 _FILES_AT_HAND = 4000
 """How many files' symbols are kept unpacked."""
 
@@ -29,19 +32,21 @@ def probe(sort: str, about: str, name: str = "") -> int:
     return zlib.crc32(f"{sort}\0{about}\0{name}".encode())
 
 
-def answers(reader: Reader, path: str) -> set[tuple[int, int]]:
-    """Each probe that a file has a say in, with a hash of its answer."""
+def answers(reader: Reader, path: str) -> set[Said]:
+    """Each question that a file has a say in, with what it says."""
     file, blocks = reader.file(path), reader.blocks_in(path)
     if not file or not blocks:
         return set()
     symbols = reader.symbols(path)
-    names = ((block.name, block.id, block.kind, _is_property(symbols, block)) for block in blocks)
     return {
-        *((probe("exists", each), 0) for each in (path, *folders(path))),
-        (probe("text", path), hash(file.version)),
-        *((probe("symbol", path, name), hash(repr(symbol))) for name, symbol in symbols.items()),
-        *((probe("export", key), hash(chain)) for key, chain in reader.exports_of(file.number)),
-        *((probe("name", name.lower()), hash((*said, name))) for name, *said in names),
+        *(("exists", each, "", "") for each in (path, *folders(path))),
+        ("text", path, "", file.identity),
+        *(("symbol", path, name, repr(tuple(symbol))) for name, symbol in symbols.items()),
+        *(("export", key, "", chain) for key, chain in reader.exports_of(file.number)),
+        *(
+            ("name", each.name.lower(), "", f"{each.name}\0{each.id}\0{each.kind}\0{_is_property(symbols, each)}")
+            for each in blocks
+        ),
     }
 
 

@@ -82,3 +82,5 @@ class Parsed:
     """Why some or all of the file is kept as plain text."""
     details: dict[str, Any] | None = None
     """What a note or another file of knowledge declares, as JSON."""
+    timed_out: bool = False
+    """Whether the parser was stopped, so that another try may do better."""

@@ -12,13 +12,16 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from queue import SimpleQueue
-from typing import Any, TypeVar
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kenning.model.errors import Refused
 from kenning.processes.pipes import widen
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -34,56 +37,72 @@ def worker_count() -> int:
     return min(cores, _MAX_WORKERS) if sys.executable else 1
 
 
-def in_parallel(function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """`map`, in order. Each worker gets its own copy of `function`, which can keep what it learns."""
-    count = min(worker_count(), len(tasks))
-    if count < 2:
-        yield from map(function, tasks)
-        return
-    workers = [_Worker(function) for _ in range(count)]
-    idle: SimpleQueue[_Worker] = SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
+class Pool:
+    """Workers that start when they are first needed, and serve one function after another until `close`."""
 
-    def run(task: Task) -> Any:
-        worker = idle.get()
-        try:
-            return worker.call(task)
-        finally:
-            idle.put(worker)
+    def __init__(self) -> None:
+        self._workers: list[_Worker] = []
+        self._idle: deque[_Worker] = deque()
 
-    threads = ThreadPoolExecutor(count)
-    try:
-        running: deque[Future[Result]] = deque()
-        for task in tasks:
-            running.append(threads.submit(run, task))
-            if len(running) > 2 * count:  # Results that wait their turn take memory.
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        for worker in workers:
+    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+        """`map`, in order, begun at once. Each worker gets its own copy of `function`, and may keep what it learns."""
+        count = min(worker_count(), len(tasks))
+        if count < 2:
+            return map(function, tasks)
+        if not self._workers:
+            self._workers = [_Worker() for _ in range(count)]
+            self._idle += self._workers
+        pickled = pickle.dumps(function)
+        submitted = (self._threads.submit(self._run, pickled, task) for task in tasks)
+        return _results(deque(islice(submitted, 2 * count)), submitted)  # Results that wait their turn take memory.
+
+    def close(self) -> None:
+        """End the workers, whatever they are doing."""
+        if not self._workers:
+            return
+        for worker in self._workers:
             worker.process.kill()
-        threads.shutdown(cancel_futures=True)
-        for worker in workers:
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
             with suppress(OSError), worker.process:
                 pass
+        self._workers = []
+
+    @cached_property
+    def _threads(self) -> "ThreadPoolExecutor":
+        """One for each worker. The import is slow, and most updates need no worker."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        return ThreadPoolExecutor(len(self._workers))
+
+    def _run(self, function: bytes, task: object) -> Any:
+        worker = self._idle.popleft()
+        try:
+            return worker.call(function, task)
+        finally:
+            self._idle.append(worker)
+
+
+def _results(running: "deque[Future[Result]]", later: "Iterator[Future[Result]]") -> Iterator[Result]:
+    while running:
+        running.extend(islice(later, 1))
+        yield running.popleft().result()
 
 
 class _Worker:
-    def __init__(self, function: Callable[[Any], Any]) -> None:
+    def __init__(self) -> None:
         # -P and the explicit path keep the current folder, which is the user's repository, from being imported.
         # A worker must also spell file names as its parent does.
         command = [sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-c", _START, *filter(None, sys.path)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         widen(self.process.stdout)
-        self._unsent = pickle.dumps(function)
+        self._function = b""
 
-    def call(self, task: object) -> Any:
+    def call(self, function: bytes, task: object) -> Any:
         assert self.process.stdin and self.process.stdout
         try:
-            self.process.stdin.write(self._unsent + pickle.dumps(task))
-            self._unsent = b""
+            self.process.stdin.write(pickle.dumps((None if function is self._function else function, task)))
+            self._function = function
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
@@ -95,7 +114,9 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()  # What lives on is caches. A function that makes cycles collects them itself.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), open(1, "wb", closefd=False) as output:
-        function = pickle.load(sys.stdin.buffer)
         while True:
-            pickle.dump(function(pickle.load(sys.stdin.buffer)), output)
+            pickled, task = pickle.load(sys.stdin.buffer)
+            if pickled:
+                function = pickle.loads(pickled)
+            pickle.dump(function(task), output)
             output.flush()

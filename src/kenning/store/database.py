@@ -136,6 +136,11 @@ class Database:
         with self._translating():
             yield from self._connection.execute(sql, values or None)
 
+    def used_bytes(self) -> int:
+        """Its size without its free pages."""
+        pages, free, size = (self.value(f"PRAGMA {name}") for name in ("page_count", "freelist_count", "page_size"))
+        return int((pages - free) * size)
+
     def compact(self) -> None:
         """Write the file afresh, with no free page and no log. This waits for those who read an older state."""
         self.run("VACUUM")

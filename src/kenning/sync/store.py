@@ -7,7 +7,7 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from kenning.model.attribution import Attribution
@@ -25,6 +25,7 @@ from kenning.worktree.scan import Scan, scan
 
 if TYPE_CHECKING:
     from kenning.model.scope import Scope
+    from kenning.store.index.parses import ParseCache
     from kenning.store.index.reader import Reader
     from kenning.store.journal.journal import Journal, Record
     from kenning.store.journal.timeline import Timeline
@@ -32,6 +33,12 @@ if TYPE_CHECKING:
 
 _DERIVING = ("__init__.py", "model", "text", "parse", "worktree", "store", "link", "sync")
 """The first has Kenning's version, which stands for those of its grammars and its stemmer."""
+_INDEXED_AT_ONCE = 100
+"""So few files are indexed in about the time that a command takes to start."""
+
+
+class NeedsIndex(Exception):
+    """A read that was tried without an index has asked for what only an index knows."""
 
 
 class CaughtUp(NamedTuple):
@@ -116,11 +123,27 @@ class Store:
 
         return Reader(self.index.database)
 
+    @property
+    def parses(self) -> ParseCache:
+        """The parses that all the store's work trees share."""
+        from kenning.store.index.parses import PARSE_CACHE, ParseCache
+
+        path = os.path.join(os.path.dirname(self.location.index), PARSE_CACHE)
+        return ParseCache(path, build(), self.index.database.used_bytes())
+
     @cached_property
     def scope(self) -> Scope:
         """Today's scope, as the catch-up found it."""
-        config = self.reader.file(CONFIG) if self.policy else None
+        config = self.reader.file(CONFIG) if self.policy and self.index.state().build == build() else None
         return (self.policy or ScopePolicy(self.location)).scope(config.encoding if config else None)
+
+    def unindexed_files(self) -> Scan | None:
+        """The work tree, if there is no index yet, building one would take a while, and it would hold nothing else."""
+        if self.index.state().build == build() or self._stored() or os.path.exists(self.location.pending_commit):
+            return None
+        found = scan(self.location, ())
+        self.policy = ScopePolicy(self.location, found)
+        return found if len(found.stamps) > _INDEXED_AT_ONCE else None
 
     def catch_up(self, progress: Progress = silent) -> None:
         """Make the index match the work tree, and hold that state of it for reading until `close`."""
@@ -191,7 +214,7 @@ class Store:
 
     def _update(self, state: State, stamps: dict[str, int], found: Scan, policy: str, progress: Progress) -> CaughtUp:
         from kenning.store.index.texts import Texts
-        from kenning.sync.stored import stored_changes
+        from kenning.sync.stored import is_forbidden, stored_changes
         from kenning.sync.update import PathChange, Update
 
         location, reader = self.location, self.reader
@@ -210,11 +233,14 @@ class Store:
             self.journal.keep,
             location.root,
             self.scope,
+            self.parses,
             progress,
             location.journal,
             location.is_shared,
         )
         updated = update.apply(changes, scope_changed)
+        if scope_changed or not stamps:
+            self.parses.erase(partial(is_forbidden, self.scope))
         if self.policy and self.policy.has_filters and self.git.is_usable:
             read = {
                 path for path in changes.keys() & found.stamps.keys() if (file := reader.file(path)) and file.version

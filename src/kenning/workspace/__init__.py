@@ -90,7 +90,7 @@ class Workspace:
 
     def outline(self, id: str | None = None, *, depth: int | None = None, limit: int | None = 200) -> Outline:
         """What the workspace, a folder, a file or a block holds."""
-        return self._source.read(lambda snapshot: graph.outline.outline(snapshot, id, depth, limit))
+        return self._source.read_files(lambda snapshot: graph.outline.outline(snapshot, id, depth, limit))
 
     def search(
         self,
@@ -135,11 +135,11 @@ class Workspace:
             before=before_context,
             after=after_context,
         )
-        return self._source.read(lambda snapshot: features.search.grep(snapshot, request, limit))
+        return self._source.read_files(lambda snapshot: features.search.grep(snapshot, request, limit))
 
     def read(self, *ids: str, line_number: bool = False, limit: int | None = 2000) -> Listing[Reading]:
         """Blocks, or ranges such as `tax.py:8-9`, with up to `limit` lines of the text of each."""
-        return self._source.read(lambda snapshot: features.search.read(snapshot, ids, line_number, limit))
+        return self._source.read_files(lambda snapshot: features.search.read(snapshot, ids, line_number, limit))
 
     def refs(
         self, id: str, *, out: bool = False, depth: int = 1, rel: Several = (), limit: int | None = 40

@@ -27,7 +27,7 @@ class Overlays:
             if self._overlay:
                 self._overlay.database.close()
             self._key = self._overlay = None
-            self._overlay, self._key = present.with_files(files).overlay, (present.state, files)
+            self._overlay, self._key = present.with_files(files, transient=True).overlay, (present.state, files)
         return present.with_overlay(self._overlay) if self._overlay else present
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,7 +52,7 @@ class Library:
         return dict(sorted({note.id: note for note in reversed(self.all_notes)}.items()))
 
     @cached_property
-    def versions(self) -> dict[str, str | None]:
+    def versions(self) -> Mapping[str, str | None]:
         """Every known path, with the version of its text."""
         return self.snapshot.versions()
 

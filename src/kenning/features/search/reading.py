@@ -1,24 +1,21 @@
 """`read`: blocks or ranges of lines, with their text and what is known of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kenning.features.memory import Catalogue
-from kenning.features.notes import Library, Verdicts
-from kenning.features.search.hits import mentioned
 from kenning.graph.lookup import look_up, look_up_all
 from kenning.graph.ownership import ownership
 from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import Block, Kind, Lines
+from kenning.model.blocks import Block, Lines
 from kenning.model.errors import BadRequest, KenningError, StoreError, gravest
 from kenning.model.notes import Freshness
 from kenning.model.provenance import Provenance
 from kenning.model.results import Item, Listing, check_positive
 from kenning.model.stored import Trust, is_stored
-from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
+from kenning.parse.knowledge import place_of
 from kenning.parse.specs import is_prose
 from kenning.text.lines import lines_with_ends, split_lines
 from kenning.text.tokens import estimate
@@ -77,11 +74,13 @@ def read(snapshot: Snapshot, names: Sequence[str], numbered: bool, limit: int | 
             raise
         except KenningError as failure:
             failures.append(failure)
-    labels = _Labels(snapshot)
-    for each in wanted:
-        labels.verify(each.block)
-    readings = (_reading(snapshot, each, numbered, limit) for each in dict.fromkeys(wanted))
-    answer = Listing(tuple(map(labels.added_to, readings)))
+    readings: Iterable[Reading] = (_reading(snapshot, each, numbered, limit) for each in dict.fromkeys(wanted))
+    if any(is_prose(each.block.path) or place_of(each.block.path) for each in wanted):
+        labels = _Labels(snapshot)
+        for each in wanted:
+            labels.verify(each.block)
+        readings = map(labels.added_to, readings)
+    answer = Listing(tuple(readings))
     if failures:
         raise gravest(failures, answer if answer.items else None)
     return answer
@@ -127,9 +126,12 @@ def _reading(snapshot: Snapshot, wanted: _Wanted, numbered: bool, limit: int | N
 
 
 class _Labels:
-    """What a reading says beyond its text: its freshness, origin, trust and topics."""
+    """What a reading of prose says beyond its text: its freshness, origin, trust and topics."""
 
     def __init__(self, snapshot: Snapshot) -> None:
+        from kenning.features.memory import Catalogue  # These take longer to import than a read of code does.
+        from kenning.features.notes import Library, Verdicts
+
         self._snapshot, self._library = snapshot, Library(snapshot)
         self._verdicts, self._catalogue = Verdicts(self._library), Catalogue(self._library)
 
@@ -154,6 +156,8 @@ class _Labels:
 
     def _topics(self, block: Block) -> tuple[str, ...]:
         """A document's topics: those that its front matter states, or else those of the notes that it mentions."""
+        from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
+
         snapshot = self._snapshot
         if not is_prose(block.path):
             return ()
@@ -161,6 +165,5 @@ class _Labels:
             stated = read_front_matter(split_lines(snapshot.file_text(block.path))).several("topics")
         except Malformed:
             stated = ()
-        named = (snapshot.known(each) for each in mentioned(snapshot, snapshot.within(block)))
-        notes = (self._library.notes[each.id] for each in named if each.kind is Kind.NOTE)
+        notes = (self._library.notes[each] for each in snapshot.notes_mentioned(snapshot.within(block)))
         return stated or tuple(sorted({topic for note in notes for topic in note.topics or [note.title]}))

@@ -8,7 +8,7 @@ from kenning.parse.canonical import canonical, moved
 from kenning.parse.chunks import chunked
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language
-from kenning.parse.limits import TOO_DEEP, PastLimit, check_blocks, time_limit
+from kenning.parse.limits import TOO_DEEP, PastLimit, TooSlow, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
 from kenning.parse.specs import Spec, is_prose, spec_of
@@ -33,6 +33,7 @@ def parse(path: str, text: str) -> Parsed:
             parsed = _completed(parsed, path, plain)
     except PARSER_FAILURES as failure:
         parsed = _completed(Parsed([], problem=_reason(failure)), path, plain)
+        parsed = replace(parsed, timed_out=isinstance(failure, TooSlow))
     return replace(parsed, blocks=moved(parsed.blocks, plain, text), problem=_conflict(path, plain) or parsed.problem)
 
 

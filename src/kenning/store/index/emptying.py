@@ -6,6 +6,7 @@ from contextlib import closing
 from kenning.store.database import Damaged, remove
 from kenning.store.index.commits import COMMIT_CACHE
 from kenning.store.index.index import Index
+from kenning.store.index.parses import PARSE_CACHE, ParseCache
 
 
 def empty_indexes(folder: str) -> None:
@@ -14,6 +15,8 @@ def empty_indexes(folder: str) -> None:
         path = os.path.join(folder, name)
         if name.endswith(".db") and not os.path.islink(path):
             _empty(path)
+        elif name == PARSE_CACHE:
+            ParseCache(path).erase(lambda _: True)
         elif name == COMMIT_CACHE or ".db." in name:  # The latter is a copy that was never finished.
             remove(path)
 

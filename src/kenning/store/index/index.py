@@ -65,6 +65,13 @@ class Index:
         self.database.run(SCHEMA)
 
 
+def empty_index() -> Database:
+    """An index of no files, in memory."""
+    database = Database(":memory:")
+    database.run(SCHEMA)
+    return database
+
+
 def copy_index(source: str, target: str, build: str) -> bool:
     """Make `target` a copy of the index `source`, if `build` built that. It appears whole, and replaces nothing."""
     partial = f"{target}.{os.urandom(4).hex()}"

@@ -6,10 +6,11 @@ from array import array
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from kenning.model.blocks import Block
 from kenning.parse.facts import Parsed, Reference, Symbol
 from kenning.parse.knowledge import place_of
 from kenning.store.database import key
-from kenning.store.index.rows import File, Row, slot
+from kenning.store.index.rows import File, Row, block_from, slot
 
 EdgeRow = tuple[str, str, str, str, bool, int | None]
 """The fields of an `Edge`. A large repository has too many to make an object of each."""
@@ -31,14 +32,15 @@ class Links(NamedTuple):
     """The edges that one file draws, and the probes of the questions that drawing them asked."""
 
     file: int
+    origin: int
     edges: list[Row]
     probes: str
 
 
-def links_of(number: int, edges: Iterable[EdgeRow], probes: Iterable[int], key_of: Callable[[str], int]) -> Links:
-    """Lay a file's edges out, in the table's order. `key_of` is `key`, which the caller can cache."""
-    rows = [(number, key_of(src), rel, key_of(dst), via, sure, line) for src, rel, dst, via, sure, line in edges]
-    return Links(number, sorted(rows), as_words(probes))
+def links_of(file: File, edges: Iterable[EdgeRow], probes: Iterable[int], key_of: Callable[[str], int]) -> Links:
+    """Lay a file's edges out. `key_of` is `key`, which the caller can cache."""
+    rows = [(key_of(src), rel, key_of(dst), via, sure, line) for src, rel, dst, via, sure, line in edges]
+    return Links(file.number, file.origin, rows, as_words(probes))
 
 
 def as_words(probes: Iterable[int]) -> str:
@@ -64,6 +66,21 @@ def file_rows(file: File, parsed: Parsed | None) -> FileRows:
     facts = (parsed.symbols, _in_columns(parsed.references), parsed.imports)
     details = (str(place_of(file.path)), json.dumps(parsed.details)) if parsed.details else None
     return FileRows(file, blocks, tuple(map(_pack, facts)) if any(facts) else None, parsed.exports, details)
+
+
+def renumbered(blocks: list[Row], number: int) -> list[Row]:
+    """The rows of a file's blocks under another number, with their keys made anew."""
+    moved = slot(number) - blocks[0][0]
+    return [(at + moved, key(id), parent and parent + moved, id, *rest) for at, _, parent, id, *rest in blocks]
+
+
+def blocks_from(rows: FileRows) -> list[Block]:
+    """The blocks that were laid out."""
+    path, ids = rows.file.path, {row[0]: row[3] for row in rows.blocks}
+    return [
+        block_from((id, kind, path, *fields[:5], ids.get(parent), *fields[5:]))
+        for _, _, parent, id, kind, *fields in rows.blocks
+    ]
 
 
 def symbols_from(packed: bytes | None) -> dict[str, Symbol]:

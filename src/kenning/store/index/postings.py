@@ -5,6 +5,7 @@ rewrites no old list, so an edit costs its own size. The postings of replaced fi
 which keeps every count exact, and dropped when segments of like size merge. Every list is sorted.
 """
 
+import zlib
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
@@ -18,7 +19,10 @@ POSITION_BITS = 20
 _FILE_SHIFT = IMPACT_BITS + POSITION_BITS
 _TERM_BITS = 48
 _LAST_TERM = (1 << _TERM_BITS) - 1
-_SEGMENT_BYTES = 48_000_000
+_WIDTH = 8
+_PLAIN, _COMPRESSED = b"p", b"z"
+_WORTH_COMPRESSING = 16 * _WIDTH
+_SEGMENT_BYTES = 32_000_000
 """How much is gathered in memory before it is written. Segments of this size merge only to shed dead postings."""
 _SEARCH_COST = 25
 """Finding one file in a list takes as long as looking at so many postings."""
@@ -73,7 +77,7 @@ class Postings:
     def _list(self, column: str, term: str) -> "array[int]":
         sql = f"""SELECT {column} FROM segments CROSS JOIN postings ON segment_and_term = segment << {_TERM_BITS} | ?
                   ORDER BY segment"""
-        return _live(b"".join(self._database.column(sql, term_key(term))), self._dead)
+        return _live(b"".join(map(_expanded, self._database.column(sql, term_key(term)))), self._dead)
 
 
 class PostingsWriter:
@@ -118,7 +122,8 @@ class PostingsWriter:
         span = older << _TERM_BITS, newer << _TERM_BITS | _LAST_TERM
         rows = database.stream("SELECT * FROM postings WHERE segment_and_term BETWEEN ? AND ?", *span)
         live = (
-            (term & _LAST_TERM, bytes(_live(files, dead)), bytes(_live(blocks, dead))) for term, files, blocks in rows
+            (term & _LAST_TERM, bytes(_live(_expanded(files), dead)), bytes(_live(_expanded(blocks), dead)))
+            for term, files, blocks in rows
         )
         self._gather(first_file, (lists for lists in live if lists[1] or lists[2]))
         database.run("DELETE FROM postings WHERE segment_and_term BETWEEN ? AND ?", *span)
@@ -129,12 +134,30 @@ class PostingsWriter:
         if self._files:
             sql = "INSERT INTO segments VALUES (NULL, ?, ?) RETURNING segment"
             base = self._database.value(sql, self._bytes, self._first_file) << _TERM_BITS
-            rows = ((base | term, self._files.pop(term), self._blocks.pop(term)) for term in sorted(self._files))
+            files, blocks = self._files, self._blocks
+            rows = ((base | term, _stored(files.pop(term)), _stored(blocks.pop(term))) for term in sorted(files))
             self._database.run_many("INSERT INTO postings VALUES (?, ?, ?)", rows)
         self._bytes = self._first_file = 0
 
 
-def _live(packed: bytes, dead: set[int]) -> "array[int]":
+def _stored(packed: bytearray) -> bytes:
+    """Neighbours share their high bytes, so a list shrinks to a third once it is laid out by place in the number."""
+    if len(packed) <= _WORTH_COMPRESSING:
+        return _PLAIN + packed
+    return _COMPRESSED + zlib.compress(b"".join([packed[place::_WIDTH] for place in range(_WIDTH)]), 1)
+
+
+def _expanded(stored: bytes) -> bytes | bytearray:
+    if stored.startswith(_PLAIN):
+        return stored[1:]
+    by_place = zlib.decompress(stored[1:])
+    packed, count = bytearray(len(by_place)), len(by_place) // _WIDTH
+    for place in range(_WIDTH):
+        packed[place::_WIDTH] = by_place[place * count : (place + 1) * count]
+    return packed
+
+
+def _live(packed: bytes | bytearray, dead: set[int]) -> "array[int]":
     postings = array("Q", packed)
     if len(dead) * _SEARCH_COST > len(postings):
         return array("Q", [each for each in postings if each >> _FILE_SHIFT not in dead]) if dead else postings

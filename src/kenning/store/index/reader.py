@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from kenning.store.index.rows import File, Row
 
 if TYPE_CHECKING:
     from kenning.parse.facts import Reference, Symbol
+    from kenning.store.index.layout import FileRows
     from kenning.store.index.slots import SlotReader
 
 _BLOCKS = f"""
@@ -112,8 +113,17 @@ class Reader:
     def blocks_in(self, path: str) -> list[Block]:
         """A file's blocks, in the order that `Parsed` promises."""
         file = self.file(path)
-        span = (rows.slot(file.number), rows.slot(file.number + 1) - 1) if file else (0, 0)
-        return self._blocks("b.slot BETWEEN ? AND ?", *span)
+        return self._blocks("b.slot BETWEEN ? AND ?", *rows.slot_span(file.number)) if file else []
+
+    def rows_of(self, file: File) -> FileRows:
+        """A file as it was added."""
+        from kenning.store.index.layout import FileRows
+
+        database, number = self._database, file.number
+        blocks = database.rows("SELECT * FROM blocks WHERE slot BETWEEN ? AND ?", *rows.slot_span(number))
+        facts = next(iter(database.rows("SELECT symbols, refs, imports FROM facts WHERE file = ?", number)), None)
+        details = next(iter(database.rows("SELECT place, json FROM details WHERE file = ?", number)), None)
+        return FileRows(file, blocks, facts, self.exports_of(number), details)
 
     def blocks_named(self, name: str) -> list[Block]:
         """The blocks with this name, whatever the case of its ASCII letters."""
@@ -143,8 +153,8 @@ class Reader:
 
     def all_edges(self) -> Iterator[Edge]:
         """Every edge but `contains`, file by file."""
-        for number in self._database.column("SELECT number FROM files ORDER BY path"):
-            yield from _edges(self._database.rows(_EDGES + "WHERE e.file = ?", number))
+        for origin in self._database.column("SELECT origin FROM files ORDER BY path"):
+            yield from _edges(self._database.rows(_EDGES + "WHERE e.edge BETWEEN ? AND ?", *rows.edge_span(origin)))
 
     def edge_totals(self) -> tuple[int, int]:
         """How many edges there are, and how many of them are certain."""
@@ -191,7 +201,7 @@ class Reader:
             zip((path for path, _ in found), json.loads(f"[{','.join(text for _, text in found)}]"), strict=True)
         )
 
-    def versions(self) -> dict[str, str | None]:
+    def versions(self) -> Mapping[str, str | None]:
         """Every known path, with the version of its text unless that is left out."""
         return dict(self._database.rows("SELECT path, version FROM files WHERE stamp NOT NULL"))
 
@@ -207,8 +217,8 @@ class Reader:
 
     def most_used(self, limit: int) -> list[tuple[str, int]]:
         """The ids that certain calls, uses and bases reach from the most files, with that number."""
-        sql = """SELECT id, users FROM blocks JOIN (
-                     SELECT dst, count(DISTINCT file) AS users FROM edges
+        sql = f"""SELECT id, users FROM blocks JOIN (
+                     SELECT dst, count(DISTINCT edge >> {rows.EDGE_BITS}) AS users FROM edges
                      WHERE certain AND rel IN ('calls', 'uses', 'inherits') GROUP BY dst
                  ) ON key = dst ORDER BY users DESC, id LIMIT ?"""
         return self._database.rows(sql, limit)

@@ -2,6 +2,7 @@
 
 Each version of a file gets a new **number**. A block's **slot** is that number above its position in the file, so a
 file's blocks are one range. Edges name blocks by the **key** of their id instead, which outlives every edit.
+They are filed under the **origin** of the file that draws them, which does too, so an edit rewrites few of them.
 """
 
 from typing import Any, NamedTuple
@@ -11,7 +12,8 @@ from kenning.model.scope import PATH_ONLY, Omission
 from kenning.store.index.postings import POSITION_BITS
 from kenning.store.journal.journal import Record, file_record
 
-MAX_BLOCKS = 1 << POSITION_BITS
+EDGE_BITS = 24
+"""An edge's own number is its file's origin above so many bits."""
 Row = tuple[Any, ...]
 _KINDS = {kind.value: kind for kind in Kind}
 
@@ -33,6 +35,13 @@ class File(NamedTuple):
     """Its permissions, if they are not those that a new file usually gets."""
     folder_mode: int | None = None
     """What all the folders above it allow, if that keeps others out."""
+    origin: int = 0
+    """The number with which its path entered the index."""
+
+    @property
+    def identity(self) -> str:
+        """All that its parse depends on, but for the parser."""
+        return f"{self.path}\0{self.version}"
 
     @property
     def entry(self) -> str | Omission | None:
@@ -48,6 +57,16 @@ class File(NamedTuple):
 def slot(number: int, position: int = 0) -> int:
     """The slot of a file's block. The file's own block is at position 0."""
     return number << POSITION_BITS | position
+
+
+def slot_span(number: int) -> tuple[int, int]:
+    """The first and the last slot that a file's blocks can have."""
+    return slot(number), slot(number + 1) - 1
+
+
+def edge_span(origin: int) -> tuple[int, int]:
+    """The first and the last number that a file's edges can have."""
+    return origin << EDGE_BITS, (origin + 1 << EDGE_BITS) - 1
 
 
 def block_from(row: Row) -> Block:

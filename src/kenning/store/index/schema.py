@@ -1,13 +1,14 @@
 """The index's tables. `state` comes first, since its text tells an index of this layout from any other."""
 
-from kenning.store.index import postings
+from kenning.store.index import departures, postings
 
 _TABLES = """
 CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, policy TEXT, generation INTEGER);
 INSERT INTO state VALUES ('', '', 0, 0, '', 0);
 CREATE TABLE files (
     number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER,
-    version TEXT, git_blob TEXT, omission TEXT, problem TEXT, encoding TEXT, mode INTEGER, folder_mode INTEGER
+    version TEXT, git_blob TEXT, omission TEXT, problem TEXT, encoding TEXT, mode INTEGER, folder_mode INTEGER,
+    origin INTEGER
 );
 CREATE INDEX files_by_path ON files (path, stamp);
 CREATE TABLE blocks (
@@ -24,10 +25,9 @@ CREATE TABLE exports (key TEXT NOT NULL, file INTEGER NOT NULL, chain TEXT NOT N
 CREATE INDEX exports_by_key ON exports (key);
 CREATE INDEX exports_by_file ON exports (file);
 CREATE TABLE edges (
-    file INTEGER, src INTEGER, rel TEXT, dst INTEGER, via TEXT NOT NULL, certain INTEGER NOT NULL, line INTEGER,
-    PRIMARY KEY (file, src, rel, dst)
-) WITHOUT ROWID;
+    edge INTEGER PRIMARY KEY, src INTEGER, rel TEXT, dst INTEGER, via TEXT, certain INTEGER, line INTEGER
+);
 CREATE VIRTUAL TABLE probes USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 """
 
-SCHEMA = _TABLES + postings.SCHEMA
+SCHEMA = _TABLES + postings.SCHEMA + departures.SCHEMA
