@@ -39,13 +39,14 @@ def syntax_tree_of_parts(data: bytes, grammar: Grammar, parts: list[tree_sitter.
 
 
 @cache
-def _query(grammar: Grammar, text: str) -> tree_sitter.Query:
+def compiled(grammar: Grammar, text: str) -> tree_sitter.Query:
+    """A query for the trees of a grammar."""
     return tree_sitter.Query(_loaded(grammar), text)
 
 
 def matches(root: Node, grammar: Grammar, query: str) -> list[dict[str, list[Node]]]:
     """What each match of a query captures, by name."""
-    return [captures for _, captures in tree_sitter.QueryCursor(_query(grammar, query)).matches(root)]
+    return [captures for _, captures in tree_sitter.QueryCursor(compiled(grammar, query)).matches(root)]
 
 
 def source(node: Node | None) -> str:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from kenning.parse.specs.rules import Rules
+
 SLASHES = ("//", "/*")
 
 
@@ -32,6 +34,8 @@ class Spec(NamedTuple):
     """Its module in `parse.languages`, if that does not have its name."""
     grammars: tuple[Grammar, ...] = ()
     """The first that reads a file without an error is taken."""
+    rules: Rules | None = None
+    """How its names work, if a query describes it and no walker."""
     scheme: str = "text1"
     """Names the way that its fingerprints are made. Confirmations are committed, so a new way needs a new name."""
     comments: tuple[str, ...] = ()
