@@ -24,6 +24,7 @@ from kenning.model.progress import Progress
 from kenning.model.scope import CONFIG, KNOWLEDGE
 from kenning.model.stored import is_stored
 from kenning.worktree.location import Location
+from kenning.worktree.monitor import monitored
 
 T = TypeVar("T")
 
@@ -63,7 +64,8 @@ class EditorState:
 
     def wakeups(self, stop: Event, complain: Callable[[str], None]) -> Iterator[None]:
         """`Workspace.watch` would catch up at once, before the editor has said that what it saved is a rename."""
-        return changes_in(self.location, lambda: self._folders, stop, complain)
+        with monitored(self.location):
+            yield from changes_in(self.location, lambda: self._folders, stop, complain)
 
     def read(self, operation: Callable[[Scene], T]) -> T:
         """Answer a request, after catching up."""

@@ -15,6 +15,7 @@ from kenning.model.ids import all_folders
 from kenning.model.progress import Progress
 from kenning.model.scope import CONFIG
 from kenning.worktree.location import Location
+from kenning.worktree.monitor import monitored
 from kenning.worktree.watch import wakeups
 
 _CLOSING_SECONDS = 2
@@ -119,7 +120,7 @@ class _Follower:
         self._complaints: set[str] = set()
 
     def follow(self) -> None:
-        with suppress(_Closed):
+        with suppress(_Closed), monitored(self._location):
             self._look()
             with closing(changes_in(self._location, self._folders, self._stop, self._complain)) as changes:
                 for _ in changes:
