@@ -49,6 +49,8 @@ class Extractor:
                 file, content = self.loader.load(job)
                 if file.version and file.version == job.known_version:
                     result.unchanged.append(file)
+                    if job.lacks_text:
+                        result.contents.append(pack(content))
                     continue
                 if job.details is not None:
                     rows, blocks, text = _stored(result, file, content, job.details)

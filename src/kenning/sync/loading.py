@@ -19,6 +19,8 @@ class Job(NamedTuple):
     """Its name on disk, or its content."""
     known_version: str | None = None
     details: dict[str, Any] | None = None
+    lacks_text: bool = False
+    """Whether the known version came with a saved index, and so without its text."""
 
 
 class Loader(NamedTuple):

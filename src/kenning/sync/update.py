@@ -16,7 +16,7 @@ from kenning.store.index.departures import MAX_DEPARTURES, Departure
 from kenning.store.index.layout import FileRows, file_rows, renumbered
 from kenning.store.index.parses import KeptParse, ParseCache
 from kenning.store.index.reader import Reader
-from kenning.store.index.rows import File
+from kenning.store.index.rows import SAVED_STAMP, File
 from kenning.store.index.texts import Texts
 from kenning.store.index.writer import Writer
 from kenning.store.journal.journal import Record
@@ -115,7 +115,8 @@ class _Run:
                 omission = None if version and not scope_changed else self._update.scope.omits(path)
                 if isinstance(change.source, Omission):
                     omission = omission or change.source
-                yield Job(file._replace(stamp=change.stamp, omission=omission), change.source, version)
+                file = file._replace(stamp=change.stamp, omission=omission)
+                yield Job(file, change.source, version, lacks_text=bool(known and known.stamp == SAVED_STAMP))
 
     def _after_returns(self, jobs: list[Job]) -> list[Job]:
         """Put back the versions that the index has had lately, and give the jobs that are left."""

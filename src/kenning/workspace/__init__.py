@@ -67,9 +67,11 @@ class Workspace:
         """The folder to which ids are relative."""
         return self._source.location.root
 
-    def index(self) -> Indexed:
-        """Catch up, and do nothing else."""
-        return self._source.read(lambda snapshot: graph.indexed.indexed(snapshot))
+    def index(
+        self, *, save: str | os.PathLike[str] | None = None, from_: str | os.PathLike[str] | None = None
+    ) -> Indexed:
+        """Catch up. A first index starts from the file `from_`, and `save` writes one for other clones."""
+        return graph.indexed.index(self._source, save, from_)
 
     def watch(self, *, buffer: int = 1000) -> Watch:
         """Keep the index warm in the background, and tell what changes in the work tree, until it is closed."""

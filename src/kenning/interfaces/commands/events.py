@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kenning.interfaces.command import Access, Command, flag
+from kenning.interfaces.command import Access, Command, Takes, flag, value
 from kenning.interfaces.text import counted
+from kenning.model.errors import BadRequest
 
 if TYPE_CHECKING:
     from kenning import Event, Indexed, Workspace
 
 
-def _index(workspace: Workspace, watch: bool = False) -> Indexed | Iterator[Event]:
-    return _events(workspace) if watch else workspace.index()
+def _index(workspace: Workspace, watch: bool = False, **files: str) -> Indexed | Iterator[Event]:
+    if watch and files:
+        raise BadRequest("--watch never ends, so run `kenning index` with --save or --from first")
+    return _events(workspace) if watch else workspace.index(**files)
 
 
 def _events(workspace: Workspace) -> Iterator[Event]:
@@ -51,7 +54,11 @@ COMMANDS = (
         "index",
         "catch up with the work tree, as every command does first",
         "kenning index --watch",
-        (flag("--watch", "go on following it, and print what changes; this never ends", access=Access.USER),),
+        (
+            flag("--watch", "go on following it, and print what changes; this never ends", access=Access.USER),
+            value("--from", "FILE", "with no index yet, start from a saved one", Takes.FILE, Access.ADDS, dest="from_"),
+            value("--save", "FILE", "save the index of the committed files, for other clones", Takes.FILE, Access.ADDS),
+        ),
         _indexed,
         Access.READS,
         bounded=False,

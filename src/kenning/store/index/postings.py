@@ -107,6 +107,14 @@ class PostingsWriter:
                 break
             self._merge(older, newer, first_file)
 
+    def shed(self) -> None:
+        """Drop every dead posting now."""
+        first, last, first_file = self._database.rows(
+            "SELECT min(segment), max(segment), min(first_file) FROM segments"
+        )[0]
+        if first and self._database.value("SELECT 1 FROM dead"):
+            self._merge(first, last, first_file)
+
     def _gather(self, first_file: int, lists: Iterable[Lists]) -> None:
         self._first_file = self._first_file or first_file
         in_files, in_blocks, size = self._files, self._blocks, 0

@@ -14,6 +14,8 @@ from kenning.store.journal.journal import Record, file_record
 
 EDGE_BITS = 24
 """An edge's own number is its file's origin above so many bits."""
+SAVED_STAMP = -1
+"""That of a file in an index from another clone, whose text this journal may lack. No hash is ever -1."""
 Row = tuple[Any, ...]
 _KINDS = {kind.value: kind for kind in Kind}
 

@@ -95,6 +95,13 @@ class Writer:
         for end in ("src", "dst"):
             self._database.run(f"CREATE INDEX IF NOT EXISTS edges_by_{end} ON edges ({end})")
 
+    def drop_traces(self) -> None:
+        """Leave nothing of the versions that have been removed, or of this machine's files."""
+        self.departures.finish(None)
+        self.postings.shed()
+        self._database.run("INSERT INTO probes (probes) VALUES ('optimize')")
+        self._database.run("UPDATE files SET stamp = ?", rows.SAVED_STAMP)
+
     def _insert(self, table: str, added: Sequence[Row]) -> None:
         if added:
             self._database.run_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(added[0]))})", added)
