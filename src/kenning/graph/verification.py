@@ -15,10 +15,8 @@ from functools import cache, cached_property
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
-from kenning.store.journal.journal import Record
+from kenning.store.journal.journal import LEDGER, VERIFICATION, Record
 from kenning.store.journal.timeline import Live
-
-_KIND = "verification"
 
 
 class Result(StrEnum):
@@ -100,26 +98,34 @@ class Verification:
 
 
 def record(snapshot: Snapshot, checks: Sequence[Check], writer: str | None = None, reason: str | None = None) -> int:
-    """Record checks that ran on the code of this snapshot, as one cut, and return it."""
+    """Record checks that ran on the code of this snapshot, as one cut, and return it.
+
+    What this work tree has last recorded just so is not recorded again. If that is all, its cut is returned.
+    """
     by_name = {check.name: check for check in checks}
     blocks = sorted({block.id: block for check in by_name.values() for block in check.covered}.items())
     positions = {block_id: position for position, (block_id, _) in enumerate(blocks)}
     with snapshot.transaction(writer, reason) as transaction:
         ledger = transaction.keep(json.dumps([_row(snapshot, block) for _, block in blocks]).encode())
-        records = [Record("ledger", ledger, ledger)]
+        records = []
         for name, check in sorted(by_name.items()):
             bits = _bits(positions[block.id] for block in check.covered).to_bytes(len(blocks) // 8 + 1, "little")
             covered = base64.b64encode(zlib.compress(bits)).decode()
             details = json.dumps({"result": check.result, "ledger": ledger, "covered": covered, "versions": [ledger]})
             output = transaction.keep(check.output.encode(errors="replace")) if check.output else None
-            records.append(Record(_KIND, name, output, details))
-        return transaction.record(records)
+            records.append(Record(VERIFICATION, name, output, details))
+        timeline = snapshot.timeline
+        cuts = {each: cut for cut, each in timeline.latest(VERIFICATION, "", None, snapshot.location.tree)}
+        new = [each for each in records if each not in cuts]
+        if not new:
+            return max(map(cuts.__getitem__, records), default=snapshot.state.cut)
+        return transaction.record([Record(LEDGER, ledger, ledger), *new])
 
 
 def verifications(snapshot: Snapshot, prefix: str = "") -> list[Verification]:
     """The latest verification of each check whose name starts so, expired or not, by name."""
     ledger = cache(lambda version: None if snapshot.timeline.erased(version) else _Ledger(snapshot, version))
-    found = snapshot.timeline.live_here_first(_KIND, prefix, snapshot.cut)
+    found = snapshot.timeline.live_here_first(VERIFICATION, prefix, snapshot.cut)
     legible = []
     for stored in found:
         details = json.loads(stored.details)

@@ -8,6 +8,7 @@ from kenning.model.progress import Progress
 from kenning.store.database import Damaged, Unusable, remove
 from kenning.store.index.index import Index
 from kenning.sync.store import Store, damage_advice, damage_mark, in_cache, usable
+from kenning.sync.upkeep import keep_small
 from kenning.worktree.location import Location
 
 SIGNS_OF_DAMAGE = (Damaged, Unusable, zlib.error, LookupError, ValueError, TypeError, AssertionError)
@@ -60,6 +61,7 @@ class StoreOpener:
                 with exclusively(store):  # This waits for a commit that is under way, and settles one that was killed.
                     pass
             store.catch_up(self._progress)
+            keep_small(store)
         except BaseException:
             store.close()
             raise

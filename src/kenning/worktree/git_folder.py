@@ -44,11 +44,11 @@ def mismatch(root: str, git_dir: str) -> str | None:
         return f"is no work tree of {common}, which its commondir names"
     if git_dir.startswith(os.path.join(root, "")):
         return None
-    owner = _work_tree_of(git_dir)
+    owner = work_tree_of(git_dir)
     return f"points at the repository of {owner}" if owner and os.path.isdir(owner) and owner != root else None
 
 
-def _work_tree_of(git_dir: str) -> str | None:
+def work_tree_of(git_dir: str) -> str | None:
     """The folder that a git folder says it serves. One that `--separate-git-dir` made does not say."""
     if marker := _pointer(os.path.join(git_dir, "gitdir")):
         return os.path.dirname(marker)

@@ -9,6 +9,7 @@ from kenning.features.drafts.folder import Copy, DraftFolder, folder_writers
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadWorkspace
 from kenning.store.database import locked
+from kenning.sync.upkeep import drop_unused_folders
 
 
 def read_draft(snapshot: Snapshot, writer: str) -> Draft:
@@ -32,19 +33,24 @@ def with_draft(snapshot: Snapshot, writer: str) -> Snapshot:
 
 
 @contextmanager
-def changing(present: Snapshot, writer: str) -> Iterator[Draft]:
+def changing(present: Snapshot, writer: str, is_discarding: bool = False) -> Iterator[Draft]:
     """The draft, which no other process changes meanwhile. Its folder follows."""
     with _opened(present, writer) as (draft, copy):
         before = list(draft.files)
         yield draft
         if copy.exists:
             copy.follow(draft, before)
+            if draft.files or is_discarding:
+                copy.mark(is_discarded=not draft.files)
 
 
 def folder_of(present: Snapshot, writer: str) -> DraftFolder:
-    """The writer's folder, made or brought up to the present."""
+    """The writer's folder, made or brought up to the present. Those that are of no more use make room for it."""
     with _opened(present, writer) as (draft, copy):
-        return copy.refresh(draft)
+        folder = copy.refresh(draft)
+        copy.mark(is_discarded=False)
+    drop_unused_folders(present.location)
+    return folder
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from kenning.features.drafts.drafted import Drafted
 from kenning.model.errors import BadRequest, BadWorkspace, KenningWarning, Refused, StoreError
 from kenning.model.ids import is_inside, name_of, version_of
 from kenning.model.scope import PATH_ONLY, Omission, matches
+from kenning.sync.upkeep import DISCARDED
 from kenning.worktree.files import on_disk, resolved, write_whole
 from kenning.worktree.location import Location
 from kenning.worktree.reading import read_file, trusted_stamp
@@ -108,6 +109,14 @@ class Copy:
                 copy_link(self._root, name_of(path), self.path)
         self._write_manifest()
         return DraftFolder(self.path)
+
+    def mark(self, is_discarded: bool) -> None:
+        """Say whether the folder may be deleted to save space."""
+        if is_discarded:
+            write_whole(self.path + DISCARDED, b"")
+        else:
+            with suppress(FileNotFoundError):
+                os.unlink(self.path + DISCARDED)
 
     def _left_the_scope(self, draft: Draft) -> list[str]:
         """The files that may no longer be read, less those that hold a save, which would be lost."""

@@ -8,6 +8,8 @@ from kenning.features.history.transfer import dump_journal, load_journal
 from kenning.graph.source import Source
 from kenning.store.journal.upkeep.collect import Collected, collect
 from kenning.store.journal.upkeep.load import Loaded
+from kenning.sync.store import Store
+from kenning.sync.upkeep import drop_unused_folders
 
 
 class Upkeep:
@@ -30,4 +32,11 @@ class Upkeep:
 
     def gc(self, *, days: float = 30, dry_run: bool = False) -> Collected:
         """Thin the file versions, and drop the packets, that are older than `days`."""
-        return self._source.maintain(lambda store, _: collect(store.journal, days, dry_run))
+        return self._source.maintain(lambda store, _: _gc(store, days, dry_run))
+
+
+def _gc(store: Store, days: float, dry_run: bool) -> Collected:
+    collected = collect(store.journal, days, dry_run)
+    if not dry_run:
+        drop_unused_folders(store.location)
+    return collected

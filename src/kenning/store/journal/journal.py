@@ -16,6 +16,7 @@ from kenning.store.journal.pieces import Packed
 
 FILE = "file"
 """The kind of a work tree's records. Those of every other kind hold for all work trees."""
+VERIFICATION, LEDGER = "verification", "ledger"
 LAST = 2**62
 """A cut that is later than any other."""
 MODES = ("mode", "folder_mode")

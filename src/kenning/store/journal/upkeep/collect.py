@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 
 from kenning.model.errors import BadRequest, StoreError
 from kenning.store.journal.file import unsealed
-from kenning.store.journal.journal import Erasure, Journal
+from kenning.store.journal.journal import LEDGER, VERIFICATION, Erasure, Journal
 from kenning.store.journal.upkeep.erase import erase
 from kenning.store.journal.upkeep.needs import hashes_in
 
@@ -36,16 +36,11 @@ def collect(journal: Journal, days: float, dry_run: bool) -> Collected:
     journal.require_own("nothing was collected")
     database, since, before = journal.database, time.time() - days * _DAY, _size(journal)
     with database.writing():
-        named = {name for record in journal.live() for name in hashes_in(record.details)}
-        wanted = {name[:_SHORT_DIGEST] for name in named}
-        old: list[str] = []
-        for digest, made, details in unsealed(database, "SELECT * FROM packets"):
-            if made <= since and digest[:_SHORT_DIGEST] not in wanted:
-                old.append(digest)
-            else:
-                named.update(hashes_in(details))
-        kept = named | _file_versions(journal, since)
-        kept.update(database.column("SELECT version FROM records WHERE kind != 'file'"))
+        named = _named_by_records(journal)
+        old = _old_packets(journal, since, named)
+        for digest, _, details in unsealed(database, "SELECT * FROM packets"):
+            named.update(() if digest in old else hashes_in(details))
+        kept = named | _file_versions(journal, since) | _other_versions(journal, since)
         texts = set(database.column("SELECT version FROM texts")) - kept
         if not dry_run:
             erase(journal, texts, old, Erasure.COLLECTED)
@@ -54,6 +49,36 @@ def collect(journal: Journal, days: float, dry_run: bool) -> Collected:
         with suppress(StoreError):  # A full disk has no room for the copy, and the freed pages are used again anyway.
             database.compact()
     return Collected(len(texts), len(old), before, _size(journal), dry_run)
+
+
+def drop_old_packets(journal: Journal, since: float, latest: int) -> None:
+    """Drop those that `collect` would, but for the `latest`."""
+    sql = "SELECT time FROM packets ORDER BY rowid DESC LIMIT 1 OFFSET ?"
+    last_spare = journal.database.value(sql, latest)
+    if last_spare is not None:
+        with journal.database.writing():
+            old = _old_packets(journal, min(since, last_spare), _named_by_records(journal))
+            erase(journal, (), old, Erasure.COLLECTED)
+
+
+def _named_by_records(journal: Journal) -> set[str]:
+    """A work tree goes by its own latest verifications, so those of every tree are current."""
+    trees = journal.database.column("SELECT DISTINCT tree FROM cuts")
+    verifications = (record for tree in trees for _, record in journal.latest(VERIFICATION, tree=tree))
+    current = (*(each for each in journal.live() if each.kind != LEDGER), *verifications)
+    return {name for record in current for name in (*hashes_in(record.details), *hashes_in(record.version))}
+
+
+def _old_packets(journal: Journal, since: float, named: set[str]) -> set[str]:
+    wanted = {name[:_SHORT_DIGEST] for name in named}
+    old = journal.database.column("SELECT digest FROM packets WHERE time <= ?", since)
+    return {digest for digest in old if digest[:_SHORT_DIGEST] not in wanted}
+
+
+def _other_versions(journal: Journal, since: float) -> set[str]:
+    """All of what is no file, but for the outputs and ledgers of old runs."""
+    sql = "SELECT version FROM records JOIN cuts USING (cut) WHERE kind != 'file' AND (kind NOT IN (?, ?) OR time > ?)"
+    return set(journal.database.column(sql, VERIFICATION, LEDGER, since))
 
 
 def _file_versions(journal: Journal, since: float) -> set[str]:

@@ -15,6 +15,8 @@ def erase(journal: Journal, versions: Collection[str], digests: Collection[str],
         database.run_many("DELETE FROM packets WHERE digest = ?", zip(digests))
         names = (*versions, *(f"packet:{digest}" for digest in digests))
         database.run_many("INSERT OR REPLACE INTO erased VALUES (?, ?)", ((name, how) for name in names))
+        if not versions:
+            return
         used = {number for (listed,) in database.stream("SELECT pieces FROM texts") for number in unlisted(listed)}
         unused = set(database.column("SELECT number FROM pieces")) - used
         database.run_many("DELETE FROM pieces WHERE number = ?", zip(sorted(unused)))
