@@ -5,6 +5,7 @@ from .matching import Pairing as Pairing, only_in as only_in, pair as pair
 from .moments import AtCut as AtCut, Past as Past
 from .old_ids import Tombstone as Tombstone, renamed as renamed
 from .operations import Upkeep as Upkeep
+from .precedents import Precedent as Precedent, Precedents as Precedents
 from .reasons import Reason as Reason, Reasons as Reasons, stated_reason as stated_reason
 from .recent import (
     SWEEP as SWEEP,

@@ -56,13 +56,23 @@ def recent_history(snapshot: Snapshot, revision: str | None) -> RecentHistory:
     git = snapshot.git
     if not revision:
         return RecentHistory()
-    # A first commit adds every file, which says nothing, and so does the oldest of a shallow clone.
-    only = ("--min-parents=1", "--max-parents=1", f"--max-count={MAX_COMMITS}")
-    ids = git.run("rev-list", *only, revision, "--").decode().split()
+    ids = _listed(git, revision).decode().split()
     changes, gaps = _changes(snapshot, ids)
     if len(ids) < MAX_COMMITS and git.shallow_commits:
         gaps.append(f"this clone is shallow, with {len(ids)} commits to go by; `git fetch --unshallow` gets the rest")
     return RecentHistory(tuple(_under_last_names(snapshot, ids, changes)), tuple(gaps))
+
+
+def recent_subjects(git: Git, revision: str) -> dict[str, str]:
+    """The subject of each commit of `recent_history`, by its id."""
+    output = _listed(git, revision, "--encoding=UTF-8", "--format=%x00%H%x00%s")
+    return dict(re.findall(r"\0(\w+)\0(.*)", output.decode(errors="replace")))
+
+
+def _listed(git: Git, revision: str, *options: str) -> bytes:
+    """A first commit adds every file, which says nothing, and so does the oldest of a shallow clone."""
+    only = ("--min-parents=1", "--max-parents=1", f"--max-count={MAX_COMMITS}")
+    return git.run("rev-list", *only, *options, revision, "--")
 
 
 def _changes(snapshot: Snapshot, ids: Sequence[str]) -> tuple[dict[str, bytes], list[str]]:
