@@ -65,7 +65,7 @@ class CodeLinker:
                     found += self.guesser.member(path, chains.untagged(step.removeprefix(sort)), is_called, family)
                 if is_call or is_holder or (step == chains.INSTANCE and not via):
                     via = "type"
-                outcome = self.resolver.step(outcome, step)
+                outcome = self.resolver.advance(path, outcome, step)
         except Circular:
             return found
         return found + _named(path, outcome, last_rel, via) if outcome.named else found

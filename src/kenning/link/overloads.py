@@ -47,8 +47,7 @@ def overrides(derived: Overload, base: Overload) -> bool:
 def _fits(takes: Parameters, count: int, types: list[str], language: Language) -> bool:
     if count < takes.least or (takes.most is not None and count > takes.most):
         return False
-    pairs = ((takes.types[min(at, len(takes.types) - 1)], argument) for at, argument in enumerate(types))
-    return not takes.types or all(chains.UNKNOWN in pair or language.accepts(*pair) for pair in pairs)
+    return not takes.types or language.accepts_all(takes.types, types)
 
 
 def _class_of(overload: Overload) -> str:

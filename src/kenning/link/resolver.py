@@ -13,6 +13,7 @@ from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
 
 _MAX_POSSIBILITIES = 8
+_MAX_EXTENSIONS = 3
 _MAX_NESTING = 100
 """A lookup recurses once for each name that qualifies another."""
 _FORMS = {
@@ -36,8 +37,15 @@ class Resolver:
         root, *steps = chains.parts(chain)
         outcome = self.root(path, root)
         for step in steps:
-            outcome = self.step(outcome, step)
+            outcome = self.advance(path, outcome, step)
         return outcome
+
+    def advance(self, path: str, outcome: Resolution, step: str) -> Resolution:
+        """`step` as the file `path` takes it. A member that a value lacks may be an extension that the file sees."""
+        found = self.step(outcome, step)
+        if found.named or not step.startswith(chains.MEMBER) or not language_of(path).has_extensions:
+            return found
+        return self._extension(path, self.held(outcome), step[len(chains.MEMBER) :]) or found
 
     @remembered
     def root(self, path: str, root: str) -> Resolution:
@@ -139,7 +147,9 @@ class Resolver:
         if step == chains.CALL or not (overloads := self._overloads(function)):
             return None
         language, (owner, _, name) = language_of(function.path), function.name.rpartition(".")
-        if language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
+        if language.has_extensions:
+            overloads += [each for each in self._further_overloads(function) if each not in overloads]
+        elif language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
             overloads += self.overloads(self.lineage(Value(ValueKind.CLASS, function.path, owner))[1:], name)
         return chosen(overloads, step, language)
 
@@ -199,6 +209,38 @@ class Resolver:
                 return found or (self._inherited_from_outside(cls, name) if FOREIGN in self.lineage(cls) else ANYTHING)
         return ANYTHING if value == UNKNOWN else OUTSIDE
 
+    def _extension(self, path: str, receiver: Resolution, name: str) -> Resolution | None:
+        """The extension of the nearest class. For a type from outside, which has no name here, it is a guess."""
+        offered = self.held(self.root(path, chains.extension(name))).values
+        parts = [each for each in offered if each.form is ValueKind.PART]
+        value = receiver.values[0]
+        if not parts or len(receiver.values) > 1 or value.form in (ValueKind.SPACE, *_MODULES):
+            return None
+        is_ours = value.form in (ValueKind.CLASS, ValueKind.INSTANCE) and not value.depth
+        for cls in self.lineage(value._replace(form=ValueKind.CLASS)) if is_ours else ():
+            if having := [part for part in parts if cls in self.extended(part)]:
+                return either(self._members(having, name), receiver.certain)
+        possible = [part for part in parts if value == UNKNOWN or not self.extended(part)]
+        return either(self._members(possible, name), False) if 0 < len(possible) <= _MAX_EXTENSIONS else None
+
+    def _further_overloads(self, function: Value) -> list[Overload]:
+        """Those that the class of a method inherits, and those that extensions add to any of them."""
+        owner, _, name = function.name.rpartition(".")
+        classes = self._classes_at(function.path, owner)
+        is_inherited = name not in language_of(function.path).constructors
+        lineage = (each for cls in classes for each in (self.lineage(cls) if is_inherited else [cls]))
+        holders = (each for cls in lineage if cls is not FOREIGN for each in (cls, *self._parts(cls)))
+        declared = filter(None, (self._declared(holder, name) for holder in holders))
+        functions = (each for found in declared for each in found.values if each.form is ValueKind.FUNCTION)
+        return [overload for each in functions for overload in self._overloads(each)]
+
+    def _classes_at(self, path: str, name: str) -> tuple[Value, ...]:
+        """The class that a symbol is, or those that it is a part of."""
+        symbol = self.questions.symbol(path, name)
+        if symbol and symbol.nature == Nature.PART:
+            return self.extended(Value(ValueKind.PART, path, name))
+        return (Value(ValueKind.CLASS, path, name),) if self._is_class(path, name) else ()
+
     def _inherited_from_outside(self, cls: Value, name: str) -> Resolution:
         """A base in the standard library may make a class a pointer or a collection."""
         if not language_of(cls.path).element_methods:
@@ -219,7 +261,9 @@ class Resolver:
             return self._in_wildcards(path, chains.WILDCARD, name)
         symbol, cls = self.questions.symbol(path, owner), Value(ValueKind.CLASS, path, owner)
         nature = symbol.nature if symbol else None
-        if nature == Nature.CLASS:
+        if nature in (Nature.CLASS, Nature.PART) and language_of(path).has_extensions:
+            found = self._implicit_member(path, owner, name)
+        elif nature == Nature.CLASS:
             found = self.class_member(cls, name, False)
         else:
             found = self._in_wildcards(path, f"{owner}.{chains.WILDCARD}", name)
@@ -234,6 +278,15 @@ class Resolver:
         ):
             return found._replace(certain=False)  # The base that cannot be seen may have such a method too.
         return found
+
+    def _implicit_member(self, path: str, owner: str, name: str) -> Resolution | None:
+        """A name with no receiver in a class or an extension. A type's name is sought among no extensions."""
+        for cls in self._classes_at(path, owner):
+            if found := self.class_member(cls, name, False):
+                return found
+            if not name[:1].isupper() and (found := self._extension(path, Resolution((cls,)), name)) and found.certain:
+                return found
+        return None
 
     def _module_member(self, module: Value, name: str) -> Resolution | None:
         path, speaker = module.path, module.name or module.path
@@ -278,9 +331,14 @@ class Resolver:
             if addition.form is ValueKind.SPACE and (found := self._exported(f"{addition.name}.{name}")):
                 return found
         having = {part: found for part in self._parts(cls) if (found := self._declared(part, name))}
+        if having and language_of(cls.path).has_extensions and self._are_functions(having.values()):
+            return next(iter(having.values()))  # A call chooses among them all.
         # A type's own method outranks one that it has for the sake of a trait.
         inherent = [found for part, found in having.items() if not self.definition(part).bases]
         return either(inherent or having.values()) if having else None
+
+    def _are_functions(self, members: Iterable[Resolution]) -> bool:
+        return all(value.form is ValueKind.FUNCTION for found in members for value in found.values)
 
     def _additions(self, cls: Value) -> Iterable[Value]:
         return self._all(cls, self.definition(cls).values) if cls.form is ValueKind.CLASS else ()

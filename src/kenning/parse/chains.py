@@ -77,6 +77,11 @@ def tagged(name: str, tag: str) -> str:
     return name + _TAG + tag
 
 
+def extension(name: str) -> str:
+    """The symbol whose values are the parts that add a member of this name to some type."""
+    return tagged(name, "extension")
+
+
 def untagged(qualified: str) -> str:
     """A name as people write it."""
     return _TAGS.sub("", qualified) if _TAG in qualified else qualified

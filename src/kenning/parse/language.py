@@ -53,6 +53,8 @@ class Language(ABC):
     """The method that calling an instance runs."""
     inherits_overloads = False
     """Whether a class's methods overload those of its bases, where C++'s would hide them."""
+    has_extensions = False
+    """Whether a member that a class lacks may be in a part that the calling file sees as `chains.extension`."""
     embeds = False
     """Whether a member comes from the shallowest base that has it, and not from the first."""
     element_methods: frozenset[str] = frozenset()
@@ -97,6 +99,11 @@ class Language(ABC):
     def accepts(self, parameter: str, argument: str) -> bool:
         """Whether a parameter of one type may take an argument of another, going by their names."""
         return True
+
+    def accepts_all(self, parameters: Sequence[str], arguments: Sequence[str]) -> bool:
+        """The same for a whole call. The last parameter takes any further arguments."""
+        pairs = ((parameters[min(at, len(parameters) - 1)], argument) for at, argument in enumerate(arguments))
+        return all(chains.UNKNOWN in pair or self.accepts(*pair) for pair in pairs)
 
     def rebindings(self, path: str, text: str) -> Iterable[Rebinding]:
         """The statements of a file that may change a definition from outside."""
