@@ -26,6 +26,7 @@ from pathlib import Path
 import kenning
 
 KINDS = ("edit", "restore", "capture", "ingest", "memory", "note", "draft", "packet", "gc", "forget")
+KINDS += ("commit", "confirm", "observe", "switch", "saved")
 LARGEST_DISK = 64_000_000
 
 
@@ -34,6 +35,7 @@ def repository(folder):
     root.mkdir()
     subprocess.run(["git", "init", "-q"], cwd=root, check=True)
     (root / "app.py").write_text("def run():\n    return 'start'\n")
+    (root / "test_app.py").write_text("def test_run():\n    assert 1\n")
     kenning.Workspace(root).index()
     return root
 
@@ -60,6 +62,28 @@ def write(root, kind, word):
             return workspace.note.new("gotcha", word, text=word).id
         case "draft":
             kenning.Workspace(root, writer=word).draft.write("drafted.py", f"WORD = '{word}'\n")
+        case "commit":
+            draft = kenning.Workspace(root, writer=word).draft
+            draft.write("pair/one.py", f"WORD = '{word}'\n")
+            draft.write("pair/two.py", f"WORD = '{word}'\n")
+            return draft.commit().cut
+        case "confirm":
+            workspace.confirm(workspace.note.new("gotcha", word, anchor="test_app.py", text=word).id, why=word)
+        case "observe":
+            report = root.with_name("junit.xml")
+            case = f'<testcase classname="test_app" name="test_run"><failure>{word}</failure></testcase>'
+            report.write_text(f"<testsuite>{case}</testsuite>")
+            return workspace.observe(report).cut
+        case "switch":
+            for text in (f"def {word}(): pass\n", "def other(): pass\n", f"def {word}(): pass\n"):
+                (root / "switched.py").write_text(text)
+                workspace.index()
+            return workspace.log(limit=1).items[0].cut
+        case "saved":
+            workspace.index(save=root.with_name("saved"))
+            for file in root.glob(".git/kenning/index/main.db*"):
+                file.unlink()
+            workspace.index(from_=root.with_name("saved"))
         case "packet":
             return workspace.context(word).digest
         case "gc":
@@ -83,7 +107,16 @@ def is_kept(root, kind, word, key):
                 return word in kenning.Workspace(root, writer=word).read("drafted.py").items[0].text
             case "packet":
                 return bool(workspace.context(word, seen=key).digest)
-            case "gc":
+            case "commit":
+                pair = kenning.Workspace(root, at=key).read("pair/one.py", "pair/two.py")
+                return all(word in each.text for each in pair.items)
+            case "confirm":
+                return any(f'why = "{word}"' in file.read_text() for file in root.glob(f".knowledge/*/*{word}*.toml"))
+            case "observe":
+                return word in kenning.Workspace(root, at=key).context(failures=True).text
+            case "switch":
+                return word in kenning.Workspace(root, at=key).read(word).items[0].text
+            case "gc" | "saved":
                 return True
         return word in workspace.read(key).items[0].text and kind != "forget"
     except kenning.KenningError as error:
