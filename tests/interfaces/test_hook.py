@@ -15,7 +15,7 @@ def event(repo, **tool_input):
 
 def reply(repo, content):
     with mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(content))):
-        return COMMANDS["hook"].run(repo.workspace)
+        return COMMANDS["hook"].run(str(repo.root))
 
 
 def shown(repo, **tool_input):

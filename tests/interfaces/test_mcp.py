@@ -52,6 +52,9 @@ def test_every_tool_an_error_and_an_edit_between_two_calls(tax):
             "search",
             "read",
             "refs",
+            "overview",
+            "why",
+            "review",
             "ask",
             "add",
             "change",
@@ -100,9 +103,10 @@ def test_the_whole_tool_list_is_small_its_hints_are_true_and_the_users_flag_lets
         listed = json.dumps(
             [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":")
         )
-        assert len(tools) == 9 and toktok.batch_count([listed + client.instructions], "o200k_base")[0] <= 1500
+        assert len(tools) == 12 and toktok.batch_count([listed + client.instructions], "o200k_base")[0] <= 1500
+        reads = ["context", "grep", "search", "read", "refs", "overview", "why", "review", "ask"]
         hints = {tool.name: (tool.annotations.read_only_hint, tool.annotations.destructive_hint) for tool in tools}
-        assert hints == dict.fromkeys(["context", "grep", "search", "read", "refs", "ask"], (True, None)) | {
+        assert hints == dict.fromkeys(reads, (True, None)) | {
             "add": (False, False),
             "change": (False, True),
             "run": (False, True),

@@ -27,9 +27,8 @@ def run(words: Sequence[str]) -> int:
             request.arguments.setdefault("by", "person")
         with closing(ProgressBar()) as progress, warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: print_lines([f"kenning: {message}"], sys.stderr)
-            workspace = Workspace(**request.workspace, progress=progress)
             try:
-                answer = request._replace(arguments=_arguments(request, workspace.root)).call(workspace)
+                answer = request.roam() if request.command.roams else _answer(request, progress)
             except KenningError as error:
                 print_lines(request.salvage(error), sys.stdout, before=progress.close)
                 raise
@@ -45,6 +44,11 @@ def run(words: Sequence[str]) -> int:
             print_lines([], sys.stdout)  # A stream's lines so far are still in the buffer, which no exit will flush.
             print_lines([f"kenning: {error}"], sys.stderr)
         return error.exit_code
+
+
+def _answer(request: Request, progress: ProgressBar) -> Any:
+    workspace = Workspace(**request.workspace, progress=progress)
+    return request._replace(arguments=_arguments(request, workspace.root)).call(workspace)
 
 
 def _arguments(request: Request, root: str) -> dict[str, Any]:

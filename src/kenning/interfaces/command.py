@@ -92,6 +92,8 @@ class Command(NamedTuple):
     """Which of those two it can use. By default a read uses both, and a write neither."""
     dispatches: bool = False
     """Whether it runs other commands, and so is given them all as `commands`."""
+    roams: bool = False
+    """Whether its `run` finds workspaces by itself, and so is given the folder that `-C` names in place of one."""
     daily: str = ""
     """The heading under which the short help lists it, if it does."""
 

@@ -50,13 +50,19 @@ class Request(NamedTuple):
 
     def call(self, workspace: Workspace) -> Any:
         """Run the operation. An argument named `ids` or `files` is spread over its positional parameters."""
-        command, arguments = self.command, dict(self.arguments)
-        if command.dispatches:
-            arguments["commands"] = self.commands
+        command, arguments = self.command, self._parameters()
         if command.run:
             return command.run(workspace, **arguments)
         operation: Any = reduce(getattr, command.name.split(), workspace)
         return operation(*arguments.pop("ids", ()), *arguments.pop("files", ()), **arguments)
+
+    def roam(self) -> Any:
+        """Run a command that finds workspaces by itself."""
+        assert self.command.run
+        return self.command.run(self.workspace["path"], **self._parameters())
+
+    def _parameters(self) -> dict[str, Any]:
+        return self.arguments | ({"commands": self.commands} if self.command.dispatches else {})
 
     def render(self, answer: object) -> Iterable[str]:
         """The lines of an answer. With `--json`, a stream gives one object a line."""

@@ -22,8 +22,12 @@ _SECRETS = (
     *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh/", ".gnupg/", "**/.aws/credentials"),
     *(".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"),
 )
-_OFTEN_SECRET = ("*.tfvars", "*.tfvars.json")
-"""Some teams keep passwords in these, and some only settings, so a config may take them back."""
+_OFTEN_SECRET = (
+    *("*.tfvars", "*.tfvars.json", "claude.local.md", "**/.claude/*.local.*", "**/.github/copilot/*.local.*"),
+    *("**/.claude/.credentials.json", "**/.codex/auth.json", "**/.gemini/oauth_creds.json"),
+)
+"""Some teams keep passwords in these, and some only settings, so a config may take them back. An agent's personal
+files are among them, since its client hides those only by the user's global ignore file."""
 _COPY_WORDS = (
     "ba?k|bkp|bck|back|backup|old|orig|original|prev|previous|new|saved?|copy|te?mp|sw[a-p]|disabled"
     "|local|dev|development|test|stage|staging|prod|production"

@@ -74,6 +74,7 @@ def commit_files(
 
     Returns the cut, or `None` if a file no longer held what it should and so nothing was written.
     """
+    store.journal.require_own("nothing was committed")
     hide_temporaries(store.location)
     with store.transaction() as transaction:
         transaction.keep_unrecorded({write.path: write.before for write in writes})

@@ -17,7 +17,7 @@ from kenning.model.scope import CONFIG
 from kenning.store.index.index import Index, State, copy_index
 from kenning.worktree.git import Git
 from kenning.worktree.git_filters import record_sightings
-from kenning.worktree.location import Location, in_private_cache, writable
+from kenning.worktree.location import Location, is_only_read_only, private_cache, writable
 from kenning.worktree.policy import ScopePolicy
 from kenning.worktree.privacy import open_to_group
 from kenning.worktree.reading import stamp
@@ -53,15 +53,19 @@ class CaughtUp(NamedTuple):
 def usable(location: Location) -> Location:
     """`location`, or the same workspace with a private store if its own cannot be written or is known to be damaged."""
     if not writable(location):
-        return in_cache(location, f"cannot write to {location.store}")
+        cache = in_cache(location, f"cannot write to {location.store}")
+        if is_only_read_only(location) and not os.path.lexists(damage_mark(location)):
+            from kenning.sync.cache import fill_cache
+
+            fill_cache(cache, location)
+        return cache
     return in_cache(location, damage_advice(location)) if os.path.lexists(damage_mark(location)) else location
 
 
 def in_cache(location: Location, why: str) -> Location:
     """The same workspace with a private store, after a warning."""
-    private = in_private_cache(location)
-    if not writable(private):
-        raise BadWorkspace(f"{why}; nor can {private.store} be written, so set KENNING_DIR to another folder")
+    if not (private := private_cache(location)):
+        raise BadWorkspace(f"{why}, nor to ~/.cache or the folder for temporary files; set KENNING_DIR to another")
     warnings.warn(f"{why}; using a private cache in {private.store}", KenningWarning, 2)
     return private
 

@@ -1,14 +1,20 @@
 """What Kenning's own servers need of a workspace, beyond its public operations."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar, cast
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from kenning import features
 from kenning.sync.trees import find_workspace
 from kenning.workspace import Workspace
 from kenning.worktree.files import write_whole
-from kenning.worktree.location import in_private_cache
+from kenning.worktree.location import private_cache, private_caches
 from kenning.worktree.privacy import OWNER_ONLY
+
+if TYPE_CHECKING:
+    from kenning.features.notes import Problem
+    from kenning.features.review import Companion
 
 T = TypeVar("T")
 
@@ -26,9 +32,16 @@ def is_project(root: str) -> bool:
     return features.setup.is_project(find_workspace(root))
 
 
-def hook(root: str, event: bytes) -> dict[str, object]:
-    """The reply to an agent client's hook event."""
-    return features.setup.answer_hook(root, event)
+def linked_tree(root: str, path: str) -> str | None:
+    """A workspace's root in another work tree of its repository, if a path lies there."""
+    return features.setup.linked_tree(find_workspace(root), path)
+
+
+def hook(
+    folder: str, event: bytes, render: Callable[[Sequence[Problem | Companion]], Iterable[str]]
+) -> dict[str, object]:
+    """The reply to an agent client's hook event. `render` puts what a review has found into words."""
+    return features.setup.answer_hook(folder, event, render)
 
 
 def check_offered(root: str, files: Sequence[str], are_quoted: bool) -> None:
@@ -45,7 +58,8 @@ def body_lines(text: str) -> list[str]:
 
 def private_file(root: str, suffix: str) -> str:
     """The path of a file about a workspace that only this user sees."""
-    return in_private_cache(find_workspace(root)).store + suffix
+    location = find_workspace(root)
+    return (private_cache(location) or private_caches(location)[0]).store + suffix
 
 
 def write_private(file: str, content: bytes) -> None:

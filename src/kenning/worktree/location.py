@@ -114,14 +114,35 @@ def writable(location: Location) -> bool:
     return all(os.access(path, os.W_OK) for path in paths if os.path.exists(path))
 
 
-def in_private_cache(location: Location) -> Location:
-    """The same workspace, with a store that only this user sees."""
-    cache = os.environ.get("XDG_CACHE_HOME", "")
-    folder = os.path.join(cache if os.path.isabs(cache) else os.path.expanduser("~/.cache"), "kenning")
-    with suppress(OSError):  # `writable` will say so.
-        os.makedirs(folder, 0o700, exist_ok=True)
-    store = os.path.realpath(os.path.join(folder, _name_for(location.root)))
-    return Location(location.root, location.git_dir, store, "main", location.prefix)
+def private_caches(location: Location) -> list[Location]:
+    """The same workspace with each store that only this user sees: at home, and in the folders for temporary files."""
+    cache, user = os.environ.get("XDG_CACHE_HOME", ""), "" if sys.platform == "win32" else f"-{os.geteuid()}"
+    temporary = dict.fromkeys(filter(os.path.isabs, (os.environ.get("TMPDIR", ""), "/tmp")))
+    folders = [
+        os.path.realpath(os.path.join(cache if os.path.isabs(cache) else os.path.expanduser("~/.cache"), "kenning")),
+        *(os.path.join(os.path.realpath(each), f"kenning{user}") for each in temporary),
+    ]
+    stores = (os.path.join(folder, _name_for(location.root)) for folder in folders if _is_mine(folder))
+    return [location._replace(store=store, is_shared=False) for store in stores]
+
+
+def private_cache(location: Location) -> Location | None:
+    """The first of those that can be written. In an agent's sandbox, the user's home cannot."""
+    for cache in private_caches(location):
+        folder = os.path.dirname(cache.store)
+        with suppress(OSError):
+            os.makedirs(folder, 0o700, exist_ok=True)
+            if _is_mine(folder) and not os.path.islink(folder):  # Anyone may have been first in a shared folder.
+                os.chmod(folder, 0o700)
+                if writable(cache):
+                    return cache
+    return None
+
+
+def is_only_read_only(location: Location) -> bool:
+    """Whether a store that is not `writable` may be believed, as the user's own behind no link."""
+    folders = (location.store, os.path.dirname(location.index))
+    return not any(map(os.path.islink, folders)) and not (_is_at_home(location) and _is_foreign(location))
 
 
 def _in_git(top: str, above: list[str]) -> Location | None:

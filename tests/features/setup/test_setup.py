@@ -8,7 +8,7 @@ import kenning
 from kenning.features.setup import json_edits
 from kenning.parse.languages.json import read_json
 
-ALL = ["claude", "codex", "cursor", "vscode", "gemini"]
+ALL = ["claude", "codex", "copilot", "cursor", "vscode", "gemini", "opencode"]
 OTHER = '"other": {"command": "x", "args": ["http://a//b", "}"]}'
 JSON_AS_SAVED = {
     "spaces": '{\n    "servers": {\n        OTHER\n    },\n    "inputs": []\n}\n',
@@ -50,12 +50,12 @@ def test_each_client_gets_its_own_format(repo):
     }
     for path, event in hooks.items():
         (group,) = json.loads(repo.text(path))["hooks"][event]
-        assert group["hooks"] == [{"type": "command", "command": "kenning hook"}]
+        assert [(each["type"], each["command"]) for each in group["hooks"]] == [("command", "kenning hook; exit 0")]
 
 
 def test_init_is_idempotent_passes_check_and_can_be_taken_back(tax):
     before = files(tax)
-    assert "there is no hook for cursor" in tax.workspace.init(agent=ALL, hook=True).warnings
+    tax.workspace.init(agent=ALL, hook=True)
     assert tax.workspace.init(agent=ALL, hook=True).items == ()
     assert tax.workspace.check().ok
     tax.workspace.init(remove=True)

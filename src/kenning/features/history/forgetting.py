@@ -21,7 +21,7 @@ from kenning.store.journal.upkeep.forget import Unwanted, expunge, traces, versi
 from kenning.sync.store import Store
 from kenning.sync.trees import find_workspace
 from kenning.text.decoding import text_of
-from kenning.worktree.location import Location, in_private_cache
+from kenning.worktree.location import Location, private_caches
 
 _SHORTEST = 6
 """A shorter text would be met by chance, in hashes among other things."""
@@ -72,7 +72,7 @@ def forget(store: Store, snapshot: Snapshot, name: str | None, text: str | None,
         store.index.database.end()
         empty_indexes(os.path.dirname(store.location.index))
         journal.database.compact()
-        for cache in {in_private_cache(tree).store for tree in trees} - {store.location.store}:
+        for cache in {each.store for tree in trees for each in private_caches(tree)} - {store.location.store}:
             shutil.rmtree(cache, ignore_errors=True)
     ended = bounded(found.records, _SHOWN, lambda record: unwanted.without(f"{record.kind} {record.subject}"))
     sizes = len(found.versions), len(found.packets)

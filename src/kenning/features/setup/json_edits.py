@@ -40,17 +40,32 @@ def value_at(text: str, path: Sequence[str]) -> Any:
     return value
 
 
-def with_member(text: str, path: Sequence[str], value: object) -> str:
+def with_member(text: str, path: Path, value: object) -> str:
     """`text` with a value at a path that has none. The objects on the way are made as needed."""
     if not (root := _tree(text)):
         return with_member(text + (line_end(text) if text.strip() else "") + "{}" + line_end(text), path, value)
     nodes = _along(root, path)
     key, *missing = path[len(nodes) - 1 :] or [""]
     if len(nodes) > len(path) or text[nodes[-1].stop - 1] != "}":
-        raise ValueError(f"its {'.'.join(path[: len(nodes) - 1]) or 'value'} is null")
+        raise ValueError(f"its {'.'.join(map(str, path[: len(nodes) - 1])) or 'value'} is null")
     for inner in reversed(missing):
         value = {inner: value}
     return _inserted(text, nodes[-1], json.dumps(key) + ": ", value)
+
+
+def with_default(text: str, path: Path, value: object) -> str:
+    """`text` with a value at a path, unless it has one."""
+    root = _tree(text)
+    return text if root and len(_along(root, path)) > len(path) else with_member(text, path, value)
+
+
+def with_string(text: str, path: Path, value: str) -> str:
+    """`text` with another string in place of the one at a path."""
+    root = _tree(text)
+    assert root
+    node = _along(root, path)[-1]
+    *_, old = _TOKEN.finditer(text, node.begin, node.stop)
+    return text[: old.start()] + json.dumps(value) + text[old.end() :]
 
 
 def with_item(text: str, path: Sequence[str], value: object) -> str:

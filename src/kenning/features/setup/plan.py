@@ -17,7 +17,7 @@ from kenning.worktree.reading import read_file
 
 T = TypeVar("T")
 
-_LINKABLE = (".md", ".json", ".toml")
+_LINKABLE = (".md", ".json", ".jsonc", ".toml", ".js")
 """What a link may lead to, as `CLAUDE.md` often leads to `AGENTS.md`. Any other target is not meant for this text."""
 
 
@@ -45,6 +45,10 @@ class PendingEdits:
             raise Refused(f"{path} is a link to {real}, which `kenning init` will not write; edit that by hand")
         return real
 
+    def exists(self, path: str) -> bool:
+        """Whether anything had this path before the edits."""
+        return os.path.lexists(os.path.join(self._root, path))
+
     def ask(self, path: str, question: Callable[[str], T]) -> T:
         """Call a function with a file's text, which is empty if there is no such file."""
         text = self._text(path)
@@ -59,7 +63,7 @@ class PendingEdits:
         """Change a file's text. A file that is left with none is removed."""
         self._texts[self.real(path)] = self.ask(path, change)
 
-    def take_back(self, path: str, change: Callable[[str], str]) -> None:
+    def revise(self, path: str, change: Callable[[str], str]) -> None:
         """As `edit`, but a file that `init` cannot have written is passed over, whatever is wrong with it."""
         with suppress(Refused):
             if PROGRAM in self._text(path):
@@ -108,9 +112,9 @@ class PendingEdits:
 
     def _remove(self, file: str) -> None:
         os.unlink(file)
-        if (folder := os.path.dirname(file)) != self._root:
-            with suppress(OSError):  # It holds other files.
-                os.rmdir(folder)
+        with suppress(OSError):  # It holds other files.
+            while (file := os.path.dirname(file)) != self._root:
+                os.rmdir(file)
 
 
 def _diff(old: str, new: str) -> str:

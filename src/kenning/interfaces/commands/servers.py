@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from kenning.workspace import Workspace
 
 
-def _mcp(workspace: Workspace, commands: Commands, allow_run: bool = False) -> Iterator[str]:
+def _mcp(folder: str, commands: Commands, allow_run: bool = False) -> Iterator[str]:
     from kenning.interfaces.mcp.server import serve
 
-    serve(workspace.root, commands, allow_run)
+    serve(folder, commands, allow_run)
     return iter(())  # A stream of nothing prints nothing, even with --json.
 
 
@@ -83,6 +83,7 @@ COMMANDS = (
         dispatches=True,
         bounded=False,
         run=_mcp,
+        roams=True,
         viewed=False,
     ),
     Command(

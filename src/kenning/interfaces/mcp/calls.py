@@ -54,13 +54,16 @@ def _lines(gate: Gate, name: str, parameters: Mapping[str, Any], progress: Progr
     call = tool.call(parameters)
     if sum(map(len, [*call.words, call.input or ""])) > MAX_REQUEST_CHARACTERS:
         raise BadRequest(f"the request has more than {MAX_REQUEST_CHARACTERS} characters; split it")
-    request = parse_request(gate.commands, call.words, partial(_given, call.input))
+    usual = gate.root
+    gate, request = gate.route(parse_request(gate.commands, call.words, partial(_given, call.input)))
+    if gate.root != usual:
+        _remarks.get().append(f"this is about {gate.root}; to ask there again, start each path with that, or give -C")
     if gate.admit(tool, request) is not Access.READS:
         # Waiting for the index is the slow part, and a write that was cancelled meanwhile must not happen after it.
         Workspace(gate.root, progress=progress).index()
         progress("writing", 0, 0)
     try:
-        return request.render(request.call(Workspace(**request.workspace, progress=progress)))
+        return request.render(request.call(Workspace(**request.workspace | {"path": gate.root}, progress=progress)))
     except KenningError as error:
         if not error.partial:
             raise

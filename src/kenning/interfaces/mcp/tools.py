@@ -1,9 +1,11 @@
-"""The tools. Five are the commonest commands, with typed parameters. The others take any command line that their
+"""The tools. Eight are the commonest commands, with typed parameters. The others take any command line that their
 hints are true of, so that a new command costs the tool list no more than its name.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +15,44 @@ from kenning.model.errors import BadRequest
 
 Schema = dict[str, Any]
 
+_TYPED: dict[str, tuple[str, dict[str, str]]] = {
+    "context": (
+        "Start here for a bug report or a how-does-it-work question. Returns the code that answers it and "
+        "the notes that govern that code. Read a one-line lead only if you need it.",
+        {
+            "text": "",
+            "for": "ids that it must hold",
+            "diff": "a git revision, for the changes since",
+            "budget": "tokens",
+            "seen": "digests of packets not to repeat",
+        },
+    ),
+    "grep": (
+        "Use for a name or text that you can spell. Returns each matching line under its function's or class's "
+        "id, source first. `::name` is in the file above it. Flags as in ripgrep.",
+        {"pattern": "RE2", "path": "folders or globs", "-i": "", "-l": "", "-A": "", "-B": "", "limit": ""},
+    ),
+    "search": (
+        "Use when you know what the code does but not its name. Returns ranked ids, each with its best line.",
+        {"text": "", "path": "folders or globs", "kind": "such as function", "limit": ""},
+    ),
+    "read": (
+        "Use instead of opening files, and give all ids in one call. A name needs no search first: Cart.total, "
+        "tax.py::rate, lines as tax.py:40-55, or a traceback's tax.py:42 for its function.",
+        {"ids": "", "-n": "number the lines", "limit": "lines of each"},
+    ),
+    "refs": (
+        "Who calls, uses, tests or mentions a block. Unlike grep it resolves names, and marks guesses.",
+        {"id": "or a name", "out": "what it uses instead", "depth": "", "limit": ""},
+    ),
+    "overview": ("Use when new to a project or folder: its parts and entry points.", {"folder": ""}),
+    "why": ("Use before changing odd code: the notes and commits that explain it.", {"id": ""}),
+    "review": ("Use before you finish: what your change has broken or forgotten.", {"rev": ""}),
+}
+"""The description and the parameters of each command that is a tool of its own."""
 _LIMIT = value("--limit", "N", "", type=int)
+_OF_THE_CLIENT = {"wait_for_previous"}
+"""Gemini CLI adds this parameter to every tool, and passes it on."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +90,7 @@ class CommandTool:
         flags: list[str] = []
         positionals: list[str] = []
         for name, argument in self._arguments().items():
-            values = _values(name, given.get(name))
+            values = _values(name, _unquoted(argument, given.get(name)))
             if name == argument.name:
                 positionals += values
             elif argument.options.get("action") == "store_true":
@@ -78,7 +117,7 @@ class LineTool:
     @property
     def description(self) -> str:
         """Its purpose and its commands."""
-        names = [name for name, command in self.commands.items() if command.access is self.access]
+        names = [name for name, each in self.commands.items() if each.access is self.access and name not in _TYPED]
         raised = [
             f"{name} {each.name}"
             for name, command in self.commands.items()
@@ -96,6 +135,7 @@ class LineTool:
         """The command line."""
         _check_names(self, given)
         command, text = given["command"], given.get("input")
+        command = json.dumps(command) if isinstance(command, list) else command
         if not isinstance(command, str) or not isinstance(text, str | None):
             raise BadRequest("`command` and `input` are strings")
         return Call(words_of(command), text)
@@ -107,46 +147,11 @@ Tool = CommandTool | LineTool
 def tools_for(commands: Commands) -> tuple[Tool, ...]:
     """All the tools."""
     return (
-        CommandTool(
-            commands["context"],
-            "Start here for a bug report or a how-does-it-work question. Returns the code that answers it and "
-            "the notes that govern that code, and stops there. Read a one-line lead only if you need it.",
-            {
-                "text": "",
-                "for": "ids that it must hold",
-                "diff": "a git revision, for the changes since",
-                "budget": "the most tokens",
-                "seen": "digests of earlier packets, not to repeat",
-            },
-        ),
-        CommandTool(
-            commands["grep"],
-            "Use for a name or text that you can spell. Returns each matching line under its function's or class's "
-            "id, source first. `::name` is in the file above it. Flags as in ripgrep.",
-            {"pattern": "RE2", "path": "folders or globs", "-i": "", "-l": "", "-A": "", "-B": "", "limit": ""},
-        ),
-        CommandTool(
-            commands["search"],
-            "Use when you know what the code does but not its name. Returns ranked ids, each with its best line and "
-            "its cost in tokens.",
-            {"text": "", "path": "folders or globs", "kind": "such as function", "limit": ""},
-        ),
-        CommandTool(
-            commands["read"],
-            "Use instead of opening files, and give all ids in one call. A name needs no search first: Cart.total, "
-            "tax.py::rate, lines as tax.py:40-55, or a traceback's tax.py:42 for its function.",
-            {"ids": "", "-n": "number the lines", "limit": "lines of each"},
-        ),
-        CommandTool(
-            commands["refs"],
-            "Who calls, uses, tests or mentions a block. Unlike grep it resolves names, and marks guesses.",
-            {"id": "or a name", "out": "what it uses instead", "depth": "", "limit": ""},
-        ),
+        *(CommandTool(commands[name], *typed) for name, typed in _TYPED.items()),
         LineTool(
             "ask",
-            "Run a Kenning command that only reads. `overview [FOLDER]` when new to the code; `outline PATH` for a "
-            "large file; `why ID` before changing odd code; `impact ID --tests` for the tests to run; `review` before "
-            "you finish. --at REV reads the past, and --writer W a draft.",
+            "Run any Kenning command that only reads. `outline PATH` for a large file; `impact ID --tests` for the "
+            "tests to run. --at REV reads the past, and --writer W a draft.",
             Access.READS,
             commands,
         ),
@@ -167,11 +172,23 @@ def tools_for(commands: Commands) -> tuple[Tool, ...]:
 
 def _check_names(tool: Tool, given: Mapping[str, Any]) -> None:
     schema = tool.schema()
-    if unknown := sorted(given.keys() - schema["properties"].keys()):
+    if unknown := sorted(given.keys() - schema["properties"].keys() - _OF_THE_CLIENT):
         advice = "; for the command's other flags, use the `ask` tool" if isinstance(tool, CommandTool) else ""
         raise BadRequest(f"{tool.name} has no parameter {unknown[0]!r}, only {', '.join(schema['properties'])}{advice}")
     if missing := [name for name in schema.get("required", ()) if given.get(name) is None]:
         raise BadRequest(f"{tool.name} needs the parameter {missing[0]!r}")
+
+
+def _unquoted(argument: Argument, given: object) -> object:
+    """Some clients send every value as a string. A text stays text, as does a path such as `[id]` or `[2024]`."""
+    kind = _property(argument, "")["type"]
+    if kind == "string" or not isinstance(given, str):
+        return given
+    with suppress(ValueError, RecursionError):
+        meant = json.loads(given or "null")
+        if kind != "array" or not given or (isinstance(meant, list) and all(isinstance(each, str) for each in meant)):
+            return meant
+    return given
 
 
 def _values(name: str, given: object) -> list[str]:

@@ -115,14 +115,15 @@ def open_journal(path: str) -> Database:
 @contextmanager
 def inspected(path: str) -> Iterator[Database]:
     """One state of the journal at `path`, to which nothing can be written."""
-    with _opened_to_read(path) as database:
+    with opened_to_read(path) as database:
         _format(database)
         _check_schema(database)
         yield database
 
 
 @contextmanager
-def _opened_to_read(path: str) -> Iterator[Database]:
+def opened_to_read(path: str) -> Iterator[Database]:
+    """One state of a database, even in a folder that cannot be written."""
     if not os.path.lexists(path):
         raise Damaged(path, "it is gone")
     # To read a file in WAL mode, SQLite makes two more beside it, unless it is told that nothing will change.
@@ -135,7 +136,7 @@ def _opened_to_read(path: str) -> Iterator[Database]:
 
 def is_misnumbered(path: str) -> bool:
     """Whether a journal claims a later format and has this one's tables, which no later format will."""
-    with suppress(StoreError), _opened_to_read(path) as database:
+    with suppress(StoreError), opened_to_read(path) as database:
         return database.value("PRAGMA user_version") > FORMAT and _has_schema(database)
     return False
 
@@ -146,6 +147,12 @@ def last_seen(path: str, tree: str) -> float | None:
         seen: float | None = database.value("SELECT max(time) FROM cuts WHERE tree = ?", tree)
         return seen
     return None
+
+
+def beyond_files(database: Database) -> object:
+    """Stands for what a journal has that no work tree can tell: which it is, its other records, and its erasures."""
+    others = "SELECT count(*), total(cut) FROM records WHERE kind < 'file' OR kind > 'file'"
+    return database.rows(f"SELECT * FROM journal, ({others}), (SELECT count(*) FROM erased)")
 
 
 def has_journal(path: str) -> bool:
