@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar, Unpack
 
-from kenning.features.drafts.access import changing, folder_of, read_draft
+from kenning.features.drafts.access import changing, drafting, folder_of, read_draft
 from kenning.features.drafts.committing import Committed, commit, rebase
-from kenning.features.drafts.draft import Draft, writers
+from kenning.features.drafts.draft import Draft
 from kenning.features.drafts.editing import Edited, Editor
 from kenning.features.drafts.executing import SandboxOptions, policy_of
 from kenning.features.drafts.folder import DraftFolder
@@ -91,7 +91,7 @@ class Drafts:
     def writers(self) -> tuple[str, ...]:
         """Those who have a draft in this work tree."""
         with self._source.now() as present:
-            return tuple(writers(present))
+            return tuple(drafting(present))
 
     @contextmanager
     def _changing(self) -> Iterator[Draft]:
@@ -114,7 +114,7 @@ class Drafts:
 
     def _writer_in(self, present: Snapshot) -> str:
         if self._writer is None:
-            known = ", ".join(writers(present)[:20])
+            known = ", ".join(drafting(present)[:20])
             raise BadRequest("say whose draft with --writer W" + (f"; these have one: {known}" if known else ""))
         return self._writer
 

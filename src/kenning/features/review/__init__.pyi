@@ -1,3 +1,4 @@
+from .annotating import Annotated as Annotated, annotated_draft as annotated_draft, annotated_review as annotated_review
 from .companions import Companion as Companion
 from .explaining import Explanation as Explanation, why as why
 from .knowledge import CitedNote as CitedNote, Mention as Mention

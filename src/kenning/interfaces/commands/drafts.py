@@ -60,7 +60,8 @@ def _diff(diff: DraftDiff) -> Iterator[str]:
     yield diff.patch.removesuffix("\n") or "\n".join(_changes(diff))
     yield from cut(diff.more_lines)
     stale = (change for change in diff.items if change.stale)
-    yield from (f"stale: {short_id(each.id, path)}" for each, path in after_paths(stale))
+    for change, path in after_paths(stale):
+        yield f"stale: {short_id(change.id, path)}" + ("" if change.conflict is None else ", and its merge conflicts")
     if hasattr(diff, "checks"):
         yield from _checks(cast("CheckedDiff", diff))
 
