@@ -57,7 +57,8 @@ class CodeLinker:
                 if called and called.named:
                     found += _named(path, called, "calls", via)
                 if outcome.named and (is_holder or not (is_call or sort == chains.RESULT)):
-                    found += _named(path, outcome, "uses", via)
+                    is_data = outcome.values[0].form is ValueKind.DATA  # To import a part is not to use the whole.
+                    found += _named(path, outcome, last_rel if is_data else "uses", via)
                 if is_call and not left:
                     return found
                 if sort == chains.MEMBER and UNKNOWN in self.resolver.held(outcome).values:

@@ -11,6 +11,7 @@ from kenning.link.values import Target, Value, ValueKind
 from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import unsettled
 from kenning.parse.facts import Nature
+from kenning.parse.languages import language_of
 from kenning.parse.specs import is_test_path, spec_of
 
 Key = TypeVar("Key")
@@ -55,12 +56,30 @@ class Guesser:
         spec = spec_of(path)
         methods = self._methods(family or spec.family or spec.guest, name, is_called)
         if not methods.total:
-            return []
+            return [] if is_called else self._passed(path, family or spec.family or spec.guest, name)
         likely = next((tier for tier in self._tiers(path, name, methods) if 0 < len(tier) <= _MAX_GUESSES), [])
         ends = [block.id for block in likely]
         if len(likely) < methods.total and name not in _EVERYDAY_NAMES:
             ends.append(unsettled(name))
         return [("calls", end, "name", False) for end in ends]
+
+    def _passed(self, path: str, family: str, name: str) -> list[Target]:
+        """A member that is not called is nearly always data, unless one method and nothing else has its name."""
+        only = self._sole_method(family, name) if language_of(path).passes_methods else None
+        is_likely = only and (not name.isalpha() or not name.islower() or self._is_near(path, only))
+        return [("uses", only.id, "name", False)] if only and is_likely else []
+
+    def _is_near(self, path: str, method: Block) -> bool:
+        """A single word needs more than its name: the file is beside the method's, or names its class."""
+        return dirname(method.path) == dirname(path) or _class_name(method) in self.questions.own_symbols(path)
+
+    @remembered
+    def _sole_method(self, family: str, name: str) -> Block | None:
+        methods = self._methods(family, name, True)
+        if methods.total != 1 or not methods.shared or name in _EVERYDAY_NAMES:
+            return None
+        namesakes = (block for block in self.questions.blocks_named(name) if block.name == name)
+        return None if any(block.kind is Kind.VARIABLE for block in namesakes) else methods.shared[0]
 
     def _tiers(self, path: str, name: str, methods: _Methods) -> Iterator[list[Block]]:
         """Ever narrower choices: all, those of the classes that this file names, and those in this file.

@@ -25,6 +25,9 @@ Said = tuple[str, str, str, str]
 
 _FILES_AT_HAND = 4000
 """How many files' symbols are kept unpacked."""
+_MAX_LINKS = 8
+LINK_TARGET = "symbolic link"
+"""The key under which a link exports the path that it names."""
 
 
 def probe(sort: str, about: str, name: str = "") -> int:
@@ -35,14 +38,14 @@ def probe(sort: str, about: str, name: str = "") -> int:
 def answers(reader: Reader, path: str) -> set[Said]:
     """Each question that a file has a say in, with what it says."""
     file, blocks = reader.file(path), reader.blocks_in(path)
+    exports = {("export", key, "", chain) for key, chain in reader.exports_of(file.number)} if file else set()
     if not file or not blocks:
-        return set()
+        return exports
     symbols = reader.symbols(path)
-    return {
+    return exports | {
         *(("exists", each, "", "") for each in (path, *folders(path))),
         ("text", path, "", file.identity),
         *(("symbol", path, name, repr(tuple(symbol))) for name, symbol in symbols.items()),
-        *(("export", key, "", chain) for key, chain in reader.exports_of(file.number)),
         *(
             ("name", each.name.lower(), "", f"{each.name}\0{each.id}\0{each.kind}\0{_is_property(symbols, each)}")
             for each in blocks
@@ -76,9 +79,24 @@ class Questions:
     @remembered
     def exists(self, path: str) -> bool:
         """Whether there is such a file or, for a path that ends in `/`, such a folder."""
+        path = self.real(path)
         self.memory.asked.add(probe("exists", path))
         first = self._reader.paths(path, limit=1)
         return bool(first) and (path.endswith("/") or first[0] == path)
+
+    def real(self, path: str) -> str:
+        """Where a path leads through the symbolic links that stay in the workspace. A ring of them leads nowhere."""
+        targets = self._link_targets()
+        for _ in range(_MAX_LINKS if targets else 0):
+            link = next((each[:-1] for each in folders(path + "/.") if each[:-1] in targets), None)
+            if link is None:
+                break
+            path = targets[link] + path[len(link) :]
+        return path
+
+    @remembered
+    def _link_targets(self) -> dict[str, str]:
+        return dict(self.exported(LINK_TARGET))
 
     @remembered
     def blocks_named(self, name: str) -> Sequence[Block]:
@@ -109,6 +127,7 @@ class Questions:
     @remembered
     def manifest(self, path: str, read: Callable[[str], T]) -> T | None:
         """`read` of a file's text, if there is one that it can read."""
+        path = self.real(path)
         self.memory.asked.add(probe("text", path))
         try:
             text = self._texts.of_file(path)

@@ -11,6 +11,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Symbol
 from kenning.parse.languages import language_of
+from kenning.parse.specs import spec_of
 
 _MAX_POSSIBILITIES = 8
 _MAX_EXTENSIONS = 3
@@ -62,7 +63,7 @@ class Resolver:
             case chains.MODULE:
                 return self.follow(path, language_of(path).locate(rest, path, self.questions))
             case chains.FILE:
-                is_folder = rest.endswith("/")
+                rest, is_folder = self.questions.real(rest), rest.endswith("/")
                 return Resolution(
                     (Value(ValueKind.MODULE, rest, path if is_folder else ""),), () if is_folder else (rest,)
                 )
@@ -147,10 +148,10 @@ class Resolver:
         if step == chains.CALL or not (overloads := self._overloads(function)):
             return None
         language, (owner, _, name) = language_of(function.path), function.name.rpartition(".")
+        if language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
+            overloads += self.overloads(self.lineage(Value(ValueKind.CLASS, function.path, owner))[1:], name)
         if language.has_extensions:
             overloads += [each for each in self._further_overloads(function) if each not in overloads]
-        elif language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
-            overloads += self.overloads(self.lineage(Value(ValueKind.CLASS, function.path, owner))[1:], name)
         return chosen(overloads, step, language)
 
     def definition(self, value: Value) -> Symbol:
@@ -198,7 +199,9 @@ class Resolver:
     def _member(self, value: Value, name: str) -> Resolution:
         match value.form:
             case ValueKind.MODULE:
-                return self._module_member(value, name) or OUTSIDE
+                return self._module_member(value, name) or _as_data(value) or OUTSIDE
+            case ValueKind.DATA:
+                return Resolution((value,), (value.path,))
             case ValueKind.INNER_MODULE:
                 return self._declared(value, name) or self._in_wildcards(*_wildcard_of(value), name) or OUTSIDE
             case ValueKind.SPACE:
@@ -211,10 +214,11 @@ class Resolver:
 
     def _extension(self, path: str, receiver: Resolution, name: str) -> Resolution | None:
         """The extension of the nearest class. For a type from outside, which has no name here, it is a guess."""
-        offered = self.held(self.root(path, chains.extension(name))).values
-        parts = [each for each in offered if each.form is ValueKind.PART]
         value = receiver.values[0]
-        if not parts or len(receiver.values) > 1 or value.form in (ValueKind.SPACE, *_MODULES):
+        if len(receiver.values) > 1 or value.form in (ValueKind.SPACE, *_MODULES):
+            return None  # First, since to look for an extension is to follow the file's imports through spaces.
+        offered = self.held(self.root(path, chains.extension(name))).values
+        if not (parts := [each for each in offered if each.form is ValueKind.PART]):
             return None
         is_ours = value.form in (ValueKind.CLASS, ValueKind.INSTANCE) and not value.depth
         for cls in self.lineage(value._replace(form=ValueKind.CLASS)) if is_ours else ():
@@ -387,6 +391,13 @@ class Resolver:
     def _given(self, path: str, given: Iterable[Chain]) -> Resolution:
         found = either(self.held(self.follow(path, chain))._replace(named=()) for chain in given)
         return Resolution(found.values, certain=found.certain)
+
+
+def _as_data(module: Value) -> Resolution | None:
+    """Whatever is imported from a file that is not code, such as JSON, is a use of that file."""
+    spec = spec_of(module.path)
+    is_data = not (spec.family or spec.guest or module.path.endswith("/"))
+    return Resolution((Value(ValueKind.DATA, module.path),), (module.path,)) if is_data else None
 
 
 def _only_stands_for(symbol: Symbol) -> bool:

@@ -12,6 +12,8 @@ class ValueKind(IntEnum):
     FOREIGN = auto()
     MODULE = auto()
     INNER_MODULE = auto()
+    DATA = auto()
+    """All or part of what an imported file that is not code holds."""
     SPACE = auto()
     CLASS = auto()
     PART = auto()

@@ -55,6 +55,8 @@ class Language(ABC):
     """Whether a class's methods overload those of its bases, where C++'s would hide them."""
     has_extensions = False
     """Whether a member that a class lacks may be in a part that the calling file sees as `chains.extension`."""
+    passes_methods = False
+    """Whether `value.name`, with no call, may be a method that is handed on."""
     embeds = False
     """Whether a member comes from the shallowest base that has it, and not from the first."""
     element_methods: frozenset[str] = frozenset()

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from kenning.link.questions import LINK_TARGET
 from kenning.model.blocks import Block
+from kenning.model.scope import Omission
 from kenning.parse.knowledge import RECORDS, place_of
 from kenning.parse.stored import parse_stored
 from kenning.store.index.layout import FileRows, blocks_from, file_rows
@@ -17,6 +19,7 @@ from kenning.sync.loading import Job, Loader, admit
 from kenning.sync.postings import Inverter
 from kenning.text.decoding import text_of
 from kenning.text.words import Vocabulary
+from kenning.worktree.symbolic_links import link_target
 
 
 @dataclass
@@ -54,6 +57,8 @@ class Extractor:
                     continue
                 if job.details is not None:
                     rows, blocks, text = _stored(result, file, content, job.details)
+                elif file.omission is Omission.LINK and isinstance(job.source, str):
+                    rows, blocks, text = _link(file, link_target(self.loader.root, job.source)), [], ""
                 elif kept := cached(file):
                     rows, blocks, text = kept, blocks_from(kept), text_of(content, kept.file.encoding)
                 else:
@@ -82,6 +87,11 @@ class Extractor:
     @cached_property
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary()
+
+
+def _link(file: File, target: str | None) -> FileRows:
+    """A symbolic link is never read through, but an import may follow it."""
+    return file_rows(file, None)._replace(exports=[(LINK_TARGET, target)] if target else [])
 
 
 def _stored(

@@ -57,7 +57,8 @@ class Reach:
         block = self.structure.block(node.subject)
         links = self._rules.links(node)
         if not spec_of(block.path).family:
-            return [*links, *self.namers(self.structure.block(block.path))]
+            importers = self._rules.links(runs(block.path)) if block.parent else []  # They take the whole file.
+            return [*links, *importers, *self.namers(self.structure.block(block.path))]
         if not (observers := self._observers(block.id)):  # New code is likely run by the tests that ran its callers.
             callers = (link.far.subject for link in links if link.edge.rel == "calls")
             observers = [

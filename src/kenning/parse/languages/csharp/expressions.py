@@ -140,7 +140,7 @@ class CSharpExpressions(GlobalWalker):
         if kind in ("parenthesized_expression", "postfix_unary_expression", "await_expression") and parts:
             return self.chain(parts[0], scope) + (chains.ELEMENT if kind == "await_expression" else "")
         self.visit([node], scope)
-        return chains.FOREIGN if kind.endswith(("_literal", "string_expression", "_type")) else chains.UNKNOWN
+        return types.BUILT_IN_VALUE if kind.endswith(("_literal", "string_expression", "_type")) else chains.UNKNOWN
 
     def _type_arguments(self, name: Node, scope: LexicalScope) -> None:
         for part in operands(name):

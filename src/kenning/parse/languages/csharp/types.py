@@ -13,6 +13,8 @@ from kenning.parse.specs.walked import CSHARP
 from kenning.parse.syntax import field_text, operands, source
 
 NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
+BUILT_IN_VALUE = chains.space("C# built-in") + chains.INSTANCE
+"""Unlike `chains.FOREIGN`, it reaches the linker, which may know an extension method for it."""
 
 _WRAPPERS = ("nullable_type", "ref_type", "scoped_type")
 # A task counts as a collection of its result, which `await` takes out.
@@ -66,7 +68,7 @@ def value_of(node: Node | None) -> Chain:
         return value_of(node.child_by_field_name("type")) + chains.MANY
     if node.type == "generic_name" and identifier(node) in _COLLECTIONS and (held := operands(node.children[-1])):
         return value_of(held[0]) + chains.MANY
-    return named(node) + chains.INSTANCE if node.type in NAMES else chains.FOREIGN
+    return named(node) + chains.INSTANCE if node.type in NAMES else BUILT_IN_VALUE
 
 
 def spelling(node: Node | None) -> str:

@@ -21,6 +21,9 @@ from kenning.parse.walking import seen_by
 PARTS, DERIVED = "parts of ", "derived parts of "
 """Start the keys under which the parts of a partial type are exported: all of them, and those that name a base."""
 
+EXTENDS = "extends"
+"""Starts the tag of a part that holds extension methods."""
+
 _GLOBAL_USINGS = "usings under "
 _CLASSES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
 _METHODS = (
@@ -39,6 +42,7 @@ class CSharpWalker(CSharpExpressions):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self._partial: set[str | None] = set()
+        self._extensions: dict[str, LexicalScope] = {}
         self._top_level = LexicalScope(self.names.file, self.outline.file)
         self.visitors |= {
             **dict.fromkeys((*_CLASSES, "enum_declaration", "delegate_declaration"), self._type),
@@ -175,6 +179,18 @@ class CSharpWalker(CSharpExpressions):
                 scope, CONSTRUCTOR if is_constructor else name, entry, Nature.FUNCTION if listed else Nature.PROPERTY
             )
         self._method_body(node, result, inner)
+        first = next(types.parameters(listed), None)
+        if first and first.type and "this" in _modifiers(first.name.parent or node):
+            self._extend(first.type, entry, scope, inner)
+
+    def _extend(self, type_: Node, entry: OutlineEntry, scope: LexicalScope, inner: LexicalScope) -> None:
+        """Add an extension method to the part that its class has for that type. Every file is taken to see it."""
+        symbol = chains.tagged("", f"{EXTENDS} {spelling(type_)}")
+        if (key := f"{scope.prefix}{symbol}") not in self._extensions:
+            extended = [Binding(named(type_), inner)] if type_.type in NAMES else []
+            self._extensions[key] = self.names.unlisted(scope, symbol, Nature.PART, extended)
+        self.declare(self._extensions[key], entry.name, entry, Nature.FUNCTION)
+        self.export(self.key(self.names.file, chains.extension(entry.name)), self._extensions[key].itself)
 
     def _method_body(self, node: Node, result: Node | None, inner: LexicalScope) -> None:
         value = node.child_by_field_name("value")

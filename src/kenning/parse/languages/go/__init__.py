@@ -13,6 +13,7 @@ class Go(TreeLanguage):
     """Go, with generics."""
 
     walker = GoWalker
+    passes_methods = True
     embeds = True
     punctuation = frozenset((",", ";", "empty_statement"))
     transparent = frozenset(("parenthesized_expression", "parenthesized_type", "statement_list"))

@@ -8,6 +8,7 @@ from kenning.model.ids import folders
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
+from kenning.parse.namesakes import folders_by_name
 from kenning.parse.paths import folders_to_root, joined_folder
 
 NAME_OF = " "
@@ -43,21 +44,32 @@ def likely_name(import_path: str) -> str:
 def locate(specifier: str, path: str, repository: Repository) -> Chain:
     """The space of the package that the file `path` imports."""
     folder = _folder(specifier.removeprefix(NAME_OF), path, repository)
-    if folder is None:
+    if folder is not None:
+        return chains.space(name_key(folder) if specifier.startswith(NAME_OF) else package_key(folder))
+    if specifier.startswith(NAME_OF) or _nearest("go.work", path, repository):  # That lists all that count.
         return chains.FOREIGN
-    return chains.space(name_key(folder) if specifier.startswith(NAME_OF) else package_key(folder))
+    namesake = _provided(specifier, repository.derived(_all_modules, ""))
+    return chains.FOREIGN if namesake is None else chains.by_name(chains.space(package_key(namesake)))
 
 
 def _folder(import_path: str, path: str, repository: Repository) -> str | None:
     if import_path.startswith("."):
         return joined_folder(next(folders(path), ""), import_path)
-    modules = dict(_modules(path, repository))
-    if providers := [module for module in modules if f"{import_path}/".startswith(module + "/")]:
-        module = max(providers, key=len)
-        return joined_folder(modules[module], import_path[len(module) + 1 :])
+    if (provided := _provided(import_path, dict(_modules(path, repository)))) is not None:
+        return provided
     own = _nearest("go.mod", path, repository)
     vendored = f"{own[0] if own else ''}vendor/{import_path}/"
     return vendored if repository.exists(vendored) else None
+
+
+def _provided(import_path: str, modules: dict[str, str]) -> str | None:
+    """The package's folder, by the longest of some modules' names that starts its path."""
+    module = max((each for each in modules if f"{import_path}/".startswith(each + "/")), key=len, default=None)
+    return None if module is None else joined_folder(modules[module], import_path[len(module) + 1 :])
+
+
+def _all_modules(repository: Repository, _: str) -> dict[str, str]:
+    return folders_by_name(repository, "go.mod", _read, lambda manifest: manifest.module)
 
 
 def _modules(path: str, repository: Repository) -> Iterator[tuple[str, str]]:

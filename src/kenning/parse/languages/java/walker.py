@@ -9,6 +9,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Parameters
+from kenning.parse.languages.java import lombok
 from kenning.parse.languages.java.expressions import JavaExpressions, parameter_parts
 from kenning.parse.languages.java.names import CONSTRUCTOR, method, package_key
 from kenning.parse.languages.java.types import dimensions_of, erased, head
@@ -29,6 +30,7 @@ class JavaWalker(JavaExpressions):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
         self._package: list[str] = []
+        self._uses_lombok = "lombok" in text
         self._listed = {self.names.file}
         """The scopes whose members are blocks."""
         self.visitors |= {
@@ -96,6 +98,8 @@ class JavaWalker(JavaExpressions):
         self.name_type("this", name, members)
         self._implied_members(node, members)
         self._body(body, members, context)
+        if entry and self._uses_lombok:
+            lombok.generate(node, members, self.names)
 
     def _base(self, node: Node, base: Binding, entry: OutlineEntry | None, members: LexicalScope) -> None:
         if entry:
@@ -129,7 +133,7 @@ class JavaWalker(JavaExpressions):
         )
 
     def _field(self, node: Node, members: LexicalScope) -> None:
-        """A static field is a block. Any other is part of its class, as in Go and Rust."""
+        """A static field is a block. Any other is part of its class."""
         is_static = node.type == "constant_declaration" or "static" in _modifiers(node)
         for declarator in node.children_by_field_name("declarator"):
             name = declarator.child_by_field_name("name")

@@ -20,6 +20,7 @@ class JavaScript(TreeLanguage):
     """ECMAScript and CommonJS modules, with JSX."""
 
     walker: type[JavaScriptWalker] = JavaScriptWalker
+    passes_methods = True
     constructors = ("constructor",)
     element_methods = frozenset({"at", "find", "findLast", "get", "pop", "shift"})
     collection_methods = frozenset({"filter", "reverse", "slice", "sort", "splice", "toReversed", "toSorted", "values"})

@@ -10,6 +10,10 @@ from kenning.parse.manifests import table_in
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _LINKS = ("file:", "link:")
 _TYPES = ("types", "typings")
+_PLAIN_REGEX = re.compile(r"\^?(?P<start>(?:\\+[^\w\\]|[\w@~#/-])+)(?P<rest>\(\.[*+]\))?(?P<end>\$)?")
+
+HOME = "<rootDir>"
+"""In an alias's target, the folder of the package."""
 
 JavaScriptPatterns = dict[str, list[str]]
 """What each specifier may stand for, best first. A `*` in a specifier carries over to its targets."""
@@ -26,6 +30,8 @@ class Package:
     workspaces: list[str]
     links: dict[str, str]
     """The folder of each dependency that is given as `file:` or `link:`."""
+    aliases: JavaScriptPatterns
+    """Those of its `jest` table."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,11 @@ def read_package(text: str) -> Package:
         imports=_patterns(data.get("imports")),
         workspaces=list(_strings(table_in(workspaces).get("packages") or workspaces)),
         links={name: text[5:] for name, spec in versions.items() for text in _strings(spec) if text.startswith(_LINKS)},
+        aliases={
+            pattern: targets
+            for regex, given in table_in(data, "jest", "moduleNameMapper").items()
+            for pattern, targets in mapper_patterns(regex, next(_strings(given), "")).items()
+        },
     )
 
 
@@ -74,6 +85,24 @@ def read_config(text: str) -> Config:
         folders={name: path for name in ("baseUrl", "rootDir", "outDir") for path in _strings(options.get(name))},
         paths=_patterns(options["paths"]) if "paths" in options else None,
     )
+
+
+def alias_patterns(name: str, target: str) -> JavaScriptPatterns:
+    """A bundler's alias, which stands for a module and all below it, unless it ends in webpack's `$`."""
+    if "*" in name or name.endswith("$"):
+        return {name.removesuffix("$"): [target]}
+    return {name.rstrip("/") + "/*": [target + "/*"]} | ({} if name.endswith("/") else {name: [target]})
+
+
+def mapper_patterns(regex: str, target: str) -> JavaScriptPatterns:
+    """An alias that is a regular expression, if that is a plain start and at most one group. A stand-in is no alias."""
+    found = _PLAIN_REGEX.fullmatch(regex)
+    if not found or "mock" in target.lower():
+        return {}
+    start = found["start"].replace("\\", "")
+    if found["rest"]:
+        return {start + "*": [target.replace("$1", "*")]}
+    return {start: [target]} if found["end"] else {start + "*": [target + "*"]}
 
 
 def matching(patterns: JavaScriptPatterns, specifier: str) -> list[str]:

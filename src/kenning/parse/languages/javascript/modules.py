@@ -1,17 +1,20 @@
 """Finds the file that a specifier names, as Node, bundlers and the TypeScript compiler do."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from kenning.model.ids import normal
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
-from kenning.parse.languages.javascript import manifests
+from kenning.parse.languages.javascript import aliases, manifests
 from kenning.parse.languages.javascript.manifests import JavaScriptPatterns, Package, matching
 from kenning.parse.languages.javascript.spelling import is_typed
+from kenning.parse.namesakes import folders_by_name
 from kenning.parse.paths import folders_to_root, joined
 
 _TYPED, _PLAIN = (".ts", ".tsx", ".d.ts"), (".js", ".jsx", ".mjs", ".cjs")
@@ -37,8 +40,11 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
     """The module that the file `path` imports. The empty specifier is the file itself."""
     if not specifier:
         return chains.file(path)
-    found = _Finder(repository, is_typed(path)).find(normal(specifier.partition("?")[0]), path)
-    return chains.file(found) if found else chains.FOREIGN
+    finder, specifier = _Finder(repository, is_typed(path)), normal(specifier.partition("?")[0])
+    if found := finder.find(specifier, path):
+        return chains.file(found)
+    namesake = finder.find_namesake(specifier)
+    return chains.by_name(chains.file(namesake)) if namesake else chains.FOREIGN
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,14 @@ class _Finder:
         if specifier.startswith(("node:", "/")):
             return None
         above = folders_to_root(path)
-        return _first(map(self._module, self._mapped(specifier, above))) or self._in_packages(specifier, above)
+        mapped = chain(self._mapped(specifier, above), self._aliased(specifier, above))
+        return _first(map(self._module, mapped)) or self._in_packages(specifier, above)
+
+    def find_namesake(self, specifier: str) -> str | None:
+        """The module, in the one package of the workspace that has its name."""
+        name, subpath = _split(specifier)
+        folder = self.repository.derived(_packages, "").get(name)
+        return None if folder is None else self._in_package(folder, subpath)
 
     def _module(self, path: str) -> str | None:
         return self._file(path) or self._folder(path)
@@ -81,13 +94,24 @@ class _Finder:
             if base is not None:
                 yield _joined(base, specifier)
 
+    def _aliased(self, specifier: str, above: list[str]) -> Iterator[str]:
+        """Where the configs of the packages around a file would look, nearest first."""
+        configured = self.repository.derived(_aliases, "")
+        for home in above:
+            package = self._package(home)
+            for patterns in (*configured.get(home, ()), *([package.aliases] if package else ())):
+                yield from (_joined(home, each.replace(manifests.HOME, ".")) for each in matching(patterns, specifier))
+
     def _in_packages(self, specifier: str, above: list[str]) -> str | None:
         home = next((folder for folder in above if self._package(folder)), "")
         if specifier.startswith("#"):
             own = self._package(home)
             return self._target(home, matching(own.imports, specifier)) if own else None
         folder, subpath = _package_folder(specifier, above, self.repository)
-        if folder is None or not (package := self._package(folder)):
+        return None if folder is None else self._in_package(folder, subpath)
+
+    def _in_package(self, folder: str, subpath: str) -> str | None:
+        if not (package := self._package(folder)):
             return None
         if package.exports is not None:
             return self._target(folder, matching(package.exports, "." + subpath))
@@ -120,8 +144,7 @@ def _package_in(folder: str, repository: Repository) -> Package | None:
 
 def _package_folder(specifier: str, above: list[str], repository: Repository) -> tuple[str | None, str]:
     """The folder of the package that a specifier starts with, if it is in the repository, and the rest."""
-    found = _PACKAGE.match(specifier)
-    name, subpath = found.groups() if found else ("", "")
+    name, subpath = _split(specifier)
     for folder in above:
         package = _package_in(folder, repository)
         if package and name in package.links:
@@ -131,6 +154,25 @@ def _package_folder(specifier: str, above: list[str], repository: Repository) ->
         if name in (members := repository.derived(_workspace, folder)):
             return members[name], subpath
     return None, subpath
+
+
+def _split(specifier: str) -> tuple[str, str]:
+    found = _PACKAGE.match(specifier)
+    return (found[1], found[2]) if found else ("", "")
+
+
+def _packages(repository: Repository, _: str) -> dict[str, str]:
+    return folders_by_name(repository, "package.json", manifests.read_package, lambda package: package.name)
+
+
+def _aliases(repository: Repository, _: str) -> dict[str, list[JavaScriptPatterns]]:
+    """Those of each config, by the folder of the package that it lies in, or else by its own."""
+    found: dict[str, list[JavaScriptPatterns]] = {}
+    for path, exported in repository.exported(aliases.KEY):
+        above = folders_to_root(path)
+        home = next((folder for folder in above if _package_in(folder, repository)), above[0])
+        found.setdefault(home, []).append(json.loads(exported[1:]))
+    return found
 
 
 def _workspace(repository: Repository, root: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature
-from kenning.parse.languages.javascript import spelling
+from kenning.parse.languages.javascript import aliases, spelling
 from kenning.parse.languages.javascript.annotations import annotated
 from kenning.parse.languages.javascript.commonjs import CommonJs, is_required
 from kenning.parse.languages.javascript.definitions import defined
@@ -61,6 +61,8 @@ class JavaScriptWalker(Factories):
         self._commonjs.finish()
         self._suites.finish()
         self._merge_declarations()
+        if found := aliases.aliases_of(self.outline.path, root):
+            self.names.export(aliases.KEY, Binding(chains.FOREIGN + found, self.names.file))
 
     def chain(self, node: Node, scope: LexicalScope) -> Chain:
         if node.type == "call_expression" and (self._suites.read(node, scope) or self._unwrap(node, scope)):

@@ -20,6 +20,7 @@ class Python(TreeLanguage):
     """Python 3, and as much of Python 2 as the grammar takes."""
 
     walker = PythonWalker
+    passes_methods = True
     constructors = ("__new__", "__init__")
     call_operator = "__call__"
 

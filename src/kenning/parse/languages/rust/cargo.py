@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kenning.parse.language import Repository
 from kenning.parse.manifests import Table, table_in, text_in
+from kenning.parse.namesakes import folders_by_name
 from kenning.parse.paths import folders_to_root, joined, joined_folder
 
 _MANIFEST = "Cargo.toml"
@@ -51,6 +52,18 @@ def crates(repository: Repository, package: str) -> dict[str, str]:
         if repository.exists(library):
             found[name.replace("-", "_")] = library
     return found
+
+
+def namesakes(repository: Repository, package: str) -> dict[str, str]:
+    """As `crates`, for the dependencies that have the name of a package in the workspace, wherever they come from."""
+    folders, manifest = repository.derived(_packages, ""), _manifest(package, repository)
+    listed = (each for kind in _DEPENDENCIES for each in table_in(manifest, kind).items())
+    found = {key: folders.get(text_in(spec, "package") or key) for key, spec in listed}
+    return {key.replace("-", "_"): library_of(each, repository) for key, each in found.items() if each is not None}
+
+
+def _packages(repository: Repository, _: str) -> dict[str, str]:
+    return folders_by_name(repository, _MANIFEST, tomllib.loads, lambda each: text_in(each.get("package"), "name"))
 
 
 def _local_dependencies(package: str, repository: Repository) -> Iterator[tuple[str, str, bool]]:

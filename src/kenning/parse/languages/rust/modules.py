@@ -57,6 +57,8 @@ def _extern(name: str, path: str, repository: Repository) -> Chain | None:
         return None
     if root := repository.derived(cargo.crates, package).get(name):
         return chains.file(root)
+    if root := repository.derived(cargo.namesakes, package).get(name):
+        return chains.by_name(chains.file(root))
     crate = _above(path, None, repository)
     is_relative = cargo.has_old_paths(package, repository) and crate != chains.file(path)
     return chains.member(crate, names.holder(name)) if is_relative else None

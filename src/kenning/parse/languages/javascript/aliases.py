@@ -1,0 +1,105 @@
+"""Reads the aliases that a bundler's or test runner's config spells out. No config is run."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from kenning.parse.languages.javascript.manifests import HOME, JavaScriptPatterns, alias_patterns, mapper_patterns
+from kenning.parse.languages.javascript.nodes import arguments, bare, field, literal
+from kenning.parse.syntax import descendants, field_text, operands, source
+
+KEY = "javascript aliases"
+"""Each config exports its aliases under this key, as JSON after the chain's first character."""
+
+_TOOLS = "vite|vitest|webpack|rspack|rsbuild|rollup|svelte|vue|nuxt|astro|craco|jest|babel"
+_CONFIG = re.compile(rf"({_TOOLS})\.(config|conf|base|common|shared|dev|prod)\b")
+_KIT = re.compile(r"""@sveltejs/kit/vite["']""")
+_DEEPEST = 8
+"""How many variables a value is followed through, which also ends a circle."""
+
+
+def aliases_of(path: str, root: Node) -> str | None:
+    """What a file exports under `KEY`, if it is a config. A target starts at `HOME`, or at the workspace's root."""
+    tool = _CONFIG.match(posixpath.basename(path))
+    if not tool:
+        return None
+    config = _Config(path, root)
+    patterns: JavaScriptPatterns = {}
+    if tool[1] == "svelte" or _KIT.search(source(root)):
+        given = (config.path(value) for files in config.settings("files") for value in _values(files, "lib"))
+        patterns |= alias_patterns("$lib", next(filter(None, given), "src/lib"))
+    if tool[1] == "nuxt":
+        patterns |= {sign + "/*": [f"{HOME}/app/*", f"{HOME}/*"] for sign in "~@"}
+    for name, target in (pair for table in config.settings("alias") for pair in config.entries(table)):
+        patterns |= mapper_patterns(name, target) if name.startswith("^") else alias_patterns(name, target)
+    for name, target in (pair for table in config.settings("moduleNameMapper") for pair in config.entries(table)):
+        patterns |= mapper_patterns(name, target)
+    return json.dumps(patterns) if patterns else None
+
+
+class _Config:
+    """Works out the values that need no more than constants and the functions that join paths."""
+
+    def __init__(self, path: str, root: Node) -> None:
+        self._nodes = list(descendants(root))
+        declarators = (node for node in self._nodes if node.type == "variable_declarator")
+        self._variables = {field_text(node, "name"): field(node, "value") for node in declarators}
+        file, folder = "/" + path, posixpath.dirname("/" + path)
+        self._places = {"__filename": file, "import.meta.url": file, "__dirname": folder, "import.meta.dirname": folder}
+
+    def settings(self, name: str) -> Iterator[Node]:
+        """The value of each property of this name, at any depth."""
+        tables = (node for node in self._nodes if node.type == "object")
+        return (self._meant(value) for table in tables for value in _values(table, name))
+
+    def entries(self, table: Node) -> Iterator[tuple[str, str]]:
+        """Each name and target in an object, or in a list of `{ find, replacement }`."""
+        for part in operands(table):
+            names = _values(part, "find", "name") if table.type == "array" else [field(part, "key") or part]
+            targets = _values(part, "replacement", "alias") if table.type == "array" else [field(part, "value") or part]
+            if names and targets and (target := self.path(targets[0])):
+                yield _name(names[0]), target
+
+    def path(self, node: Node, depth: int = 0) -> str | None:
+        """The path that an expression spells, if that can be told."""
+        node = bare(node)
+        if (known := literal(node)) is not None:
+            return HOME + known if known.startswith("/") and not depth else known
+        if source(node) in self._places or depth == _DEEPEST:
+            return self._places.get(source(node))
+        if node.type in ("call_expression", "new_expression"):
+            return self._called(node, depth + 1)
+        if node.type in ("template_string", "binary_expression"):
+            parts = [
+                source(each) if each.type == "string_fragment" else self.path(each, depth + 1)
+                for each in operands(node)
+            ]
+            return None if None in parts else "".join(filter(None, parts))
+        is_wrapped = node.type in ("array", "template_substitution") or field_text(node, "property") == "pathname"
+        inner = next(iter(operands(node)), None) if is_wrapped else self._variables.get(source(node))
+        return self.path(inner, depth + 1) if inner else None
+
+    def _called(self, call: Node, depth: int) -> str | None:
+        """Any function that is not known is taken to join its arguments, as the helpers in configs do."""
+        name, given = source(operands(call)[0]).rpartition(".")[2], [self.path(each, depth) for each in arguments(call)]
+        parts = [each for each in given if each is not None]
+        if len(parts) < len(given) or not parts:
+            return HOME if name == "cwd" else None
+        if name == "dirname":
+            return parts[0] + "/.."
+        return "/../".join(reversed(parts)) if name == "URL" else "/".join(parts)
+
+    def _meant(self, node: Node) -> Node:
+        return bare(self._variables.get(source(node)) or node)
+
+
+def _values(table: Node, *names: str) -> list[Node]:
+    parts = (part for part in operands(table) if _name(field(part, "key") or part) in names)
+    return [field(part, "value") or part for part in parts]
+
+
+def _name(node: Node) -> str:
+    return field_text(node, "pattern") if node.type == "regex" else literal(node) or source(node)
