@@ -112,15 +112,11 @@ def test_a_partial_clone_says_what_it_lacks_and_fetches_nothing(origin):
         clone.workspace.context(diff="HEAD~1")
 
 
-def test_a_submodule_is_left_out_and_is_a_workspace_of_its_own(origin, tmp_path):
-    outer = Repository(tmp_path / "outer").write(FILES)
+def test_a_submodule_is_read_and_is_a_workspace_of_its_own_too(origin, tmp_path):
+    outer = Repository(tmp_path / "outer").write({"README.md": "# Outer\n"})
     outer.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(origin.root), "sub")
-    main_commands_work(outer.commit())
-    assert gaps(outer) == {"sub/": "nested repository"}
-    with pytest.raises(kenning.UnknownId, match="nested repository"):
-        outer.workspace.read("sub/lib/far.py")
-    with pytest.raises(kenning.OutOfScope):
-        kenning.Workspace(outer.root, writer="w").draft.write("sub/new.py", "x = 1\n")
+    assert gaps(outer.commit()) == {}
+    assert outer.workspace.read("sub/lib/far.py").items
     assert kenning.Workspace(outer.root / "sub", at="HEAD~1").read("far").items
 
 

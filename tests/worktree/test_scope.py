@@ -37,13 +37,11 @@ def test_status_says_what_was_left_out_and_why(anywhere, tmp_path):
         }
     )
     (anywhere.root / "link.txt").symlink_to(tmp_path / "outside.txt")
-    Repository(anywhere.root / "nested").write({"a.txt": "hidden words"})
     assert gaps(anywhere) == {
         "broken.py": ("unparsed", "syntax error at line 2"),
         "private/plan.md": ("left out", "denied"),
         **dict.fromkeys([".env", "deploy/id_rsa", "deploy/oddly_named"], ("left out", "secret")),
         "build/out.py": ("left out", "excluded"),
-        "nested/": ("left out", "nested repository"),
         "env/": ("left out", "virtual environment"),
         "link.txt": ("left out", "symbolic link"),
         "logo.png": ("path only", "binary"),

@@ -72,6 +72,7 @@ class Change:
         then, scope = snapshot.git.tree(base), snapshot.scope
         now = {file.path: file for file in snapshot.files()}
         paths = [path for path, file in now.items() if file.version and file.git_blob != then.get(path)]
+        paths = [path for path in paths if path in then or snapshot.git.is_versioned(path)]
         paths += (path for path in then.keys() - now.keys() if not scope.omits(path))
         # A deleted file that has no parser takes no named block with it, so a clone may lack its content.
         optional = {path for path in paths if path not in now and spec_of(path) is TEXT}

@@ -83,7 +83,7 @@ class Snapshot(Reader):
 
     def commit(self) -> str | None:
         """The git commit that this state rests on."""
-        return self.git.commit("HEAD") if self.revision is None else self.revision or None
+        return self.git.head() if self.revision is None else self.revision or None
 
     def present(self) -> Snapshot:
         """The work tree's own state, on which this one rests."""

@@ -3,12 +3,12 @@
 import json
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest, KenningWarning, OutOfScope, Refused
-from kenning.model.ids import is_inside, name_of
+from kenning.model.ids import all_folders, is_inside, name_of
 from kenning.model.scope import Omission, Scope
 from kenning.store.journal.journal import FILE, Cut, Erased, Record, file_record
 from kenning.store.journal.timeline import Timeline
@@ -65,7 +65,8 @@ def is_denied(scope: Scope, record: Record) -> bool:
 def _at_cut(present: Snapshot, made: Cut) -> Snapshot:
     timeline = present.timeline.of(made)
     then, now = timeline.files(made.cut), {file.path: file.entry for file in present.files()}
-    files: dict[str, bytes | Omission | PathChange | None] = dict.fromkeys(now.keys() - then.keys())
+    gone = now.keys() - then.keys() - _lasting_links(present, then)
+    files: dict[str, bytes | Omission | PathChange | None] = dict.fromkeys(gone)
     lacking = withheld(present, made)
     for path, entry in then.items():
         if entry != now.get(path) and is_inside(name_of(path)):
@@ -83,6 +84,12 @@ def _at_revision(present: Snapshot, revision: str) -> Snapshot:
     return then.as_of(git.commit(revision), None)
 
 
+def _lasting_links(present: Snapshot, then: Collection[str]) -> set[str]:
+    """No past state records links, so imports follow today's, unless a real folder stood in the place of one."""
+    links = {file.path for file in present.files() if file.omission is Omission.LINK}
+    return links - {folder[:-1] for folder in all_folders(then)} if links else links
+
+
 def _with_blobs(
     present: Snapshot, blobs: Mapping[str, str], read: Callable[[list[str], int], Mapping[str, bytes | Omission]]
 ) -> Snapshot:
@@ -90,7 +97,8 @@ def _with_blobs(
     scope, now = present.scope, {file.path: file for file in present.files()}
     differing = [path for path, blob in blobs.items() if path not in now or now[path].git_blob != blob]
     contents = read([path for path in differing if not scope.omits(path)], scope.max_file_bytes)
-    files: dict[str, bytes | Omission | PathChange | None] = dict.fromkeys(now.keys() - blobs.keys())
+    gone = filter(present.git.is_versioned, now.keys() - blobs.keys() - _lasting_links(present, blobs))
+    files: dict[str, bytes | Omission | PathChange | None] = dict.fromkeys(gone)
     files |= {path: scope.omits(path) or contents[path] for path in differing}
     files |= dict.fromkeys(present.stored_paths())  # Git has no documents or captures.
     return present.with_files(files)

@@ -146,7 +146,7 @@ class Store:
         if self.index.state().build == build() or self._stored() or os.path.exists(self.location.pending_commit):
             return None
         found = scan(self.location, ())
-        self.policy = ScopePolicy(self.location, found)
+        self.git, self.policy = found.git(self.location), ScopePolicy(self.location, found)
         return found if len(found.stamps) > _INDEXED_AT_ONCE else None
 
     def catch_up(self, progress: Progress = silent) -> None:
@@ -199,7 +199,7 @@ class Store:
             yield from stamps
 
         found = scan(self.location, known())
-        self.policy = ScopePolicy(self.location, found)
+        self.git, self.policy = found.git(self.location), ScopePolicy(self.location, found)
         return state, stamps, found, self.policy.version + str(self.location.is_shared)
 
     def _in_step(self, state: State) -> bool:
@@ -251,9 +251,7 @@ class Store:
             }
             record_sightings(location, self.git.converted(read))
         if records := updated.records if in_step else self._unrecorded(reader):
-            self.journal.append(
-                location.tree, self.git.commit("HEAD"), map(records.__getitem__, sorted(records)), None, None
-            )
+            self.journal.append(location.tree, self.git.head(), map(records.__getitem__, sorted(records)), None, None)
         _, cut = self.journal.position(location.tree)
         self.index.set_state(State(build(), self.journal.mark(cut), cut, stored, policy, state.generation + 1))
         return CaughtUp(tuple(sorted(updated.records)), updated.parsed, updated.linked)

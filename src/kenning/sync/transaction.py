@@ -32,7 +32,7 @@ class Transaction:
 
     def record(self, records: Iterable[Record]) -> int:
         """Add records as one cut, and return it."""
-        return self._journal.append(self._location.tree, self._git.commit("HEAD"), records, *self._attribution)
+        return self._journal.append(self._location.tree, self._git.head(), records, *self._attribution)
 
     def announce(self, files: Mapping[str, bytes | None]) -> None:
         """Have whichever process next sees some files hold these contents, or go, credit that to this writer."""
@@ -59,7 +59,7 @@ class Transaction:
                 records.append(self.file_record(path, content))
         if records:
             why = "kept before it is overwritten"
-            self._journal.append(self._location.tree, self._git.commit("HEAD"), records, None, why)
+            self._journal.append(self._location.tree, self._git.head(), records, None, why)
 
     def file_record(self, path: str, content: bytes) -> Record:
         """Keep what a file of the work tree holds, and give the record that says so."""

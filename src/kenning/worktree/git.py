@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property, partial
 from typing import IO, NamedTuple
@@ -18,6 +18,9 @@ from kenning.worktree.reading import read_file
 
 _LONGEST_REVISION = 1024
 """A branch's name has to fit in a path."""
+STAGED = ":0"
+"""Stands for a revision, and means what git would commit now."""
+_SUBMODULE = "160000"
 _CHUNK = 1 << 20
 _CONVERTING = ("filter", "ident", "working-tree-encoding")
 
@@ -29,10 +32,23 @@ class RevisionPath(NamedTuple):
     path: str
 
 
-class Git:
-    """One workspace's repository, if it has one."""
+class RepositoryAt(NamedTuple):
+    """One of a workspace's repositories, at the commit that a revision means in it."""
 
-    def __init__(self, location: Location) -> None:
+    folder: str
+    """With its last `/`. The workspace's own has none."""
+    git: "Git"
+    commit: str
+    is_pinned: bool = False
+    """Whether the repository around it chose that commit, as for a submodule."""
+
+
+class Git:
+    """One workspace's repository, if it has one. `Repositories` stands in for it where there are more."""
+
+    def __init__(self, location: Location, outermost: str | None = None, entered: Collection[str] = ()) -> None:
+        """No program in `outermost` is run. `entered` are the folders of inner repositories that others answer for."""
+        self._outermost, self._entered = outermost or location.top, entered
         self._root, self._top, self._prefix = location.root, location.top, location.prefix
         self._location, self._git_dir = location, location.git_dir
         self._is_converted: dict[str, bool] = {}
@@ -40,7 +56,7 @@ class Git:
     @property
     def is_usable(self) -> bool:
         """Whether there is a repository and a git to run. If not, no revision names a commit, and all else fails."""
-        return self._git_dir is not None and program(self._top) is not None
+        return self._git_dir is not None and program(self._outermost) is not None
 
     @cached_property
     def shallow_commits(self) -> frozenset[str]:
@@ -56,7 +72,7 @@ class Git:
         """Start a command, so that other work can go on until `finish`."""
         if self._git_dir is None:
             raise BadRequest(f"{self._root} is not in a git work tree, so it has no revisions")
-        return running(self._root, self._top, self._git_dir, words, settings or {})
+        return running(program(self._outermost), self._root, self._top, self._git_dir, words, settings or {})
 
     def finish(self, process: Process) -> bytes:
         """The output of a started command."""
@@ -77,6 +93,44 @@ class Git:
             return None
         output = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
         return output.strip() if output.strip().isalnum() else None
+
+    def head(self) -> str | None:
+        """The revision that is checked out."""
+        return self.commit("HEAD")
+
+    def repositories(self, revision: str) -> list[RepositoryAt]:
+        """Those that a revision has. Git's own commands are for them, and give paths from their folders."""
+        return [RepositoryAt("", self, revision)]
+
+    def repository_of(self, path: str, revision: str) -> RepositoryAt | None:
+        """The one that answers for a path at a revision."""
+        return RepositoryAt("", self, revision)
+
+    def maker_of(self, commit: str) -> RepositoryAt:
+        """The one in which a commit that is known to exist was made."""
+        return RepositoryAt("", self, commit)
+
+    def revision_of(self, repositories: Sequence[RepositoryAt]) -> str:
+        """The revision that means these commits."""
+        return repositories[0].commit
+
+    def is_versioned(self, path: str) -> bool:
+        """Whether a file in scope that a revision lacks is new, rather than out of git's reach."""
+        return True
+
+    def message(self, commit: str) -> str:
+        """All that a commit's author wrote."""
+        output = self.maker_of(commit).git.run(
+            "rev-list", "--max-count=1", "--encoding=UTF-8", "--format=%B", commit, "--"
+        )
+        return output.decode(errors="replace").partition("\n")[2]
+
+    def pins(self, revision: str, folders: Iterable[str]) -> dict[str, str]:
+        """The commit that a revision, or `STAGED`, records for each of some folders that is a submodule in it."""
+        listing = ("ls-files", "-zs") if revision == STAGED else ("ls-tree", "-z", revision)
+        listed = self._names(*listing, "--", *_pathspecs(folder[:-1] for folder in folders))
+        entries = (entry.partition("\t") for entry in listed if entry.startswith(_SUBMODULE))
+        return {file_id(name) + "/": max(about.split(), key=len) for about, _, name in entries}
 
     def existing(self, revision: str) -> str:
         """The commit that a revision names. Raises an error with advice if it names none."""
@@ -153,7 +207,7 @@ class Git:
         return found
 
     def changed_since(self, revision: str) -> set[str]:
-        """The tracked paths whose content or mode differs from a revision's, and each submodule that has changed."""
+        """The tracked paths whose content or mode differs from a revision's, and each changed submodule not entered."""
         drivers = self._answer("config", "-z", "--name-only", "--get-regexp", r"^filter\.").split("\0")[:-1]
         settings = dict.fromkeys(drivers, "") | {"core.autocrlf": "input"}
         # Git would look into a submodule under that one's own settings, so it is only asked for the commit.
@@ -164,8 +218,10 @@ class Git:
         for place, content in self.contents(RevisionPath(revision, path) for path in converted).items():
             if content == read_file(self._root, name_of(place.path), 2**62)[0]:  # Git's filter did not run.
                 changed.remove(place.path)
-        links = (entry.partition("\t")[2] for entry in self._names("ls-files", "-zs") if entry.startswith("160000"))
-        return changed.union(map(file_id, filter(self._is_dirty_submodule, links)))
+        links = (entry.partition("\t")[2] for entry in self._names("ls-files", "-zs") if entry.startswith(_SUBMODULE))
+        unentered = (name for name in links if file_id(name) + "/" not in self._entered)
+        changed.update(map(file_id, filter(self._is_dirty_submodule, unentered)))
+        return {path for path in changed if path + "/" not in self._entered}
 
     def whole(self) -> "Git":
         """That of git's whole work tree, of which a project in a subfolder is a part."""
@@ -241,7 +297,7 @@ class Git:
         inner = locate(folder)
         if inner.root != folder or not inner.git_dir:  # It is not checked out, or is a link.
             return False
-        git = Git(inner)
+        git = Git(inner, self._outermost)
         return bool(git.untracked() or git.changed_since("HEAD"))
 
     def _names(self, *words: str, settings: Mapping[str, str] | None = None) -> list[str]:

@@ -51,9 +51,11 @@ def program(root: str) -> str | None:
 
 
 @contextmanager
-def running(root: str, top: str, git_dir: str, words: Sequence[str], settings: Mapping[str, str]) -> Iterator[Process]:
+def running(
+    git: str | None, root: str, top: str, git_dir: str, words: Sequence[str], settings: Mapping[str, str]
+) -> Iterator[Process]:
     """Git at work in `root`, a folder of the work tree `top`. It ends if it waits for ever or is left unfinished."""
-    if (git := program(top)) is None:
+    if git is None:
         raise BadWorkspace(f"this needs git, and the PATH has none outside {root}; install it")
     environment = _inherited() | _pending_index(git_dir) | _ENVIRONMENT | _as_variables({**_SETTINGS, **settings})
     command, pipe = [git, f"--git-dir={git_dir}", f"--work-tree={top}", *words], subprocess.PIPE

@@ -6,7 +6,7 @@ import warnings
 from kenning.model.errors import BadRequest, BadWorkspace, KenningWarning, Refused
 from kenning.model.ids import file_ids, is_inside
 from kenning.model.scope import Omission
-from kenning.worktree.git import Git, RevisionPath
+from kenning.worktree.git import STAGED, Git, RevisionPath
 
 
 def fork_point(git: Git, revision: str) -> str:
@@ -14,7 +14,11 @@ def fork_point(git: Git, revision: str) -> str:
     name = revision.strip().removesuffix("...HEAD").removesuffix("...")
     if ".." in name and not git.commit(name):
         raise BadRequest(f"{revision[:100]!r} is a range; name only the branch or commit that HEAD left")
-    commit = git.existing(name)
+    chosen = (each for each in git.repositories(git.existing(name)) if not each.is_pinned)
+    return git.revision_of([each._replace(commit=_merge_base(each.git, each.commit, name)) for each in chosen])
+
+
+def _merge_base(git: Git, commit: str, name: str) -> str:
     try:
         return git.run("merge-base", commit, "HEAD").decode().strip()
     except BadWorkspace:
@@ -25,6 +29,14 @@ def fork_point(git: Git, revision: str) -> str:
 
 def staged_blobs(git: Git) -> dict[str, str]:
     """The blob of each regular file that git would commit now."""
+    blobs: dict[str, str] = {}
+    for folder, repository, commit, _ in git.repositories(STAGED):
+        own = _in_index(repository) if commit == STAGED else repository.tree(commit)
+        blobs |= {folder + path: blob for path, blob in own.items()}
+    return blobs
+
+
+def _in_index(git: Git) -> dict[str, str]:
     blobs = {}
     for entry in _entries(git, "ls-files", "-z", "--stage"):
         about, _, name = entry.partition("\t")
@@ -39,7 +51,7 @@ def staged_blobs(git: Git) -> dict[str, str]:
 
 def staged_contents(git: Git, paths: list[str], limit: int) -> dict[str, bytes | Omission]:
     """`Git.contents`, for some paths that are staged."""
-    places = (RevisionPath(":0", path) for path in paths)
+    places = (RevisionPath(STAGED, path) for path in paths)
     found = {place.path: content for place, content in git.contents(places, limit).items()}
     for path in paths:
         if path not in found:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 
 from kenning.model.errors import BadConfig, BadWorkspace, KenningWarning
-from kenning.model.ids import file_id, folders, version_of
+from kenning.model.ids import file_id, folders, name_of, version_of
 from kenning.model.scope import CONFIG, FolderRule, Scope
 from kenning.worktree.git_folder import common_dir
 from kenning.worktree.location import Location
@@ -26,12 +26,16 @@ class ScopePolicy:
         self._config = read_config(location.root)
         above = list(folders(location.prefix + "."))[::-1]
         outer = ["", *above][:-1]
-        inner = [location.prefix + folder for folder in found.projects]
+        repositories = {name_of(folder): place.git_dir for folder, place in found.repositories.items()}
+        # A repository's config holds even where that repository ignores it.
+        inner = [location.prefix + folder for folder in sorted({*found.projects, *repositories})]
         self._others = {folder: self._other_config(folder) for folder in (*outer, *inner)}
         places = {*outer, location.prefix, *(location.prefix + folder for folder in found.attributed)}
         self._attributes = [(folder, read_rules(location.top, folder + ATTRIBUTES)) for folder in sorted(places)]
-        if location.git_dir:
-            self._attributes.append(("", read_rules(common_dir(location.git_dir), "info/attributes")))
+        git_dirs = {"": location.git_dir} | {location.prefix + folder: each for folder, each in repositories.items()}
+        for folder, git_dir in git_dirs.items():
+            if git_dir:
+                self._attributes.append((folder, read_rules(common_dir(git_dir), "info/attributes")))
         self.has_filters = any(b"filter=" in text for _, text in self._attributes)
         if not any(b"filter" in text and re.search(_ENCRYPTING.encode(), text) for _, text in self._attributes):
             self._attributes = []

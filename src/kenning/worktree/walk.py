@@ -26,8 +26,25 @@ class _Ignore(NamedTuple):
 
 def walk(location: Location) -> Iterator[str]:
     """The names of the files that are not ignored, and of the folders that are not entered, which end in `/`."""
+    return _walk(location, "", [_local(location)], _ignore)
+
+
+def walk_ignored(location: Location, start: str) -> Iterator[str]:
+    """`walk`, in one folder and without the lines that ignore all of that folder. Every other line holds."""
+
+    def lenient(folder: str, content: bytes) -> _Ignore:
+        if not start.startswith(folder):
+            return _ignore(folder, content)
+        any_file = start.removeprefix(folder) + "_"
+        return _Ignore(folder, Patterns(line for line in _lines(content) if not Patterns([line]).cover(any_file)))
+
+    above = [lenient(folder, read_rules(location.root, folder + ".gitignore")) for folder in (*folders(start), "")]
+    return _walk(location, start, [*above, lenient("", _local_rules(location))], lenient)
+
+
+def _walk(location: Location, start: str, above: list[_Ignore], read: Callable[[str, bytes], _Ignore]) -> Iterator[str]:
     root = os.path.join(location.root, "")
-    pending = [("", [_local(location)])]
+    pending = [(start, above)]
     while pending:
         folder, ignores = pending.pop()
         entries = _entries(root, folder)
@@ -37,7 +54,7 @@ def walk(location: Location) -> Iterator[str]:
             yield folder + "pyvenv.cfg"
         else:
             if ".gitignore" in entries:
-                ignores = [_ignore(folder, read_rules(root, folder + ".gitignore")), *ignores]
+                ignores = [read(folder, read_rules(root, folder + ".gitignore")), *ignores]
             for name, is_folder in entries.items():
                 path = f"{folder}{name}/" if is_folder else folder + name
                 if name in _UNLISTED or _is_ignored(path, ignores):
@@ -82,12 +99,20 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _ignore(folder: str, content: bytes) -> _Ignore:
+    return _Ignore(folder, Patterns(_lines(content)))
+
+
+def _lines(content: bytes) -> Iterator[str]:
     """As in git, a line that is no pattern spoils only itself."""
-    return _Ignore(folder, Patterns(filter(is_valid, split_lines(normal(text_of(content))))))
+    return filter(is_valid, split_lines(normal(text_of(content))))
 
 
 def _local(location: Location) -> _Ignore:
-    return _ignore("", read_rules(common_dir(location.git_dir), "info/exclude") if location.git_dir else b"")
+    return _ignore("", _local_rules(location))
+
+
+def _local_rules(location: Location) -> bytes:
+    return read_rules(common_dir(location.git_dir), "info/exclude") if location.git_dir else b""
 
 
 def _is_ignored(path: str, ignores: list[_Ignore]) -> bool:

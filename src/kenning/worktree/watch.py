@@ -18,6 +18,8 @@ _TICK_MS = 250
 _TICKS_A_POLL = 20
 """Events get lost, and an empty folder is not watched, so every so many quiet ticks count as a change."""
 _BLIND_POLL_SECONDS = 2
+_GIT = f"{os.sep}.git{os.sep}"
+"""In the paths of an inner repository's own files."""
 
 
 def wakeups(
@@ -44,7 +46,9 @@ def _notified(location: Location, watched: Collection[str], stop: threading.Even
     bursts = watchfiles.watch(
         location.root,
         *filter(os.path.isdir, inside),
-        watch_filter=lambda _, path: not os.path.join(path, "").startswith(own),
+        watch_filter=lambda _, path: (
+            not os.path.join(path, "").startswith(own) and _GIT not in path[len(location.root) :]
+        ),
         debounce=_LONGEST_BURST_MS,
         step=_QUIET_MS,
         stop_event=stop,

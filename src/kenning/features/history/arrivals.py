@@ -26,16 +26,20 @@ def with_arrivals(past: Past, path: str, block_id: str) -> Iterator[Succession]:
 def _interleaved(past: Past, path: str, block_id: str) -> Iterator[Succession]:
     """Each commit that is newer than the journal stands before the cuts that were made without it."""
     git, head = past.snapshot.git, past.snapshot.commit()
+    own = git.repository_of(path, head) if head else None
     first = past.timeline.cut(past.timeline.first) if isinstance(past.now, AtCut) and past.timeline.first else None
 
     @cache
     def since(base: str | None) -> frozenset[str]:
-        if not head or base == head:
+        if not own or base == head:
             return frozenset()
-        behind = ["^" + base] if base and git.commit(base) else []
-        return frozenset(git.run("rev-list", head, *behind, "--").decode().split())
+        then = git.repository_of(path, base) if base and git.commit(base) else None
+        behind = ["^" + then.commit] if then and then.folder == own.folder else []
+        return frozenset(own.git.run("rev-list", own.commit, *behind, "--").decode().split())
 
-    arrived = since(first.git_commit) if first else frozenset()
+    # An inner repository that came after the first cut brought all its history along.
+    is_late = bool(first and own and own.folder and not past.timeline.record(path, first.cut))
+    arrived = since(None if is_late else first.git_commit) if first else frozenset()
     committed = steps(past.at_commit(head), path, block_id) if arrived else iter(())
     pending = takewhile(lambda step: step.at.occasion.commit in arrived, committed)
     waiting, given = next(pending, None), set()
@@ -46,6 +50,9 @@ def _interleaved(past: Past, path: str, block_id: str) -> Iterator[Succession]:
             waiting = next(pending, None)
         if isinstance(step.at, AtCut) or step.at.occasion.commit not in given:
             yield step
+    if waiting and is_late:
+        yield waiting
+        yield from pending
 
 
 def _as_one(newer: Succession, older: Succession) -> Succession | None:

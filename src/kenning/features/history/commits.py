@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kenning.model.errors import BadWorkspace, Refused
 from kenning.model.ids import file_id, is_inside, name_of, spellings
 from kenning.model.scope import Omission
-from kenning.worktree.git import Git, RevisionPath
+from kenning.worktree.git import Git, RepositoryAt, RevisionPath
 
 _READ_AHEAD = 24
 
@@ -30,13 +30,13 @@ class Commit(NamedTuple):
 
 
 class Commits:
-    """One repository's commits. With a `depth`, it looks no further back than so many, which bounds a vain search."""
+    """A workspace's commits. With a `depth`, it looks no further back than so many, which bounds a vain search."""
 
     def __init__(self, git: Git, depth: int | None, max_file_bytes: int) -> None:
         self.git = git
         self._max_file_bytes = max_file_bytes
         self._depth = depth
-        self._horizon: list[str] | None = None
+        self._horizons: dict[str, list[str]] = {}
         self._touching: dict[str, dict[str, Commit]] = {}
         self._blobs: dict[RevisionPath, bytes | Omission | None] = {}
 
@@ -44,10 +44,11 @@ class Commits:
         """The latest commit that changed a path, at or before `commit`."""
         if known := self._touching.get(path, {}).get(commit):
             return known
-        if not is_inside(name_of(path)):
+        if not is_inside(name_of(path)) or not (own := self.git.repository_of(path, commit)):
             return None
         options = ("--parents", "--topo-order", "--encoding=UTF-8", "--format=%at%x00%an%x00%s")
-        output = self._walk("rev-list", *options, commit, *self._bounds(commit), "--", *spellings(path))
+        names = spellings(path.removeprefix(own.folder))
+        output = _walk(own, "rev-list", *options, own.commit, *self._bounds(own), "--", *names)
         lines = output.decode(errors="replace").split("\n")
         found = [_commit(head, about) for head, about in zip(lines[::2], lines[1::2], strict=False)]
         self._touching[path] = {each.id: each for each in found}
@@ -67,29 +68,37 @@ class Commits:
         """Those of some paths with no content that a commit has all the same."""
         if not paths or not self.git.is_partial:
             return []
-        names = (name for path in paths for name in spellings(path))
-        listed = self._walk("ls-tree", "-rz", "--name-only", commit, "--", *names)
-        return sorted({*map(file_id, os.fsdecode(listed).split("\0")[:-1])}.intersection(paths))
+        listed = set[str]()
+        for own in self.git.repositories(commit):
+            inside = (path.removeprefix(own.folder) for path in paths if path.startswith(own.folder))
+            if names := [name for path in inside for name in spellings(path)]:
+                listed.update(_paths(own, "ls-tree", "-rz", "--name-only", own.commit, "--", *names))
+        return sorted(listed.intersection(paths))
 
     def changed(self, parent: str, commit: str) -> list[str]:
         """The paths that differ between two commits."""
-        listed = self._walk("diff-tree", "-r", "--relative", "-z", "--name-only", "--no-renames", parent, commit)
-        return [file_id(name) for name in os.fsdecode(listed).split("\0")[:-1]]
+        own = self.git.maker_of(commit)
+        return _paths(own, "diff-tree", "-r", "--relative", "-z", "--name-only", "--no-renames", parent, commit)
 
-    def _walk(self, *words: str) -> bytes:
-        """The output of a command that reads old trees."""
-        try:
-            return self.git.run(*words)
-        except BadWorkspace:
-            if self.git.is_partial:
-                raise NotFetched("the folders of old commits") from None
-            raise
+    def _bounds(self, own: RepositoryAt) -> list[str]:
+        if self._depth and own.folder not in self._horizons:
+            oldest = own.git.run("rev-list", "--first-parent", f"--skip={self._depth}", "--max-count=1", own.commit)
+            self._horizons[own.folder] = ["^" + each for each in oldest.decode().split()]
+        return self._horizons.get(own.folder, [])
 
-    def _bounds(self, commit: str) -> list[str]:
-        if self._depth and self._horizon is None:
-            oldest = self.git.run("rev-list", "--first-parent", f"--skip={self._depth}", "--max-count=1", commit)
-            self._horizon = ["^" + each for each in oldest.decode().split()]
-        return self._horizon or []
+
+def _paths(own: RepositoryAt, *words: str) -> list[str]:
+    return [own.folder + file_id(name) for name in os.fsdecode(_walk(own, *words)).split("\0")[:-1]]
+
+
+def _walk(own: RepositoryAt, *words: str) -> bytes:
+    """The output of a command that reads old trees."""
+    try:
+        return own.git.run(*words)
+    except BadWorkspace:
+        if own.git.is_partial:
+            raise NotFetched("the folders of old commits") from None
+        raise
 
 
 def _commit(head: str, about: str) -> Commit:

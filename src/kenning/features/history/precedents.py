@@ -91,7 +91,8 @@ class Precedents:
         """The first line of a commit's message, with secrets masked."""
         from kenning.text.secrets import masked
 
-        output = self._snapshot.git.run("rev-list", "-1", "--encoding=UTF-8", "--format=%s", commit.id, "--")
+        git = self._snapshot.git.maker_of(commit.id).git
+        output = git.run("rev-list", "-1", "--encoding=UTF-8", "--format=%s", commit.id, "--")
         subject = masked(output.decode(errors="replace").partition("\n")[2]).strip()
         return subject if len(subject) <= _LONGEST_SUBJECT else subject[:_LONGEST_SUBJECT].rstrip() + "..."
 

@@ -114,8 +114,7 @@ def _only_reformats(step: Succession) -> bool:
 
 
 def _reason(snapshot: Snapshot, made: ByCommit, lines: list[int]) -> Reason:
-    output = snapshot.git.run("rev-list", "--max-count=1", "--encoding=UTF-8", "--format=%B", made.commit, "--")
-    message = masked(output.decode(errors="replace").partition("\n")[2]).strip()
+    message = masked(snapshot.git.message(made.commit)).strip()
     subject, _, rest = message.partition("\n")
     body = "\n".join(line.rstrip() for line in re.sub(_TRAILER, "", rest).splitlines() if line.strip())
     when, author = made.occasion.time, _shortened(made.occasion.writer or "", _LONGEST_SUBJECT)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kenning.graph.snapshot import Snapshot
 from kenning.model.ids import file_id
-from kenning.worktree.git import Git
+from kenning.worktree.git import Git, RepositoryAt
 
 MAX_COMMITS = 2000
 """How far back history counts as evidence. Merges are not counted."""
@@ -36,7 +36,7 @@ class RecentCommit(NamedTuple):
 
     id: str
     age: int
-    """How many commits are newer."""
+    """How many commits of its repository are newer."""
     size: int
     """How many files it changed in all."""
     files: dict[str, Touch]
@@ -53,46 +53,52 @@ class RecentHistory:
 
 def recent_history(snapshot: Snapshot, revision: str | None) -> RecentHistory:
     """The commits behind a revision, with each file under its name there, and within today's scope."""
-    git = snapshot.git
-    if not revision:
-        return RecentHistory()
-    ids = _listed(git, revision).decode().split()
-    changes, gaps = _changes(snapshot, ids)
-    if len(ids) < MAX_COMMITS and git.shallow_commits:
+    histories = [_history_of(snapshot, each) for each in snapshot.git.repositories(revision)] if revision else []
+    commits = sorted((commit for each in histories for commit in each.commits), key=lambda commit: commit.age)
+    return RecentHistory(tuple(commits), tuple(gap for each in histories for gap in each.gaps))
+
+
+def _history_of(snapshot: Snapshot, repository: RepositoryAt) -> RecentHistory:
+    ids = _listed(repository).decode().split()
+    changes, gaps = _changes(snapshot, repository.git, ids)
+    if len(ids) < MAX_COMMITS and repository.git.shallow_commits:
         gaps.append(f"this clone is shallow, with {len(ids)} commits to go by; `git fetch --unshallow` gets the rest")
-    return RecentHistory(tuple(_under_last_names(snapshot, ids, changes)), tuple(gaps))
+    where = f"in {repository.folder}, " if repository.folder else ""
+    commits = _under_last_names(snapshot, repository.folder, ids, changes)
+    return RecentHistory(tuple(commits), tuple(where + gap for gap in gaps))
 
 
 def recent_subjects(git: Git, revision: str) -> dict[str, str]:
     """The subject of each commit of `recent_history`, by its id."""
-    output = _listed(git, revision, "--encoding=UTF-8", "--format=%x00%H%x00%s")
+    options = ("--encoding=UTF-8", "--format=%x00%H%x00%s")
+    output = b"".join(_listed(each, *options) for each in git.repositories(revision))
     return dict(re.findall(r"\0(\w+)\0(.*)", output.decode(errors="replace")))
 
 
-def _listed(git: Git, revision: str, *options: str) -> bytes:
+def _listed(repository: RepositoryAt, *options: str) -> bytes:
     """A first commit adds every file, which says nothing, and so does the oldest of a shallow clone."""
     only = ("--min-parents=1", "--max-parents=1", f"--max-count={MAX_COMMITS}")
-    return git.run("rev-list", *only, *options, revision, "--")
+    return repository.git.run("rev-list", *only, *options, repository.commit, "--")
 
 
-def _changes(snapshot: Snapshot, ids: Sequence[str]) -> tuple[dict[str, bytes], list[str]]:
+def _changes(snapshot: Snapshot, git: Git, ids: Sequence[str]) -> tuple[dict[str, bytes], list[str]]:
     """Git's own account of each commit, and what is missing from those."""
-    git, gaps = snapshot.git, list[str]()
-    found = {} if git.is_partial else _remembered(snapshot, ids, _ALIKE)
+    gaps = list[str]()
+    found = {} if git.is_partial else _remembered(snapshot, git, ids, _ALIKE)
     if rest := [each for each in ids if each not in found]:
         gaps.append("this clone lacks old versions of files, so a file is followed only across a rename with no edit")
-        found |= _remembered(snapshot, rest, _IDENTICAL)
+        found |= _remembered(snapshot, git, rest, _IDENTICAL)
     if len(found) < len(ids):
         gaps = [f"this clone lacks the folders of old commits, so {len(found)} of {len(ids)} commits were read"]
     return found, gaps
 
 
-def _remembered(snapshot: Snapshot, ids: Sequence[str], renames: str) -> dict[str, bytes]:
+def _remembered(snapshot: Snapshot, git: Git, ids: Sequence[str], renames: str) -> dict[str, bytes]:
     """The accounts of some commits, up to the first for which this clone lacks an object."""
     cache = snapshot.commit_cache()
     known = cache.get(each + renames for each in ids)
     if unknown := [each for each in ids if each + renames not in known]:
-        asked = {each + renames: account for each, account in _ask(snapshot.git, unknown, renames)}
+        asked = {each + renames: account for each, account in _ask(git, unknown, renames)}
         cache.add(asked)
         known |= asked
     found = {}
@@ -111,7 +117,9 @@ def _ask(git: Git, ids: Sequence[str], renames: str) -> list[tuple[str, bytes]]:
     return accounts[:-1] if process.returncode else accounts  # Git may have died in the middle of the last.
 
 
-def _under_last_names(snapshot: Snapshot, ids: Sequence[str], changes: dict[str, bytes]) -> Iterator[RecentCommit]:
+def _under_last_names(
+    snapshot: Snapshot, folder: str, ids: Sequence[str], changes: dict[str, bytes]
+) -> Iterator[RecentCommit]:
     entries, renames = re.compile(_ENTRY).findall, re.compile(_RENAME).findall
     became: dict[str, str | None] = {}
     """For each name, the last name of the file that has it at this point of the walk, unless that file is gone."""
@@ -121,11 +129,11 @@ def _under_last_names(snapshot: Snapshot, ids: Sequence[str], changes: dict[str,
         listed = entries(account) if size <= SWEEP else renames(account)
         for old_blob, new_blob, old_name, status, name in listed:
             if name not in became:
-                became[name] = file_id(name)
+                became[name] = folder + file_id(name)
             path = became[name]
             if path and status != "D" and old_blob != new_blob:
                 files[path] = Touch(old_blob, new_blob, status == "A")
             if old_name:
-                former[old_name] = None if snapshot.scope.omits(file_id(old_name)) else path
+                former[old_name] = None if snapshot.scope.omits(folder + file_id(old_name)) else path
         became |= former
         yield RecentCommit(commit, age, size, files)

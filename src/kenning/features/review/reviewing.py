@@ -162,7 +162,8 @@ def review_of(subject: Reviewed, limit: int | None) -> Review:
 
 
 def _change(snapshot: Snapshot, revision: str | None) -> Change:
-    start = snapshot.commit() if revision is None else revision
+    # `HEAD`, unlike what is checked out, has each submodule at the commit that is recorded for it.
+    start = snapshot.commit() and (snapshot.revision or "HEAD") if revision is None else revision
     if start is not None:
         return Change.since(snapshot, start)
     paths = (file.path for file in snapshot.files() if file.version)  # Before the first commit, all is new.
