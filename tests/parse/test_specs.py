@@ -17,6 +17,7 @@ SOURCE = Path(kenning.__file__).parent
 HOMES = (
     "parse/specs/",
     "parse/languages/",
+    "parse/seams/frameworks/",
     "features/impact/toolchains/",
     "features/drafts/drivers/",  # These are programs in the languages that they run.
 )

@@ -7,8 +7,10 @@ from functools import cached_property, lru_cache
 from kenning.link.code import CodeLinker
 from kenning.link.prose import ProseLinker
 from kenning.link.questions import Questions
+from kenning.link.seams import SeamLinker
 from kenning.parse.knowledge import place_of
 from kenning.parse.mentions import NAMED
+from kenning.parse.seams.facts import ASK
 from kenning.parse.specs import is_prose
 from kenning.store.database import key
 from kenning.store.index.index import open_copy_for_linking
@@ -27,6 +29,7 @@ class Linker:
         self._reader, self._texts = reader, texts
         self._questions = Questions(reader, texts)
         self._code, self._prose = CodeLinker(self._questions), ProseLinker(self._questions, reader)
+        self._seams = SeamLinker(self._code.resolver)
         self._key = lru_cache(_KEYS_AT_HAND)(key)
 
     def link(self, paths: Iterable[str]) -> Iterator[Links]:
@@ -39,11 +42,17 @@ class Linker:
 
     def _edges(self, path: str) -> list[EdgeRow]:
         references = self._reader.references(path)
+        asks = [each for each in references if each.chain.startswith(ASK)]
+        references = [each for each in references if not each.chain.startswith(ASK)] if asks else references
         if not is_prose(path) and not place_of(path):
-            return self._code.edges(path, references)
-        edges = self._code.edges(path, [each for each in references if each.chain[0] != NAMED])
-        edges += self._prose.named(path, (each for each in references if each.chain[0] == NAMED))
-        edges += self._prose.titles(path, lambda: self._texts.of_file(path)) if is_prose(path) else ()
+            edges = self._code.edges(path, references)
+            if not asks:
+                return edges
+            edges = [*self._seams.edges(path, asks), *edges]  # A key says more than a guess by name does.
+        else:
+            edges = self._code.edges(path, [each for each in references if each.chain[0] != NAMED])
+            edges += self._prose.named(path, (each for each in references if each.chain[0] == NAMED))
+            edges += self._prose.titles(path, lambda: self._texts.of_file(path)) if is_prose(path) else ()
         surest_first = sorted(edges, key=lambda edge: not edge[4])
         return list({edge[:3]: edge for edge in reversed(surest_first)}.values())
 

@@ -7,16 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from kenning.link.memory import remembered
+from kenning.link.namesakes import Namesakes
 from kenning.link.questions import Questions
 from kenning.link.values import Target
-from kenning.model.blocks import DEFINITIONS, Block, Kind, foremost
+from kenning.model.blocks import Kind
 from kenning.model.edges import ANCHOR
 from kenning.model.ids import slug, split_id
-from kenning.model.names import is_exported_as
 from kenning.parse.facts import Reference
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.mentions import without_code, without_wikilinks
-from kenning.parse.modules import dotted_name
 from kenning.parse.specs import MARKDOWN
 from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.store.index.layout import EdgeRow
@@ -33,7 +32,7 @@ class ProseLinker:
 
     def __init__(self, questions: Questions, reader: Reader) -> None:
         self.questions, self.memory = questions, questions.memory
-        self._reader = reader
+        self._namesakes, self._reader = Namesakes(questions), reader
         self._vocabulary = Vocabulary()
 
     def named(self, path: str, references: Iterable[Reference]) -> Iterator[EdgeRow]:
@@ -93,7 +92,7 @@ class ProseLinker:
         if note := self._note(name):
             return [note]
         if not re.search(r"/|::|#", name) and not self.questions.exists(name):
-            meant = self._definitions(name)
+            meant = self._namesakes.definitions(name)
             if len(meant) == 1:
                 return [meant[0].id]
         return [name, name + "/"] if is_anchor and not name.endswith("/") else [name]
@@ -103,10 +102,12 @@ class ProseLinker:
         if note := self._note(name) or self._only_export(TITLE + title_key(name)):
             return [note]
         page, separator, rest = split_id(name)
-        files = [path] if not page else self._files(page) or self._files(page + MARKDOWN.suffixes[0])
+        files = (
+            [path] if not page else self._namesakes.files(page) or self._namesakes.files(page + MARKDOWN.suffixes[0])
+        )
         if len(files) == 1:
             return [files[0] + separator + (slug(rest) if separator == "#" else rest)]
-        meant = self._definitions(name)
+        meant = self._namesakes.definitions(name)
         return [meant[0].id] if len(meant) == 1 else []
 
     @remembered
@@ -116,10 +117,10 @@ class ProseLinker:
         path, separator, rest = split_id(name)
         if "-" in name and (note := self._note(name)):
             return [("mentions", note, "id", True)]
-        files = self._files(path) if "." in path else []
+        files = self._namesakes.files(path) if "." in path else []
         if len(files) == 1:
             return [("mentions", files[0] + separator + rest, "path", files[0] == path)]
-        meant = self._definitions(name.replace("::", ".").replace("#", "."))
+        meant = self._namesakes.definitions(name.replace("::", ".").replace("#", "."))
         is_plain = name.isalpha() and name.islower()
         few = len(meant) <= (1 if is_plain else _MAX_MEANINGS)
         return [
@@ -133,25 +134,3 @@ class ProseLinker:
             return []
         target = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
         return [("mentions", target, "path", True)] if self.questions.exists(target) else []
-
-    def _files(self, path: str) -> list[str]:
-        *folders, name = path.split("/")
-        found = self._by_folder(name).get(folders[-1], []) if folders else self.questions.named(name)
-        return [path] if path in found else [each for each in found if each.endswith("/" + path)]
-
-    @remembered
-    def _by_folder(self, name: str) -> dict[str, list[str]]:
-        """The files of a name, by the name of their folder, since thousands can be called `__init__.py`."""
-        found: dict[str, list[str]] = {}
-        for path in self.questions.named(name):
-            found.setdefault(posixpath.basename(posixpath.dirname(path)), []).append(path)
-        return found
-
-    def _definitions(self, name: str) -> list[Block]:
-        *owners, bare = name.split(".")
-        named = [each for each in self.questions.blocks_named(bare) if each.kind in DEFINITIONS and each.name == bare]
-        if not owners:
-            return foremost(named)
-        named = [each for each in named if owners[-1] in each.id]
-        exact = [each for each in named if f".{dotted_name(each)}".endswith("." + name)]
-        return foremost(exact or [each for each in named if is_exported_as(each, name)])

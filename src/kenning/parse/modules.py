@@ -6,6 +6,9 @@ from kenning.model.blocks import DEFINITIONS, Block
 from kenning.model.names import qualified_name
 from kenning.parse.specs import PACKAGE_STEMS
 
+IN_STRING = "'"
+"""Starts the specifier of a dotted name in a string, such as a setting's or `mock.patch`'s."""
+
 
 def dotted_name(block: Block) -> str:
     """A block's name as an import would spell it from the workspace's root."""

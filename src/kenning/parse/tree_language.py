@@ -9,6 +9,7 @@ from tree_sitter import Node
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, Rebinding, nameless
+from kenning.parse.seams.reading import with_called_keys
 from kenning.parse.syntax import (
     best_tree,
     flatten,
@@ -49,7 +50,7 @@ class TreeLanguage(Language):
     def parse(self, path: str, text: str) -> Parsed:
         root, walker = self.tree(path, text), self.new_walker(path, text)
         walker.walk(root)
-        return walker.names.finish(self.problem(root, text))
+        return with_called_keys(walker.names.finish(self.problem(root, text)), path, text, root, self.spec.family)
 
     def problem(self, root: Node, text: str) -> str | None:
         """Where a file's first syntax error is, if it has one."""

@@ -8,6 +8,8 @@ from kenning.features.impact.links import Aspect, WalkLink, WalkNode, guess, run
 from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
+from kenning.model.seams import REQUESTS_A_ROUTE
+from kenning.parse.specs import spec_of
 
 _TYPE_CHECK = re.compile(r"\b(isinstance|issubclass)\((\([^()]*\)|[^()])*\)|\b(except|catch)\b.*|\binstanceof [\w.]+")
 _GIVEN_IN_HEAD = re.compile(r"=\s*[\w.]+|@.*")
@@ -44,6 +46,11 @@ class Narrower:
         is_only_keyed = bool(keys) and function.name not in _WORD.findall(_ENTRY.sub("", text))
         is_spelt = is_only_keyed and any(map(self._spelling.is_in_tests, keys))
         return (WalkNode(Aspect.SPELLS, " ".join(keys)),) if is_spelt else ()
+
+    def if_requested(self, handler: Block) -> Conditions:
+        """That a test computes a path. One that spells its paths has edges to just their handlers."""
+        family = spec_of(handler.path).family
+        return (WalkNode(Aspect.REQUESTS, family),) if self._structure.unsettled(REQUESTS_A_ROUTE, family) else ()
 
     def _member_condition(self, member: str) -> Conditions:
         owner = self._structure.owner(self._structure.block(member))

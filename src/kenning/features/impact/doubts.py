@@ -8,7 +8,10 @@ from kenning.features.impact.reach import Reach
 from kenning.features.impact.walk import Walk
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
+from kenning.model.seams import SEAMS, Seam
 from kenning.parse.specs import is_prose, spec_of
+
+_OPEN_ENDED = SEAMS - {Seam.REQUEST, Seam.ROUTE}
 
 
 def doubts_about(reach: Reach) -> Iterator[str]:
@@ -49,6 +52,10 @@ def doubts_about_tests(reach: Reach, walk: Walk) -> Iterator[str]:
     code = [(node, block) for node, block in blocks if not structure.is_testing(block)]
     ends = [block for node, block in blocks if not block.test and not reach.towards_tests(node)]
     yield from _reason([block.id for block in ends if block.kind in CALLABLES], "has no known caller")
+    handlers = [block.id for _, block in blocks if structure.declarers(block.id) and not block.test]
+    yield from _reason(handlers, "handles a route, which a test may request in a way that the code does not show")
+    guessed = [link.edge for node in reached for link in reach.towards_tests(node) if link.edge.via in _OPEN_ENDED]
+    yield from _reason([edge.dst for edge in guessed], "is reached by a string, which other code may compute")
     makers = [block.id for block in ends if block.kind in (Kind.CLASS, Kind.FILE) and structure.is_testing(block)]
     yield from _reason(makers, "holds no test that can be seen, and may make some as it runs")
     importing = [block.id for node, block in code if block.kind is Kind.FILE and node not in reach.starts]

@@ -14,6 +14,8 @@ class Aspect(IntEnum):
     """An instance is made of this class, or of one derived from it."""
     SPELLS = auto()
     """One of these words, which spaces separate, is in the code."""
+    REQUESTS = auto()
+    """A request is made, in this family of languages, for a path that is computed."""
     MISSES = auto()
     """This block, which has been removed, is looked for."""
     READS = auto()
@@ -21,7 +23,7 @@ class Aspect(IntEnum):
 
 
 class WalkNode(NamedTuple):
-    """The subject is a block's id, or words."""
+    """The subject is a block's id, words, or a family of languages."""
 
     aspect: Aspect
     subject: str

@@ -10,6 +10,7 @@ from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.model.edges import Edge
+from kenning.model.seams import COMPUTES_A_PATH, SEAMS, Seam
 from kenning.parse.languages import language_of
 from kenning.parse.specs import spec_of
 
@@ -32,11 +33,14 @@ class LinkRules:
         if node.aspect is Aspect.SPELLS:
             spellers = (block for word in node.subject.split() for block in self._spelling.giving(word))
             return [guess(block.id, "mentions", node.subject, "string") for block in spellers]
+        if node.aspect is Aspect.REQUESTS:
+            requesters = self._structure.unsettled(COMPUTES_A_PATH, node.subject)
+            return [guess(each.id, "mentions", each.id, Seam.REQUEST.value) for each in requesters]
         block = self._structure.block(node.subject)
         if node.aspect is Aspect.MAKES:
             makers = (link for link in self._narrower.makers(block.id) if not self._only_stores(link))
             return [*makers, *self._tests_in(block)]
-        links = [*self._users(block), *self._tests_in(block), *self._importers(block)]
+        links = [*self._users(block), *self._tests_in(block), *self._importers(block), *self._users_of_whole(block)]
         if block.kind in (*CALLABLES, Kind.VARIABLE) and not block.test:
             links += self._dispatchers(block) if block.kind is Kind.METHOD else ()
             links += self._reflectors(block, self._is_orphan(block, links))
@@ -57,6 +61,8 @@ class LinkRules:
 
     def _is_orphan(self, block: Block, links: list[WalkLink]) -> bool:
         """Whether nothing is known to run a block, but for its own tests."""
+        if self._structure.declarers(block.id):
+            return False
         is_testing, known = self._structure.is_testing, self._structure.block
         return all(not is_testing(block) and is_testing(known(link.far.subject)) for link in links)
 
@@ -66,7 +72,11 @@ class LinkRules:
             if edge.rel not in _RUNNING or edge.src == block.id:
                 continue
             user = structure.block(edge.src)
-            if not edge.certain:
+            if edge.rel == "uses" and edge.src in structure.declarers(block.id):
+                yield WalkLink(runs(edge.src), edge, self._narrower.if_requested(block))
+            elif edge.via in SEAMS:
+                yield WalkLink(runs(edge.src), edge)
+            elif not edge.certain:
                 yield WalkLink(runs(edge.src), edge, self._narrower.if_made(block))
             elif edge.rel != "uses" or block.kind not in CALLABLES:
                 yield WalkLink(runs(edge.src), edge)
@@ -76,6 +86,13 @@ class LinkRules:
                 yield WalkLink(
                     runs(user.id), edge
                 )  # Otherwise a class only labels its method: `save.alters_data = True`.
+
+    def _users_of_whole(self, part: Block) -> Iterator[WalkLink]:
+        """What shows a template, or reads a group of settings, takes in all that lies in it."""
+        structure, whole = self._structure, part
+        while whole.parent and (not spec_of(part.path).family or part.kind is Kind.CHUNK):
+            whole = structure.block(whole.parent)
+            yield from (WalkLink(runs(edge.src), edge) for edge in structure.edges_to(whole.id) if edge.via in SEAMS)
 
     def _sets_up(self, method: Block) -> bool:
         return self._structure.is_testing(method) or method.name.startswith(("setUp", "tearDown"))
@@ -116,6 +133,9 @@ class LinkRules:
                 if speller.path == block.path or self._structure.is_testing(speller):
                     yield guess(speller.id, "mentions", block.id, "string")
             yield from self._registry_users(block)
+        elif block.id in self._structure.declarers(block.id):
+            conditions = self._narrower.if_requested(block)
+            yield from (link._replace(conditions=conditions) for link in self._registry_users(block))
 
     def _is_callback(self, member: Block, owner: Block) -> bool:
         """Whether an orphan is likely run by a library, through a decorator, or by a name that its class computes."""

@@ -10,6 +10,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
 from kenning.model.edges import Edge
 from kenning.model.names import qualified_name
+from kenning.model.seams import DECLARES
 from kenning.parse.specs import is_test_path, spec_of
 from kenning.text.lines import split_lines
 from kenning.text.words import Vocabulary
@@ -36,6 +37,8 @@ class Structure:
         self.blocks_in = cache(self._blocks_in)
         self.text = cache(snapshot.file_text)
         self.unsettled = cache(self._unsettled)
+        self.declarers = cache(lambda block_id: snapshot.unsettled_callers(DECLARES + block_id))
+        """The ids of the blocks that declare a route which a block handles."""
         self.edges_to = cache(snapshot.edges_to)
         self._mixed_with = cache(self._members_mixed_with)
         self.ancestry = cache(self._ancestry)

@@ -11,6 +11,7 @@ from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP, PastLimit, TooSlow, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
+from kenning.parse.seams.reading import with_spelt_keys
 from kenning.parse.specs import Spec, is_prose, spec_of
 from kenning.text.conflicts import conflict_line
 
@@ -38,11 +39,13 @@ def parse(path: str, text: str) -> Parsed:
 
 
 def _completed(parsed: Parsed, path: str, text: str) -> Parsed:
-    """With chunks if nothing could be read, and with the mentions of prose."""
+    """With chunks if nothing could be read, and with the mentions of prose or the seams of anything else."""
     if parsed.problem and len(parsed.blocks) < 2:
         parsed = replace(chunked(path, text), problem=parsed.problem)
-    if parsed.details is not None or not is_prose(path):  # A note knows which of its lines are prose.
+    if parsed.details is not None:  # A note knows which of its lines are prose.
         return parsed
+    if not is_prose(path):
+        return with_spelt_keys(parsed, path, text)
     language = language_of(path)
     shown = language.shown(path, text) if isinstance(language, Prose) else text
     return replace(parsed, references=[*parsed.references, *references_in(shown, parsed.blocks)])

@@ -7,8 +7,8 @@ from tree_sitter import Node
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.languages.python.annotations import annotated, dotted, quoted_names
-from kenning.parse.languages.python.modules import IN_STRING
 from kenning.parse.languages.python.narrowing import Narrowing
+from kenning.parse.modules import IN_STRING
 from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import operands, source
 from kenning.parse.walking import TreeWalker, skip

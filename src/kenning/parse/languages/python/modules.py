@@ -9,9 +9,7 @@ from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.language import Repository
 from kenning.parse.languages.python import fixtures, packaging
-
-IN_STRING = "'"
-"""Starts the specifier of a dotted name in a string, such as a setting's or `mock.patch`'s."""
+from kenning.parse.modules import IN_STRING
 
 _INITS = ("__init__.py", "__init__.pyi")
 _NEXT = "\0"

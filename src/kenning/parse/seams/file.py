@@ -1,0 +1,161 @@
+"""One file while its seams are read: what is known of it, and the offers and asks that have been found."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+from tree_sitter import Node
+
+from kenning.model.blocks import Block
+from kenning.model.seams import Seam
+from kenning.parse import chains
+from kenning.parse.chains import Chain
+from kenning.parse.facts import Parsed, Reference
+from kenning.parse.seams.calls import CALLS, LAMBDAS, LISTS, call_of, items, names_of, plain
+from kenning.parse.seams.facts import ASK, ROUTES, Ask, Endpoint, offer_key, packed
+from kenning.parse.seams.values import MAX_DEPTH, Values
+from kenning.parse.syntax import line_of
+from kenning.text.lines import LineTable
+
+_LAST_NAME = re.compile(r"[.:\\ ]")
+_RUNNING = ("calls", "uses")
+_OF_THE_RECEIVER = ("as_view", "bind", "routes", "middleware", "ServeHTTP", "urls", "class", "java")
+"""What is taken from a handler or a router only to hand it over."""
+
+
+class SeamFile:
+    """`values` may be used only if a tree is given."""
+
+    def __init__(self, path: str, text: str, parsed: Parsed, tree: Node | None = None) -> None:
+        self.path, self.text, self.parsed, self._tree = path, text, parsed, tree
+        self.asks: dict[tuple[str, Ask], int] = {}
+        self.offers: dict[tuple[str, str], None] = {}
+        self._chains_by_block: dict[str, dict[str, list[tuple[list[str], Chain, int]]]] = {}
+        self._has: dict[str, bool] = {}
+
+    @cached_property
+    def values(self) -> Values:
+        """What its expressions hold."""
+        assert self._tree, "only the rows of calls read a tree"
+        return Values(self._tree)
+
+    @cached_property
+    def lines(self) -> LineTable:
+        """Where its lines are."""
+        return LineTable(self.text)
+
+    def has(self, words: tuple[str, ...]) -> bool:
+        """Whether its text has any of these. This is the cheap test that spares most files all other work."""
+        for word in words:
+            if (found := self._has.get(word)) is None:
+                found = self._has[word] = word in self.text
+            if found:
+                return True
+        return False
+
+    def block_at(self, line: int) -> Block:
+        """The innermost block on a line."""
+        return self._owners[min(line, len(self._owners) - 1)]
+
+    def ask(self, line: int, ask: Ask) -> None:
+        """Record that the block on a line asks for something."""
+        src = self.block_at(line).id
+        if "\1" not in ask.key + ask.detail:
+            self.asks.setdefault((src, ask), line)
+
+    def offer(self, seam: Seam, key: str, targets: list[str]) -> None:
+        """Offer under a key what the first of some targets leads to."""
+        if key and targets:
+            self.export(offer_key(seam, key), targets)
+
+    def route(self, line: int, endpoint: Endpoint) -> None:
+        """Offer a route, and ask for its handler."""
+        self.export(ROUTES, endpoint)
+        self.ask(line, Ask(Seam.ROUTE, "", packed(endpoint)))
+
+    def export(self, key: str, fact: object) -> None:
+        """Let the linker find a fact under a key."""
+        self.offers[key, packed(fact)] = None
+
+    def finish(self) -> Parsed:
+        """The file with its asks among its references, and its offers among its exports."""
+        if not (self.asks or self.offers):
+            return self.parsed
+        asks = (Reference(src, "uses", ask.chain(), line) for (src, ask), line in self.asks.items())
+        references, exports = [*self.parsed.references, *asks], [*self.parsed.exports, *self.offers]
+        return replace(self.parsed, references=references, exports=exports)
+
+    @cached_property
+    def asked_before(self) -> set[tuple[str, str]]:
+        """The blocks and keys of the asks that it came with."""
+        return {(each.src, Ask.of(each.chain).key) for each in self.parsed.references if each.chain.startswith(ASK)}
+
+    def here(self, node: Node) -> list[str]:
+        """The target that is the block around a node."""
+        return [chains.block(self.block_at(line_of(node)).id)]
+
+    def targets(self, node: Node | None, depth: int = 0) -> list[str]:
+        """What an expression may mean as a handler: itself, or what it wraps, as in `logged_in(view)`."""
+        if node is None or depth > MAX_DEPTH:
+            return []
+        node = plain(node)
+        if node.type in LAMBDAS:
+            return self.here(node)
+        if node.type in LISTS:
+            return self.targets(next(reversed(items(node)), None), depth + 1)
+        if node.type in CALLS and (call := call_of(node)):
+            if call.name in _OF_THE_RECEIVER:
+                return self.targets(call.receiver, depth + 1)
+            wrapped = [target for each in reversed(call.given) for target in self.targets(each, depth + 1)]
+            return [*wrapped, *self.chains_of([*names_of(call.receiver), call.name], node)]
+        names = names_of(node)
+        while len(names) > 1 and names[-1] in _OF_THE_RECEIVER:
+            names.pop()
+        local = self.values.assigned(node) if len(names) == 1 and names[0] not in self.parsed.symbols else None
+        return self.targets(local, depth + 1) if local else self.chains_of(names, node)
+
+    def chains_of(self, names: list[str], node: Node) -> list[Chain]:
+        """The chain that the language made of a dotted name at a node. It has settled the local names already."""
+        if not names:
+            return []
+        line = line_of(node)
+
+        def likeness(known: tuple[list[str], Chain, int]) -> tuple[int, int]:
+            spelt, _, at = known
+            shared = sum(ours == theirs for ours, theirs in zip(reversed(names), reversed(spelt), strict=False))
+            return shared, -abs(at - line)
+
+        known = self._chains(self.block_at(line).id)
+        found = known.get(names[-1]) or known.get(names[-1].lower())  # PHP's names have no case.
+        return [max(found, key=likeness)[1] if found else chains.MEMBER.join(names)]
+
+    def _chains(self, block_id: str) -> dict[str, list[tuple[list[str], Chain, int]]]:
+        """Each start of a chain in a block, with its names and line, by its last name."""
+        if block_id not in self._chains_by_block:
+            found = self._chains_by_block[block_id] = defaultdict(list)
+            for _, _, chain, line in self._references[block_id]:
+                start = ""
+                names: list[str] = []
+                for part in chains.parts(chain):
+                    start += part
+                    if start == part or part.startswith(chains.MEMBER):
+                        names = [*names, _LAST_NAME.split(chains.untagged(part))[-1]]
+                        found[names[-1]].append((names, start, line))
+        return self._chains_by_block[block_id]
+
+    @cached_property
+    def _references(self) -> defaultdict[str, list[Reference]]:
+        found = defaultdict(list)
+        for each in self.parsed.references:
+            if each.rel in _RUNNING:
+                found[each.src].append(each)
+        return found
+
+    @cached_property
+    def _owners(self) -> list[Block]:
+        file, *inner = self.parsed.blocks
+        owners = [file] * (file.end + 1)
+        for block in inner:
+            owners[block.start : block.end + 1] = [block] * (block.end + 1 - block.start)
+        return owners

@@ -1,0 +1,1 @@
+"""What Kenning knows of frameworks, as rows of data. `rows.py` says what each sort of row means."""
