@@ -51,7 +51,7 @@ class Drafts:
 
     def discard(self, id: str | None = None) -> Listing[DraftChange]:
         """Drop the change to one block or file, or the whole draft."""
-        with self._changing() as draft:
+        with self._present() as (present, writer), changing(present, writer, is_discarding=id is None) as draft:
             return Editor(draft).discard(id)
 
     def diff(self, *, check: bool = False, limit: int | None = 1000, **options: Unpack[SandboxOptions]) -> DraftDiff:
