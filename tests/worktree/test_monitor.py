@@ -62,6 +62,20 @@ def test_what_only_git_knows_of_is_seen(tax, watched):
     assert watched.look()
 
 
+def test_included_folders_and_inner_repositories_are_watched(tax, watched):
+    (tax.root / "build/deep/er").mkdir(parents=True)
+    inner = Repository(tax.root / "inner").write({"a.py": ""}).commit()
+    (inner.root / "build").mkdir()
+    tax.write({".knowledge/config.toml": 'include = ["*", "build/deep/"]\n'})
+    for path in ("build/deep/er/new.py", "inner/build/new.py"):
+        watched.look()
+        assert not watched.look()
+        tax.write({path: ""})
+        assert watched.look()
+    inner.write({".git/info/exclude": "new.py\n"})
+    assert watched.look()
+
+
 def test_a_write_under_another_name_is_seen(tax, watched, tmp_path):
     os.link(tax.root / "src/tax.py", tmp_path / "outside.py")
     os.link(tax.root / "docs/tax.md", tax.root / "copy.log")

@@ -18,6 +18,7 @@ from kenning.store.index.index import Index, State, copy_index
 from kenning.worktree.git import Git
 from kenning.worktree.git_filters import record_sightings
 from kenning.worktree.location import Location, is_only_read_only, private_cache, writable
+from kenning.worktree.monitor import monitor_of
 from kenning.worktree.policy import ScopePolicy
 from kenning.worktree.privacy import open_to_group
 from kenning.worktree.reading import stamp
@@ -190,17 +191,17 @@ class Store:
 
     def _look(self) -> tuple[State, dict[str, int], Scan, str]:
         """The index's state and stamps, then the work tree, and a hash of all that decides its scope."""
-        state, stamps = self.index.state(), dict[str, int]()
+        state, monitor = self.index.state(), monitor_of(self.location)
 
-        def known() -> Iterator[str]:
+        @cache
+        def known() -> dict[str, int]:
             """Runs while git is listing. An index from other code, another journal or another machine knows nothing."""
-            if state.build == build() and state.journal == self.journal.mark(state.cut):
-                stamps.update(self.reader.stamps())
-            yield from stamps
+            is_ours = state.build == build() and state.journal == self.journal.mark(state.cut)
+            return monitor.remembered(state, self.reader.stamps) if is_ours else {}
 
-        found = scan(self.location, known())
+        found = monitor.scan(self.location, known)
         self.git, self.policy = found.git(self.location), ScopePolicy(self.location, found)
-        return state, stamps, found, self.policy.version + str(self.location.is_shared)
+        return state, known(), found, self.policy.version + str(self.location.is_shared)
 
     def _in_step(self, state: State) -> bool:
         _, cut = self.journal.position(self.location.tree)

@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from kenning.model.errors import BadConfig, BadWorkspace, KenningWarning
 from kenning.model.ids import file_id, folders, is_inside, name_of
-from kenning.model.scope import Scope, matches
+from kenning.model.scope import CONFIG, Scope, matches
 from kenning.worktree.git_folder import common_dir, git_dir_of, mismatch
 from kenning.worktree.location import Location
-from kenning.worktree.reading import read_rules
+from kenning.worktree.reading import MAX_RULES_BYTES, read_file, read_rules
 
 
 class Annexes:
@@ -28,7 +28,7 @@ class Annexes:
     def add(self, suspects: Iterable[str], known: Collection[str]) -> None:
         """Enter the repositories among some names, and theirs in turn. A name that is `known` is a file's."""
         self._enter_all(suspects, known)
-        for name in sorted(set(filter(None, map(_named_by, self._scope.include)))):
+        for name in _named_in(self._scope):
             found = self._take_back(name)
             self._names |= found
             self._enter_all((each for each in found if each.endswith("/")), known)
@@ -93,6 +93,16 @@ class Annexes:
         """Whether the config leaves all of a folder out, so that git need not look at it."""
         lists = (self._scope.deny, self._scope.exclude)
         return any(matches(each, folder) and not any(pattern.startswith("!") for pattern in each) for each in lists)
+
+
+def included_names(root: str) -> list[str]:
+    """The files and folders that a workspace's `include` may take back."""
+    config, _ = read_file(root, CONFIG, MAX_RULES_BYTES)
+    return _named_in(_scope_of(config, root)) if isinstance(config, bytes) else []
+
+
+def _named_in(scope: Scope) -> list[str]:
+    return sorted(set(filter(None, map(_named_by, scope.include))))
 
 
 def _named_by(pattern: str) -> str:

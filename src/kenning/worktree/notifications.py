@@ -13,6 +13,7 @@ from typing import NamedTuple
 from inotify_simple import INotify, flags
 
 from kenning.model.ids import file_id
+from kenning.worktree.annexes import included_names
 from kenning.worktree.files import is_in
 from kenning.worktree.git_folder import common_dir, git_dir_of
 from kenning.worktree.location import Location
@@ -43,6 +44,7 @@ class Notifications:
         if not _file_systems(location.root) <= _LOCAL_SYSTEMS:
             raise OSError(f"{location.root} is not all on a local disk")
         self._location, self._listed = location, listed
+        self._included = [name + "/" for name in included_names(location.root)]
         self._queue = INotify()
         self._folders: dict[int, str] = {}
         self.git_dirs: list[str] = []
@@ -74,12 +76,18 @@ class Notifications:
         if location.git_dir:
             self.git_dirs += (location.git_dir, common_dir(location.git_dir))
         rules = IgnoreRules(location, lambda name: read_rules(location.top, name))
+        included = [name for name in self._included if name.startswith(top)]
+        taken_back = tuple(name for name in included if rules.ignore(file_id(name[len(top) :]) + "_"))
+
+        def is_wanted(folder: str) -> bool:
+            is_included = folder.startswith(taken_back) or any(name.startswith(folder) for name in included)
+            return is_included or file_id(folder) in self._listed or not rules.ignore(file_id(folder[len(top) :]))
+
         pending = [top]
         for folder in pending:
             for inner in self._watch(folder):
                 path = os.path.join(self._location.root, inner[:-1])
-                is_wanted = file_id(inner) in self._listed or not rules.ignore(file_id(inner[len(top) :]))
-                if not is_wanted or path == self._location.store:
+                if not is_wanted(inner) or path == self._location.store:
                     continue
                 if git_dir := git_dir_of(path):
                     self._watch_repository(inner, location._replace(root=path, git_dir=git_dir, prefix=""))
@@ -93,8 +101,8 @@ class Notifications:
             self._folders[self._queue.add_watch(path, _WATCH)] = folder
             for entry in list(os.scandir(path)):
                 if entry.name == ".git":
-                    continue
-                if entry.is_dir(follow_symlinks=False):
+                    self.git_dirs.append(entry.path)  # It may be a repository that is still being made.
+                elif entry.is_dir(follow_symlinks=False):
                     yield f"{folder}{entry.name}/"
                 elif has_other_names(entry.path):
                     self.hard_linked.append(folder + entry.name)
