@@ -10,6 +10,7 @@ from functools import lru_cache
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.specs.hosts import HOSTS
+from kenning.parse.specs.queried import QUERIED
 from kenning.parse.specs.spec import SLASHES, Grammar as Grammar, Spec as Spec
 from kenning.parse.specs.walked import WALKED
 
@@ -26,6 +27,7 @@ SPECS = (
     Spec("yaml", (".yaml", ".yml"), scheme="yaml1", comments=("#",), rebinds=True, document_separator=r"(?m)^---"),
     TOML,
     *WALKED,
+    *QUERIED,
     *HOSTS,
 )
 

@@ -1,0 +1,130 @@
+"""What a language's query says of the nodes of one tree.
+
+Each pattern gives one node a role, by a capture of that name. Its other captures are that node's parts, or flags if
+they start with `is.`. The first pattern that gives a node a role decides it, and later ones may add parts.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from functools import cache
+from importlib.resources import files
+
+from tree_sitter import Node, QueryCursor
+
+from kenning.parse.specs import Spec
+from kenning.parse.syntax import compiled
+
+
+class Role(StrEnum):
+    """What a node is. Most take a `@name`, and a definition's signature ends where its `@body` starts."""
+
+    # Definitions. Inside a function they are local names.
+    CLASS = auto()
+    NAMESPACE = auto()
+    """A class whose functions are no methods."""
+    EXTENSION = auto()
+    """It adds members and bases to the type `@receiver`, and is no block."""
+    AMENDMENT = auto()
+    """A block that alters the class of its name."""
+    FUNCTION = auto()
+    """It returns `@declared` or `@value`, and may belong to a table `@owner`, or extend a `@receiver`."""
+    VARIABLE = auto()
+    """It has the type `@declared`, or is `@value`, or is `@each` element of something."""
+    TYPE = auto()
+    ALIAS = auto()
+    """Another name for `@value`, which is no block."""
+    SUITE = auto()
+    CASE = auto()
+    """These two are tests that are named by a title."""
+    BASE = auto()
+    """The class around it inherits `@value`, or else what it names."""
+    PARAMETER = auto()
+    LOCAL = auto()
+    SCOPE = auto()
+    """Its local names end with it. A lambda's parameter is `@value`, or `@each` element of something."""
+
+    # Other files
+    PACKAGE = auto()
+    IMPORT = auto()
+    """It takes `@path`, or its member `@name`, perhaps `@as` another name, or all its members if it `@is.wildcard`."""
+    EXPORT = auto()
+    """An entry in the list of the names that other files see."""
+    LOAD = auto()
+    """It gives the file `@path`, and takes all its names if it `@is.wildcard`."""
+
+    # Expressions. The operand of each is `@value`.
+    REFERENCE = auto()
+    MODULE = auto()
+    """A name that is spelt from the root of all packages."""
+    ADDRESS = auto()
+    """A name of several parts in the file's package, and perhaps a `@field` of that."""
+    MEMBER = auto()
+    CALL = auto()
+    """It has `@arguments`, and one more if it `@is.trailed`."""
+    SAME = auto()
+    INSTANCE = auto()
+    MANY = auto()
+    ELEMENT = auto()
+    SELF = auto()
+    SUPER = auto()
+    LITERAL = auto()
+
+    # The rest
+    LABEL = auto()
+    """What tells overloads apart, in a parameter or an argument."""
+    COMMENT = auto()
+    PREAMBLE = auto()
+    """Code that belongs to the definition below it."""
+    SKIP = auto()
+
+
+_ROLES = {role.value: role for role in Role}
+
+
+@dataclass(eq=False, slots=True)
+class Marked:
+    """A node in its role."""
+
+    role: Role
+    node: Node
+    pattern: int
+    parts: dict[str, list[Node]]
+    settings: dict[str, str | None]
+    """What its patterns `#set!`: a `prefix` for its name, or the member `through` which its `@field` is reached."""
+    siblings: list["Marked"] = field(default_factory=list)
+    """The further names that the same node defines."""
+
+    def part(self, name: str) -> Node | None:
+        """The first node of a part."""
+        return next(iter(self.parts.get(name, ())), None)
+
+    def has(self, flag: str) -> bool:
+        """Whether `@is.flag` was captured."""
+        return f"is.{flag}" in self.parts
+
+
+def marks_in(root: Node, spec: Spec) -> dict[int, Marked]:
+    """By the id of each node that has a role."""
+    query = compiled(spec.grammars[0], _query_text(spec.name))
+    marks: dict[int, Marked] = {}
+    for pattern, parts in sorted(QueryCursor(query).matches(root), key=lambda match: match[0]):
+        for name in parts.keys() & _ROLES.keys():
+            for node in parts[name]:
+                mark = Marked(_ROLES[name], node, pattern, dict(parts), dict(query.pattern_settings(pattern)))
+                if (first := marks.setdefault(node.id, mark)) is not mark and first.role is mark.role:
+                    _merge(first, mark)
+    return marks
+
+
+def _merge(first: Marked, mark: Marked) -> None:
+    name = mark.parts.get("name")
+    same = [each for each in (first, *first.siblings) if not name or each.parts.get("name", name) == name]
+    for each in same:
+        each.parts, each.settings = mark.parts | each.parts, mark.settings | each.settings
+    if not same and mark.pattern == first.pattern:
+        first.siblings.append(mark)
+
+
+@cache
+def _query_text(name: str) -> str:
+    return files(__package__).joinpath("queries", f"{name}.scm").read_text("utf-8")
