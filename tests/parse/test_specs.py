@@ -18,6 +18,7 @@ HOMES = (
     "parse/specs/",
     "parse/languages/",
     "parse/seams/frameworks/",
+    "parse/projects.py",  # Some manifests are code.
     "features/impact/toolchains/",
     "features/drafts/drivers/",  # These are programs in the languages that they run.
 )

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _DERIVING = ("__init__.py", "model", "text", "parse", "worktree", "store", "link", "sync")
 """The first has Kenning's version, which stands for those of its grammars and its stemmer."""
+_SOURCES = (".py", ".scm")
 _INDEXED_AT_ONCE = 100
 """So few files are indexed in about the time that a command takes to start."""
 
@@ -289,12 +290,12 @@ def build() -> str:
     package = os.path.dirname(os.path.dirname(__file__))
     checksum, pending = 0, [os.path.join(package, name) for name in _DERIVING]
     for path in pending:
-        if path.endswith(".py"):
+        if path.endswith(_SOURCES):
             with open(path, "rb", buffering=0) as file:
                 checksum = zlib.crc32(file.read(), checksum)
         else:
             names = sorted(
-                name for name in os.listdir(path) if name.endswith(".py") or ("." not in name and name[0] != "_")
+                name for name in os.listdir(path) if name.endswith(_SOURCES) or ("." not in name and name[0] != "_")
             )
             pending += (os.path.join(path, name) for name in names)
     return f"{checksum:08x}"
