@@ -7,6 +7,8 @@ from kenning.features.notes import Covered, NoteDocument, Region
 from kenning.features.review import Annotated, Review
 from kenning.workspace import Workspace
 
+__all__ = ["NoteDocument", "annotated_draft", "annotated_review", "documents", "entries", "regions"]
+
 
 def annotated_review(
     workspace: Workspace, rev: str | None, staged: bool, limit: int | None

@@ -1,4 +1,7 @@
+import re
+import shlex
 import threading
+from html import unescape
 from html.parser import HTMLParser
 from http.client import HTTPConnection
 
@@ -12,7 +15,8 @@ class Reply(HTMLParser):
 
     def __init__(self, response):
         super().__init__()
-        self.status, self.headers, self.body = response.status, response.headers, response.read().decode()
+        self.status, self.headers, self.sent = response.status, response.headers, response.read().decode()
+        self.body = re.sub(r"(\?|&amp;)token=\w+", "", self.sent)
         self.text, self.elements = "", []
         self.feed(self.body)
 
@@ -29,16 +33,22 @@ class Reply(HTMLParser):
     def links(self):
         return [element["href"] for element in self.having("href")]
 
+    @property
+    def commands(self):
+        """The words of each command that it offers, as a shell would read them."""
+        return [shlex.split(unescape(each)) for each in re.findall(r'<code class="command">(.*?)</code>', self.body)]
+
 
 class Site:
     def __init__(self, server):
         self.origin, self.address = server.origin, server.server_address
-        self.entrance, self.cookie = server.entrance, f"{server.secret.cookie}={server.secret.value}"
+        self.entrance, self.secret = server.entrance, server.secret
 
-    def get(self, address, method="GET", headers=None):
+    def get(self, address, method="GET", headers=None, body=None, has_secret=True):
         connection = HTTPConnection(*self.address)
         try:
-            connection.request(method, address, headers={"Cookie": self.cookie, **(headers or {})})
+            address = address.partition("#")[0]
+            connection.request(method, self.secret.added_to(address) if has_secret else address, body, headers or {})
             return Reply(connection.getresponse())
         finally:
             connection.close()

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 from repository import note
 
 import kenning
 from kenning.interfaces.web.addresses import address, address_of
-from kenning.interfaces.web.markup import diff_lines, highlighted
+from kenning.interfaces.web.highlighting import highlighted
 from kenning.interfaces.web.neighbourhood import MAX_NODES
 
 TAG = "<img src=x onerror=alert(1)>"
@@ -12,6 +14,8 @@ TAG = "<img src=x onerror=alert(1)>"
 def test_an_empty_workspace_says_what_to_do_on_every_page(site):
     advice = {
         "/": "kenning note new",
+        "/review": "Nothing has changed",
+        "/grep": "Type a pattern",
         "/outline": "kenning status",
         "/search": "Type in the box",
         "/search?text=tax": "Nothing matches",
@@ -37,7 +41,7 @@ def test_a_block_shows_its_source_notes_backlinks_and_history(tax, site):
     assert '<span class="k">def</span>' in page.body
     assert [each["data-number"] for each in page.having("data-number")] == list(map(str, range(8, 16)))
     assert "Each rate has its own slice." in page.text and "anchors:" not in page.text
-    assert "/read?id=tests/test_tax.py::test_high_earner" in page.links
+    assert any(link.startswith("/read?id=tests/test_tax.py::test_high_earner#L") for link in page.links)
     [change] = [link for link in page.links if link.startswith("/diff")]
     assert "-    tax = Decimal(0)\n+    tax = Decimal('0')" in site.get(change).text
 
@@ -64,9 +68,9 @@ def test_a_packet_shows_its_budget_reasons_and_exclusions(tax, site):
         assert address_of(each.id) in page.links and each.why in page.text
 
 
-def test_a_refused_packet_links_to_a_budget_that_works(tax, site):
+def test_a_refused_packet_offers_a_budget_that_works(tax, site):
     [retry] = site.get("/context?for=income_tax&budget=5").having("data-item")
-    assert site.get(retry["href"]).having("aria-valuenow")
+    assert site.get(f"/context?for=income_tax&budget={retry['value']}").having("aria-valuenow")
 
 
 def test_each_draft_is_a_diff(tax, site):
@@ -78,7 +82,7 @@ def test_each_draft_is_a_diff(tax, site):
     assert "+    return 'ann'" in first.text and "/draft/diff?writer=bo+b" in first.links
     tax.replace("src/tax.py", "income - income_tax(income)", "0")
     second = site.get("/draft/diff?writer=bo+b").text
-    assert "+    return 'bo b'" in second and "kenning draft rebase --writer 'bo b'" in second
+    assert "+    return 'bo b'" in second and "kenning draft rebase --keep mine --writer 'bo b'" in second
 
 
 def test_a_crowd_of_callers_is_grouped_and_each_can_be_reached(repo, site):
@@ -110,11 +114,12 @@ def test_the_graph_tells_guesses_from_certain_edges(repo, site):
 def test_a_cut_list_links_to_all_of_it(repo, site):
     repo.write({"long.py": "".join(f"# {n}\n" for n in range(1003))})
     page = site.get("/read?id=long.py")
-    assert "Show 3 more lines" in page.text and "/read?id=long.py&all=1#main" in page.links
+    assert "Show 3 more lines" in page.text and "/read?id=long.py&all=1#L1001" in page.links
     assert len(site.get("/read?id=long.py&all=1").having("data-number")) == 1003
 
 
 def test_repository_text_stays_text(repo, site):
+    repo.commit()
     path = f'{TAG}/"q" & #1.py'
     repo.write({path: f'def f(a="{TAG}"):\n    """</pre>{TAG}"""\n', "a.md": f"# {TAG}\n[x](javascript:f)\n"})
     repo.write(note("gotcha-x", f"`{TAG}` {TAG}", title=TAG, anchors="[a.md]")).commit(TAG)
@@ -124,6 +129,9 @@ def test_repository_text_stays_text(repo, site):
         "/note/list",
         "/check",
         "/draft/diff",
+        "/review?rev=HEAD~1",
+        "/diff?old=HEAD~1",
+        address("/grep", pattern="onerror"),
         *map(address_of, [path, f"{TAG}/", "a.md", "gotcha-x", TAG + "?"]),
     ]
     pages += [address("/refs", id=path), address("/search", text=TAG), address("/context", text=TAG, **{"for": path})]
@@ -153,7 +161,14 @@ def test_denied_text_is_on_no_page(repo, site):
     repo.write(
         {".knowledge/config.toml": 'exclude = ["private/"]\n', "private/a.py": "def hidden(): return 'swordfish'\n"}
     )
-    for page in ("/read?id=private/a.py", "/search?text=hidden", "/outline?id=private/", "/context?text=hidden"):
+    for page in (
+        "/review",
+        "/grep?pattern=return",
+        "/read?id=private/a.py",
+        "/search?text=hidden",
+        "/outline?id=private/",
+        "/context?text=hidden",
+    ):
         assert "swordfish" not in site.get(page).body
 
 
@@ -168,6 +183,10 @@ def test_a_bad_address_gets_its_cause_and_a_way_on(tax, site):
         "/context?diff=--output=x": 400,
         "/search?text=x&kind=nope": 400,
         "/search?text=x&limit=0": 400,
+        "/grep?pattern=(": 400,
+        "/review?rev=--output=x": 400,
+        "/read?id=income_tax&at=nowhere": 400,
+        "/outline?id=nowhere/": 404,
         "/refs?id=income_tax&in_skip=-1": 400,
         "/draft/diff?writer=%00": 400,
     }
@@ -177,15 +196,101 @@ def test_a_bad_address_gets_its_cause_and_a_way_on(tax, site):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_highlighting_keeps_each_line_whatever_its_end(end):
     lines = highlighted(end.join(["", 'x = """a', "b\f", '"""', "", "y"]), "a.py")
-    assert [line.striptags() for line in lines] == ["", 'x = """a', "b", '"""', "", "y"]
+    assert [line.striptags() for line in lines] == ["", 'x = """a', "b\\x0c", '"""', "", "y"]
 
 
-def test_a_removed_sql_comment_is_not_taken_for_a_file():
-    patch = "--- a/q.sql\n+++ b/q.sql\n@@ -1 +1 @@\n--- old\n+++ new\n--- a/gone\n+++ /dev/null\n"
-    assert list(diff_lines(patch)) == [
-        ("file", "q.sql"),
-        ("hunk", "@@ -1 +1 @@"),
-        ("removed", "--- old"),
-        ("added", "+++ new"),
-        ("file", "gone"),
-    ]
+def test_an_added_and_a_deleted_function_are_shown_and_each_link_leads_to_its_code(tax, site):
+    tax.replace("src/tax.py", "def take_home(income):\n    return income - income_tax(income)", "class Slip:\n    pass")
+    page = site.get("/diff")
+    assert "-    return income - income_tax(income)" in page.text and "+class Slip:" in page.text
+    assert [each["data-number"] for each in page.having("data-number")] == ["22", "23", "22", "23"]
+    texts = [site.get(each["href"]).text for each in page.having("data-item")]
+    assert any("def take_home" in text and "as it was at" in text for text in texts)
+    assert any("class Slip" in text for text in texts)
+
+
+def test_a_diff_tells_a_move_and_a_typo(repo, site):
+    repo.write({"a.py": "def f(): pass\ndef g(): pass\n", "b.py": "def h():\n    pass\n"}).commit()
+    repo.write({"a.py": "def g(): pass\ndef f(): pass\n", "b.py": "def h(:\n    pass\n"})
+    text = site.get("/diff").text
+    assert "from line 2 to line 1" in text and "does not parse: syntax error at line 1" in text
+    assert "deleted" not in text and "does not parse: syntax error at line 1" in site.get("/review").text
+
+
+@pytest.mark.parametrize("page", ["/diff?for=f", "/read?id=f", "/refs?id=f&rel=contains"])
+def test_choosing_among_namesakes_answers_the_question(repo, site, page):
+    repo.write({"a.py": "def f(): pass\n", "b.py": "def f(): pass\n"}).commit()
+    choices = [each["href"] for each in site.get(page).having("data-item")]
+    assert [site.get(each).status for each in choices] == [200, 200]
+
+
+def test_a_folder_lists_all_that_it_holds_or_leads_to_the_rest(repo, site):
+    repo.write({f"apps/app{n}/a.txt": "x" for n in range(214)} | {f"many/{n}.txt": "" for n in range(1001)})
+    assert len([link for link in site.get("/outline?id=apps/").links if link.startswith("/outline?id=apps/app")]) == 214
+    assert "Show 1 more name" in site.get("/outline?id=many/").text
+    assert len(site.get("/outline?id=many/&all=1").having("data-name")) == 1001
+
+
+def test_a_narrowed_graph_counts_what_it_shows_and_tells_namesakes_apart(repo, site):
+    caller = "from core import A\ndef get(): A().settle()\n"
+    repo.write({"core.py": "class A:\n    def settle(self): pass\n", "x/maybe.py": "def maybe(a): a.settle()\n"})
+    repo.write({"x/one/views.py": caller, "x/two/views.py": caller, "y/views.py": caller})
+    counts = {"": 4, "&in_under=x/": 3, "&certain=1": 3, "&in_under=x/&certain=1": 2}
+    for filters, count in counts.items():
+        page = site.get(f"/refs?id=A.settle&rel=calls{filters}")
+        assert f"calls {count}" in page.text and len(page.having("data-way")) == count
+    assert "one/views.py::get" in page.text and "two/views.py::get" in page.text and "show 1 guessed" in page.text
+
+
+def test_grep_leads_to_each_line_and_keeps_its_form_after_a_bad_pattern(tax, site):
+    assert (
+        "/read?id=src/tax.py::round_cents#L19"
+        in site.get("/grep?pattern=QUANTIZE(&fixed-strings=1&ignore-case=1").links
+    )
+    assert {"tag": "input", "name": "pattern", "value": "quantize("} in site.get("/grep?pattern=quantize(").elements
+
+
+def test_a_block_says_why_it_is_as_it_is(tax, site):
+    tax.replace("src/tax.py", "    tax = Decimal(0)", "    # No float, because it loses cents.\n    tax = Decimal('0')")
+    tax.commit("Start from a string\n\nAuditors asked for it.")
+    text = site.get("/read?id=income_tax").text
+    assert "Auditors asked for it." in text and text.count("No float, because it loses cents.") == 2
+
+
+def test_the_map_shows_valid_and_stale_notes_and_busy_code_without_one(repo, site):
+    repo.write({f"app/{name}.py": f"def {name}():\n    return 1\n" for name in ("hub", "kept", "moved", "quiet")})
+    repo.write({f"use/m{n}.py": "from app.hub import hub\nhub()\n" for n in range(3)})
+    for name in ("kept", "moved"):
+        repo.workspace.note.new("gotcha", name, anchor=f"app/{name}.py::{name}", text="Gives 1.")
+    repo.replace("app/moved.py", "1", "2")
+    for page in map(site.get, ("/", "/overview?folder=app/")):
+        cells = {each["title"]: each["class"] for each in page.having("title") if each["title"].startswith("app/")}
+        assert [(title, kind) for title, kind in cells.items() if kind.startswith("cell")] == [
+            ("app/moved.py: has a stale note", "cell stale"),
+            ("app/hub.py: busy, with no note", "cell bare"),
+            ("app/kept.py: has valid notes", "cell valid"),
+            ("app/quiet.py: no note", "cell none"),
+        ]
+        assert "3 files use hub" in page.text
+
+
+def test_a_save_in_a_drafts_folder_is_a_draft(tax, site):
+    for writer in ("idle", "ann.b c"):
+        folder = Path(kenning.Workspace(tax.root, writer=writer).draft.path().path)
+    (folder / "src" / "vat.py").write_text("RATE = 20\n")
+    assert "+RATE = 20" in site.get("/draft/diff").text and tax.workspace.draft.writers() == ("ann.b c",)
+
+
+@pytest.mark.parametrize(
+    ("edit", "choice", "kept"),
+    [(("b = 2", "b = 3"), 0, "b = 9"), (("b = 2", "b = 3"), 1, "b = 3"), (("a = 1", "a = 0"), 0, "a = 0")],
+)
+def test_the_commands_on_a_stale_drafts_page_settle_it(repo, site, edit, choice, kept):
+    text = "def f():\n    a = 1\n    x()\n    y()\n    b = 2\n"
+    drafted = kenning.Workspace(repo.write({"a.py": text}).root, writer="-w")
+    drafted.draft.write("f", text.replace("b = 2", "b = 9"))
+    repo.replace("a.py", *edit)
+    page = site.get("/draft/diff")
+    assert ("<<<<<<<" in page.text) == (edit[0] == "b = 2")
+    assert repo.run(*page.commands[choice][1:]).returncode == 0
+    assert kept in drafted.read("f").items[0].text and not any(each.stale for each in drafted.draft.list().items)

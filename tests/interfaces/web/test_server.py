@@ -1,15 +1,20 @@
 import json
+import os
+import re
 import signal
+import socket
 import subprocess
+import sys
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
-from repository import KENNING
+from repository import KENNING, note
 
 from kenning.interfaces.commands import COMMANDS
+from kenning.interfaces.web import ports
 from kenning.interfaces.web.pages import PAGES
 from kenning.interfaces.web.server import PageServer
 from kenning.model.errors import BadRequest
@@ -55,7 +60,7 @@ def test_another_site_may_link_to_a_page_but_not_load_it(site):
     assert [status(each) for each in ("document", "script", "iframe", "empty")] == [200, 403, 403, 403]
 
 
-def test_only_get_is_served(site):
+def test_only_get_is_served_but_for_the_packets_form(site):
     assert {site.get("/", method).status for method in ("POST", "PUT", "DELETE")} == {501}
 
 
@@ -79,16 +84,67 @@ def test_each_page_has_the_address_of_a_command():
     assert {page[1:].replace("/", " ") for page in PAGES} - COMMANDS.keys() == {""}
 
 
-def test_only_the_secret_lets_a_reader_in_and_a_cookie_then_keeps_it(site):
-    entrance, bare = site.entrance("/").removeprefix(site.origin), {"Cookie": ""}
-    assert {site.get(each, headers=bare).status for each in ("/", "/?token=", "/?token=0", entrance[:-1])} == {403}
-    reply = site.get(entrance, headers=bare)
-    assert reply.status == 200 and entrance[-40:] not in reply.body
-    assert site.get("/", headers={"Cookie": "a=b; " + reply.headers["Set-Cookie"].partition(";")[0]}).status == 200
+def test_only_the_secret_lets_a_reader_in_and_no_cookie_is_set(tax, site):
+    entrance = site.secret.added_to("/")
+    for address in ("/", "/?token=", "/?token=0", "/?token=%ff", entrance[:-1]):
+        reply = site.get(address, has_secret=False)
+        assert reply.status == 403 and site.secret.value not in reply.sent and tax.root.name not in reply.sent
+    reply = site.get(entrance, has_secret=False)
+    assert reply.status == 200 and "Set-Cookie" not in reply.headers
+
+
+def test_each_link_to_a_page_passes_the_secret_on_and_nothing_else_does(tax, site):
+    tax.write(note("gotcha-x", '[a](http://127.0.0.1:9/) [b](//127.0.0.1:9/) <a href="/x"> <form action="/x">'))
+    page = site.get("/read?id=gotcha-x")
+    links = re.findall('href="([^"]*)"', page.sent)
+    own = [link for link in links if link.startswith("/") and not link.startswith("/static/")]
+    assert "http://127.0.0.1:9/" in links and all(site.secret.value in link.partition("#")[0] for link in own)
+    assert page.sent.count(site.secret.value) == len(own) + 2, "the search form has it twice"
 
 
 def test_the_secret_outlasts_a_restart_and_only_its_user_can_read_it(repo, site):
     with PageServer(str(repo.root), 0) as again:
-        assert site.cookie.endswith(again.secret.value)
+        assert site.secret.value == again.secret.value
         page = again.secret.page_leading_to(again.entrance("/"))
     assert {each.stat().st_mode & 0o077 for each in Path(urlsplit(page).path).parent.glob("*.*")} == {0}
+
+
+def test_a_workspace_keeps_its_address_while_the_usual_port_is_taken_and_after(repo, monkeypatch):
+    def address():
+        with PageServer(str(repo.root), None) as server:
+            return server.entrance("/")
+
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr(ports, "_USUAL", taken.getsockname()[1])
+        first = address()
+        with PageServer(str(repo.root), None):
+            assert address() != first
+        assert address() == first
+    assert address() == first
+
+
+def test_the_packets_form_needs_the_secret_and_this_site(tax, site):
+    def post(text, has_secret=True, **headers):
+        return site.get("/context", "POST", headers, urlencode({"text": text}), has_secret)
+
+    assert post("cents").headers["Location"] == site.secret.added_to("/context?text=cents")
+    assert post("round cents\n" * 9000).having("aria-valuenow")
+    assert post("cents", has_secret=False).status == post("cents", **{"Sec-Fetch-Site": "same-site"}).status == 403
+    assert site.get("/context", "POST", {"Content-Length": "99000000"}).status == 413
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid(), reason="needs Linux, and root to be another user")
+def test_the_secret_is_of_no_use_to_another_user(site, monkeypatch):
+    def status(user):
+        os.seteuid(user)  # A socket belongs to the user who makes it.
+        try:
+            link = socket.socket()
+        finally:
+            os.seteuid(0)
+        with link:
+            link.connect(site.address)
+            link.sendall(f"GET {site.secret.added_to('/search')} HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
+            return int(link.makefile("rb").read().split()[1])
+
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    assert [status(user) for user in (1000, 0, 1001)] == [200, 200, 403]

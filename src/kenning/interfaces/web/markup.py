@@ -1,65 +1,33 @@
-"""The templates' filters. `highlighted` alone returns HTML; all else is plain text, which the templates escape."""
+"""The templates' filters that give plain text, which the templates escape."""
 
-import posixpath
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-
-from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
-from pygments.util import ClassNotFound
+import shlex
 
 from kenning.interfaces.text import counted as plainly_counted
 from kenning.model.ids import folders, split_id
-from kenning.text.lines import split_lines
-from kenning.workspace.serving import body_lines
+from kenning.text.controls import one_line
 
-_LONGEST_HIGHLIGHTED_LINE = 2000
-"""A longer line is minified or data, and some lexers take quadratic time over one."""
-_HUNK = re.compile(r"@@ -\d+(?:,(\d+))? ")
-_CHANGES = {"+": "added", "-": "removed", "@": "hunk"}
+_GIST = 500
+"""A note's first paragraphs are shown until they have so many characters."""
 
 
-def highlighted(text: str, path: str) -> list[Markup]:
-    """Each line of a text as HTML, coloured for the language of its file."""
-    lines = split_lines(text)
-    is_plain = any(len(line) > _LONGEST_HIGHLIGHTED_LINE for line in lines)
-    lexer = _lexer("" if is_plain else posixpath.basename(path))
-    html = highlight("\n".join(lines) + "\n", lexer, HtmlFormatter(nowrap=True))
-    return [Markup(line) for line in html.split("\n")[: len(lines)]]
+def command(name: str, /, *arguments: str, **flags: str) -> str:
+    """A command to paste into a shell. A repository chooses its ids, so each is quoted and none can pass for a flag."""
+    options = [
+        word
+        for flag, value in flags.items()
+        for word in ([f"--{flag}={value}"] if value.startswith("-") else [f"--{flag}", value])
+    ]
+    is_dashed = any(each.startswith("-") for each in arguments)
+    words = [*options, "--", *arguments] if is_dashed else [*arguments, *options]
+    return one_line(f"kenning {name} {shlex.join(words)}".rstrip())
 
 
-@lru_cache(maxsize=256)
-def _lexer(name: str) -> Lexer:
-    try:
-        return get_lexer_for_filename(name, stripnl=False)
-    except ClassNotFound:
-        return get_lexer_by_name("text", stripnl=False)
-
-
-def diff_lines(patch: str) -> Iterator[tuple[str, str]]:
-    """Each line of a diff, after what it is: `file`, `hunk`, `added`, `removed` or `same`."""
-    lines, old_left = iter(split_lines(patch)), 0
-    for line in lines:
-        # Inside a hunk, `--- x` is the removal of the line `-- x`. A hunk with no counts runs to the end.
-        if line.startswith("--- ") and not old_left:
-            new = next(lines, "+++ /dev/null")
-            yield "file", (line if new == "+++ /dev/null" else new)[len("+++ b/") :]
-            continue
-        if line.startswith("@@"):
-            hunk = _HUNK.match(line)
-            old_left = int(hunk[1] or 1) if hunk else len(patch)
-        elif line.startswith((" ", "-")):
-            old_left -= 1
-        yield _CHANGES.get(line[:1], "same"), line
-
-
-def note_body(text: str) -> str:
-    """A note without its front matter and title."""
-    return re.sub(r"\A\s*# .*", "", "\n".join(body_lines(text))).strip()
+def gist(body: str) -> str:
+    """The start of a note, up to the end of a paragraph, or to a heading that follows some prose."""
+    heading = re.search(r"(?m)^[^#\n].*\n+(?=##+ )", body)
+    ends = [body.rstrip().find("\n\n", _GIST), heading.end() if heading else -1]
+    return body[: min((end for end in ends if end > 0), default=None)]
 
 
 def short_name(id: str) -> str:
@@ -73,11 +41,33 @@ def label(id: str) -> str:
     return short_name(id) if split_id(id)[1] else "/".join(id.split("/")[-2:])
 
 
+def distinct_labels(ids: list[str]) -> dict[str, str]:
+    """A label for each id. Those that would share one get as much of their paths as tells them apart."""
+
+    def ending(id: str, depth: int) -> str:
+        path, separator, rest = split_id(id)
+        return "/".join(path.split("/")[-depth:]) + separator + rest
+
+    labels = {id: label(id) for id in ids}
+    for shared in set(labels.values()):
+        alike = [id for id, each in labels.items() if each == shared]
+        depth = 1
+        while len({ending(id, depth) for id in alike}) < len(alike):
+            depth += 1
+        labels |= {id: ending(id, depth) for id in alike if len(alike) > 1}
+    return labels
+
+
 def crumbs(path: str) -> list[str]:
     """The ids that lead to a path, ending with its own."""
     return [*reversed(list(folders(path))), path]
 
 
+def thousands(count: int) -> str:
+    """A page, unlike a command, separates thousands."""
+    return f"{count:,}"
+
+
 def counted(count: int, noun: str) -> str:
-    """A number of things. A page, unlike a command, separates thousands."""
+    """A number of things."""
     return plainly_counted(count, noun, ",")

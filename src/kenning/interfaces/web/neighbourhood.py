@@ -1,13 +1,13 @@
-"""One side of a block's graph, in few enough nodes to read. Many neighbours are grouped by file and folder."""
+"""A block's graph, in few enough nodes to read. Many neighbours are grouped by file and folder."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from kenning import Ref
 from kenning.interfaces.web.addresses import PageRequest, address
-from kenning.interfaces.web.markup import counted, label
+from kenning.interfaces.web.markup import counted, distinct_labels
 from kenning.model.ids import folders
 
 MAX_NODES = 12
@@ -29,6 +29,9 @@ class Neighbour:
     rules: str
     certain: int
     guessed: int
+    id: str = ""
+    line: int | None = None
+    """For one block, its id, and the line of its first edge: in that block if the edge comes in, else in the centre."""
 
 
 @dataclass(frozen=True)
@@ -40,23 +43,46 @@ class GraphSide:
     nodes: tuple[Neighbour, ...]
 
 
-def side(way: str, edges: Group, request: PageRequest) -> GraphSide:
-    """Draw the edges that the request keeps. Each group leads to the same graph with only that group on this side."""
-    relation, under, skip = request.text("rel"), request.text(f"{way}_under"), request.number(f"{way}_skip", 0)
-    kept = [
-        edge
-        for edge in edges
-        if relation in ("", edge.rel)
-        and (edge.certain or not request.text("certain"))
-        and (not under or under in _places(edge))
-    ]
-    groups = _grouped(kept)[skip:]
-    shown = groups if len(groups) <= MAX_NODES else groups[: MAX_NODES - 1]
-    nodes = [_node(group, way, request) for group in shown]
-    if rest := [edge for group in groups[len(shown) :] for edge in group]:
-        onward = request.but(**{f"{way}_skip": skip + len(shown)})
-        nodes.append(_with_edges(counted(_size(rest), "more block"), "", "group", onward, rest))
-    return GraphSide(way, len(kept), tuple(nodes))
+class Neighbourhood:
+    """The edges that come `in` and go `out`, as a request narrows them."""
+
+    def __init__(self, ways: Mapping[str, Group], request: PageRequest) -> None:
+        self._ways, self._request = ways, request
+        self.has_edges = any(ways.values())
+
+    def relations(self) -> list[tuple[str, int]]:
+        """How many edges each relation would show, under the other filters."""
+        kept = (edge for way in self._ways for edge in self._kept(way, "", self._request.text("certain")))
+        return Counter(edge.rel for edge in kept).most_common()
+
+    def guesses(self) -> int:
+        """How many guesses there are to hide or show, under the other filters."""
+        return sum(not edge.certain for way in self._ways for edge in self._kept(way, self._request.text("rel"), ""))
+
+    def sides(self) -> list[GraphSide]:
+        """Each group leads to the same graph with only that group on its side."""
+        return [self._side(way) for way in self._ways]
+
+    def _kept(self, way: str, relation: str, only_certain: str) -> Group:
+        under = self._request.text(f"{way}_under")
+        return [
+            edge
+            for edge in self._ways[way]
+            if relation in ("", edge.rel)
+            and (edge.certain or not only_certain)
+            and (not under or under in _places(edge))
+        ]
+
+    def _side(self, way: str) -> GraphSide:
+        request, skip = self._request, self._request.number(f"{way}_skip", 0)
+        groups = _grouped(self._kept(way, request.text("rel"), request.text("certain")))[skip:]
+        shown = groups if len(groups) <= MAX_NODES else groups[: MAX_NODES - 1]
+        labels = distinct_labels([group[0].id for group in shown if _size(group) == 1])
+        nodes = [_node(group, way, request, labels) for group in shown]
+        if rest := [edge for group in groups[len(shown) :] for edge in group]:
+            onward = request.but(**{f"{way}_skip": skip + len(shown)})
+            nodes.append(_with_edges(counted(_size(rest), "more block"), "", "group", onward, rest))
+        return GraphSide(way, sum(map(len, groups)), tuple(nodes))
 
 
 def _grouped(edges: Group) -> list[Group]:
@@ -100,11 +126,12 @@ def _size(edges: Group) -> int:
     return len({edge.id for edge in edges})
 
 
-def _node(edges: Group, way: str, request: PageRequest) -> Neighbour:
+def _node(edges: Group, way: str, request: PageRequest, labels: Mapping[str, str]) -> Neighbour:
     if _size(edges) == 1:
-        far = edges[0]
-        recentred = address("/refs", id=far.id, certain=request.text("certain"))
-        return _with_edges(label(far.id), far.path, far.kind, recentred, edges)
+        far, line = edges[0], min((edge.line for edge in edges if edge.line), default=None)
+        fields = {"certain": request.text("certain"), "line": line if way == "in" else None, **request.state}
+        node = _with_edges(labels[far.id], far.path, far.kind, address("/refs", id=far.id, **fields), edges)
+        return replace(node, id=far.id, line=line)
     place = _shared(edges)[-1]
     return _with_edges(
         place, counted(_size(edges), "block"), "group", request.but(**{f"{way}_under": place, f"{way}_skip": 0}), edges

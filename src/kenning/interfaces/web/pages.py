@@ -2,47 +2,68 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
-from kenning import AmbiguousId, Packet, Reading, Ref
+from kenning import AmbiguousId, KenningError, Packet, Reading, Ref
 from kenning.interfaces.web.addresses import PageRequest
-from kenning.interfaces.web.neighbourhood import side
-from kenning.model.blocks import Kind
+from kenning.interfaces.web.neighbourhood import Neighbourhood
 from kenning.text.tokens import estimate
-from kenning.workspace import Workspace
+from kenning.workspace import Workspace, viewing
 from kenning.workspace.serving import at_once
+
+_OVERVIEW_BUDGET = 2400
+"""Enough for sixteen parts."""
 
 
 class WebPage:
-    """A template's name, and the values that it shows."""
+    """A template's name, and the values that it shows. With an `error`, it is a form that keeps what was typed."""
 
-    def __init__(self, template: str, **values: object) -> None:
-        self.template = template
-        self.values = values
+    def __init__(self, template: str, error: KenningError | None = None, **values: object) -> None:
+        self.template, self.error, self.values = template, error, values
 
 
 View = Callable[[Workspace, PageRequest], WebPage]
 
 
-def _home(workspace: Workspace, request: PageRequest) -> WebPage:
-    return WebPage(
-        "home",
-        status=workspace.status(limit=1),
-        report=workspace.check(limit=1),
-        outline=workspace.outline(limit=40),
-        notes=workspace.note.list(limit=8),
-    )
+def _overview(workspace: Workspace, request: PageRequest) -> WebPage:
+    overview = workspace.overview(request.text("folder") or None, budget=request.number("budget", _OVERVIEW_BUDGET))
+    regions = viewing.regions(workspace, overview.folder, [part.path for part in overview.parts])
+    notes = workspace.note.list(for_=() if overview.folder == "./" else overview.folder, limit=None).items
+    return WebPage("home", overview=overview, regions=regions, notes=notes)
+
+
+def _review(workspace: Workspace, request: PageRequest) -> WebPage:
+    rev, staged = request.text("rev") or None, bool(request.text("staged"))
+    review, diff = viewing.annotated_review(workspace, rev, staged, request.limit(15))
+    return WebPage("review", review=review, diff=diff)
 
 
 def _folder(workspace: Workspace, request: PageRequest) -> WebPage:
     path = request.text("id") or "./"
-    outline = workspace.outline(path, limit=request.limit(60))
-    return WebPage("folder", path=path, outline=outline, notes=workspace.note.list(for_=path, limit=request.limit(20)))
+    entries = viewing.entries(workspace, path)
+    shown, notes = entries[: request.limit(1000)], workspace.note.list(for_=path, limit=request.limit(20))
+    return WebPage("folder", path=path.rstrip("/") + "/", entries=shown, more=len(entries) - len(shown), notes=notes)
 
 
 def _search(workspace: Workspace, request: PageRequest) -> WebPage:
     text, kind, path = request.text("text"), request.text("kind"), request.text("path")
     hits = workspace.search(text, kind=kind or (), path=path or (), limit=request.number("limit", 25)) if text else None
-    return WebPage("search", hits=hits, kinds=list(Kind))
+    return WebPage("search", hits=hits)
+
+
+def _grep(workspace: Workspace, request: PageRequest) -> WebPage:
+    if not request.text("pattern"):
+        return WebPage("grep", found=None)
+    found = workspace.grep(
+        request.text("pattern"),
+        path=request.text("path") or (),
+        kind=request.text("kind") or (),
+        fixed_strings=bool(request.text("fixed-strings")),
+        ignore_case=bool(request.text("ignore-case")),
+        word_regexp=bool(request.text("word-regexp")),
+        limit=request.number("limit", 100),
+    )
+    return WebPage("grep", found=found)
 
 
 def _block(workspace: Workspace, request: PageRequest) -> WebPage:
@@ -52,10 +73,11 @@ def _block(workspace: Workspace, request: PageRequest) -> WebPage:
         "block",
         block=block,
         notes=notes,
-        texts=_texts(workspace, [note.id for note in notes.items if note.id != block.id]),
-        outline=workspace.outline(block.id, depth=1, limit=request.limit(40)),
+        documents=viewing.documents(workspace, [block.id, *(note.id for note in notes.items)]),
+        outline=workspace.outline(block.id, limit=None).items[1:],
         incoming=workspace.refs(block.id, limit=request.limit(15)),
         outgoing=workspace.refs(block.id, out=True, limit=request.limit(15)),
+        why=workspace.why(block.id, limit=request.limit(5)),
         log=workspace.log(block.id, limit=request.limit(8)),
     )
 
@@ -68,10 +90,6 @@ def _named(workspace: Workspace, name: str, limit: int | None) -> Reading:
     return workspace.read(first.id, limit=limit).items[0] if first.partial else first
 
 
-def _texts(workspace: Workspace, notes: list[str]) -> dict[str, str]:
-    return {note.id: note.text for note in workspace.read(*notes, limit=100).items} if notes else {}
-
-
 def _change(workspace: Workspace, request: PageRequest) -> WebPage:
     old, new = request.text("old") or None, request.text("new") or None
     return WebPage("change", diff=workspace.diff(old, new, for_=request.text("for") or (), limit=request.limit(40)))
@@ -80,9 +98,8 @@ def _change(workspace: Workspace, request: PageRequest) -> WebPage:
 def _graph(workspace: Workspace, request: PageRequest) -> WebPage:
     block = _named(workspace, request.text("id"), 1)
     ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
-    relations = Counter(edge.rel for edges in ways.values() for edge in edges)
-    sides = [side(way, edges, request) for way, edges in ways.items()]
-    return WebPage("graph", block=block, sides=sides, relations=relations.most_common())
+    graph = Neighbourhood(ways, request)
+    return WebPage("graph", block=block, graph=graph, sides=graph.sides(), line=request.number("line", 0))
 
 
 def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
@@ -91,24 +108,24 @@ def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
 
 
 def _notes(workspace: Workspace, request: PageRequest) -> WebPage:
-    notes = workspace.note.list(freshness=request.text("freshness") or (), limit=request.limit(100))
-    return WebPage("notes", notes=notes, report=workspace.check(limit=1))
+    notes = workspace.note.list(freshness=request.text("freshness") or (), limit=request.limit(200))
+    return WebPage(
+        "notes", notes=notes, counts=Counter(note.freshness for note in workspace.note.list(limit=None).items)
+    )
 
 
-def _stale(workspace: Workspace, request: PageRequest) -> WebPage:
+def _check(workspace: Workspace, request: PageRequest) -> WebPage:
     report = workspace.check(limit=request.limit(50))
-    notes = {note.id: note for note in workspace.note.list(limit=None).items}
-    texts = _texts(workspace, [problem.id for problem in report.items if problem.id in notes])
-    return WebPage("stale", report=report, notes=notes, texts=texts)
+    return WebPage("check", report=report, documents=viewing.documents(workspace, (each.id for each in report.items)))
 
 
 def _packet(workspace: Workspace, request: PageRequest) -> WebPage:
     text, target, diff = request.text("text"), request.text("for"), request.text("diff")
-    budget = request.number("budget", 8000)
     if not (text or target or diff):
-        return WebPage("packet", packet=None, budget=budget)
+        return WebPage("packet", packet=None)
+    budget = request.number("budget", 8000)
     packet = workspace.context(text or None, for_=target or (), diff=diff or None, budget=budget)
-    return WebPage("packet", packet=packet, budget=budget, shares=_shares(packet))
+    return WebPage("packet", packet=packet, shares=_shares(packet))
 
 
 def _shares(packet: Packet) -> dict[str, int]:
@@ -122,24 +139,47 @@ def _shares(packet: Packet) -> dict[str, int]:
 def _drafts(workspace: Workspace, request: PageRequest) -> WebPage:
     writers = workspace.draft.writers()
     writer = request.text("writer") or next(iter(writers), None)
-    diff = Workspace(workspace.root, writer=writer).draft.diff(limit=request.limit(1000)) if writer else None
-    return WebPage("drafts", writers=writers, writer=writer, diff=diff)
+    if not writer:
+        return WebPage("drafts", writers=writers, writer=None, changes=())
+
+    def page(drafted: Workspace) -> WebPage:
+        changes = drafted.draft.list(limit=None).items
+        diff = viewing.annotated_draft(drafted, {change.path for change in changes}, request.limit(15))
+        chosen = replace(request, fields=request.fields | {"writer": writer})
+        return WebPage("drafts", request=chosen, writers=writers, writer=writer, changes=changes, diff=diff)
+
+    return at_once(Workspace(workspace.root, writer=writer), page)
 
 
 def _at_once(view: View) -> View:
     return lambda workspace, request: at_once(workspace, lambda held: view(held, request))
 
 
+def _form(template: str, view: View) -> View:
+    """A request that fails comes back to its form."""
+
+    def page(workspace: Workspace, request: PageRequest) -> WebPage:
+        try:
+            return view(workspace, request)
+        except KenningError as error:
+            return WebPage(template, error)
+
+    return page
+
+
 PAGES: dict[str, View] = {
-    "/": _at_once(_home),
+    "/": _at_once(_overview),
+    "/overview": _at_once(_overview),
+    "/review": _form("review", _review),
     "/outline": _at_once(_folder),
-    "/search": _search,
+    "/search": _form("search", _search),
+    "/grep": _form("grep", _grep),
     "/read": _at_once(_block),
     "/diff": _change,
     "/refs": _at_once(_graph),
     "/note/list": _at_once(_notes),
-    "/check": _at_once(_stale),
-    "/context": _packet,
+    "/check": _at_once(_check),
+    "/context": _form("packet", _packet),
     "/draft/diff": _drafts,
 }
 """Each address is that of the command whose answer the page is built on, and its fields are that command's."""

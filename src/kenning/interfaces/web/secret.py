@@ -1,4 +1,7 @@
-"""The secret that keeps a machine's other users out of the view. It is kept, so that bookmarks outlast a restart."""
+"""The secret that keeps a machine's other users out of the view. It is kept, so that bookmarks outlast a restart.
+
+It travels in addresses, and never in a cookie, which a browser would send to every other port of this machine.
+"""
 
 import os
 import re
@@ -7,7 +10,12 @@ from contextlib import suppress
 from html import escape
 from pathlib import Path
 
+from kenning.interfaces.web.addresses import TOKEN
 from kenning.workspace.serving import private_file, write_private
+
+_OWN_LINK = re.compile(r' (?:href|action)="(?!/static/)/[^"#]*')
+_QUERY_FORM = re.compile(r'<form (?![^>]*method="post").*?(?=</form>)', re.DOTALL)
+"""Such a form's fields replace the query of its `action`."""
 
 
 class Secret:
@@ -15,13 +23,22 @@ class Secret:
 
     def __init__(self, root: str) -> None:
         self._file = Path(private_file(root, ".view"))
-        self.cookie = f"kenning-{self._file.stem}"
-        """Browsers send a cookie to every port of a host, so each workspace has one of its own."""
+        self.name = self._file.stem
+        """What a browser keeps it under, since workspaces can take turns on one port."""
         self.value = self._read() or self._make()
 
-    def is_among(self, offered: list[str]) -> bool:
-        """Whether one of some strings is the secret."""
-        return any(secrets.compare_digest(each.encode(errors="replace"), self.value.encode()) for each in offered)
+    def matches(self, offered: str) -> bool:
+        """Whether a string is the secret."""
+        return secrets.compare_digest(offered.encode(errors="replace"), self.value.encode())
+
+    def added_to(self, address: str, joiner: str = "&") -> str:
+        """An address that lets a reader in."""
+        return f"{address}{joiner if '?' in address else '?'}{TOKEN}={self.value}"
+
+    def passed_on(self, html: str) -> str:
+        """A page whose links and forms have the secret if they lead to another. Escaped text cannot pose as one."""
+        html = _OWN_LINK.sub(lambda link: self.added_to(link[0], "&amp;"), html)
+        return _QUERY_FORM.sub(rf'\g<0><input type="hidden" name="{TOKEN}" value="{self.value}">', html)
 
     def page_leading_to(self, address: str) -> str:
         """The address of a private file that leads on to one with the secret. All users can read a command line."""

@@ -1,4 +1,4 @@
-"""The HTTP server. It answers GET, on loopback, to a browser that came there on purpose and has the secret."""
+"""The HTTP server. It only reads, on loopback, for a browser that came there on purpose and has the secret."""
 
 import re
 import sys
@@ -8,15 +8,18 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
 from kenning.interfaces.web.addresses import PageRequest
+from kenning.interfaces.web.peers import is_stranger
+from kenning.interfaces.web.ports import Ports
 from kenning.interfaces.web.secret import Secret
-from kenning.interfaces.web.site import Response, respond
+from kenning.interfaces.web.site import Response, asset, locked, respond
 from kenning.model.errors import BadRequest
 from kenning.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
-_USUAL_PORT = 7411
-_TOKEN = "token"
-_COOKIE_TERMS = f"Path=/; Max-Age={365 * 24 * 3600}; HttpOnly; SameSite=Lax"
+_LONGEST_FORM = 30_000_000
+"""In bytes, as a browser encodes it: a log of about ten megabytes."""
+_LONGEST_ADDRESS = 4000
+"""A form that fits in so many characters is sent on to an address, which can be reloaded and bookmarked."""
 _IDLE_SECONDS = 60
 """Each connection holds a thread, and browsers open some that they never use."""
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
@@ -41,9 +44,12 @@ class PageServer(ThreadingTCPServer):
     def __init__(self, root: str, port: int | None) -> None:
         self.workspace = Workspace(root)
         self.secret = Secret(root)
-        for candidate in (_USUAL_PORT, 0) if port is None else (port,):
+        ports = Ports(root)
+        for candidate in ports if port is None else (port,):
             with suppress(OSError, OverflowError):
                 super().__init__((_LOOPBACK, candidate), _Handler)
+                if port is None:
+                    ports.keep(candidate)
                 return
         raise BadRequest(f"cannot listen on port {candidate}: it is taken or not allowed; use --port 0 for a free one")
 
@@ -54,33 +60,67 @@ class PageServer(ThreadingTCPServer):
 
     def entrance(self, address: str) -> str:
         """The whole address of a page, with the secret."""
-        return f"{self.origin}{address}{'&' if '?' in address else '?'}{_TOKEN}={self.secret.value}"
+        return self.origin + self.secret.added_to(address)
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: PageServer
     timeout = _IDLE_SECONDS
+    responses = BaseHTTPRequestHandler.responses | {  # type: ignore[operator]
+        HTTPStatus.REQUEST_URI_TOO_LONG: ("Too long", "No address holds so much; paste it into the form at /context")
+    }
 
     def handle(self) -> None:
         with suppress(ConnectionError):  # The reader has gone on to another page.
             super().handle()
 
     def do_GET(self) -> None:
-        request, secret = PageRequest.parse(self.path), self.server.secret
-        cookies = re.findall(rf"(?:^|; *){secret.cookie}=(\w+)", "; ".join(self.headers.get_all("Cookie", [])))
-        if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
-            self._refuse(f"Kenning answers only at {self.server.origin}")
-        elif self._is_embedded_elsewhere():
-            self._refuse("Another site may link to these pages, but not load them")
-        elif not secret.is_among([request.fields.pop(_TOKEN, ""), *cookies]):
-            self._refuse("Open the address that `kenning view` printed, which has a secret in it")
+        request = PageRequest.parse(self.path)
+        if response := self._refusal() or asset(request.page) or self._lock(request):
+            self._send(response)
         else:
-            try:
-                response = respond(self.server.workspace, request)
-            except Exception:
-                self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain="The terminal of `kenning view` says why")
-                raise
-            self._send(response, f"{secret.cookie}={secret.value}; {_COOKIE_TERMS}")
+            self._answer(request)
+
+    def do_POST(self) -> None:
+        """Only the packet's form is posted, since a log does not fit in an address. It changes no more than a GET."""
+        request, length = PageRequest.parse(self.path), self.headers.get("Content-Length", "")
+        if request.page != "/context":
+            self.send_error(HTTPStatus.NOT_IMPLEMENTED, explain="The view only reads")
+        elif refusal := self._refusal() or self._lock(request):
+            self._send(refusal)
+        elif not re.fullmatch("[0-9]{1,12}", length) or int(length) > _LONGEST_FORM:
+            self.send_error(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, explain="A form must state a length of up to 30 MB")
+        else:
+            request = request.with_form(self.rfile.read(int(length)).decode(errors="replace"))
+            if len(address := request.but()) > _LONGEST_ADDRESS:
+                self._answer(request)
+            else:
+                self._send(Response(HTTPStatus.SEE_OTHER, "text/plain", ""), self.server.secret.added_to(address))
+
+    def _refusal(self) -> Response | None:
+        """For a request that not even the secret would let in."""
+        is_foreign = self.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
+            reason = f"Kenning answers only at {self.server.origin}"
+        elif is_foreign and (self.command, self.headers.get("Sec-Fetch-Dest")) != ("GET", "document"):
+            reason = "Another site may link to these pages, but not load them"
+        elif is_stranger(self.connection):
+            reason = "This view is another user's. Run `kenning view` for your own"
+        else:
+            return None
+        return Response(HTTPStatus.FORBIDDEN, "text/plain", reason)
+
+    def _lock(self, request: PageRequest) -> Response | None:
+        """For a request without the secret."""
+        return None if self.server.secret.matches(request.token) else locked(self.server.secret)
+
+    def _answer(self, request: PageRequest) -> None:
+        try:
+            response = respond(self.server.workspace, request, self.server.secret)
+        except Exception:
+            self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain="The terminal of `kenning view` says why")
+            raise
+        self._send(response)
 
     def end_headers(self) -> None:
         """Here, so that the refusals that `http.server` writes have the policy too."""
@@ -91,18 +131,12 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, format: str, *args: object) -> None:
         """Requests are not worth a line each."""
 
-    def _is_embedded_elsewhere(self) -> bool:
-        is_foreign = self.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-        return is_foreign and self.headers.get("Sec-Fetch-Dest") != "document"
-
-    def _refuse(self, reason: str) -> None:
-        self._send(Response(HTTPStatus.FORBIDDEN, "text/plain", reason.encode()))
-
-    def _send(self, response: Response, cookie: str | None = None) -> None:
+    def _send(self, response: Response, location: str | None = None) -> None:
+        body = response.text.encode(errors="backslashreplace")
         self.send_response(response.status)
-        if cookie:
-            self.send_header("Set-Cookie", cookie)
+        if location:
+            self.send_header("Location", location)
         self.send_header("Content-Type", f"{response.media_type}; charset=utf-8")
-        self.send_header("Content-Length", str(len(response.body)))
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(response.body)
+        self.wfile.write(body)

@@ -1,17 +1,21 @@
 """Turns a request into a response: an asset, a rendered page, or an error that says what to do next."""
 
-import shlex
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kenning.interfaces.web import markup
-from kenning.interfaces.web.addresses import PageRequest, address, address_of
+from kenning.interfaces.web import highlighting, markup
+from kenning.interfaces.web.addresses import PageRequest, address
+from kenning.interfaces.web.markdown import rendered
 from kenning.interfaces.web.pages import PAGES, WebPage
-from kenning.model.errors import KenningError, Refused, UnknownId
+from kenning.interfaces.web.remedies import OF_FRESHNESS, remedy
+from kenning.interfaces.web.secret import Secret
+from kenning.model.blocks import Kind
+from kenning.model.errors import BadRequest, KenningError, Refused, UnknownId
 from kenning.workspace import Workspace
+from kenning.workspace.viewing import NoteDocument
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _ASSETS = {
@@ -25,16 +29,18 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(address=address, address_of=address_of)
+_TEMPLATES.globals.update(
+    address=address, command=markup.command, kinds=list(Kind), of_freshness=OF_FRESHNESS, remedy=remedy
+)
 _TEMPLATES.filters.update(
     counted=markup.counted,
     crumbs=markup.crumbs,
-    diff_lines=markup.diff_lines,
-    highlighted=markup.highlighted,
+    diff_rows=highlighting.diff_rows,
+    gist=markup.gist,
+    highlighted=highlighting.highlighted,
     label=markup.label,
-    note_body=markup.note_body,
-    shell_line=shlex.join,
     short_name=markup.short_name,
+    thousands=markup.thousands,
 )
 
 
@@ -44,29 +50,50 @@ class Response:
 
     status: HTTPStatus
     media_type: str
-    body: bytes
+    text: str
 
 
-def respond(workspace: Workspace, request: PageRequest) -> Response:
-    """Answer one request."""
-    if asset := _ASSETS.get(request.page):
-        return Response(HTTPStatus.OK, _MEDIA_TYPES[asset.suffix], asset.read_bytes())
-    status, page = _page(workspace, request)
-    template = _TEMPLATES.get_template(f"{page.template}.html")
-    html = template.render(page.values, request=request, project=Path(workspace.root).name)
-    return Response(status, "text/html", html.encode(errors="backslashreplace"))
+class _NoPage(BadRequest):
+    """An address that is no page's."""
 
 
-def _page(workspace: Workspace, request: PageRequest) -> tuple[HTTPStatus, WebPage]:
-    if request.page not in PAGES:
-        return HTTPStatus.NOT_FOUND, WebPage("error", message="there is no page at this address", details={})
+def asset(address: str) -> Response | None:
+    """One of the package's own files, which need no secret."""
+    file = _ASSETS.get(address)
+    return Response(HTTPStatus.OK, _MEDIA_TYPES[file.suffix], file.read_text("utf-8")) if file else None
+
+
+def locked(secret: Secret) -> Response:
+    """The page for a request without the secret. A browser that has kept that comes straight back with it."""
+    html = _TEMPLATES.get_template("refused.html").render(secret_name=secret.name)
+    return Response(HTTPStatus.FORBIDDEN, "text/html", html)
+
+
+def respond(workspace: Workspace, request: PageRequest, secret: Secret) -> Response:
+    """The page for a reader who has been let in."""
+    page = _page(workspace, request)
+
+    def markdown(text: str, document: NoteDocument) -> str:
+        return rendered(text, lambda name: request.to(document.targets[name]) if name in document.targets else None)
+
+    shared = {"request": request, "project": Path(workspace.root).name, "error": page.error, "markdown": markdown}
+    html = _TEMPLATES.get_template(f"{page.template}.html").render(shared | page.values, secret_name=secret.name)
+    status = _status_of(page.error) if page.error else HTTPStatus.OK
+    return Response(status, "text/html", secret.passed_on(html))
+
+
+def _page(workspace: Workspace, request: PageRequest) -> WebPage:
     try:
-        return HTTPStatus.OK, PAGES[request.page](workspace, request)
+        if request.page not in PAGES:
+            raise _NoPage("there is no page at this address")
+        if request.state:
+            workspace = Workspace(workspace.root, at=request.state.get("at"), writer=request.state.get("writer"))
+        return PAGES[request.page](workspace, request)
     except KenningError as error:
-        return _status_of(error), WebPage("error", message=str(error), details=error.details)
+        return WebPage("error", error)
 
 
 def _status_of(error: KenningError) -> HTTPStatus:
-    if isinstance(error, UnknownId):
+    if isinstance(error, UnknownId | _NoPage):
         return HTTPStatus.NOT_FOUND
     return HTTPStatus.FORBIDDEN if isinstance(error, Refused) else HTTPStatus.BAD_REQUEST

@@ -1,4 +1,4 @@
-// The theme and the keys. Every page works without them.
+// The theme, the keys, copying, and the marking of a line. Every page can be read without them.
 
 const root = document.documentElement;
 root.dataset.theme = localStorage.getItem("theme") ?? "";
@@ -8,17 +8,62 @@ function switchTheme() {
   const next = (root.dataset.theme || system) === "dark" ? "light" : "dark";
   root.dataset.theme = next === system ? "" : next; // Back at the system's theme, follow the system again.
   localStorage.setItem("theme", root.dataset.theme);
-  dispatchEvent(new Event("themechange"));
+}
+
+async function copy(button) {
+  const command = button.previousElementSibling;
+  getSelection().selectAllChildren(command); // So that a key copies it, if the browser refuses to.
+  await navigator.clipboard.writeText(command.textContent);
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+// A server never sees `#L1500`, so a line that this page lacks is sought on the page of the whole file.
+function showLine() {
+  if (!/^#L\d+$/.test(location.hash)) return;
+  const line = document.getElementById(location.hash.slice(1));
+  const whole = document.getElementById("whole");
+  if (line) {
+    line.closest("details")?.setAttribute("open", "");
+    line.scrollIntoView({ block: "center" });
+  } else if (whole) {
+    location.replace(whole.href + location.hash);
+  }
+}
+
+// Leaves the rows that have what is typed, and chooses the one that is most nearly named so.
+function find(finder) {
+  const typed = finder.value.trim().toLowerCase();
+  const rows = [...document.getElementById(finder.dataset.finds).children];
+  const name = (row) => (row.dataset.name ?? "").toLowerCase();
+  const lastPart = (row) => name(row).split(/[./](?=.)/).pop();
+  for (const row of rows) row.hidden = !name(row).includes(typed);
+  const left = rows.filter((row) => !row.hidden);
+  const exact = left.find((row) => name(row) === typed) ?? left.find((row) => lastPart(row) === typed);
+  choose(rows, typed && (exact ?? left.find((row) => lastPart(row).startsWith(typed)) ?? left[0]));
+}
+
+function choose(rows, chosen) {
+  for (const row of rows) row.classList.toggle("chosen", row === chosen);
+  if (chosen) chosen.scrollIntoView({ block: "nearest" });
+}
+
+function steer(finder, key) {
+  const rows = [...document.getElementById(finder.dataset.finds).children].filter((row) => !row.hidden);
+  const at = rows.findIndex((row) => row.classList.contains("chosen"));
+  if (key === "Enter") rows[at]?.querySelector("a").click();
+  else choose(rows, rows[at + (key === "ArrowDown" ? 1 : -1)] ?? rows[at]);
 }
 
 function step(by) {
-  const items = [...document.querySelectorAll("[data-item]")];
+  const items = [...document.querySelectorAll("[data-item]")].filter((item) => item.checkVisibility());
   const at = items.indexOf(document.activeElement);
-  items[at < 0 ? 0 : at + by]?.focus();
+  const firstInView = items.find((item) => item.getBoundingClientRect().top >= 0);
+  (at < 0 ? firstInView : items[at + by])?.focus();
 }
 
 function press(control) {
-  if (control instanceof HTMLInputElement) {
+  if (control.matches("input, textarea")) {
     control.focus();
     control.select();
   } else {
@@ -26,20 +71,32 @@ function press(control) {
   }
 }
 
-addEventListener("click", (event) => {
-  if (event.target.id === "theme") switchTheme();
-});
+// Each of these two says whether it has used the key.
+function keyInField({ target, key, ctrlKey, metaKey }) {
+  if (key === "Escape") target.blur();
+  else if (key === "Enter" && (ctrlKey || metaKey) && target.form) target.form.requestSubmit();
+  else if (target.dataset.finds && ["Enter", "ArrowDown", "ArrowUp"].includes(key)) steer(target, key);
+  else return false;
+  return true;
+}
+
+function keyOnPage({ key, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey) return false;
+  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (control) press(control);
+  else if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
+  else return false;
+  return true;
+}
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, select")) {
-    if (event.key === "Escape") event.target.blur();
-    return;
-  }
-  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
-  if (control) press(control);
-  else if (event.key === "j") step(1);
-  else if (event.key === "k") step(-1);
-  else return;
-  event.preventDefault();
+  const handle = event.target.matches("input, select, textarea") ? keyInField : keyOnPage;
+  if (handle(event)) event.preventDefault();
 });
+addEventListener("click", ({ target }) => {
+  if (target.id === "theme") switchTheme();
+  if (target.matches("[data-copy]")) copy(target);
+});
+addEventListener("input", ({ target }) => target.dataset.finds && find(target));
+addEventListener("load", showLine);
+addEventListener("hashchange", showLine);

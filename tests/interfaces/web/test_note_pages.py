@@ -1,0 +1,95 @@
+import re
+
+import pytest
+from repository import PROJECT, note
+
+from kenning.interfaces.web import remedies
+from kenning.interfaces.web.markdown import rendered
+
+
+def test_a_note_is_a_document_whose_links_work(tax, site):
+    body = """
+        **Always** `round_cents`, as [the manual](../../docs/tax.md#rounding) and [[decision-other|this]] say.
+        See [[Flat rates]], [[tax#Marginal rates]], [the tests](/tests) and [a lost page](lost.md).
+        """
+    tax.write(note("gotcha-x", body) | note("decision-other") | note("decision-flat", title="Flat rates"))
+    page = site.get("/read?id=gotcha-x")
+    document = page.body.partition('<div class="prose">')[2].partition("</article>")[0]
+    links = re.findall('href="([^"]+)"', document)
+    assert "<strong>Always</strong>" in document and [link.partition("=")[2] for link in links] == [
+        *("src/tax.py::round_cents", "docs/tax.md%23rounding", "decision-other", "decision-flat"),
+        *("docs/tax.md%23marginal-rates", "tests/"),
+    ]
+    assert {site.get(link).status for link in links} == {200}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>x</script>\n\n<img src=x onerror=y> <!-- c -->",
+        "[a](javascript:x) [b]( JaVaScRiPt:x) [c](java&#9;script:x) [d](data:text/html,x) <javascript:x> [[javascript:x]]",
+        '![a](https://example.test/a.png) ![b][r] [c](https://example.test/"onclick="x)\n\n[r]: //example.test/b.png',
+        '```"><img src=x>\n<b>\n```\n\n[^<i>]\n\n[^<i>]: x\n\n# <i>',
+    ],
+)
+def test_markdown_runs_and_fetches_nothing(text):
+    html = str(rendered(text, lambda _: None))
+    assert set(re.findall(r"</?(\w+)", html)) <= {"p", "pre", "a", "span", "sup", "div", "h2"}
+    assert all(each.startswith("https://") for each in re.findall('href="([^"]*)"', html)) and '"onclick' not in html
+
+
+def test_a_note_shows_every_kind_of_anchor_and_its_confirmations_with_their_reasons(tax, site):
+    anchors = ["src/tax.py::round_cents", "pytest.ini", "tests/", "docs/tax.md#rounding", "./"]
+    tax.workspace.note.new("gotcha", "x", anchor=anchors, text="Cents.", forbid="FIXME")
+    tax.workspace.confirm("gotcha-x", by="person", why="Asked the tax office.")
+    tax.replace("src/tax.py", '"0.01"', '"0.05"')
+    tax.workspace.confirm("gotcha-x", why="Only the step changed.")
+    page = site.get("/read?id=gotcha-x")
+    links = re.findall('href="([^"]+)"', page.body.partition('id="anchors"')[2].partition("</section>")[0])
+    assert len(links) == len(anchors) and {site.get(link).status for link in links} == {200}
+    said = " ".join(page.text.split())
+    assert "By a personof older code “Asked the tax office.”" in said and "Forbids FIXME" in said
+    assert "By a modelof the code as it is “Only the step changed.”" in said
+    tax.write({".cursor/rules/py.mdc": "---\nglobs: src/*.py\n---\nNo floats.\n"})
+    assert "src/*.py pattern" in " ".join(site.get("/read?id=.cursor/rules/py.mdc").text.split())
+
+
+def test_check_shows_all_of_a_long_change_since_the_latest_confirmation(repo, site):
+    repo.write({"a.py": "def f():\n    return 1\n"})
+    repo.workspace.note.new("gotcha", "f", anchor="a.py", text="A constant.", by="person")
+    repo.commit().replace("a.py", "1", "2")
+    repo.workspace.confirm("gotcha-f")
+    repo.write({"a.py": "def f():\n" + "".join(f"    step({n})\n" for n in range(60))})
+    text = site.get("/check").text
+    assert "-    return 2" in text and "+    step(59)" in text and "return 1" not in text
+
+
+def test_check_says_so_if_the_confirmed_text_is_not_to_be_had(repo, site, tmp_path_factory):
+    other = repo.copy_to(tmp_path_factory.mktemp("other")).write({"a.py": "def f():\n    return 1\n"})
+    other.workspace.note.new("gotcha", "f", anchor="f", text="Gives 1.")
+    repo.copy_from(other.root).replace("a.py", "1", "2")
+    assert "as it was confirmed, so its change cannot be shown" in site.get("/check").text
+
+
+def test_a_duplicate_id_and_a_broken_link_each_have_their_own_fix(repo, site):
+    [(path, text)] = note("gotcha-a", "It is so.").items()
+    repo.write({path: text}).workspace.confirm("gotcha-a")
+    repo.write({path.replace("gotcha-a", "copy"): text} | note("gotcha-b", "## Relations\n- depends_on: service-gone"))
+    repo.workspace.confirm("gotcha-b")
+    page = site.get("/check")
+    assert "Two notes have one id" in page.text and "A link leads nowhere" in page.text and "It is so." not in page.text
+    [unlink] = page.commands
+    assert repo.run(*unlink[1:]).returncode == 0 and "A link leads nowhere" not in site.get("/check").text
+
+
+def test_every_problem_in_the_manual_has_a_remedy():
+    tables = (PROJECT / "docs" / "notes.md").read_text().partition("| Error | Cause |")[2].partition("`--fix`")[0]
+    named = {name for cell in re.findall(r"(?m)^\| (`.*?) \|", tables) for name in re.findall("`(.*?)`", cell)}
+    assert named == remedies._KINDS.keys()
+
+
+def test_an_offered_command_takes_each_id_as_it_is(repo, site):
+    path = "-$(touch x) 'q'.py"
+    repo.write({path: "x = 1\n"})
+    [words] = site.get("/read?id=-%24(touch+x)+'q'.py").commands
+    assert repo.run(*words[1:]).returncode == 0 and repo.workspace.note.list().items[0].anchors == (path,)
