@@ -58,7 +58,8 @@ def _view(
         sys.stdout.flush()
         if open:  # In a thread, because the call waits for a browser that runs in the terminal.
             Thread(target=webbrowser.open, args=[server.secret.page_leading_to(address)], daemon=True).start()
-        server.serve_forever()
+        with server.workspace.watch(buffer=1):  # Then no page has to scan the work tree.
+            server.serve_forever()
 
 
 COMMANDS = (
