@@ -15,13 +15,14 @@ from kenning.parse.traversal import outermost, preorder
 
 
 @cache
-def _loaded(grammar: Grammar) -> tree_sitter.Language:
+def loaded(grammar: Grammar) -> tree_sitter.Language:
+    """A grammar, which is loaded from its wheel on first use."""
     return tree_sitter.Language(getattr(import_module(grammar.package), grammar.function)())
 
 
 def syntax_tree(text: str, grammar: Grammar) -> Node:
-    """The root of `text`'s tree. The grammar is loaded from its wheel on first use."""
-    return guarded_root(tree_sitter.Parser(_loaded(grammar)), text.encode())
+    """The root of `text`'s tree."""
+    return guarded_root(tree_sitter.Parser(loaded(grammar)), text.encode())
 
 
 def best_tree(text: str, grammars: Sequence[Grammar]) -> Node:
@@ -35,13 +36,13 @@ def best_tree(text: str, grammars: Sequence[Grammar]) -> Node:
 
 def syntax_tree_of_parts(data: bytes, grammar: Grammar, parts: list[tree_sitter.Range]) -> Node:
     """The root of the tree of some stretches of `data`, whose nodes keep their places in the whole."""
-    return tree_sitter.Parser(_loaded(grammar), included_ranges=parts).parse(data).root_node
+    return tree_sitter.Parser(loaded(grammar), included_ranges=parts).parse(data).root_node
 
 
 @cache
 def compiled(grammar: Grammar, text: str) -> tree_sitter.Query:
     """A query for the trees of a grammar."""
-    return tree_sitter.Query(_loaded(grammar), text)
+    return tree_sitter.Query(loaded(grammar), text)
 
 
 def matches(root: Node, grammar: Grammar, query: str) -> list[dict[str, list[Node]]]:

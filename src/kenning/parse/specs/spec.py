@@ -40,6 +40,8 @@ class Spec(NamedTuple):
     """Names the way that its fingerprints are made. Confirmations are committed, so a new way needs a new name."""
     comments: tuple[str, ...] = ()
     """What starts a comment."""
+    macro: str = ""
+    """Matches a name that a preprocessor may replace, next to which no syntax is surely wrong."""
     closes_blocks: bool = True
     """Whether a bracket or a word ends a body, and not the indentation alone."""
     top_level_gap: int = 1

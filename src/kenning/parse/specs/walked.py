@@ -135,6 +135,7 @@ CPP = Spec(
     kin=(".m", ".mm", ".cu"),
     grammars=(Grammar("tree_sitter_cpp"), Grammar("tree_sitter_c")),
     scheme="c1",
+    macro=r"\b(?!NULL\b)(?:[A-Z][A-Z\d_]+|[A-Z]\w*_[A-Z\d_]{2,}|__\w+)\b",
     comments=SLASHES,
     implicit_methods=r"operator\W.*|~\w+",
     generated=(".pb.h", ".pb.cc"),

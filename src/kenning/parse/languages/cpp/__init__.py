@@ -9,7 +9,6 @@ from kenning.parse.chains import Chain
 from kenning.parse.global_names import CONSTRUCTOR, GlobalLanguage
 from kenning.parse.language import Repository
 from kenning.parse.languages.cpp import includes, lexing
-from kenning.parse.languages.cpp.damage import damage
 from kenning.parse.languages.cpp.masking import masked
 from kenning.parse.languages.cpp.walker import CppWalker
 from kenning.parse.syntax import best_tree
@@ -28,9 +27,6 @@ class Cpp(GlobalLanguage):
         """A header may be C, and name something `new`. A file with any other suffix is in the language that it says."""
         grammars = self.spec.grammars
         return best_tree(masked(text), grammars if path.lower().endswith((".c", ".h")) else grammars[:1])
-
-    def problem(self, root: Node, text: str) -> str | None:
-        return damage(root, text)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return includes.locate(specifier, path, repository)

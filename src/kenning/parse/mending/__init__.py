@@ -1,0 +1,78 @@
+"""Tells a grammar that lags its language from a file that is broken, and reads the first as if it did not lag.
+
+At each place where the parser fails, either the text has a typo's marks, or a few tokens are masked until the parser
+gets on. No offset moves, and the finished tree shows the real text, so a masked name is still read as itself.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from kenning.parse.mending.masks import Mask, masks, respellings
+from kenning.parse.mending.site import Site
+from kenning.parse.mending.trials import OutOfTrials, Trials
+from kenning.parse.mending.typos import is_typo
+from kenning.parse.specs import Spec
+from kenning.parse.syntax import syntax_problem
+
+_EFFORT, _EFFORT_AMONG_MACROS = 1_000_000, 200_000
+"""For one file, in steps of the parser. With a preprocessor, one file in eight has errors, and some have hundreds."""
+_SOME_WAY, _WELL_PAST = 3, 6
+"""In tokens that the parser must go on to take."""
+
+
+class Mended(NamedTuple):
+    """The best tree of a text."""
+
+    root: Node
+    problem: str | None = None
+    lost: frozenset[int] = frozenset()
+    """The lines on which the tree lacks some names."""
+
+
+def mended(root: Node, spec: Spec) -> Mended:
+    """A tree without the errors that only its grammar sees. That of a broken file is left as it is."""
+    trials, lost, known = (
+        Trials(root, spec.grammars, _EFFORT_AMONG_MACROS if spec.macro else _EFFORT),
+        set[int](),
+        set[tuple[bytes, bytes]](),
+    )
+    with suppress(OutOfTrials):
+        while (at := trials.failure()) is not None:
+            site = Site(trials, at, spec)
+            mask = _respelling(site)
+            is_broken = not mask and (trials.is_unbalanced() or is_typo(site))
+            mask = None if is_broken else mask or _least_mask(site, known)
+            if not mask and spec.macro and not is_broken:
+                break  # The compiler sees another text, so it is no evidence that this one cannot be read.
+            if not mask:
+                return Mended(root, f"syntax error at line {site.line}" if known else syntax_problem(root))
+            known.add((trials.data[mask.begin : mask.stop], mask.filler))
+            if mask.hides_names:
+                lost.update(range(trials.line(mask.begin), trials.line(mask.stop) + 1))
+            trials.apply(mask.begin, mask.over(trials.data))
+    whole = trials.finish()
+    return Mended(whole, syntax_problem(whole) if trials.is_unbalanced() else None, frozenset(lost))
+
+
+def _respelling(site: Site) -> Mask | None:
+    return next((mask for mask in respellings(site) if _progress(site, mask, _SOME_WAY) == _SOME_WAY), None)
+
+
+def _least_mask(site: Site, known: set[tuple[bytes, bytes]]) -> Mask | None:
+    """The mask that gets the parser past a site at the least loss. One that has served before is tried first."""
+    best, farthest = None, 0
+    for mask in sorted(masks(site), key=lambda each: (site.data[each.begin : each.stop], each.filler) not in known):
+        progress = _progress(site, mask, _WELL_PAST)
+        refused = [token.text for token in site.after if token.begin >= mask.stop][progress : progress + 1]
+        is_repeated = progress and list(map(set, refused)) == [set(site.data[mask.begin : mask.stop])]
+        if progress == _WELL_PAST or is_repeated:
+            return mask
+        if progress > farthest:  # The next site may be that near.
+            best, farthest = mask, progress
+    return best
+
+
+def _progress(site: Site, mask: Mask, most: int) -> int:
+    return site.progress(mask.begin, mask.stop, mask.over(site.data), most)
