@@ -6,9 +6,11 @@ from enum import StrEnum
 
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.errors import BadRequest
+from kenning.model.scope import Omission
 from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_of
+from kenning.parse.sniff import sniff
 from kenning.parse.specs import spec_of
 from kenning.parse.syntax import lines_of
 from kenning.parse.tree_language import TreeLanguage
@@ -188,7 +190,7 @@ def spliced(file: ParsedFile, begin: int, stop: int, new: list[str]) -> bytes:
 def _encoded(file: ParsedFile, text: str) -> bytes:
     if file.decoded is None:
         raise BadRequest(f"{file.path} is not text; replace it in the folder that `kenning draft path` gives")
-    if "\0" in text and "\0" not in file.text:
+    if "\0" in text and "\0" not in file.text and sniff(file.path, text) is Omission.BINARY:
         raise BadRequest("the text has a NUL character, which would make the file binary")
     try:
         return file.decoded.encode(text)

@@ -1,5 +1,6 @@
 """From bytes to text, and back."""
 
+import re
 from codecs import BOM_UTF16_BE
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ _ONLY_ASCII = ("hz", "utf-7", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext
 """Encodings that spell other scripts in ASCII's signs, which code can resemble."""
 _BLANKED = bytes.maketrans(b"\a\b\x1b", b"   ")
 """What drives a terminal. A log in colour is full of these, and is text all the same."""
+_FEWEST_BYTES_TO_A_NUL = 12
 
 
 class Decoded(NamedTuple):
@@ -34,6 +36,8 @@ def encoding_of(data: bytes) -> str | None:
     """The encoding of `data`, or `None` if it is binary. A process's first call is slow, so keep the answer."""
     import chardet
 
+    if b"\0" in data and not has_many_nuls(data) and _is_plain_utf8(data):
+        data = data.replace(b"\0", b" ")
     encoding: str | None = chardet.detect(
         data.translate(_BLANKED),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
@@ -42,6 +46,15 @@ def encoding_of(data: bytes) -> str | None:
         exclude_encodings=_ONLY_ASCII,
     )["encoding"]
     return encoding
+
+
+def has_many_nuls(data: bytes) -> bool:
+    """Whether there are more than the few that code may have in its strings."""
+    return data.count(0) * _FEWEST_BYTES_TO_A_NUL > len(data)
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    return not re.search("[\x01-\x06\x0e-\x1a\ufffd]", data.decode(errors="replace"))
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded | None:
