@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kenning import DoesNotParse
+from kenning import DoesNotParse, Workspace
 from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import parse
 
@@ -68,7 +68,7 @@ def test_a_script_that_an_engine_fills_in_draws_no_complaint():
 
 def test_a_draft_rewrites_a_block_of_a_script_and_no_other_byte(repo):
     repo.write({"a.vue": COMPONENT.replace("\n", "\r\n").encode()})
-    draft = repo.workspace.draft("me")
+    draft = Workspace(repo.root, writer="me").draft
     with pytest.raises(DoesNotParse):
         draft.write("a.vue::due", "function due(days {\n}\n")
     draft.write("a.vue::due", "function due(days) {\n  return days * 60\n}\n")

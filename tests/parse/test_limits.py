@@ -5,7 +5,8 @@ import pytest
 from kenning.model.blocks import Kind
 from kenning.parse import limits
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.languages import language_of, parse
+from kenning.parse.languages import language_for, parse
+from kenning.parse.specs import spec_of
 
 AROUND_AN_EXPRESSION = {
     "a.py": "def g():\n    x = %s\n",
@@ -65,7 +66,7 @@ def test_a_long_line_is_refused_only_if_many_blocks_share_it():
 
 
 def test_a_fault_in_a_parser_costs_only_that_file(monkeypatch):
-    monkeypatch.setattr(language_of("a.go"), "parse", lambda path, text: [][0])
+    monkeypatch.setattr(language_for(spec_of("a.go")), "parse", lambda path, text: [][0])
     assert kept_as_text("a.go", "package p\n") == "a fault in Kenning's parser (IndexError)"
 
 
@@ -77,7 +78,7 @@ def test_a_fingerprint_does_not_depend_on_pythons_stack():
 
 
 def test_a_block_on_which_its_language_fails_falls_back_on_its_words_alone(monkeypatch):
-    text, go = "package p\nfunc a() {}\nfunc b() { 1 }\nfunc c() {}\n", language_of("a.go")
+    text, go = "package p\nfunc a() {}\nfunc b() { 1 }\nfunc c() {}\n", language_for(spec_of("a.go"))
     expand = go.expand
     monkeypatch.setattr(go, "expand", lambda node: [][0] if node.type == "int_literal" else expand(node))
     schemes = [each.partition(":")[0] for each in fingerprints(text, parse("a.go", text).blocks[1:])]
@@ -112,7 +113,7 @@ def test_work_that_runs_past_its_time_is_stopped(monkeypatch):
             pass
 
     monkeypatch.setattr(limits, "SECONDS_FOR_ANY_FILE", -limits.ALWAYS_QUICK)
-    monkeypatch.setattr(language_of("a.go"), "parse", endless)
+    monkeypatch.setattr(language_for(spec_of("a.go")), "parse", endless)
     assert kept_as_text("a.go", "a\n" * limits.ALWAYS_QUICK) == "too slow to parse"
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from kenning import DoesNotParse
+from kenning import DoesNotParse, Workspace
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.languages import language_of, parse
+from kenning.parse.languages import language_for, parse
+from kenning.parse.specs import spec_of
 
 LAGGING = [
     ("a.go", 'package a\nvar one = []T{{A: new("a@b)"), B: new(wanted(1))}}\nfunc last() {}'),
@@ -39,7 +40,7 @@ LAST = {"py": "def last(): ...", "go": "func last() {}", "rs": "fn last() {}", "
 @pytest.mark.parametrize(("path", "text"), LAGGING)
 def test_what_a_grammar_lacks_costs_no_block_no_edge_and_no_complaint(path, text):
     parsed = parse(path, text)
-    assert path == "a.vue" or language_of(path).tree(path, text + "\n").has_error, "the grammar has caught up"
+    assert path == "a.vue" or language_for(spec_of(path)).tree(path, text + "\n").has_error, "the grammar has caught up"
     assert parsed.problem is None
     assert "last" in [block.name for block in parsed.blocks]
     assert [each for each in parsed.references if "wanted" in each.chain and each.rel == "uses"]
@@ -69,8 +70,9 @@ def test_a_fingerprint_covers_what_is_masked():
 
 def test_a_draft_may_add_what_the_grammar_lacks_and_still_may_not_break_the_file(repo):
     repo.write({"a.go": "package a\n\nfunc F() *int { return nil }\n"})
-    repo.run("draft", "write", "a.go::F", stdin="func F() *int { return new(len(x)) }\n")
-    repo.run("draft", "commit")
+    draft = Workspace(repo.root, writer="me").draft
+    draft.write("a.go::F", "func F() *int { return new(len(x)) }\n")
+    draft.commit()
     assert "new(len(x))" in repo.text("a.go")
     with pytest.raises(DoesNotParse):
-        repo.workspace.draft("other").write("a.go::F", "func F() *int { return new(len(x) }\n")
+        draft.write("a.go::F", "func F() *int { return new(len(x) }\n")

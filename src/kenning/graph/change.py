@@ -85,7 +85,11 @@ class Change:
             # Git knows a content by another hash under a filter, and in a SHA-256 repository.
             if isinstance(content, bytes) and path in now and version_of(content) == now[path].version:
                 continue
-            old = ParsedFile(path) if content is None else ParsedFile.admitted(path, content, scope.max_file_bytes)
+            old = (
+                ParsedFile(path)
+                if content is None
+                else ParsedFile.admitted(path, content, scope.max_file_bytes, scope.language(path))
+            )
             files.append(FileChange(old, snapshot.parsed_file(path)))
         return cls(tuple(files), base)
 

@@ -13,6 +13,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.model.ids import split_id
 from kenning.parse.specs import SPECS, TEXT, spec_of
+from kenning.parse.specs.choosing import spec_for
 
 _CALL = r"(?s)(.*[^.(])\(([^()]*)\)(?: const)?"
 _OPERATOR = r"(?s)(.*)\b(operator\W.*)"
@@ -67,7 +68,7 @@ def _distance(snapshot: Snapshot, block: Block, words: list[str]) -> int | None:
     qualifiers = words[: -len(own)]
     if not qualifiers:
         return 0
-    if qualifiers[0] == spec_of(block.path).root_word:
+    if qualifiers[0] == spec_for(block).root_word:
         qualifiers = qualifiers[1:]
     distances = (_levels_below(qualifiers, scope) for scope in _scopes(snapshot, block, own[0]))
     return min((distance for distance in distances if distance is not None), default=None)
@@ -81,7 +82,7 @@ def _own_words(block: Block) -> list[str]:
 
 def _scopes(snapshot: Snapshot, block: Block, outermost: str) -> Iterator[list[str]]:
     """Each way to name what holds a file's definition, as words."""
-    spec, file = spec_of(block.path), snapshot.file(block.path)
+    spec, file = spec_for(block), snapshot.file(block.path)
     *folders, stem = posixpath.splitext(block.path)[0].split("/")
     modules = folders if stem in (spec.package_stem, *spec.root_stems) else [*folders, stem]
     yield re.findall(r"[-\w]+", "/".join([ownership(snapshot, block.path).package or "", *modules]))

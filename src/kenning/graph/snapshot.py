@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from kenning.model.results import Item
     from kenning.model.scope import Scope
     from kenning.parse.file import ParsedFile
+    from kenning.parse.specs import Spec
     from kenning.store.index.commits import CommitCache
     from kenning.store.index.fingerprints import FingerprintCache
     from kenning.store.index.index import State
@@ -186,6 +187,12 @@ class Snapshot(Reader):
         """Whether a file's text is in the graph."""
         file = self.file(path)
         return bool(file and file.version)
+
+    def spec(self, path: str) -> Spec:
+        """The language of a file."""
+        from kenning.parse.specs.choosing import spec_named
+
+        return spec_named(self.languages.get(path, ""), path)
 
     def parsed_file(self, path: str) -> ParsedFile:
         """A file with its blocks, for comparing with another version."""

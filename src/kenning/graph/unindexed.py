@@ -14,6 +14,8 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.ids import split_id
 from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import place_of
+from kenning.parse.specs import Spec, spec_of
+from kenning.parse.specs.choosing import spec_for
 from kenning.parse.titles import ALIAS
 from kenning.processes.pool import Pool
 from kenning.store.database import Database
@@ -72,6 +74,9 @@ class Unindexed(Snapshot):
     def stored_paths(self) -> list[str]:
         return []  # A store that has any is never read in this way.
 
+    def spec(self, path: str) -> Spec:
+        return spec_for(self.judged(path)) if path in self._found.stamps else spec_of(path)
+
     def judged(self, path: str) -> File:
         """One of `files`."""
         return self._judged.get(path) or self._opened(path)[0]
@@ -121,7 +126,9 @@ class Unindexed(Snapshot):
         return (path for path in self._paths if path.startswith(prefix))
 
     def _job(self, path: str) -> Job:
-        file = File(0, path, self._found.stamps[path], omission=self.scope.omits(path))
+        file = File(
+            0, path, self._found.stamps[path], omission=self.scope.omits(path), language=self.scope.language(path)
+        )
         return Job(file, self._found.spellings.get(path, path))
 
     def _open(self, path: str) -> tuple[File, ParsedFile]:

@@ -11,7 +11,6 @@ from kenning.link.values import ANYTHING, UNKNOWN, Resolution, Target, Value, Va
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Reference
-from kenning.parse.languages import language_of
 from kenning.store.index.layout import EdgeRow
 
 _VIAS = {chains.BLOCK: "link", chains.OWN: "self", chains.BY_NAME: "name"}
@@ -80,7 +79,7 @@ class CodeLinker:
     def _runs(self, value: Value, step: str) -> Resolution:
         if value.depth or value.form not in (ValueKind.FUNCTION, ValueKind.CLASS, ValueKind.INSTANCE):
             return ANYTHING
-        language = language_of(value.path)
+        language = self.questions.language(value.path)
         groups = [self._blocks_run(value, step)] if value.form is not ValueKind.INSTANCE else []
         methods = {ValueKind.CLASS: language.constructors, ValueKind.INSTANCE: [language.call_operator]}.get(
             value.form, ()

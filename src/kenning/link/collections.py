@@ -2,10 +2,10 @@
 
 from kenning.link.values import OUTSIDE, Resolution, Value, ValueKind
 from kenning.parse import chains
-from kenning.parse.languages import language_of
+from kenning.parse.language import Language
 
 
-def collection_step(collection: Value, step: str) -> Resolution:
+def collection_step(collection: Value, step: str, language: Language) -> Resolution:
     """A method that gives an element is the same as its collection, since calling either takes one layer off."""
     if step == chains.ELEMENT or step.startswith(chains.ANY_CALL):
         return Resolution((collection._replace(depth=collection.depth - 1),))
@@ -13,7 +13,7 @@ def collection_step(collection: Value, step: str) -> Resolution:
         return Resolution(
             (collection._replace(form=ValueKind.INSTANCE) if collection.form is ValueKind.CLASS else collection,)
         )
-    language, name = language_of(collection.path), chains.untagged(step[len(chains.MEMBER) :])
+    name = chains.untagged(step[len(chains.MEMBER) :])
     if name in language.collection_methods:
         return Resolution((collection._replace(depth=collection.depth + 1),))
     return Resolution((collection,)) if name in language.element_methods else OUTSIDE

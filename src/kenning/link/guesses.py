@@ -11,8 +11,8 @@ from kenning.link.values import Target, Value, ValueKind
 from kenning.model.blocks import Block, Kind
 from kenning.model.conventions import unsettled
 from kenning.parse.facts import Nature
-from kenning.parse.languages import language_of
-from kenning.parse.specs import is_test_path, spec_of
+from kenning.parse.specs import is_test_path
+from kenning.parse.specs.choosing import spec_for
 
 Key = TypeVar("Key")
 
@@ -53,7 +53,7 @@ class Guesser:
         """The likeliest few methods that an unknown receiver may have. If others are left out, an edge says so."""
         if name.endswith("*"):
             return [("calls", unsettled(name), "name", False)]
-        spec = spec_of(path)
+        spec = self.questions.spec(path)
         methods = self._methods(family or spec.family or spec.guest, name, is_called)
         if not methods.total:
             return [] if is_called else self._passed(path, family or spec.family or spec.guest, name)
@@ -65,7 +65,7 @@ class Guesser:
 
     def _passed(self, path: str, family: str, name: str) -> list[Target]:
         """A member that is not called is nearly always data, unless one method and nothing else has its name."""
-        only = self._sole_method(family, name) if language_of(path).passes_methods else None
+        only = self._sole_method(family, name) if self.questions.language(path).passes_methods else None
         is_likely = only and (not name.isalpha() or not name.islower() or self._is_near(path, only))
         return [("uses", only.id, "name", False)] if only and is_likely else []
 
@@ -102,7 +102,7 @@ class Guesser:
         found = [
             block
             for block in (() if name.startswith("__") else self.questions.blocks_named(name))
-            if block.kind is Kind.METHOD and block.name == name and spec_of(block.path).family == family
+            if block.kind is Kind.METHOD and block.name == name and spec_for(block).family == family
             if is_called or self.questions.is_property(block)
         ]
         groups = _grouped(found, lambda block: is_test_path(block.path))

@@ -14,7 +14,11 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.ids import folders
 from kenning.parse.canonical import canonical
 from kenning.parse.facts import Nature, Symbol
+from kenning.parse.language import Language
+from kenning.parse.languages import language_for
 from kenning.parse.limits import PastLimit, time_limit
+from kenning.parse.specs import Spec
+from kenning.parse.specs.choosing import spec_named
 from kenning.store.index.reader import Reader
 from kenning.store.index.texts import Texts
 
@@ -43,9 +47,9 @@ def answers(reader: Reader, path: str) -> set[Said]:
         return exports
     symbols = reader.symbols(path)
     return exports | {
-        *(("exists", each, "", "") for each in (path, *folders(path))),
+        *(("exists", each, "", file.language if each == path else "") for each in (path, *folders(path))),
         ("text", path, "", file.identity),
-        *(("symbol", path, name, repr(tuple(symbol))) for name, symbol in symbols.items()),
+        *(("symbol", path, name, repr((file.language, *symbol))) for name, symbol in symbols.items()),
         *(
             ("name", each.name.lower(), "", f"{each.name}\0{each.id}\0{each.kind}\0{_is_property(symbols, each)}")
             for each in blocks
@@ -71,6 +75,14 @@ class Questions:
         """What a qualified name means in a file."""
         self.memory.asked.add(probe("symbol", path, name))
         return self._symbols(path).get(name)
+
+    def spec(self, path: str) -> Spec:
+        """The language of a file. It needs no probe, being part of what the file says of itself and its symbols."""
+        return spec_named(self._reader.languages.get(path, ""), path)
+
+    def language(self, path: str) -> Language:
+        """The parser of a file."""
+        return language_for(self.spec(path))
 
     def own_symbols(self, path: str) -> dict[str, Symbol]:
         """All the symbols of the file that is being linked. They need no probes, since it is relinked if it changes."""

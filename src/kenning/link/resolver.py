@@ -10,8 +10,6 @@ from kenning.link.values import ANYTHING, FOREIGN, OUTSIDE, UNKNOWN, Resolution,
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Nature, Symbol
-from kenning.parse.languages import language_of
-from kenning.parse.specs import spec_of
 
 _MAX_POSSIBILITIES = 8
 _MAX_EXTENSIONS = 3
@@ -44,7 +42,7 @@ class Resolver:
     def advance(self, path: str, outcome: Resolution, step: str) -> Resolution:
         """`step` as the file `path` takes it. A member that a value lacks may be an extension that the file sees."""
         found = self.step(outcome, step)
-        if found.named or not step.startswith(chains.MEMBER) or not language_of(path).has_extensions:
+        if found.named or not step.startswith(chains.MEMBER) or not self.questions.language(path).has_extensions:
             return found
         return self._extension(path, self.held(outcome), step[len(chains.MEMBER) :]) or found
 
@@ -61,7 +59,7 @@ class Resolver:
                 found = self._symbol(path, rest)
                 return Resolution(found.values, runs=found.runs) if found else ANYTHING
             case chains.MODULE:
-                return self.follow(path, language_of(path).locate(rest, path, self.questions))
+                return self.follow(path, self.questions.language(path).locate(rest, path, self.questions))
             case chains.FILE:
                 rest, is_folder = self.questions.real(rest), rest.endswith("/")
                 return Resolution(
@@ -75,7 +73,7 @@ class Resolver:
                 return Resolution((FOREIGN,), (rest,))
         if found := self._lexical(path, root):
             return found
-        ambient = language_of(path).ambient(root.rpartition(".")[2], path, self.questions)
+        ambient = self.questions.language(path).ambient(root.rpartition(".")[2], path, self.questions)
         return self.follow(path, ambient) if ambient else OUTSIDE
 
     @remembered
@@ -116,7 +114,7 @@ class Resolver:
     def lineage(self, cls: Value) -> tuple[Value, ...]:
         """A class and all its bases, in the order in which members are looked up."""
         order = [cls]
-        if language_of(cls.path).embeds:
+        if self.questions.language(cls.path).embeds:
             for each in order:
                 order += [base for base in self.bases(each) if base not in order] if each is not FOREIGN else ()
             return tuple(order)
@@ -147,7 +145,7 @@ class Resolver:
         """The overloads that a call may run, or `None` if the function or the call does not say enough."""
         if step == chains.CALL or not (overloads := self._overloads(function)):
             return None
-        language, (owner, _, name) = language_of(function.path), function.name.rpartition(".")
+        language, (owner, _, name) = self.questions.language(function.path), function.name.rpartition(".")
         if language.inherits_overloads and name not in language.constructors and self._is_class(function.path, owner):
             overloads += self.overloads(self.lineage(Value(ValueKind.CLASS, function.path, owner))[1:], name)
         if language.has_extensions:
@@ -170,7 +168,7 @@ class Resolver:
         if step == chains.MANY:
             return Resolution((value._replace(depth=value.depth + 1),))
         if value.depth:
-            return collection_step(value, step)
+            return collection_step(value, step, self.questions.language(value.path))
         if step.startswith(chains.MEMBER):
             return self._member(value, step[len(chains.MEMBER) :])
         if step == chains.ELEMENT:
@@ -199,7 +197,7 @@ class Resolver:
     def _member(self, value: Value, name: str) -> Resolution:
         match value.form:
             case ValueKind.MODULE:
-                return self._module_member(value, name) or _as_data(value) or OUTSIDE
+                return self._module_member(value, name) or self._as_data(value) or OUTSIDE
             case ValueKind.DATA:
                 return Resolution((value,), (value.path,))
             case ValueKind.INNER_MODULE:
@@ -231,7 +229,7 @@ class Resolver:
         """Those that the class of a method inherits, and those that extensions add to any of them."""
         owner, _, name = function.name.rpartition(".")
         classes = self._classes_at(function.path, owner)
-        is_inherited = name not in language_of(function.path).constructors
+        is_inherited = name not in self.questions.language(function.path).constructors
         lineage = (each for cls in classes for each in (self.lineage(cls) if is_inherited else [cls]))
         holders = (each for cls in lineage if cls is not FOREIGN for each in (cls, *self._parts(cls)))
         declared = filter(None, (self._declared(holder, name) for holder in holders))
@@ -247,7 +245,7 @@ class Resolver:
 
     def _inherited_from_outside(self, cls: Value, name: str) -> Resolution:
         """A base in the standard library may make a class a pointer or a collection."""
-        if not language_of(cls.path).element_methods:
+        if not self.questions.language(cls.path).element_methods:
             return OUTSIDE
         if delegate := self.class_member(cls, chains.DELEGATE, False):
             return self.step(delegate, chains.MEMBER + name)
@@ -265,7 +263,7 @@ class Resolver:
             return self._in_wildcards(path, chains.WILDCARD, name)
         symbol, cls = self.questions.symbol(path, owner), Value(ValueKind.CLASS, path, owner)
         nature = symbol.nature if symbol else None
-        if nature in (Nature.CLASS, Nature.PART) and language_of(path).has_extensions:
+        if nature in (Nature.CLASS, Nature.PART) and self.questions.language(path).has_extensions:
             found = self._implicit_member(path, owner, name)
         elif nature == Nature.CLASS:
             found = self.class_member(cls, name, False)
@@ -296,7 +294,7 @@ class Resolver:
         path, speaker = module.path, module.name or module.path
         if found := self._symbol(path, name):
             return found
-        if chain := language_of(speaker).submodule(path, name, self.questions):
+        if chain := self.questions.language(speaker).submodule(path, name, self.questions):
             return self.follow(speaker, chain)
         return self._in_wildcards(path, chains.WILDCARD, name)
 
@@ -335,7 +333,7 @@ class Resolver:
             if addition.form is ValueKind.SPACE and (found := self._exported(f"{addition.name}.{name}")):
                 return found
         having = {part: found for part in self._parts(cls) if (found := self._declared(part, name))}
-        if having and language_of(cls.path).has_extensions and self._are_functions(having.values()):
+        if having and self.questions.language(cls.path).has_extensions and self._are_functions(having.values()):
             return next(iter(having.values()))  # A call chooses among them all.
         # A type's own method outranks one that it has for the sake of a trait.
         inherent = [found for part, found in having.items() if not self.definition(part).bases]
@@ -392,12 +390,11 @@ class Resolver:
         found = either(self.held(self.follow(path, chain))._replace(named=()) for chain in given)
         return Resolution(found.values, certain=found.certain)
 
-
-def _as_data(module: Value) -> Resolution | None:
-    """Whatever is imported from a file that is not code, such as JSON, is a use of that file."""
-    spec = spec_of(module.path)
-    is_data = not (spec.family or spec.guest or module.path.endswith("/"))
-    return Resolution((Value(ValueKind.DATA, module.path),), (module.path,)) if is_data else None
+    def _as_data(self, module: Value) -> Resolution | None:
+        """Whatever is imported from a file that is not code, such as JSON, is a use of that file."""
+        spec = self.questions.spec(module.path)
+        is_data = not (spec.family or spec.guest or module.path.endswith("/"))
+        return Resolution((Value(ValueKind.DATA, module.path),), (module.path,)) if is_data else None
 
 
 def _only_stands_for(symbol: Symbol) -> bool:

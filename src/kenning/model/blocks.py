@@ -54,6 +54,8 @@ class Block:
     """Whether a test runner would collect it."""
     secondary: bool = False
     """Whether it is a detail of the block around it, as a struct's field is. It yields ids and names to the others."""
+    language: str = ""
+    """That of its file, if the path does not give it."""
 
     @property
     def is_field(self) -> bool:

@@ -86,6 +86,8 @@ class Scope(NamedTuple):
     """The `deny` of each project that holds this one, or lies in it."""
     encrypted: tuple[FolderRule, ...] = ()
     """The lines of `.gitattributes` files that give or take a filter that encrypts. The last that fits decides."""
+    languages: tuple[tuple[FolderRule, str], ...] = ()
+    """Those that state a `linguist-language`, each with its name."""
 
     def omits(self, path: str) -> Omission | None:
         """Why `path` must not be opened, if it must not."""
@@ -125,6 +127,14 @@ class Scope(NamedTuple):
             if whole.startswith(folder) and matches_file(patterns[0], whole[len(folder) :]):
                 return applies
         return False
+
+    def language(self, path: str) -> str:
+        """The language that `.gitattributes` states for a file, if any."""
+        whole = self.prefix + path
+        for (folder, patterns, _), name in reversed(self.languages):
+            if whole.startswith(folder) and matches_file(patterns[0], whole[len(folder) :]):
+                return name
+        return ""
 
     def _is_asked_for(self, folded: str) -> bool:
         """Whether `deny` has a `!` for a path, which is not just there to undo one of its own lines."""

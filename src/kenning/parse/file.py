@@ -12,6 +12,7 @@ from kenning.parse.facts import Parsed
 from kenning.parse.languages import parse
 from kenning.parse.outline import OutlineBuilder
 from kenning.parse.sniff import sniff
+from kenning.parse.specs.choosing import chosen
 from kenning.text.decoding import Decoded, decode
 from kenning.text.lines import line_end, lines_with_ends, pieces, split_lines
 
@@ -22,31 +23,48 @@ _MAX_PARSED = 10_000_000
 class ParsedFile:
     """A content, parsed when that is first needed. With no text it has only its own block, and if absent none."""
 
-    def __init__(self, path: str, content: bytes | None = None, omission: Omission | None = None) -> None:
+    def __init__(
+        self, path: str, content: bytes | None = None, omission: Omission | None = None, stated: str = ""
+    ) -> None:
         self.path = path
+        self.stated = stated
+        """The language that `.gitattributes` gives it."""
         self.content = content
         self.omission = omission
         """Why it has no content, though it exists."""
 
     @classmethod
-    def admitted(cls, path: str, content: bytes | Omission, max_bytes: int) -> "ParsedFile":
+    def admitted(cls, path: str, content: bytes | Omission, max_bytes: int, stated: str = "") -> "ParsedFile":
         """A content as the index would have it: left out if it is too large, binary, generated or a key."""
         if isinstance(content, Omission):
             return cls(path, omission=content)
         if len(content) > max_bytes:
             return cls(path, omission=Omission.OVERSIZED)
-        file = cls(path, content)
-        omission = sniff(path, file.text) if file.decoded else Omission.BINARY
+        file = cls(path, content, stated=stated)
+        omission = sniff(path, file.text, file.language) if file.decoded else Omission.BINARY
         return cls(path, omission=omission) if omission else file
 
     @classmethod
-    def of_text(cls, path: str, text: str, blocks: list[Block] | None = None) -> "ParsedFile":
+    def of_text(cls, path: str, text: str, blocks: list[Block] | None = None, stated: str = "") -> "ParsedFile":
         """A text that is decoded already, as an editor's is, and perhaps parsed already, as the index's is."""
-        file = cls(path, text.encode(errors="replace"))
+        file = cls(path, text.encode(errors="replace"), stated=blocks[0].language if blocks else stated)
         file.decoded = Decoded(text)
         if blocks is not None:
             file.blocks = blocks
         return file
+
+    def holding(self, content: bytes | None) -> "ParsedFile":
+        """Another version of the same file."""
+        return parsed_file(self.path, content, self.stated)
+
+    def with_text(self, text: str) -> "ParsedFile":
+        """The same, from a text that is decoded already."""
+        return ParsedFile.of_text(self.path, text, stated=self.stated)
+
+    @cached_property
+    def language(self) -> str:
+        """Its language, if the path does not give it."""
+        return chosen(self.path, self.content, self.stated) if self.content is not None else ""
 
     @cached_property
     def decoded(self) -> Decoded | None:
@@ -62,7 +80,7 @@ class ParsedFile:
     def parsed(self) -> Parsed:
         """What its language makes of it."""
         if self.decoded and len(self.text) <= _MAX_PARSED and not is_stored(self.path):
-            return parse(self.path, self.text)
+            return parse(self.path, self.text, self.language)
         return Parsed([self.whole] if self.content is not None or self.omission else [])
 
     @cached_property
@@ -81,7 +99,7 @@ class ParsedFile:
         (file,) = OutlineBuilder(self.path, self.text).finish()
         if is_stored(self.path):
             return replace(file, kind=Kind.DOCUMENT if self.path.startswith(DOCUMENT) else Kind.CAPTURE)
-        return file
+        return replace(file, language=self.language)
 
     def find(self, block_id: str) -> "Placed | None":
         """The block with this id, with its text."""
@@ -173,6 +191,6 @@ class Placed:
 
 
 @lru_cache(maxsize=64)
-def parsed_file(path: str, content: bytes | None) -> ParsedFile:
+def parsed_file(path: str, content: bytes | None, stated: str = "") -> ParsedFile:
     """A file that is parsed once, though one operation asks for the same few many times."""
-    return ParsedFile(path, content)
+    return ParsedFile(path, content, stated=stated)

@@ -7,7 +7,7 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.ids import normal, version_of
 from kenning.parse.canonical import canonical, moved
 from kenning.parse.languages import PARSER_FAILURES, language_of
-from kenning.parse.specs import TEXT, spec_of
+from kenning.parse.specs import TEXT
 
 _DIGITS = 20
 """Enough that no edit keeps a fingerprint by chance, and few enough to read in a diff."""
@@ -29,10 +29,10 @@ def _by_language(text: str, blocks: Sequence[Block]) -> dict[str, str]:
     """The fingerprints by id, less those on which the language fails."""
     found: dict[str, str] = {}
     while blocks:
-        language, plain, done = language_of(blocks[0].path), canonical(text), 0
+        language, plain, done = language_of(blocks[0]), canonical(text), 0
         with suppress(*PARSER_FAILURES):
             for tokens in language.essence(plain, moved(blocks, text, plain)):
-                found[blocks[done].id] = fingerprint(spec_of(blocks[0].path).scheme, tokens)
+                found[blocks[done].id] = fingerprint(language.spec.scheme, tokens)
                 done += 1
         blocks = blocks[done + 1 :]  # No fingerprint may depend on which others were asked for.
     return found

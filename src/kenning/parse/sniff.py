@@ -5,6 +5,7 @@ import re
 from kenning.model.scope import Omission
 from kenning.parse.knowledge import place_of
 from kenning.parse.specs import LOCK_FILES, MINIFIABLE_SUFFIXES, MINIFIED_NAMES, spec_of
+from kenning.parse.specs.choosing import spec_named
 from kenning.text.decoding import has_many_nuls
 from kenning.text.lines import with_line_feeds
 
@@ -24,11 +25,11 @@ _ABOUT_ITSELF = (
 _PRIVATE_KEY = re.compile(r'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|"private_key": *"-----BEGIN')
 
 
-def sniff(path: str, text: str) -> Omission | None:
+def sniff(path: str, text: str, language: str = "") -> Omission | None:
     """Why this text should be left out, if it should."""
     name, text = path.lower(), with_line_feeds(text)
     head = text[:_HEAD]
-    if "\0" in text and (not spec_of(path).family or has_many_nuls(text.encode())):
+    if "\0" in text and (not spec_named(language, path).family or has_many_nuls(text.encode())):
         return Omission.BINARY
     if _PRIVATE_KEY.search(head):
         return Omission.SECRET

@@ -11,7 +11,7 @@ from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge.front_matter import Malformed, read_front_matter
 from kenning.parse.languages import language_of
 from kenning.parse.sniff import sniff
-from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import spec_for
 from kenning.parse.syntax import lines_of
 from kenning.parse.tree_language import TreeLanguage
 from kenning.text.differences import differences
@@ -70,7 +70,7 @@ def removed(file: ParsedFile, block: Block) -> bytes | None:
 
 def problem_in(file: ParsedFile) -> str | None:
     """Why a content does not parse, if it does not."""
-    return file.parsed.problem or language_of(file.path).strict_problem(file.text)
+    return file.parsed.problem or language_of(file).strict_problem(file.text)
 
 
 def _front_matter_lines(file: ParsedFile) -> int:
@@ -97,7 +97,7 @@ def _inserted_in(file: ParsedFile, block: Block, text: str, where: Where) -> byt
     own = _indent_of(file, block)
     deeper = (indent for line in file.lines[block.start : at] if line.strip() and (indent := _indent(line)) > own)
     lines = _fitted(file, block, text, min(deeper, key=len, default=own + _unit(file.lines)))
-    if is_closed and spec_of(file.path).closes_blocks:
+    if is_closed and spec_for(file).closes_blocks:
         at -= 1
     return spliced(file, at, at, lines)
 
@@ -106,7 +106,7 @@ def _fitted(file: ParsedFile, block: Block, text: str, indent: str) -> list[str]
     lines = _filled(text)
     if block.kind not in _INDENTED:
         return lines
-    given, literal = _indent(lines[0]), _in_literals(file.path, lines)
+    given, literal = _indent(lines[0]), _in_literals(file, lines)
     bare = {at: line.removeprefix(given) for at, line in enumerate(lines) if line.strip() and at not in literal}
     theirs, ours = _unit(list(bare.values())), _unit(file.lines)
     is_in_place = bool(indent) and given == indent
@@ -117,12 +117,12 @@ def _fitted(file: ParsedFile, block: Block, text: str, indent: str) -> list[str]
     return [indent + bare[at] if at in bare else line for at, line in enumerate(lines)]
 
 
-def _in_literals(path: str, lines: list[str]) -> set[int]:
+def _in_literals(file: ParsedFile, lines: list[str]) -> set[int]:
     """The positions of the lines that start inside a string, whose value moving them would change."""
-    if not isinstance(language := language_of(path), TreeLanguage):
+    if not isinstance(language := language_of(file), TreeLanguage):
         return set()
     inside: set[int] = set()
-    pending = [language.tree(path, "\n".join(lines) + "\n")]
+    pending = [language.tree(file.path, "\n".join(lines) + "\n")]
     while pending:
         node = pending.pop()
         first, last = lines_of(node)
@@ -155,7 +155,7 @@ def _usual_gap(file: ParsedFile, block: Block) -> int:
         return max(gap, 1) if block.kind is Kind.SECTION else gap
     if block.kind not in _SET_APART:
         return 0
-    return spec_of(file.path).top_level_gap if block.parent == file.path else 1
+    return spec_for(file).top_level_gap if block.parent == file.path else 1
 
 
 def _indent(line: str) -> str:
@@ -183,14 +183,14 @@ def spliced(file: ParsedFile, begin: int, stop: int, new: list[str]) -> bytes:
     text = "".join(lines)
     if begin or stop < len(file.lines):
         seams = [len("".join(lines[:seam])) for seam in {begin, begin + len(new)}]
-        text = language_of(file.path).joined(text, seams, "".join(file.lines), len("".join(file.lines[:stop])))
+        text = language_of(file).joined(text, seams, "".join(file.lines), len("".join(file.lines[:stop])))
     return _encoded(file, text.removesuffix("\n").removesuffix("\r") if file.is_open else text)
 
 
 def _encoded(file: ParsedFile, text: str) -> bytes:
     if file.decoded is None:
         raise BadRequest(f"{file.path} is not text; replace it in the folder that `kenning draft path` gives")
-    if "\0" in text and "\0" not in file.text and sniff(file.path, text) is Omission.BINARY:
+    if "\0" in text and "\0" not in file.text and sniff(file.path, text, file.language) is Omission.BINARY:
         raise BadRequest("the text has a NUL character, which would make the file binary")
     try:
         return file.decoded.encode(text)

@@ -12,10 +12,13 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block
 from kenning.parse.canonical import canonical
+from kenning.parse.hosting import Host, guest_blocks
 from kenning.parse.languages import PARSER_FAILURES, language_of
-from kenning.parse.specs import is_prose, spec_of
+from kenning.parse.specs import is_prose
 from kenning.parse.syntax import line_of, nodes_within, source
+from kenning.parse.transcript import Transcript
 from kenning.parse.tree_language import TreeLanguage
+from kenning.text.lines import blanked
 
 _SEQUENCE = re.compile(
     r"(^|_)(block|body|body_statement|statements|statement_list|declaration_list|compound_statement|case)$"
@@ -60,16 +63,19 @@ class Statement:
 def statements(text: str, blocks: Sequence[Block]) -> list[list[Statement]]:
     """The statements of each of some blocks of the one file that has this text."""
     path, plain = blocks[0].path, canonical(text)
-    language = language_of(path)
+    language = language_of(blocks[0])
+    if isinstance(language, Host):
+        with suppress(*PARSER_FAILURES):
+            return _of_host(language.transcribe(plain), plain, blocks)
     if isinstance(language, TreeLanguage):
         with suppress(*PARSER_FAILURES):
             root = language.tree(path, plain)
             return [_of_nodes(nodes_within(root, block)) for block in blocks]
     lines = plain.split("\n")
     own = [("\n".join(lines[block.start - 1 : block.end]), block.start) for block in blocks]
-    if is_prose(path):
+    if is_prose(path) and not language.spec.family:
         return [list(_of_sentences(*each)) for each in own]
-    return [list(_of_lines(*each, path)) for each in own]
+    return [list(_of_lines(*each, language.spec.comments)) for each in own]
 
 
 def tokens_in(code: str, comments: Sequence[str] = ()) -> Iterator[str]:
@@ -83,6 +89,19 @@ def _all_tokens(code: str, comments: Sequence[str]) -> Iterator[str]:
             if line.startswith(tuple(comments), found.start()):
                 break
             yield QUOTE + found[1][1:-1] if found[1] else found[0]
+
+
+def _of_host(transcript: Transcript, text: str, blocks: Sequence[Block]) -> list[list[Statement]]:
+    """A block's statements are those of its code, and the lines of its markup."""
+    assert isinstance(transcript.guest, TreeLanguage)
+    root, guests = transcript.guest.tree(blocks[0].path, transcript.code), guest_blocks(blocks, transcript)
+    markup, found = blanked(text, [*transcript.scripts, *transcript.unsaid]).split("\n"), []
+    for block in blocks:
+        code = _of_nodes(nodes_within(root, guests[block.id])) if block.id in guests else []
+        for statement in code:
+            statement.line = transcript.origin(statement.line)
+        found.append([*code, *_of_lines("\n".join(markup[block.start - 1 : block.end]), block.start, ())])
+    return found
 
 
 def _of_nodes(nodes: Sequence[Node]) -> list[Statement]:
@@ -123,9 +142,9 @@ def _unquoted(literal: str) -> str:
     return re.sub(r"""^[A-Za-z]{0,2}["'`]+""", "", literal).rstrip("\"'`")
 
 
-def _of_lines(text: str, first: int, path: str) -> Iterator[Statement]:
+def _of_lines(text: str, first: int, comments: Sequence[str]) -> Iterator[Statement]:
     for at, line in enumerate(text.split("\n"), first):
-        shape = list(_all_tokens(line, spec_of(path).comments))
+        shape = list(_all_tokens(line, comments))
         tokens = [token for token in shape if token not in _LAYOUT]
         if tokens:
             yield Statement(

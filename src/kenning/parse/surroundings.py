@@ -8,9 +8,9 @@ from kenning.model.blocks import Block, Kind, primary
 from kenning.model.names import qualified_name
 from kenning.parse.canonical import canonical
 from kenning.parse.fingerprints import fingerprint, fingerprints
-from kenning.parse.language import Rebinding
+from kenning.parse.language import Language, Rebinding
 from kenning.parse.languages import PARSER_FAILURES, language_of
-from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import spec_for
 from kenning.text.lines import split_lines
 
 
@@ -20,14 +20,14 @@ def surroundings(text: str, blocks: Sequence[Block], imports: Mapping[str, Seque
     tokens = list(_directives(text, blocks, block))
     if block.kind is not Kind.FILE and "::" in block.id:
         tokens += _redefinitions(text, blocks, imports, block)
-        for rebinding in _rebindings(block.path, text):
+        for rebinding in _rebindings(language_of(block), block.path, text):
             if _affects(rebinding, blocks, block):
                 tokens += rebinding.tokens()
     return fingerprint("around1", tokens)
 
 
 def _directives(text: str, blocks: Sequence[Block], block: Block) -> Iterator[str]:
-    spec = spec_of(block.path)
+    spec = spec_for(block)
     edges = (each.stop if each.stop <= block.begin else each.begin for each in blocks if each.begin < block.begin)
     own = text[max(edges, default=0) : block.stop]
     for patterns, stretch in ((spec.file_directives, text), (spec.directives, own)):
@@ -39,7 +39,7 @@ def _directives(text: str, blocks: Sequence[Block], block: Block) -> Iterator[st
 def _redefinitions(
     text: str, blocks: Sequence[Block], imports: Mapping[str, Sequence[int]], block: Block
 ) -> Iterator[str]:
-    holders = [each for each in blocks[1:] if each.encloses(block)] if spec_of(block.path).rebinds else []
+    holders = [each for each in blocks[1:] if each.encloses(block)] if spec_for(block).rebinds else []
     for holder in holders:
         if holder != block and _replacing(text, blocks, holder):
             yield "redefined"
@@ -50,7 +50,7 @@ def _redefinitions(
 
 def _replacing(text: str, blocks: Sequence[Block], block: Block) -> list[Block]:
     """The later blocks of the same name, less those of another document and the other accessors of a property."""
-    name, separator = re.sub(r"~\d+$", "", block.id) + "~", spec_of(block.path).document_separator
+    name, separator = re.sub(r"~\d+$", "", block.id) + "~", spec_for(block).document_separator
     namesakes = (each for each in blocks if each.id.startswith(name) and each.id[len(name) :].isdigit())
     later = [each for each in namesakes if each.begin >= block.stop]
     if separator:
@@ -60,7 +60,7 @@ def _replacing(text: str, blocks: Sequence[Block], block: Block) -> list[Block]:
 
 def _accessor(text: str, block: Block) -> str:
     """Which accessor of a property a block is, if it is one."""
-    pattern = spec_of(block.path).accessor
+    pattern = spec_for(block).accessor
     if not pattern or not block.header:
         return ""
     head = split_lines(text[block.begin : block.stop])[: block.header[1] - block.start + 1]
@@ -69,9 +69,9 @@ def _accessor(text: str, block: Block) -> str:
 
 
 @lru_cache(maxsize=1)  # The blocks of one file are asked for in a row.
-def _rebindings(path: str, text: str) -> list[Rebinding]:
+def _rebindings(language: Language, path: str, text: str) -> list[Rebinding]:
     try:
-        return list(language_of(path).rebindings(path, canonical(text)))
+        return list(language.rebindings(path, canonical(text)))
     except PARSER_FAILURES:
         return []
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from tree_sitter import Node
@@ -19,7 +20,6 @@ from kenning.parse.syntax import (
     nodes_around,
     nodes_within,
     source,
-    syntax_problem,
     syntax_tree,
     unspaced,
 )
@@ -48,17 +48,29 @@ class TreeLanguage(Language):
         return self.walker(path, text)
 
     def parse(self, path: str, text: str) -> Parsed:
-        root, walker = self.tree(path, text), self.new_walker(path, text)
-        walker.walk(root)
-        return with_called_keys(walker.names.finish(self.problem(root, text)), path, text, root, self.spec.family)
+        root = self.tree(path, text)
+        if not root.has_error:
+            return with_called_keys(self._walked(root, path, text), path, text, root, self.spec.family)
+        from kenning.parse.mending import mended
 
-    def problem(self, root: Node, text: str) -> str | None:
-        """Where a file's first syntax error is, if it has one."""
-        return syntax_problem(root)
+        whole, problem, lost = mended(root, self.spec)
+        parsed = replace(self._walked(whole, path, text), problem=problem)
+        if lost:  # What the grammar made of the masked names is better than nothing.
+            ids, rough = {block.id for block in parsed.blocks}, self._walked(root, path, text).references
+            kept = [each for each in rough if each.line in lost and each.src in ids]
+            parsed = replace(parsed, references=list(dict.fromkeys([*parsed.references, *kept])))
+        return with_called_keys(parsed, path, text, whole, self.spec.family)
+
+    def _walked(self, root: Node, path: str, text: str) -> Parsed:
+        walker = self.new_walker(path, text)
+        walker.walk(root)
+        return walker.names.finish()
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        # The tree is not mended, which would change the fingerprints that users have committed.
         root = self.tree(blocks[0].path, text)
-        for block in blocks:
+        rough = {each.id: each for each in self._walked(root, blocks[0].path, text).blocks} if root.has_error else {}
+        for block in (rough.get(each.id, each) for each in blocks):
             name = block.name if block.kind in DEFINITIONS else None
             yield nameless(flatten(self.nodes_of(root, block), self.expand), name)
 

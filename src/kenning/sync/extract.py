@@ -9,6 +9,7 @@ from kenning.link.questions import LINK_TARGET
 from kenning.model.blocks import Block
 from kenning.model.scope import Omission
 from kenning.parse.knowledge import RECORDS, place_of
+from kenning.parse.languages import searchable
 from kenning.parse.stored import parse_stored
 from kenning.store.index.layout import FileRows, blocks_from, file_rows
 from kenning.store.index.parses import KeptParse, ParseCache
@@ -50,7 +51,7 @@ class Extractor:
         with self.cache.reading() as cached:
             for job in jobs:
                 file, content = self.loader.load(job)
-                if file.version and file.version == job.known_version:
+                if file.version and file.identity == job.known:
                     result.unchanged.append(file)
                     if job.lacks_text:
                         result.contents.append(pack(content))
@@ -67,7 +68,7 @@ class Extractor:
                 if rows.file.version:
                     result.contents.append(pack(content))
                 if blocks and place_of(file.path) not in RECORDS:
-                    inverter.add(file.number, blocks, text)
+                    inverter.add(file.number, blocks, searchable(rows.file, text))
                 gc.collect(0)  # A walk leaves cycles, which cost least while they are in the processor's cache.
         result.postings = inverter.lists()
         return result

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from kenning.model.ids import blob_id, version_of
 from kenning.model.scope import Omission
 from kenning.parse.file import ParsedFile
+from kenning.parse.specs.choosing import chosen
 from kenning.store.index.rows import File
 from kenning.worktree.privacy import closed_folder_mode, is_private, unusual_mode
 from kenning.worktree.reading import read_file
@@ -17,7 +18,8 @@ class Job(NamedTuple):
     """Its new number and its path, with its omission if the scope leaves it out."""
     source: str | bytes
     """Its name on disk, or its content."""
-    known_version: str | None = None
+    known: str | None = None
+    """The identity that the index has for its path."""
     details: dict[str, Any] | None = None
     lacks_text: bool = False
     """Whether the known version came with a saved index, and so without its text."""
@@ -33,6 +35,10 @@ class Loader(NamedTuple):
 
     def load(self, job: Job) -> tuple[File, bytes]:
         """A file with its content, which is empty if it is left unread."""
+        file, content = self._read(job)
+        return file._replace(language=chosen(file.path, content, file.language) if file.version else ""), content
+
+    def _read(self, job: Job) -> tuple[File, bytes]:
         file, source = job.file, job.source
         if self.is_shared and isinstance(source, str) and is_private(self.root, source):
             return file._replace(stamp=0, omission=file.omission or Omission.PRIVATE), b""
@@ -63,7 +69,7 @@ class Loader(NamedTuple):
 
 def admit(file: File, content: bytes) -> tuple[File, ParsedFile]:
     """A loaded file with its encoding, or with the reason that its content gives for leaving it out."""
-    read = ParsedFile.admitted(file.path, file.omission or content, len(content))
+    read = ParsedFile.admitted(file.path, file.omission or content, len(content), file.language)
     if read.decoded:
         return file._replace(encoding=read.decoded.encoding), read
-    return file._replace(version=None, omission=read.omission), read
+    return file._replace(version=None, omission=read.omission, language=""), read

@@ -115,8 +115,13 @@ class _Run:
                 omission = None if version and not scope_changed else self._update.scope.omits(path)
                 if isinstance(change.source, Omission):
                     omission = omission or change.source
-                file = file._replace(stamp=change.stamp, omission=omission)
-                yield Job(file, change.source, version, lacks_text=bool(known and known.stamp == SAVED_STAMP))
+                file = file._replace(stamp=change.stamp, omission=omission, language=self._update.scope.language(path))
+                yield Job(
+                    file,
+                    change.source,
+                    known.identity if known else None,
+                    lacks_text=bool(known and known.stamp == SAVED_STAMP),
+                )
 
     def _after_returns(self, jobs: list[Job]) -> list[Job]:
         """Put back the versions that the index has had lately, and give the jobs that are left."""
@@ -126,7 +131,7 @@ class _Run:
                 if not departures.has(job.file.path):
                     continue
                 file, content = self._loader.load(job)
-                rows = cached(file) if file.version != job.known_version else None
+                rows = cached(file) if file.identity != job.known else None
                 if rows and (departure := departures.take(file)):
                     self._returned[file.path] = departure
                     origin = file.origin if file.path in self._known else departure.number

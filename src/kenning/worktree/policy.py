@@ -15,6 +15,9 @@ from kenning.worktree.scan import ATTRIBUTES, Scan, scan
 
 _ENCRYPTING = "crypt|sops|secret|strongbox"
 """In the name of the filter of git-crypt, transcrypt, git-agecrypt and their like."""
+_LANGUAGE = "linguist-language"
+_CATCH_ALL = r"[*./]+"
+"""A line for all files is there to sway a forge's statistics."""
 
 
 class ScopePolicy:
@@ -32,6 +35,7 @@ class ScopePolicy:
         self._others = {folder: self._other_config(folder) for folder in (*outer, *inner)}
         places = {*outer, location.prefix, *(location.prefix + folder for folder in found.attributed)}
         self._attributes = [(folder, read_rules(location.top, folder + ATTRIBUTES)) for folder in sorted(places)]
+        self._linguist = [(folder, text) for folder, text in self._attributes if _LANGUAGE.encode() in text]
         git_dirs = {"": location.git_dir} | {location.prefix + folder: each for folder, each in repositories.items()}
         for folder, git_dir in git_dirs.items():
             if git_dir:
@@ -43,14 +47,17 @@ class ScopePolicy:
     @property
     def version(self) -> str:
         """A hash that changes whenever the scope may."""
-        return version_of(repr((self._config, self._environments, self._others, self._attributes)).encode())
+        rules = self._config, self._environments, self._others, self._attributes, self._linguist
+        return version_of(repr(rules).encode())
 
     def scope(self, encoding: str | None = None) -> Scope:
         """The scope that it describes. `encoding` is the config's, if that is known."""
         from kenning.worktree.config import scope_from
 
         own = scope_from(self._config, self._location.root, encoding)
-        own = own._replace(environments=self._environments, prefix=self._location.prefix)
+        own = own._replace(
+            environments=self._environments, prefix=self._location.prefix, languages=tuple(self._languages())
+        )
         return own._replace(denied_by_others=tuple(self._denials(own)), encrypted=tuple(self._encrypted()))
 
     def _other_config(self, folder: str) -> bytes | BadWorkspace:
@@ -81,9 +88,20 @@ class ScopePolicy:
                 yield FolderRule(file_id(folder), ("*",))
 
     def _encrypted(self) -> Iterator[FolderRule]:
-        for folder, content in self._attributes:
-            from kenning.parse.attributes import stated
-            from kenning.text.decoding import text_of
+        for folder, pattern, name in _stated(self._attributes, "filter"):
+            yield FolderRule(folder, (pattern,), bool(re.search(_ENCRYPTING, str(name))))
 
-            for pattern, name in stated(text_of(content), "filter"):
-                yield FolderRule(file_id(folder), (pattern,), bool(re.search(_ENCRYPTING, str(name))))
+    def _languages(self) -> Iterator[tuple[FolderRule, str]]:
+        for folder, pattern, name in _stated(self._linguist, _LANGUAGE):
+            if folder or not re.fullmatch(_CATCH_ALL, pattern):
+                yield FolderRule(folder, (pattern,)), name if isinstance(name, str) else ""
+
+
+def _stated(files: list[tuple[str, bytes]], attribute: str) -> Iterator[tuple[str, str, str | bool | None]]:
+    """The folder, pattern and value of each line of some `.gitattributes` that states an attribute."""
+    for folder, content in files:
+        from kenning.parse.attributes import stated
+        from kenning.text.decoding import text_of
+
+        for pattern, value in stated(text_of(content), attribute):
+            yield file_id(folder), pattern, value

@@ -138,7 +138,7 @@ def _refuse_expired(draft: Draft, checked: Mapping[Block, str]) -> None:
         found, known = on_disk(draft.snapshot.root, path), draft.snapshot.file(path)
         content = found if isinstance(found, bytes) else None
         if known and known.version and content != draft.present(path):
-            now = parsed_file(path, draft.files[path].over(content) if path in draft.files else content)
+            now = parsed_file(path, draft.files[path].over(content) if path in draft.files else content, known.language)
             if moved := next((block.id for block in blocks if now.version_of(block.id) != checked[block]), None):
                 raise Unverified(f"{moved} has just changed")
 
@@ -157,7 +157,7 @@ def _refuse_stale(draft: Draft, present: Mapping[str, bytes | None], clashes: Ma
 
 
 def _conflict(draft: Draft, file: Drafted, present: bytes | None, clash: Clash) -> Conflict:
-    now = parsed_file(file.path, present)
+    now = file.new.holding(present)
     versions = file.old.version_of(clash.id), now.version_of(clash.id)
     return Conflict(clash.id, *versions, tuple(_since(draft, file, clash.id)), now.text_of(clash.id), *clash.merged)
 
@@ -169,9 +169,7 @@ def _since(draft: Draft, file: Drafted, block_id: str) -> Iterator[Since]:
     states = [(file.since, file.old.version_of(block_id))]
     for cut, version in reversed(later[:_SHOWN_RECORDS]):
         try:
-            states.append(
-                (cut, parsed_file(file.path, timeline.content(version) if version else None).version_of(block_id))
-            )
+            states.append((cut, file.new.holding(timeline.content(version) if version else None).version_of(block_id)))
         except Refused:
             continue  # Its text has been erased.
     for (_, before), (cut, after) in pairwise(states):

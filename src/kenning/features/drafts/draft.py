@@ -58,7 +58,9 @@ class Draft:
     def carried(self, path: str, settled: Iterable[str] = ()) -> Drafted:
         """A file's changes on the present, which are none if it is not in the draft."""
         present = self.present(path)
-        file = self.files.get(path) or Drafted(path, present, present, self.base_cut)
+        file = self.files.get(path) or Drafted(
+            path, present, present, self.base_cut, stated=self.snapshot.scope.language(path)
+        )
         return file.carried(present, self.base_cut, set(settled))
 
     def save(self, files: Iterable[Drafted], dropped: Iterable[str] = (), reason: str | None = None) -> None:
@@ -98,7 +100,9 @@ class Draft:
             return None
         since, claims, shown = details["since"], frozenset(details["claims"]), details["shown"]
         base, content = (timeline.content(version) if version else None for version in versions)
-        return Drafted(path, base, content, since, claims, shown, bool(details.get("forced")))
+        return Drafted(
+            path, base, content, since, claims, shown, bool(details.get("forced")), self.snapshot.scope.language(path)
+        )
 
 
 def content_in(snapshot: Snapshot, path: str) -> bytes | None:

@@ -23,20 +23,22 @@ class Drafted:
     """The versions of stale blocks that a refusal has handed to the writer."""
     forced: bool = False
     """Whether the writer wants it even though it does not parse."""
+    stated: str = ""
+    """The language that `.gitattributes` gives it."""
 
     @property
     def old(self) -> ParsedFile:
         """The base, parsed."""
-        return parsed_file(self.path, self.base)
+        return parsed_file(self.path, self.base, self.stated)
 
     @property
     def new(self) -> ParsedFile:
         """The content, parsed."""
-        return parsed_file(self.path, self.content)
+        return parsed_file(self.path, self.content, self.stated)
 
     def over(self, present: bytes | None, choose: Chooser = lambda _: Side.MINE) -> bytes | None:
         """The file as it is now, with the draft's changes."""
-        return merge(self.path, self.base, self.content, present, self.claims, choose)
+        return merge(self.path, self.base, self.content, present, self.claims, choose, self.stated)
 
     def clashes(self, present: bytes | None) -> list[Clash]:
         """The changes whose base has moved."""
@@ -58,6 +60,6 @@ class Drafted:
             )
         # Taking the draft's changes back out leaves the present, but for the stale blocks, which are as they were.
         partly = self.over(present, lambda clash: Side.MINE if clash.id in stale else Side.THEIRS)
-        base = merge(self.path, self.content, self.base, partly, (), lambda _: Side.THEIRS)
+        base = merge(self.path, self.content, self.base, partly, (), lambda _: Side.THEIRS, self.stated)
         carried = replace(self, base=base, content=content)
         return carried if carried.clashes(present) else replace(self, content=content)

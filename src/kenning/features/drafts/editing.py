@@ -126,12 +126,12 @@ class Editor:
         check_content(file.path, file.base)
         content = edit(file.new)
         if claim and not force and block.kind not in (Kind.FILE, Kind.NOTE):
-            _check_neighbours(block, inside, file.new, parsed_file(file.path, content))
+            _check_neighbours(block, inside, file.new, file.new.holding(content))
         return self._save(replace(file, claims=file.claims | {block.id}) if claim else file, content, force)
 
     def _settled(self, path: str, ids: set[str]) -> list[str]:
         """Writing a block again, after a refusal has shown its present version, bases the change on that version."""
-        file, present = self._draft.files.get(path), parsed_file(path, self._draft.present(path))
+        file, present = self._draft.files.get(path), self._present(path)
         shown = file.shown.items() if file else ()
         return [each for each, version in shown if each in ids and version == present.version_of(each)]
 
@@ -146,9 +146,12 @@ class Editor:
         shown = bounded(changes_in(new, self._draft.present(file.path)), _SHOWN, lambda change: change)
         return Edited(shown.items, shown.more, problem)
 
+    def _present(self, path: str) -> ParsedFile:
+        return parsed_file(path, self._draft.present(path), self._draft.snapshot.scope.language(path))
+
     def _without(self, block: Block) -> Drafted:
         """A file's changes, less those in one block."""
-        present = parsed_file(block.path, self._draft.present(block.path))
+        present = self._present(block.path)
         file = self._draft.carried(block.path)
         inside = {
             each.id

@@ -152,8 +152,9 @@ class Copy:
     def _drafted(self, draft: Draft, path: str) -> Drafted:
         if path in draft.files:
             return draft.files[path]
+        stated = draft.snapshot.scope.language(path)
         if path not in self._put:
-            return Drafted(path, None, None, draft.base_cut)
+            return Drafted(path, None, None, draft.base_cut, stated=stated)
         version, _, cut = self._put[path]
         base = draft.present(path)
         if base is None or version_of(base) != version:
@@ -161,7 +162,7 @@ class Copy:
                 base = draft.snapshot.content(version)
             except Refused:
                 base = b"\0"  # Its text is not kept. This base matches nothing, so the whole file is stale.
-        return Drafted(path, base, base, cut)
+        return Drafted(path, base, base, cut, stated=stated)
 
     def _in_tree(self, draft: Draft, path: str) -> bytes | None:
         """It goes by the disk, which a commit has just changed."""

@@ -40,7 +40,13 @@ Chooser = Callable[[Clash], Side]
 
 
 def merge(
-    path: str, base: bytes | None, mine: bytes | None, theirs: bytes | None, claims: Collection[str], choose: Chooser
+    path: str,
+    base: bytes | None,
+    mine: bytes | None,
+    theirs: bytes | None,
+    claims: Collection[str],
+    choose: Chooser,
+    stated: str = "",
 ) -> bytes | None:
     """`theirs` with the change from `base` to `mine`.
 
@@ -50,11 +56,11 @@ def merge(
         return mine
     if mine == base:
         return theirs
-    old, ours, other = (parsed_file(path, content) for content in (base, mine, theirs))
+    old, ours, other = (parsed_file(path, content, stated) for content in (base, mine, theirs))
     mergeable = bool(old.decoded and ours.decoded and other.decoded)
     if mergeable and not _lost_chunk(old, other, claims):
         joined = _joined(old, ours, other, _Merger(claims, choose).text(root_of(old), root_of(ours), root_of(other)))
-        if joined is not None and not _is_broken_by_merging(parsed_file(path, joined), ours, other):
+        if joined is not None and not _is_broken_by_merging(ours.holding(joined), ours, other):
             return joined
         mergeable = False
     clash = Clash(path, old.text, ours.text, other.text, mergeable)

@@ -46,7 +46,7 @@ def lately_credited(present: Snapshot, path: str) -> set[str]:
         at = AtCut(past, past.timeline, cut)
         if at.occasion.writer and (new := at.surviving([path]).get(path)):
             old = at.before.surviving([path]).get(path)
-            found |= _edited(path, old.text if old else "", new.text)
+            found |= _edited(path, old.text if old else "", new.text, new.stated)
     return found
 
 
@@ -69,6 +69,6 @@ def _steps(present: Snapshot, block_id: str) -> Iterator[Succession]:
 
 
 @lru_cache(maxsize=32)
-def _edited(path: str, old_text: str, new_text: str) -> frozenset[str]:
-    change = FileChange(ParsedFile.of_text(path, old_text), ParsedFile.of_text(path, new_text))
+def _edited(path: str, old_text: str, new_text: str, stated: str) -> frozenset[str]:
+    change = FileChange(*(ParsedFile.of_text(path, text, stated=stated) for text in (old_text, new_text)))
     return frozenset(block.id for block in change.changed)

@@ -10,7 +10,6 @@ from kenning.graph.indexed import Indexed, indexed
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import StoreError
 from kenning.model.notes import Freshness
-from kenning.parse.file import ParsedFile
 
 _MAX_FILES_BY_BLOCK = 200
 """When more files than this change at once, each is reported whole, since its old text would be parsed again."""
@@ -103,7 +102,8 @@ def _changes(snapshot: Snapshot, path: str, old: str | None, new: str | None, by
     if not (old and new):
         return [BlockChanged(path, "added" if new else "removed")]
     try:
-        file = FileChange(ParsedFile(path, snapshot.content(old)), snapshot.parsed_file(path)) if by_block else None
+        now = snapshot.parsed_file(path) if by_block else None
+        file = FileChange(now.holding(snapshot.content(old)), now) if now else None
         found = list(_block_changes(file)) if file else []
     except StoreError:
         found = []  # The old text has been erased since.

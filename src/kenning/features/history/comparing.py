@@ -74,7 +74,7 @@ class _Seen(Moment):
     def versions(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
         files = filter(None, map(self._snapshot.file, paths))
         return {
-            file.path: ParsedFile.of_text(file.path, self._snapshot.file_text(file.path))
+            file.path: ParsedFile.of_text(file.path, self._snapshot.file_text(file.path), stated=file.language)
             for file in files
             if file.entry
         }

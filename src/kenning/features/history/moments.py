@@ -214,7 +214,7 @@ class AtCut(Edit):
             content = self._timeline.content(version)
         except Erased as erased:
             raise Erased(f"{path} as it was at {self.name}", erased.how) from None
-        return ParsedFile(path, content)
+        return ParsedFile(path, content, stated=self._past.scope.language(path))
 
 
 class AtCommit(Moment):
@@ -237,7 +237,11 @@ class AtCommit(Moment):
 
     def surviving(self, paths: Sequence[str]) -> dict[str, ParsedFile]:
         contents = self._commits.contents(self.commit, list(filter(self._past.admits, paths)))
-        found = (ParsedFile.admitted(path, each, self._past.scope.max_file_bytes) for path, each in contents.items())
+        scope = self._past.scope
+        found = (
+            ParsedFile.admitted(path, each, scope.max_file_bytes, scope.language(path))
+            for path, each in contents.items()
+        )
         return {file.path: file for file in found if file.omission is not Omission.SECRET}
 
     def last_change(self, path: str) -> Edit | None:

@@ -20,7 +20,7 @@ def put_back(old: Placed, file: ParsedFile | None, present: Placed | None) -> by
     _refuse_a_taken_name(old, file, present)
     try:
         for content in _attempts(old, file, present):
-            if _fits(old, file, present, ParsedFile(file.path, content)):
+            if _fits(old, file, present, file.holding(content)):
                 return content
     except BadRequest as error:
         raise Refused(f"{file.path} cannot spell the old {old.block.id} now: {error}") from error

@@ -84,7 +84,7 @@ def _unread(snapshot: Snapshot, old: ParsedFile) -> ParsedFile:
     content = on_disk(snapshot.root, old.path)
     if not as_indexed.omission or not isinstance(content, bytes):
         raise Refused(f"{old.path} is known by path only, so the journal lacks its text; move it away first")
-    return ParsedFile(old.path, content)
+    return old.holding(content)
 
 
 def _lacking(path: str, source: Moment, file: ParsedFile) -> Refused:

@@ -9,7 +9,7 @@ from kenning.features.impact.spelling import Spelling
 from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.model.seams import REQUESTS_A_ROUTE
-from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import spec_for
 
 _TYPE_CHECK = re.compile(r"\b(isinstance|issubclass)\((\([^()]*\)|[^()])*\)|\b(except|catch)\b.*|\binstanceof [\w.]+")
 _GIVEN_IN_HEAD = re.compile(r"=\s*[\w.]+|@.*")
@@ -49,7 +49,7 @@ class Narrower:
 
     def if_requested(self, handler: Block) -> Conditions:
         """That a test computes a path. One that spells its paths has edges to just their handlers."""
-        family = spec_of(handler.path).family
+        family = spec_for(handler).family
         return (WalkNode(Aspect.REQUESTS, family),) if self._structure.unsettled(REQUESTS_A_ROUTE, family) else ()
 
     def _member_condition(self, member: str) -> Conditions:

@@ -10,6 +10,7 @@ from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
 from kenning.model.seams import SEAMS, Seam
 from kenning.parse.specs import is_prose, spec_of
+from kenning.parse.specs.choosing import spec_for
 
 _OPEN_ENDED = SEAMS - {Seam.REQUEST, Seam.ROUTE}
 
@@ -18,12 +19,13 @@ def doubts_about(reach: Reach) -> Iterator[str]:
     """The reasons that hold for any answer."""
     snapshot = reach.structure.snapshot
     paths = list(dict.fromkeys(block.path for block in (*reach.changed, *reach.removed)))
-    specs = [spec for spec in dict.fromkeys(map(spec_of, paths)) if spec.family]
+    specs = [spec for spec in dict.fromkeys(map(snapshot.spec, paths)) if spec.family]
     families = {spec.family for spec in specs}
-    broken = [file.path for file in snapshot.broken() if spec_of(file.path).family in families]
+    broken = [file.path for file in snapshot.broken() if spec_for(file).family in families]
     yield from _reason(broken, "did not parse")
     yield from _reason(reach.unread, "has changed, and is not read")
-    yield from _reason(list(filter(is_data, paths)), "is not code, so what reads it is not known")
+    data = [path for path in paths if is_data(path) and not snapshot.spec(path).family]
+    yield from _reason(data, "is not code, so what reads it is not known")
     yield from _reason(_reflecting(reach, families), "looks up a name that it computes")
     places: dict[str, list[str]] = {}
     for path, why in hiding_places(reach.structure, specs) if specs else ():

@@ -12,7 +12,7 @@ from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.model.edges import Edge
 from kenning.model.seams import COMPUTES_A_PATH, SEAMS, Seam
 from kenning.parse.languages import language_of
-from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import spec_for
 
 _RUNNING = ("calls", "uses", "inherits")
 _WORD_END = re.compile(r"_(?=.)|[a-z](?=[A-Z])")
@@ -90,7 +90,7 @@ class LinkRules:
     def _users_of_whole(self, part: Block) -> Iterator[WalkLink]:
         """What shows a template, or reads a group of settings, takes in all that lies in it."""
         structure, whole = self._structure, part
-        while whole.parent and (not spec_of(part.path).family or part.kind is Kind.CHUNK):
+        while whole.parent and (not spec_for(part).family or part.kind is Kind.CHUNK):
             whole = structure.block(whole.parent)
             yield from (WalkLink(runs(edge.src), edge) for edge in structure.edges_to(whole.id) if edge.via in SEAMS)
 
@@ -105,14 +105,14 @@ class LinkRules:
             for hidden in self._structure.hidden_by(method):
                 edge = Edge(method.id, "overrides", hidden.id, "mixin", False)
                 yield WalkLink(runs(hidden.id), edge, self._narrower.if_made(method))
-        for caller in self._structure.unsettled(method.name, spec_of(method.path).family):
+        for caller in self._structure.unsettled(method.name, spec_for(method).family):
             yield guess(caller.id, "calls", method.id, "name", self._narrower.if_made(method))
 
     def _reflectors(self, block: Block, is_orphan: bool) -> Iterator[WalkLink]:
         """What computes a name that starts as this one does. To get to `visit_Call`, a test must make a `Call`."""
         owner = self._structure.owner(block)
         for cut in (found.end() for found in _WORD_END.finditer(block.name)):
-            for caller in self._structure.unsettled(block.name[:cut] + "*", spec_of(block.path).family):
+            for caller in self._structure.unsettled(block.name[:cut] + "*", spec_for(block).family):
                 is_own = caller.parent in self._structure.ancestry(owner.id) if owner else caller.path == block.path
                 if is_own or (owner and is_orphan):
                     conditions = self._narrower.if_made(block) + self._narrower.if_class_made(block.name[cut:])
@@ -121,7 +121,7 @@ class LinkRules:
     def _unseen(self, block: Block, is_orphan: bool) -> Iterator[WalkLink]:
         """What the language, a library or a string may run."""
         owner = self._structure.owner(block)
-        is_implicit = re.fullmatch(spec_of(block.path).implicit_methods, block.name)
+        is_implicit = re.fullmatch(spec_for(block).implicit_methods, block.name)
         if owner and (is_implicit or (is_orphan and self._is_callback(block, owner))):
             edge = Edge(owner.id, "contains", block.id, "implicit", False)
             yield WalkLink(WalkNode(Aspect.MAKES, owner.id), edge, is_loose=True)
@@ -142,7 +142,7 @@ class LinkRules:
         structure = self._structure
         if member.kind is Kind.VARIABLE or _is_constructor(member) or structure.has_foreign_base(owner.id):
             return True
-        spec = spec_of(member.path)
+        spec = spec_for(member)
         above, reflective = self._structure.above(member), self._reflective(spec.family)
         is_plain = spec.plain_decorators and re.search(spec.plain_decorators, above)
         is_decorated = above.lstrip().startswith("@") and not is_plain
@@ -180,4 +180,4 @@ class LinkRules:
 
 
 def _is_constructor(method: Block) -> bool:
-    return method.name in language_of(method.path).constructors
+    return method.name in language_of(method).constructors

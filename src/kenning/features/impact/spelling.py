@@ -8,7 +8,6 @@ from functools import cache
 
 from kenning.features.impact.structure import Structure
 from kenning.model.blocks import CALLABLES, Block, Kind
-from kenning.parse.specs import spec_of
 from kenning.text.lines import pieces
 
 _QUOTED = re.compile(r"""["'](\w+)(?=["'])""")
@@ -20,7 +19,7 @@ class Spelling:
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
         self._files = cache(self._files_with)
-        self._family = cache(lambda path: spec_of(path).family)
+        self._family = cache(lambda path: structure.snapshot.spec(path).family)
         self._pieces = cache(self._cut)
         self._strings = cache(self._strings_in)
         self._is_for_tests = cache(structure.is_for_tests)

@@ -11,7 +11,8 @@ from kenning.model.blocks import Block, Kind
 from kenning.model.edges import Edge
 from kenning.model.names import qualified_name
 from kenning.model.seams import DECLARES
-from kenning.parse.specs import is_test_path, spec_of
+from kenning.parse.specs import is_test_path
+from kenning.parse.specs.choosing import spec_for
 from kenning.text.lines import split_lines
 from kenning.text.words import Vocabulary
 
@@ -142,7 +143,7 @@ class Structure:
     def _unsettled(self, name: str, family: str) -> list[Block]:
         """The blocks of a family of languages whose calls of a name could not be settled."""
         callers = map(self.block, self.snapshot.unsettled_callers(name))
-        return [caller for caller in callers if spec_of(caller.path).family == family]
+        return [caller for caller in callers if spec_for(caller).family == family]
 
     def _is_testing_file(self, path: str) -> bool:
         """A file named `tests` that holds none is a module like any other."""

@@ -82,7 +82,7 @@ class ClaimEvidence:
         return sketch([each for blocks in by_file for code in self._statements_of(blocks) for each in code], note.claim)
 
     def _quoted(self, quote: str, block: Block) -> list[Statement]:
-        return quoted_statements(quote, self._statements_of([block])[0], block.path)
+        return quoted_statements(quote, self._statements_of([block])[0], block)
 
     def _statements_of(self, blocks: Sequence[Block]) -> list[list[Statement]]:
         """For some blocks of one file."""

@@ -10,7 +10,7 @@ from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
 from kenning.model.notes import Claim
 from kenning.parse.fingerprints import fingerprint, fingerprints
-from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import spec_for
 from kenning.parse.surroundings import surroundings
 from kenning.sync.store import build
 
@@ -57,7 +57,7 @@ class Fingerprints:
         if not version:
             return self.of(path)
         numbers = list(filter(str.isdigit, claim.words))
-        name, source = f"{path}:: {numbers}", version + build()  # No block has this id.
+        name, source = f"{path}:: {numbers}", self._source(path)  # No block has this id.
         found = self._cache.get(name, source)
         if not found:
             found = substance_fingerprint(self._library.snapshot.parsed_file(path), numbers)
@@ -79,7 +79,7 @@ class Fingerprints:
                 self._found[target] = self._of_folder(target)
             elif not version:
                 self._found[target] = PRESENT if target in self._library.versions else ABSENT
-            elif cached := self._cache.get(target, version + build()):
+            elif cached := self._cache.get(target, self._source(path)):
                 self._found[target], _, self._around[target] = cached.partition(" ")
             else:
                 missing[path].add(target)
@@ -95,12 +95,16 @@ class Fingerprints:
         )
         text, imports = snapshot.file_text(path), snapshot.imports(path)
         for block in wanted:
-            if spec_of(path).family or block.kind is Kind.KEY:
+            if spec_for(block).family or block.kind is Kind.KEY:
                 self._around[block.id] = surroundings(text, blocks, imports, block)
         for target in targets:
             self._found[target] = found.get(target, ABSENT)
             both = f"{self._found[target]} {self._around.get(target, '')}"
-            yield target, (f"{self._library.versions[path]}{build()}", both)
+            yield target, (self._source(path), both)
+
+    def _source(self, path: str) -> str:
+        """All that a file's fingerprints depend on."""
+        return f"{self._library.versions[path]}{self._library.snapshot.languages.get(path, '')}{build()}"
 
     def _path(self, target: str) -> str:
         if note := self._library.notes.get(target):

@@ -67,7 +67,7 @@ class Follower:
         paths = self._by_suffix.get(splitext(path)[1], [])
         if old is None:
             return paths
-        (tokens,) = language_of(path).essence(old.file.text, [old.block])
+        (tokens,) = language_of(old.block).essence(old.file.text, [old.block])
         present = set(Vocabulary().terms(old.text))
         words = {term for token in tokens if token.isidentifier() for term in Vocabulary().terms(token)} & present
         if not words:

@@ -82,7 +82,7 @@ def _moments(snapshot: Snapshot, path: str) -> Iterator[_Moment]:
 def _in_scope(snapshot: Snapshot, contents: Callable[[str], object], path: str) -> ParsedFile:
     content = None if snapshot.scope.omits(path) else contents(path)
     if isinstance(content, bytes):
-        return ParsedFile.admitted(path, content, snapshot.scope.max_file_bytes)
+        return ParsedFile.admitted(path, content, snapshot.scope.max_file_bytes, snapshot.scope.language(path))
     return ParsedFile(path)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from kenning.parse.specs import spec_of
+from kenning.model.blocks import Block
+from kenning.parse.specs.choosing import spec_for
 from kenning.parse.statements import QUOTE, Statement, tokens_in
 
 
-def quoted_statements(quote: str, code: Sequence[Statement], path: str) -> list[Statement]:
+def quoted_statements(quote: str, code: Sequence[Statement], block: Block) -> list[Statement]:
     """Those of a file's statements that hold some part of an occurrence of the quote."""
-    wanted = list(tokens_in(quote, spec_of(path).comments))
+    wanted = list(tokens_in(quote, spec_for(block).comments))
     placed = [
         (offset, place, part)
         for place, statement in enumerate(code)

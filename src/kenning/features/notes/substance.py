@@ -25,12 +25,12 @@ def substance(file: ParsedFile, said: Collection[str] = ()) -> ParsedFile:
         if version and not all(number in said for number in re.findall(r"\d+", version[0])):
             lines[at - 1] = _VERSION.sub("0.0", lines[at - 1], count=1)
     if is_test_path(file.path):
-        return ParsedFile.of_text(file.path, "".join(lines))
+        return file.with_text("".join(lines))
     for block in file.blocks:
         if block.test:
             lines[block.start - 1 : block.end] = [file.line_end] * (block.end - block.start + 1)
     text, modules = "".join(lines), spec_of(file.path).inline_tests
-    return ParsedFile.of_text(file.path, re.sub(modules, "", text.replace("\r\n", "\n")) if modules else text)
+    return file.with_text(re.sub(modules, "", text.replace("\r\n", "\n")) if modules else text)
 
 
 def substance_fingerprint(file: ParsedFile, said: Collection[str] = ()) -> str:

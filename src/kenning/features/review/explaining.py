@@ -17,7 +17,8 @@ from kenning.model.edges import Effect, effect_of
 from kenning.model.ids import folders
 from kenning.model.notes import Freshness
 from kenning.model.results import Item, NumberedLine, check_positive
-from kenning.parse.specs import is_prose, spec_of
+from kenning.parse.specs import is_prose
+from kenning.parse.specs.choosing import spec_for
 from kenning.text.lines import split_lines
 from kenning.text.secrets import without_tokens
 
@@ -86,7 +87,7 @@ def _notes(verdicts: Verdicts, block: Block) -> list[CitedNote]:
 
 
 def _comments(snapshot: Snapshot, block: Block) -> Iterator[NumberedLine]:
-    marks = spec_of(block.path).comments
+    marks = spec_for(block).comments
     if is_prose(block.path):
         return
     lines = split_lines(without_tokens(snapshot.file_text(block.path)))

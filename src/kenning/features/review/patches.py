@@ -8,7 +8,8 @@ from kenning.graph.change import FileChange
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.parse.file import ParsedFile
 from kenning.parse.fingerprints import fingerprints
-from kenning.parse.specs import TEXT, spec_of
+from kenning.parse.specs import TEXT
+from kenning.parse.specs.choosing import spec_for
 from kenning.text.differences import Stretch, differences
 from kenning.text.lines import split_lines
 
@@ -83,7 +84,7 @@ class Patch:
     def is_harmless(self) -> bool:
         """Whether only comments and layout differ. Without a parser, no layout is known to mean nothing."""
         old, new = self.file.old, self.file.new
-        if spec_of(self.path) is TEXT or not old.text or not new.text or old.by_id.keys() != new.by_id.keys():
+        if spec_for(new) is TEXT or not old.text or not new.text or old.by_id.keys() != new.by_id.keys():
             return False
         if self.file.is_beyond_blocks and self.hunks:
             return False
@@ -100,7 +101,7 @@ class Patch:
 
 def _directives(file: ParsedFile) -> list[object]:
     """The comments that are code. A script's first line is one, down to how it ends."""
-    spec = spec_of(file.path)
+    spec = spec_for(file)
     found = [re.findall(each, file.plain, re.MULTILINE) for each in (*spec.directives, *spec.file_directives)]
     return [*found, re.findall(r"\A#!.*", file.text)]
 
@@ -108,11 +109,11 @@ def _directives(file: ParsedFile) -> list[object]:
 def _has_examples(file: ParsedFile, ids: Iterable[str]) -> bool:
     """Whether some blocks of code have examples in their comments, which a runner may run."""
     lines = (line for each in ids for line in file.own_lines[each])
-    return bool(spec_of(file.path).family) and any(">>>" in line or "```" in line for line in lines)
+    return bool(spec_for(file).family) and any(">>>" in line or "```" in line for line in lines)
 
 
 def _names_in_code(file: ParsedFile, lines: Iterable[int]) -> set[str]:
     """The names on some lines, counted from 0, less those that seem to be in comments."""
     docs = {at for block in file.blocks if block.doc for at in range(block.doc[0] - 1, block.doc[1])}
-    marks = "|".join([r"^\s*\*", *map(re.escape, spec_of(file.path).comments)])
+    marks = "|".join([r"^\s*\*", *map(re.escape, spec_for(file).comments)])
     return set(names_in(re.split(marks, file.lines[at])[0] for at in lines if at not in docs))

@@ -12,7 +12,8 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.model.ids import split_id
 from kenning.parse.file import ParsedFile
-from kenning.parse.specs import PACKAGE_STEMS, spec_of
+from kenning.parse.specs import PACKAGE_STEMS
+from kenning.parse.specs.choosing import spec_for
 from kenning.text.lines import split_lines
 from kenning.text.words import Vocabulary
 
@@ -107,10 +108,10 @@ def _call_end(lines: Sequence[str], first: int) -> int:
 
 def _namers(snapshot: Snapshot, gone: Block, paths: Sequence[str]) -> Iterator[Use]:
     """No edge ends at what is gone, so its users are those that have its name and mean nothing else by it."""
-    spec = spec_of(gone.path)
+    spec = spec_for(gone)
     pattern = re.compile(rf"(?<![\w\"'-]){re.escape(gone.name)}(?![\w\"'-])")
     for path in paths:
-        is_kin = spec_of(path).family == spec.family or path.endswith(spec.kin)
+        is_kin = snapshot.spec(path).family == spec.family or path.endswith(spec.kin)
         if not is_kin or not pattern.search(snapshot.file_text(path)) or not _can_see(snapshot, path, gone):
             continue
         uses = list(_uses_in(snapshot, path, gone, pattern))
@@ -125,7 +126,7 @@ def _uses_in(snapshot: Snapshot, path: str, gone: Block, pattern: re.Pattern[str
         if not found:
             continue
         before, user = re.sub(_STRING, "", line[: found.start()]).strip(), block_at(snapshot, path, number)
-        if not user or line.lstrip().startswith("* ") or any(mark in before for mark in spec_of(gone.path).comments):
+        if not user or line.lstrip().startswith("* ") or any(mark in before for mark in spec_for(gone).comments):
             continue
         names_module = is_also_module and user.kind is Kind.FILE and line.count(gone.name) == 1
         lacks_owner = needs_owner and not before.endswith((".", ">", ":"))

@@ -102,7 +102,7 @@ class RouteTable:
         asked = segments_of(self._filled(ask.key))
         if not ask.key or self.is_computed(ask):
             return
-        bases = self._bases(spec_of(path).family) if ask.is_based and asked[:1] != (MANY,) else ()
+        bases = self._bases(self.questions.spec(path).family) if ask.is_based and asked[:1] != (MANY,) else ()
         based = [base + asked for base in bases if base != (MANY,)]
         yield from [asked, *based] if is_test_path(path) else [*based, asked]
         yield from (asked[len(base) :] for base in self._bases("") if asked[: len(base)] == base)

@@ -44,7 +44,7 @@ def respellings(site: Site) -> Iterator[Mask]:
 
 
 def masks(site: Site) -> list[Mask]:
-    """The runs of tokens near a site, from the one whose loss matters least, and last the groups and lines around it."""
+    """The runs of tokens near a site, the least harmful first, and last the groups and lines around it."""
     tokens, middle = [*site.before, *site.after], len(site.before)
     closers, costs, worth = _closers(tokens), dict[Mask, float](), cache(partial(_worth, site))
     for first in range(max(0, middle - _BEHIND), min(middle + _AHEAD, len(tokens))):

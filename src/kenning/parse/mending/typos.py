@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kenning.parse.mending.site import CLOSERS, OPENERS, Site
+from kenning.parse.mending.site import CLOSERS, OPENERS, Site, Token
 
 _BINARY = re.compile(rb"[-+*/%.:,]|[-+*/!<>=:]?=|===|!==|&&|\|\|")
 _COMPLETIONS = (
@@ -98,7 +98,7 @@ def _is_prose(site: Site) -> bool:
 
 def _statement(site: Site) -> bytes:
     """The code from the last end of a statement to the end of the site's line."""
-    tokens = []
+    tokens: list[Token] = []
     for token in reversed(site.before):
         if token.text in (b";", b"{", b"}") and tokens:
             break

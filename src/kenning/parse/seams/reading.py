@@ -30,7 +30,6 @@ from kenning.parse.seams.rows import (
     Spelt,
     Starts,
 )
-from kenning.parse.specs import spec_of
 from kenning.parse.specs.walked import GO, JAVASCRIPT, RUBY
 from kenning.parse.syntax import source
 
@@ -45,9 +44,9 @@ def with_called_keys(parsed: Parsed, path: str, text: str, tree: Node, family: s
     return file.finish()
 
 
-def with_spelt_keys(parsed: Parsed, path: str, text: str) -> Parsed:
+def with_spelt_keys(parsed: Parsed, path: str, text: str, family: str) -> Parsed:
     """A parsed file with what its text and its place offer and ask for."""
-    file, family = SeamFile(path, text, parsed), spec_of(path).family
+    file = SeamFile(path, text, parsed)
     for row in _other_rows(family):
         if not _holds(row, file):
             continue

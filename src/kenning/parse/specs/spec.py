@@ -29,6 +29,16 @@ class Spec(NamedTuple):
     kin: tuple[str, ...] = ()
     """The suffixes of files that can call it, and that no parser reads."""
 
+    # What else than a suffix says that a file is in it
+    aliases: tuple[str, ...] = ()
+    """Its other names in `linguist-language`, in lower case."""
+    interpreters: tuple[str, ...] = ()
+    """The programs that a shebang may name, less their versions."""
+    opening: str = ""
+    """What only its files start with."""
+    rivals: tuple[tuple[str, str], ...] = ()
+    """Each is a pattern that shows a file with its suffix to be in another language, and that one's name, or `text`."""
+
     # Parsing
     parser: str = ""
     """Its module in `parse.languages`, if that does not have its name."""
@@ -40,6 +50,8 @@ class Spec(NamedTuple):
     """Names the way that its fingerprints are made. Confirmations are committed, so a new way needs a new name."""
     comments: tuple[str, ...] = ()
     """What starts a comment."""
+    has_outputs: bool = False
+    """Whether its files also hold what their code has printed, which is not searched."""
     macro: str = ""
     """Matches a name that a preprocessor may replace, next to which no syntax is surely wrong."""
     closes_blocks: bool = True

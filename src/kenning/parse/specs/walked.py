@@ -11,6 +11,7 @@ PYTHON = Spec(
     "python",
     (".py", ".pyi", ".pyw"),
     family="python",
+    interpreters=("python", "pythonw", "pypy", "uv", "pipx"),
     kin=(".pyx",),
     grammars=(Grammar("tree_sitter_python"),),
     scheme="py1",
@@ -48,6 +49,8 @@ JAVASCRIPT = Spec(
     "javascript",
     (".js", ".jsx", ".mjs", ".cjs"),
     family="javascript",
+    aliases=("js", "jsx"),
+    interpreters=("node", "nodejs", "zx", "qjs"),
     kin=(".astro",),
     grammars=(Grammar("tree_sitter_javascript"), _TSX),  # Most of Flow's annotations are also TypeScript's.
     scheme="js1",
@@ -80,6 +83,8 @@ JAVASCRIPT = Spec(
 )
 TYPESCRIPT = JAVASCRIPT._replace(
     name="typescript",
+    aliases=("ts", "tsx"),
+    interpreters=("deno", "bun", "tsx", "ts-node"),
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
     grammars=(Grammar("tree_sitter_typescript", "language_typescript"), _TSX),
 )
@@ -106,6 +111,7 @@ JAVA = Spec(
     "java",
     (".java",),
     family="java",
+    interpreters=("java", "jbang"),
     kin=(".kt", ".scala", ".groovy"),
     grammars=(Grammar("tree_sitter_java"),),
     scheme="java1",
@@ -118,6 +124,7 @@ RUST = Spec(
     "rust",
     (".rs",),
     family="rust",
+    interpreters=("cargo", "rust-script"),
     grammars=(Grammar("tree_sitter_rust"),),
     scheme="rs1",
     comments=SLASHES,
@@ -132,6 +139,7 @@ CPP = Spec(
     "cpp",
     (".h", ".cc", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx", ".ipp", ".inl"),
     family="c",
+    aliases=("c++",),
     kin=(".m", ".mm", ".cu"),
     grammars=(Grammar("tree_sitter_cpp"), Grammar("tree_sitter_c")),
     scheme="c1",
@@ -140,11 +148,13 @@ CPP = Spec(
     implicit_methods=r"operator\W.*|~\w+",
     generated=(".pb.h", ".pb.cc"),
 )
-C = CPP._replace(name="c", suffixes=(".c",), parser="cpp", grammars=CPP.grammars[::-1])
+C = CPP._replace(name="c", aliases=(), suffixes=(".c",), parser="cpp", grammars=CPP.grammars[::-1])
 CSHARP = Spec(
     "csharp",
     (".cs",),
     family="csharp",
+    aliases=("c#",),
+    interpreters=("dotnet",),
     kin=(".fs", ".vb", ".razor", ".cshtml"),
     grammars=(Grammar("tree_sitter_c_sharp"),),
     scheme="cs1",
@@ -157,6 +167,9 @@ PHP = Spec(
     "php",
     (".php",),
     family="php",
+    aliases=("html+php",),
+    interpreters=("php",),
+    opening="<?php",
     kin=(".phpt", ".phtml"),
     grammars=(Grammar("tree_sitter_php", "language_php"),),
     scheme="php1",
@@ -169,6 +182,7 @@ RUBY = Spec(
     "ruby",
     (".rb", ".rake", ".gemspec"),
     family="ruby",
+    interpreters=("ruby", "jruby", "truffleruby", "rake"),
     kin=(".erb", ".haml", ".slim", ".feature"),
     grammars=(Grammar("tree_sitter_ruby"),),
     scheme="rb1",
@@ -186,5 +200,12 @@ RUBY = Spec(
     """,
     implicit_methods="to_s",
 )
-SCHEME = Spec("scheme", (".scm", ".ss", ".sls", ".sld", ".sps"), family="scheme", scheme="scm1", comments=(";", "#|"))
+SCHEME = Spec(
+    "scheme",
+    (".scm", ".ss", ".sls", ".sld", ".sps"),
+    family="scheme",
+    interpreters=("guile", "scheme", "gosh"),
+    scheme="scm1",
+    comments=(";", "#|"),
+)
 WALKED = (PYTHON, JAVASCRIPT, TYPESCRIPT, GO, JAVA, RUST, C, CPP, CSHARP, PHP, RUBY, SCHEME)

@@ -78,7 +78,7 @@ def blocks_from(rows: FileRows) -> list[Block]:
     """The blocks that were laid out."""
     path, ids = rows.file.path, {row[0]: row[3] for row in rows.blocks}
     return [
-        block_from((id, kind, path, *fields[:5], ids.get(parent), *fields[5:]))
+        block_from((id, kind, path, *fields[:5], ids.get(parent), *fields[5:], rows.file.language))
         for _, _, parent, id, kind, *fields in rows.blocks
     ]
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _BLOCKS = f"""
 SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.signature,
-       b.head, b.head_end, b.doc, b.doc_end, b.test, b.secondary
+       b.head, b.head_end, b.doc, b.doc_end, b.test, b.secondary, f.language
 FROM blocks b JOIN files f ON f.number = b.slot >> {POSITION_BITS} LEFT JOIN blocks p ON p.slot = b.parent
 """
 _UNDER = "path >= ?1 AND path < ?1 || char(1114111) AND stamp NOT NULL"
@@ -56,6 +56,11 @@ class Reader:
     def copy_for_linking(self, path: str) -> None:
         """Write the tables that the linker reads to a new file."""
         copy_for_linking(self._database, path)
+
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """By path, the language of each file whose path does not give it."""
+        return dict(self._database.rows("SELECT path, language FROM files WHERE language != ''"))
 
     def paths_with(self, terms: Iterable[str]) -> list[str]:
         """The files that have all of some search terms, sorted."""

@@ -39,11 +39,13 @@ class File(NamedTuple):
     """What all the folders above it allow, if that keeps others out."""
     origin: int = 0
     """The number with which its path entered the index."""
+    language: str = ""
+    """Its language, if the path does not give it. Until it is read, what `.gitattributes` states."""
 
     @property
     def identity(self) -> str:
         """All that its parse depends on, but for the parser."""
-        return f"{self.path}\0{self.version}"
+        return f"{self.path}\0{self.version}\0{self.language}"
 
     @property
     def entry(self) -> str | Omission | None:
@@ -73,8 +75,40 @@ def edge_span(origin: int) -> tuple[int, int]:
 
 def block_from(row: Row) -> Block:
     """The block in a row as `Reader` selects it."""
-    id, kind, path, name, start, end, begin, stop, parent, signature, head, head_end, doc, doc_end, *flags = row
+    (
+        id,
+        kind,
+        path,
+        name,
+        start,
+        end,
+        begin,
+        stop,
+        parent,
+        signature,
+        head,
+        head_end,
+        doc,
+        doc_end,
+        test,
+        secondary,
+        language,
+    ) = row
     header, doc_lines = (head, head_end) if head else None, (doc, doc_end) if doc else None
     return Block(
-        id, _KINDS[kind], path, name, start, end, begin, stop, parent, signature, header, doc_lines, *map(bool, flags)
+        id,
+        _KINDS[kind],
+        path,
+        name,
+        start,
+        end,
+        begin,
+        stop,
+        parent,
+        signature,
+        header,
+        doc_lines,
+        bool(test),
+        bool(secondary),
+        language,
     )

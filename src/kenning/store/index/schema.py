@@ -8,8 +8,9 @@ INSERT INTO state VALUES ('', '', 0, 0, '', 0);
 CREATE TABLE files (
     number INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, stamp INTEGER,
     version TEXT, git_blob TEXT, omission TEXT, problem TEXT, encoding TEXT, mode INTEGER, folder_mode INTEGER,
-    origin INTEGER
+    origin INTEGER, language TEXT NOT NULL
 );
+CREATE INDEX files_with_a_language ON files (path, language) WHERE language != '';
 CREATE INDEX files_by_path ON files (path, stamp);
 CREATE TABLE blocks (
     slot INTEGER PRIMARY KEY, key INTEGER NOT NULL, parent INTEGER, id TEXT NOT NULL, kind TEXT NOT NULL,

@@ -10,7 +10,6 @@ from kenning.model.ids import folders
 from kenning.model.notes import PROPOSED, Freshness
 from kenning.model.offers import offer
 from kenning.model.scope import Omission
-from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.body import below_front_matter
 from kenning.text.secrets import without_tokens
@@ -74,7 +73,7 @@ def _reached(snapshot: Snapshot, path: str, edit: ToolEdit, is_done: bool) -> It
     if other is None:
         yield from present.by_id
         return
-    change = FileChange(present, ParsedFile.of_text(path, other))
+    change = FileChange(present, present.with_text(other))
     for side in (change.old, change.new):
         for name in filter(change.differs, side.by_id):
             inside: str | None = name
