@@ -1,6 +1,6 @@
 """Events: how one snapshot differs from the one seen before it, whichever process caught the index up."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,7 +9,9 @@ from kenning.graph.change import FileChange
 from kenning.graph.indexed import Indexed, indexed
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import StoreError
+from kenning.model.ids import all_folders
 from kenning.model.notes import Freshness
+from kenning.model.scope import CONFIG
 
 _MAX_FILES_BY_BLOCK = 200
 """When more files than this change at once, each is reported whole, since its old text would be parsed again."""
@@ -65,15 +67,25 @@ class Observer:
     """Remembers just enough of the last snapshot to tell what the next one changes."""
 
     def __init__(self) -> None:
-        self.versions: dict[str, str] = {}
+        self.folders = all_folders([CONFIG])
+        """Those in which a change matters."""
+        self._versions: dict[str, str] = {}
         """The version of each file that has a text."""
         self._stale: set[str] | None = None
         self._broken: set[str] = set()
+        self._state: Hashable = None
 
     def events(self, snapshot: Snapshot) -> list[Event]:
         """What has happened since the last call. The first call reports only the index and its broken files."""
+        if snapshot.state == self._state:
+            return []
+        events = self._events(snapshot)
+        self._state = snapshot.state
+        return events
+
+    def _events(self, snapshot: Snapshot) -> list[Event]:
         versions = {path: version for path, version in snapshot.versions().items() if version}
-        changed = sorted({path for path, _ in versions.items() ^ self.versions.items()})
+        changed = sorted({path for path, _ in versions.items() ^ self._versions.items()})
         if self._stale is not None and not changed:
             return []
         broken, stale = snapshot.broken(), _stale_notes(snapshot)
@@ -83,9 +95,10 @@ class Observer:
         if self._stale is not None:
             by_block = len(changed) <= _MAX_FILES_BY_BLOCK
             for path in changed:
-                events += _changes(snapshot, path, self.versions.get(path), versions.get(path), by_block)
+                events += _changes(snapshot, path, self._versions.get(path), versions.get(path), by_block)
             events += (NoteStale(name, why) for name, why in stale.items() if name not in self._stale)
-        self.versions, self._stale, self._broken = versions, set(stale), {each.path for each in broken}
+        self._versions, self._stale, self._broken = versions, set(stale), {each.path for each in broken}
+        self.folders = all_folders([*versions, CONFIG])
         return [*events, IndexComplete(**vars(indexed(snapshot)), changed=len(changed))]
 
 

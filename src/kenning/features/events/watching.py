@@ -11,9 +11,7 @@ from kenning.features.events.changes import Degraded, Dropped, Event, Observer
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
 from kenning.model.errors import BadRequest, KenningError
-from kenning.model.ids import all_folders
 from kenning.model.progress import Progress
-from kenning.model.scope import CONFIG
 from kenning.worktree.location import Location
 from kenning.worktree.monitor import monitored
 from kenning.worktree.watch import wakeups
@@ -133,7 +131,7 @@ class _Follower:
             self._complain(str(error))
 
     def _folders(self) -> set[str]:
-        return all_folders([*self._observer.versions, CONFIG])
+        return self._observer.folders
 
     def _events(self, snapshot: Snapshot) -> list[Event]:
         if (store := snapshot.location.store) != self._location.store:
