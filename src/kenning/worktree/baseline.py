@@ -11,6 +11,7 @@ from kenning.worktree.git import Git
 from kenning.worktree.location import Location
 from kenning.worktree.policy import ScopePolicy
 from kenning.worktree.reading import read_file
+from kenning.worktree.scan import scan
 
 _KEPT_BYTES = 8_000_000
 _OWN_COMMITS = ("commit:", "commit (amend):")
@@ -36,15 +37,18 @@ class Baseline(NamedTuple):
 
 def baseline_of(location: Location, earlier: Baseline | None = None, leaving_out: Collection[str] = ()) -> Baseline:
     """The work tree now. What has been committed here since an `earlier` baseline still counts as a difference."""
-    git = Git(location)
+    found = scan(location, ())
+    git = found.git(location)
+    if not git.is_usable:
+        return Baseline(None, {}, {})
     commit = git.commit("HEAD")
     if commit and earlier and commit != earlier.commit:
-        commit = _before_own_commits(git, commit, earlier.commit)
+        commit = _without_own_commits(git, commit, earlier.commit)
     paths = ((git.changed_since(commit) if commit else git.tracked()) | git.untracked()).difference(leaving_out)
     baseline, room = Baseline(commit, {}, {}), _KEPT_BYTES
     if not paths:
         return baseline
-    scope = ScopePolicy(location).scope()
+    scope = ScopePolicy(location, found).scope()
     for path in sorted(each for each in paths if not scope.omits(each)):
         name = name_on_disk(location.root, path)
         content, _ = read_file(location.root, name, scope.max_file_bytes)
@@ -54,6 +58,16 @@ def baseline_of(location: Location, earlier: Baseline | None = None, leaving_out
         elif not os.path.lexists(os.path.join(location.root, name)):
             baseline.texts[path] = None
     return baseline
+
+
+def _without_own_commits(git: Git, head: str, start: str | None) -> str:
+    starts = {each.folder: each.commit for each in git.repositories(start)} if start else {}
+    return git.revision_of(
+        [
+            each._replace(commit=_before_own_commits(each.git, each.commit, starts.get(each.folder)))
+            for each in git.repositories(head)
+        ]
+    )
 
 
 def _before_own_commits(git: Git, head: str, start: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from glob import glob
 from pathlib import PurePath
 
 from kenning.model.errors import Refused
@@ -12,8 +13,9 @@ from kenning.worktree.reading import read_config
 
 
 def is_project(location: Location) -> bool:
-    """Whether a server may index a workspace unasked: it is in git, or was set up or indexed before."""
-    return bool(location.git_dir) or is_set_up(location.root) or os.path.exists(location.index)
+    """Whether a server may index a workspace unasked: it is in git, was set up or indexed, or holds repositories."""
+    is_known = bool(location.git_dir) or is_set_up(location.root) or os.path.exists(location.index)
+    return is_known or _is_folder_of_repositories(location.root)
 
 
 def is_set_up(folder: str) -> bool:
@@ -38,6 +40,14 @@ def linked_tree(home: Location, path: str) -> str | None:
     if root and (own := _denied(home.root)) and _denied(root)[-len(own) :] != own:
         raise Refused(f"the {CONFIG} of the work tree {root} lacks this one's `deny`; bring it up to date there")
     return root
+
+
+def _is_folder_of_repositories(root: str) -> bool:
+    """Whether they are at least half of its folders. A user's home is never one, whatever is cloned there."""
+    if PurePath(os.path.realpath(os.path.expanduser("~"))).is_relative_to(root):
+        return False
+    folders = glob("*/", root_dir=root)
+    return 0 < len(folders) <= 2 * len(glob("*/.git", root_dir=root))
 
 
 def _other_root(home: Location, path: str) -> str | None:

@@ -111,9 +111,10 @@ class _Handlers:
         async with self._asking:
             listed = (asked.input_responses or {}).get("roots")
             if not session.can_send_request and not asked.input_responses:
-                return is_project(self._start)  # It would cost each call a round trip.
-            if session.can_send_request and not self._knows_roots:
-                self._knows_roots = True
+                # To ask costs a round trip, so a client that has started it in the right place is asked only once.
+                return self._knows_roots and self._gate.root == self._start and is_project(self._start)
+            must_ask, self._knows_roots = session.can_send_request and not self._knows_roots, True
+            if must_ask:
                 with suppress(MCPError, ValueError):  # The client has failed to say, and the server stays where it is.
                     listed = await session.send_request(types.ListRootsRequest(), types.ListRootsResult, _ROOTS_SECONDS)
             if isinstance(listed, types.ListRootsResult):

@@ -59,11 +59,11 @@ def _reply(start: str, event: HookEvent, render: Render) -> Reply:
 
 
 def _conversations(homes: list[Location], event: HookEvent) -> Iterator[Conversation]:
-    """One for each project in git that the agent is in, or has edited."""
+    """One for each project that the agent is in, or has edited."""
     elsewhere = (root for home in homes for root in Conversation(home, event.conversation).elsewhere)
     others = map(find_workspace, filter(os.path.isdir, elsewhere))
     for location in dict.fromkeys([*homes[: max(1, len(event.folders))], *others]):
-        if location.git_dir and is_set_up(location.root):
+        if is_set_up(location.root):
             yield Conversation(location, event.conversation)
 
 
@@ -82,7 +82,7 @@ def _notes(homes: list[Location], root: str, edits: dict[str, ToolEdit], event: 
 
     location, is_done = find_workspace(root), event.moment is Moment.AFTER_TOOL
     conversation = Conversation(location, event.conversation)
-    if event.conversation and location.git_dir:
+    if event.conversation:
         for home in homes:
             Conversation(home, event.conversation).add_elsewhere(root)
         if not conversation.baseline:
