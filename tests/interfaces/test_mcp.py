@@ -6,25 +6,27 @@ from contextlib import closing
 import anyio
 import pytest
 import toktok
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters, types
 from mcp.client.stdio import stdio_client
 from repository import KENNING, Repository
 
 from kenning.interfaces.commands import COMMANDS
 from kenning.interfaces.mcp.calls import MAX_ANSWER_CHARACTERS, MAX_REQUEST_CHARACTERS, answer
+from kenning.interfaces.mcp.delivery import Delivery, capacity_of
 from kenning.interfaces.mcp.gate import Gate
 from kenning.model.progress import silent
 from kenning.store.database import Database
+from kenning.workspace.serving import is_project
 from kenning.worktree.location import locate
 
 
-def drive(repo, session, *flags, mode="auto"):
+def drive(repo, session, *flags, **options):
     """Run `session` with the official client, connected to the installed server."""
 
     async def main():
         server = StdioServerParameters(command=KENNING, args=["mcp", *flags], cwd=repo.root, env=dict(os.environ))
         with anyio.fail_after(120):
-            async with Client(stdio_client(server), mode=mode) as client:
+            async with Client(stdio_client(server), **options) as client:
                 await session(client)
 
     anyio.run(main)
@@ -111,6 +113,7 @@ def test_the_whole_tool_list_is_small_its_hints_are_true_and_the_users_flag_lets
             "change": (False, True),
             "run": (False, True),
         }
+        assert [tool.name for tool in tools if tool.meta] == ["context", "grep", "read"]
         results.append(await client.call_tool("run", {"command": "eval income_tax(10000) --in src/tax.py"}))
 
     results = []
@@ -254,6 +257,8 @@ def test_parameters_are_taken_as_models_send_them(call):
     assert "plain values" in call("search", text={"a": 1}).text
     assert "NUL" in call("read", ids="a\0").text
     assert "are strings" in call("ask", command=3).text
+    assert call("read", ids='["round_cents"]', wait_for_previous=True) == call("read", ids=["round_cents"])
+    assert "'[2024]'" in call("read", ids="[2024]").text
 
 
 def test_an_endless_answer_is_cut(tax, call):
@@ -279,3 +284,78 @@ def test_no_file_argument_reaches_denied_text(tax, call):
         for file in ("private/a.md", ".env", "link.md"):
             outcome = call("add", command=f"{command} {file}")
             assert outcome.is_error and "swordfish" not in outcome.text
+
+
+@pytest.mark.parametrize(
+    ("client", "longest_part", "longest_answer"),
+    [("Visual Studio Code", 8192, 40_000), ("codex-mcp-client", 10_000, 10_000), ("unknown", 40_000, 40_000)],
+)
+@pytest.mark.parametrize("line", ["zone pays 37 cents\n", "x\n", "\u20ac\U0001f4b6"])
+def test_a_long_answer_arrives_whole_in_pieces_that_its_client_passes_on(client, longest_part, longest_answer, line):
+    delivery, text, heard = Delivery(), line * 9000, ""
+    rest = text
+    while rest:
+        parts = delivery.parts(rest, capacity_of(client))
+        page = "".join(parts)
+        assert max(len(part.encode()) for part in parts) <= longest_part
+        assert len(page.encode()) <= longest_answer and page.count("\n") < 2000
+        page, _, advice = page.partition("cut here; ")
+        heard += page if line.endswith("\n") else page.removesuffix("\n")
+        rest = advice and delivery.rest({"command": advice.split("`")[-2]})
+    assert heard == text
+
+
+def test_codex_is_sent_more_for_a_model_that_takes_more():
+    def capacity(model):
+        return capacity_of("codex-mcp-client", {"x-codex-turn-metadata": {"model": model}}).answer
+
+    assert capacity("gpt-oss-20b") == capacity(None) < 10_000 < capacity("gpt-5.5") == capacity("gpt-6-sol")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+@pytest.mark.parametrize("git", [False, True])
+def test_a_server_that_is_started_elsewhere_follows_the_clients_roots(tax, tmp_path, mode, git):
+    other = Repository(tmp_path / "other").write({"a.py": "def second(): pass\n"})
+
+    async def roots(_):
+        return types.ListRootsResult(roots=[types.Root(uri=each.root.as_uri()) for each in (tax, other)])
+
+    async def session(client):
+        assert "def round_cents" in await said(client, "read", ids=["round_cents"])
+        assert "def second" in await said(client, "read", ids=[str(other.root / "a.py")])
+
+    elsewhere = Repository(tmp_path / "elsewhere", git=git)
+    drive(elsewhere, session, mode=mode, list_roots_callback=roots)
+    assert not (elsewhere.root / ".kenning").exists()
+
+
+def test_a_path_in_a_linked_work_tree_is_answered_from_there_unless_that_denies_less(tax, call):
+    tax.git("worktree", "add", "-q", ".claude/worktrees/one")
+    tax.replace(".claude/worktrees/one/src/tax.py", "def round_cents(", "def round_cents(places, ")
+    there = f"{tax.root}/.claude/worktrees/one/src/tax.py::round_cents"
+    assert "places" in call("read", ids=there).text and "places" not in call("read", ids="round_cents").text
+    assert "make a call for each" in call("read", ids=[there, "docs/tax.md"]).text
+    tax.write({".knowledge/config.toml": 'deny = ["src/"]'})
+    assert "lacks this one's `deny`" in call("read", ids=there).text
+
+
+def test_a_folder_of_repositories_is_a_project_but_a_home_is_not(tax, monkeypatch):
+    folder = Repository(tax.root.parent, git=False).write({"plans/a.md": ""})
+    assert is_project(str(folder.root))
+    with monkeypatch.context() as patch:
+        patch.setenv("HOME", str(folder.root))
+        assert not is_project(str(folder.root))
+    assert not is_project(str(folder.write({"photos/a.png": ""}).root))
+
+
+@pytest.mark.slow
+def test_a_models_run_has_the_kept_grants(tax, monkeypatch):
+    monkeypatch.chdir(tax.root)
+    gate = Gate(str(tax.write({".env": "MODE=hush"}).root), COMMANDS, allow_run=True)
+    command = {"command": "run -- grep -c hush .env"}
+    before = answer(gate, "run", command, silent)
+    if "bubblewrap" in before.text:
+        pytest.skip("needs bubblewrap, on a system that allows user namespaces")
+    tax.workspace.grant(allow=".env")
+    assert "withheld: the file .env" in before.text and "1" in answer(gate, "run", command, silent).text.splitlines()

@@ -24,6 +24,8 @@ HOMES = (
 )
 OWN_FILES = (
     "sync/store.py",  # It hashes Kenning's own source.
+    "features/setup/clients.py",  # It names the plugin that `init` writes,
+    "features/setup/plan.py",  # and this may write it through a link.
     "interfaces/web/site.py",  # It serves the view's own script.
 )
 # Kenning's own notes, records and settings are Markdown, TOML and JSON, so only the suffixes of code are looked for.

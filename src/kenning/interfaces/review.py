@@ -22,7 +22,7 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
         *_section("commits", (line for each in explanation.commits for line in _commit(each)), more),
         *_section("comments", (f"{each.line}: {one_line(each.text)}" for each in explanation.comments), more),
         *_section("docs", by_file(explanation.docs, _quote), more),
-        *_section("companions", map(companion_line, explanation.companions), more, "changes with"),
+        *_section("companions", map(_companion, explanation.companions), more, "changes with"),
     ]
     yield place(explanation.block)
     yield from lines or ["no note, commit, comment or page explains it"]
@@ -40,7 +40,7 @@ def review_lines(review: Review) -> Iterator[str]:
         yield from (line for problem in review.problems for line in problem_lines(problem))
     yield from cut(more.get("problems", 0))
     yield from _section("users", _users(review.users), more, "users left behind")
-    yield from _section("companions", map(companion_line, companions), more, "may have to change too")
+    yield from _section("companions", map(_companion, companions), more, "may have to change too")
     yield from _section("notes", _notes(note for note in review.notes if note.id not in shown), more)
     yield from _section("docs", by_file(review.docs, _about), more, "docs to reread")
     yield from _section("tests", _tests(review), {}, "tests to run")
@@ -81,8 +81,7 @@ def fate(user: Suspect) -> str:
     )
 
 
-def companion_line(companion: Companion) -> str:
-    """A file that may have to change too, and why."""
+def _companion(companion: Companion) -> str:
     return one_line(f"{'likely' if companion.likely else 'maybe'} {companion.path}: {companion.why}")
 
 

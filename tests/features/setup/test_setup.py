@@ -1,5 +1,6 @@
 import json
 import random
+import subprocess
 import tomllib
 
 import pytest
@@ -36,8 +37,12 @@ def test_each_client_gets_its_own_format(repo):
     repo.workspace.init(agent=ALL, hook=True)
     plain = {"command": "kenning", "args": ["mcp"]}
     told = {"type": "stdio", "command": "kenning", "args": ["mcp", "-C", "${workspaceFolder}"]}
-    assert json.loads(repo.text(".mcp.json")) == {"mcpServers": {"kenning": {"type": "stdio", **plain}}}
-    assert tomllib.loads(repo.text(".codex/config.toml")) == {"mcp_servers": {"kenning": plain}}
+    assert json.loads(repo.text(".mcp.json")) == {
+        "mcpServers": {"kenning": {"type": "stdio", **plain, "alwaysLoad": True}}
+    }
+    assert tomllib.loads(repo.text(".codex/config.toml")) == {
+        "mcp_servers": {"kenning": {**plain, "omit_tools_from": ["deferred"]}}
+    }
     assert json.loads(repo.text(".cursor/mcp.json")) == {"mcpServers": {"kenning": told}}
     assert json.loads(repo.text(".vscode/mcp.json")) == {"servers": {"kenning": told}}
     assert json.loads(repo.text(".gemini/settings.json"))["mcpServers"] == {"kenning": plain}
@@ -260,3 +265,39 @@ def test_removing_passes_over_what_is_not_kennings(repo, tmp_path):
     repo.workspace.init(agent="claude", hook=True)
     repo.write({"CLAUDE.md": repo.text("CLAUDE.md") * 2}).workspace.init(remove=True)
     assert files(repo) == before
+
+
+@pytest.mark.parametrize("agents", [["claude"], ["codex", "claude"]])
+def test_no_new_file_switches_the_projects_instructions_off(repo, agents):
+    repo.write({"AGENTS.md": "Count in cents.\n"}).workspace.init(agent=agents)
+    assert repo.text("AGENTS.md").count("## Kenning") == 1 and not (repo.root / "CLAUDE.md").exists()
+
+
+def test_the_clients_that_a_project_shows_signs_of_are_offered_until_they_are_connected(repo):
+    repo.write({".cursor/rules/a.mdc": "", "GEMINI.md": "Be brief.\n"})
+    assert repo.workspace.init().offered == ("cursor", "gemini")
+    assert repo.workspace.init(agent="gemini").approvals == ("in gemini, trust the folder",)
+    assert repo.workspace.init().offered == ("cursor",)
+    assert "/hooks" in repo.workspace.init(agent="codex", hook=True).approvals[0]
+
+
+@pytest.mark.parametrize("servers", [{}, {"servers": {}}])
+def test_opencode_gets_its_entry_at_the_depth_that_its_file_uses(repo, servers):
+    repo.write({"opencode.jsonc": json.dumps({"mcp": servers})}).workspace.init(agent="opencode")
+    found = read_json(repo.text("opencode.jsonc"))["mcp"]
+    assert (found["servers"] if servers else found) == {"kenning": {"type": "local", "command": ["kenning", "mcp"]}}
+
+
+def test_the_first_releases_hook_is_brought_up_to_date_and_passes_without_kenning(repo):
+    earlier = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "kenning hook"}]}]}}
+    repo.write({".claude/settings.json": json.dumps(earlier)}).workspace.init(agent="claude", hook=True)
+    hooks = json.loads(repo.text(".claude/settings.json"))["hooks"]
+    (command,) = {each["command"] for (group,) in hooks.values() for each in group["hooks"]}
+    assert set(hooks) == {"UserPromptSubmit", "PreToolUse", "Stop"}
+    assert subprocess.run(command, shell=True, env={"PATH": str(repo.root)}, capture_output=True).returncode == 0
+
+
+def test_an_agents_personal_files_are_not_read(repo):
+    personal = (".claude/settings.local.json", "web/CLAUDE.local.md", ".github/copilot/settings.local.json")
+    repo.write(dict.fromkeys((*personal, ".claude/settings.json"), '{"host": "zebraquartz"}'))
+    assert {item.path for item in repo.workspace.grep("zebraquartz").items} == {".claude/settings.json"}

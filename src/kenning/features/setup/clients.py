@@ -58,7 +58,7 @@ CLIENTS = {
     "claude": Client(
         (".mcp.json",),
         ("mcpServers",),
-        {"type": "stdio", **_STARTED_INSIDE},
+        {"type": "stdio", **_STARTED_INSIDE, "alwaysLoad": True},  # Or its first request leaves before the tools come.
         ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"),
         HookTable(
             ".claude/settings.json",
@@ -70,7 +70,7 @@ CLIENTS = {
     "codex": Client(
         (".codex/config.toml",),
         ("mcp_servers",),
-        _STARTED_INSIDE,
+        {**_STARTED_INSIDE, "omit_tools_from": ["deferred"]},  # Or its model must search for the tools.
         ("AGENTS.md",),
         HookTable(
             ".codex/hooks.json",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kenning.interfaces.command import SET_UP, Access, Command, flag, repeated
 from kenning.interfaces.text import as_json
+from kenning.text.controls import one_line
 
 if TYPE_CHECKING:
     from kenning import Companion, Problem, Setup
@@ -33,14 +34,10 @@ def _setup(setup: Setup) -> Iterator[str]:
 def _findings(findings: Sequence[Problem | Companion]) -> Iterator[str]:
     from kenning import Problem
     from kenning.interfaces.report import problem_lines
-    from kenning.interfaces.review import companion_line
 
     room = _MAX_REASON_CHARACTERS
     for shown, each in enumerate(findings):
-        lines = (
-            problem_lines(each) if isinstance(each, Problem) else [f"may have to change too: {companion_line(each)}"]
-        )
-        text = "\n".join(lines)
+        text = "\n".join(problem_lines(each)) if isinstance(each, Problem) else _companion(each)
         if (room := room - len(text)) < 0:
             yield f"{len(findings) - shown} more; `kenning review` lists them"
             break
@@ -48,6 +45,10 @@ def _findings(findings: Sequence[Problem | Companion]) -> Iterator[str]:
     yield "Mend what your change has broken or forgotten, or say why it need not change. This is said only once."
     if any(isinstance(each, Problem) and each.problem in ("stale", "touched") for each in findings):
         yield "Reread each stale or touched note, mend it if need be, then `kenning confirm ID --why TEXT`."
+
+
+def _companion(companion: Companion) -> str:
+    return one_line(f"{companion.path} may have to change too: {companion.why}")
 
 
 def _hook(folder: str) -> dict[str, object]:

@@ -18,17 +18,20 @@ class Capacity(NamedTuple):
 _CAPACITIES = {
     "visual studio code|code - oss|vscod": Capacity(part=8_000),
     "copilot": Capacity(answer=19_000),
+    r"codex.* gpt-(5\.[5-9]|[6-9])": Capacity(answer=32_000),  # These may wrap it in JSON, within 40,000.
     "codex": Capacity(answer=9_500),
 }
-"""By a pattern for the name that the client gives."""
+"""By a pattern for the name that the client gives, and then its model's."""
 _MAX_LINES = 1_900
 """opencode passes on 2,000."""
 _KEPT_RESTS = 16
 
 
-def capacity_of(client: str) -> Capacity:
-    """That of the client with this name."""
-    return next((each for name, each in _CAPACITIES.items() if re.search(name, client.lower())), Capacity())
+def capacity_of(client: str, meta: Mapping[str, Any] | None = None) -> Capacity:
+    """That of the client with this name. Codex's depends on its model, which it tells in each call's `_meta`."""
+    turn = (meta or {}).get("x-codex-turn-metadata")
+    caller = f"{client} {turn.get('model') if isinstance(turn, dict) else ''}".lower()
+    return next((each for pattern, each in _CAPACITIES.items() if re.search(pattern, caller)), Capacity())
 
 
 class Delivery:

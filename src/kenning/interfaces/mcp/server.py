@@ -36,7 +36,7 @@ _INSTRUCTIONS = (
 _REPORT_SECONDS = 0.3
 _ROOTS_SECONDS = 5
 _LOADED_AT_ONCE = ("context", "grep", "read")
-"""Claude Code hides the other tools' descriptions until the model searches for them."""
+"""Claude Code hides the other tools until the model searches for them, unless its entry is the one from `init`."""
 
 
 class _Cancelled(Exception):
@@ -87,7 +87,7 @@ class _Handlers:
         except BadRequest as error:
             outcome = calls.ToolResult(f"{error.code}: {error}", is_error=True)
         hello = context.session.client_params
-        parts = self._delivery.parts(outcome.text, capacity_of(hello.client_info.name if hello else ""))
+        parts = self._delivery.parts(outcome.text, capacity_of(hello.client_info.name if hello else "", asked.meta))
         return types.CallToolResult(content=[types.TextContent(text=each) for each in parts], is_error=outcome.is_error)
 
     async def _answer(self, context: ServerRequestContext[Any], tool: Tool, given: dict[str, Any]) -> calls.ToolResult:
