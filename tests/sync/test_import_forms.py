@@ -83,6 +83,12 @@ def test_an_import_follows_links_while_they_stay_inside_and_in_scope(repo, tmp_p
     assert users(repo, "euros") == {}
 
 
+def test_a_python_project_that_is_one_module_is_imported_by_its_name(repo):
+    project = {"cash/pyproject.toml": '[project]\nname = "Cash"', "cash/cash.py": "def euros(): ...\n"}
+    repo.write({**project, "app/main.py": "from cash import euros\ndef shown():\n    euros()\n"})
+    assert users(repo, "euros") == {"app/main.py::shown": True}
+
+
 def test_a_python_package_is_imported_through_a_link(repo):
     main = "from cash.money import euros\ndef shown():\n    euros()\n"
     repo.write(

@@ -4,6 +4,10 @@ import pytest
 from repository import Repository, ids
 
 import kenning
+from kenning.model.ids import short_revision
+from kenning.worktree.location import locate
+from kenning.worktree.monitor import monitor_of, monitored
+from kenning.worktree.scan import scan
 
 LEDGER = """
     def post(cents):
@@ -94,6 +98,42 @@ def test_a_block_in_a_submodule_has_that_repositorys_history(outer, tmp_path, is
     assert "+ 1" not in ledger.text("ledger.py")
 
 
+def test_a_note_on_a_submodule_turns_stale_with_it_and_is_no_error_where_that_is_not_checked_out(outer, ledger):
+    outer.run("note", "new", "constraint", "cents", "--anchor", POST, "--text", "`post` returns `cents`.")
+    assert outer.commit().clone(outer.root.parent / "clone").workspace.check().errors == 0
+    ledger.replace("ledger.py", "return cents", "return 0")
+    assert (outer.workspace.check().errors, outer.workspace.check(since="HEAD").errors) == (1, 1)
+
+
+@pytest.mark.slow
+def test_a_mission_holds_a_submodules_commits_to_its_scope(outer, ledger):
+    mission = f'goal = "Add a fee."\nanchor = ["{POST}"]\nscope.read = ["libs/"]\nscope.write = ["{POST}"]\n'
+    outer.write({".knowledge/missions/fee.toml": mission + 'checks = ["true"]\n'}).commit()
+    assert outer.run("mission", "activate", "fee").returncode == 0
+    outer.commit()
+    ledger.replace("ledger.py", "return cents", "return cents + 1")
+    ledger.commit()
+    assert outer.json("mission", "verify", "fee", "--unconfined")["ok"]
+    ledger.replace("ledger.py", "-cents", "0")
+    ledger.commit()
+    assert [item["id"] for item in outer.json("mission", "verify", "fee")["items"]] == [f"{FILE}::undo"]
+
+
+def test_a_project_in_a_subfolder_has_the_history_of_its_submodule(outer, ledger):
+    outer.write({"libs/.knowledge/config.toml": ""}).commit()
+    ledger.replace("ledger.py", "return cents", "return 0")
+    libs = Repository(outer.root / "libs", git=False)
+    assert (changed(libs), libs.workspace.log("post").items[-1].reason) == (1, "Start the ledger")
+
+
+def test_a_monitor_sees_what_a_scan_does(outer, ledger):
+    location = locate(str(outer.root))
+    with monitored(location):
+        for files in ({}, {"new.py": ""}, {".gitignore": "new.py\n"}, {"deep/er.py": ""}):
+            ledger.write(files)
+            assert monitor_of(location).scan(location, dict) == scan(location, ())
+
+
 def test_a_draft_is_committed_into_a_submodule(outer, ledger):
     workspace = kenning.Workspace(outer.root, writer="w")
     workspace.draft.write("libs/ledger/rates.py", "RATE = 1\n")
@@ -143,7 +183,8 @@ def test_each_repository_of_a_folder_reads_a_revision_for_itself(folder):
     money.replace("index.js", "return 1", "return 2")
     money.commit("Double it")
     assert (changed(folder), changed(folder, "main"), changed(folder, staged=True)) == (0, 1, 0)
-    assert "web/page.js::shown" in ids(folder.workspace.impact(diff="main"))
+    base = short_revision(folder.workspace.review("main").base)
+    assert "web/page.js::shown" in ids(folder.workspace.impact(diff=base))
     assert [item.reason for item in folder.workspace.log("euros").items] == ["Double it", "Count in euros"]
     assert "return 1" in kenning.Workspace(folder.root, at="main").read("euros").items[0].text
     assert kenning.Workspace(folder.root, at="main").read("README.md").items

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from kenning.interfaces.text import by_file, counted, cut, place
+from kenning.model.ids import short_revision
 from kenning.model.stored import fenced
 from kenning.text.controls import one_line, spelt_out
 
@@ -51,7 +52,7 @@ def review_lines(review: Review) -> Iterator[str]:
 
 
 def _verdict(review: Review) -> str:
-    since = f" since {review.base[:8]}" if review.base else ""
+    since = f" since {short_revision(review.base)}" if review.base else ""
     if not review.files:
         return f"nothing has changed{since}"
     outcome = counted(review.errors, "error") if review.errors else "no errors"
@@ -106,7 +107,7 @@ def _tests(review: Review) -> Iterator[str]:
     rest = [f"{review.more['tests']} more"] if "tests" in review.more else []
     rest += [f"there may be {'others' if review.tests else 'some that were not found'}"] if review.test_doubts else []
     if rest and review.base:
-        yield f"{', and '.join(rest)}; see `kenning impact --diff {review.base[:8]} --tests`"
+        yield f"{', and '.join(rest)}; see `kenning impact --diff {short_revision(review.base)} --tests`"
     elif rest:
         yield from cut(review.more.get("tests", 0))
 

@@ -61,6 +61,11 @@ def is_inside(path: str) -> bool:
     return not re.search(r"(?i)\0|(?:\A|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*)(?:/|\Z)", path)
 
 
+def short_revision(revision: str) -> str:
+    """A revision with each of its commits abbreviated. One of several repositories has more than one."""
+    return re.sub(r"[0-9a-f]{40,}", lambda commit: commit[0][:8], revision)
+
+
 def slashed(text: str) -> str:
     """A path with `/` for the separators of Windows. Backslashes stay if each is the start of a `\\xNN`."""
     return text.replace("\\", "/") if "\\" in text and "\\" in re.sub(_ESCAPE, "", text) else text

@@ -14,7 +14,7 @@ from kenning.model.ids import folders, version_of
 from kenning.worktree.git import STAGED, Git, RepositoryAt
 
 _HASH = r"[0-9a-f]{7,64}[\^~\d]*"
-_JOINT = r"(?:[0-9a-f]{40,64}(?:@[0-9a-f]{8})?\+)*[0-9a-f]{40,64}@[0-9a-f]{8}"
+_JOINT = r"(?:[0-9a-f]{7,64}(?:@[0-9a-f]{8})?\+)*[0-9a-f]{7,64}@[0-9a-f]{8}"
 """A revision of several repositories: their commits, each but the workspace's own with a hash of its folder."""
 
 

@@ -119,7 +119,8 @@ def _reason(snapshot: Snapshot, made: ByCommit, lines: list[int]) -> Reason:
     body = "\n".join(line.rstrip() for line in re.sub(_TRAILER, "", rest).splitlines() if line.strip())
     when, author = made.occasion.time, _shortened(made.occasion.writer or "", _LONGEST_SUBJECT)
     texts = _shortened(subject.strip(), _LONGEST_SUBJECT), _shortened(body, _LONGEST_BODY)
-    return Reason(made.commit, when, author, *texts, tuple(lines), len(made.changed() or made.files()))
+    files = made.changed() or snapshot.git.maker_of(made.commit).git.tree(made.commit)
+    return Reason(made.commit, when, author, *texts, tuple(lines), len(files))
 
 
 def _shortened(text: str, most: int) -> str:

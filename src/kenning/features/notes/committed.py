@@ -26,7 +26,8 @@ class LastCommit:
 
     def differs(self, path: str) -> bool:
         """Whether a file is new or edited. Outside git there is nothing to differ from."""
-        if not self._snapshot.location.git_dir:
+        git = self._snapshot.git
+        if not self._snapshot.location.git_dir and not (git.is_usable and git.is_versioned(path)):
             return False
         blobs = self._entities if path.startswith(Place.NOTE.folder) else self._tree(path)
         file = self._snapshot.file(path)
@@ -35,7 +36,7 @@ class LastCommit:
         if blobs[path] == file.git_blob:
             return False
         place = RevisionPath(self._commit or "", path)
-        if not isinstance(content := self._snapshot.git.contents([place]).get(place), bytes):
+        if not isinstance(content := git.contents([place]).get(place), bytes):
             return True
         return differ(text_of(content), self._snapshot.file_text(path))
 

@@ -98,7 +98,7 @@ def _in_projects(dotted: str, repository: Repository) -> list[str]:
 
 
 def _package_folders(top: str, repository: Repository) -> Iterator[tuple[str, str]]:
-    """The folders that manifests declare, and the usual ones beside a manifest that have the package `top`."""
+    """The folders that manifests declare, and the usual ones beside one that has the package or the name `top`."""
     for name, read in packaging.READERS.items():
         for manifest in repository.named(name):
             project = manifest.removesuffix(name)
@@ -106,7 +106,8 @@ def _package_folders(top: str, repository: Repository) -> Iterator[tuple[str, st
                 yield from ((package, project + folder) for package, folder in declared)
             if not _init(project, repository):  # In a package, `setup.py` is only a module.
                 usual = (project + folder for folder in _SOURCE_FOLDERS)
-                yield from (("", folder) for folder in usual if _init(f"{folder}{top}/", repository))
+                is_named = repository.manifest(manifest, packaging.project_name) == top.lower()
+                yield from (("", folder) for folder in usual if is_named or _init(f"{folder}{top}/", repository))
 
 
 def _module(stem: str, repository: Repository) -> str | None:

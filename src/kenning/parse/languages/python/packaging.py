@@ -38,4 +38,10 @@ def from_setup(text: str) -> Folders:
     return [("", mapped or searched) for mapped, searched in _SETUP.findall(text)]
 
 
+def project_name(text: str) -> str:
+    """The name in any of the manifests, as a project that is one module would spell that module."""
+    found = re.search(r"""(?m)(?:^|\()\s*name\s*=\s*["']?([\w.-]+)""", text)
+    return found[1].lower().replace("-", "_") if found else ""
+
+
 READERS = {"pyproject.toml": from_pyproject, "setup.cfg": from_setup, "setup.py": from_setup}
