@@ -52,6 +52,8 @@ class Git:
         self._root, self._top, self._prefix = location.root, location.top, location.prefix
         self._location, self._git_dir = location, location.git_dir
         self._is_converted: dict[str, bool] = {}
+        self.inner_folders: Collection[str] = ()
+        """Those of the repositories inside that it answers for as well, each with its last `/`."""
 
     @property
     def is_usable(self) -> bool:

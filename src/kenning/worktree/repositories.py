@@ -24,7 +24,7 @@ class Repositories(Git):
             )
             for folder in sorted(places)
         }
-        self._taken_back = frozenset(taken_back)
+        self.inner_folders, self._taken_back = sorted(inner), frozenset(taken_back)
         self._revisions = Revisions(self._members)
 
     @property

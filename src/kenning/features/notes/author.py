@@ -27,6 +27,7 @@ from kenning.model.errors import BadRequest
 from kenning.model.notes import Freshness, Link, Note
 from kenning.model.offers import offer
 from kenning.model.results import Listing
+from kenning.model.scope import KNOWLEDGE
 from kenning.model.stored import origin_named
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.relations import relation_name
@@ -93,6 +94,7 @@ class Author:
         note = self.library.note(name)
         if wording == Wording() and not unanchor:
             raise BadRequest(f"say what to change, or edit {note.path} by hand")
+        self.library.inner.refuse_change(note.path, "note edit")
         if note.id == note.path:
             raise BadRequest(f"{note.path} is a page of the repository that is only read as a note; edit it by hand")
         if note.place == Place.RULES and (wording.anchors or unanchor):
@@ -155,9 +157,13 @@ class Author:
             self.files.touched, self.files.pruned = [], []
             earlier = self.library.confirmations(name)
             kept = next((old for old in earlier if adds_nothing(new, old)), None)
-            useless = [old for old in earlier if old is not kept and is_superseded(old, kept or new)]
+            inner = self.library.inner.holding(subjects[name].path)
+            own = inner.as_own(new) if inner else None
+            folder = inner.folder if inner and own else ""
+            beside = (old for old in earlier if old.path.startswith(folder + KNOWLEDGE) and old is not kept)
+            useless = [old for old in beside if is_superseded(old, kept or new)]
             if not kept:
-                self.files.confirm(new)
+                self.files.confirm(own or new, folder=folder)
             self.files.prune(useless)
             verdict = self.verdicts.of(subjects[name])
             stays = verdict.freshness is Freshness.INVALID or verdict.cause
@@ -166,6 +172,7 @@ class Author:
 
     def drop(self, link: Link) -> None:
         """Take a link out of the file that declares it."""
+        self.library.inner.refuse_change(link.path, "unlink")
         if place_of(link.path) is Place.LINK:
             for path in (link.path, *(each.path for each in self.library.confirmations(link.name))):
                 self.files.remove(path)

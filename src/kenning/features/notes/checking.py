@@ -65,7 +65,13 @@ def errors_first(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def _warn_of_inner_projects(snapshot: Snapshot) -> None:
-    inner = (path.partition("/" + KNOWLEDGE) for path, version in snapshot.versions().items() if version)
-    for folder in sorted({folder for folder, mark, _ in inner if mark}):
-        advice = f"`kenning check -C {shlex.quote(name_of(folder))}` checks its notes"
+    """The notes of an inner repository are checked here, but its Datalog rules are not."""
+    unchecked = {}
+    for folder, mark, name in (path.partition("/" + KNOWLEDGE) for path, known in snapshot.versions().items() if known):
+        if mark and folder + "/" not in snapshot.git.inner_folders:
+            unchecked[folder] = "notes"
+        elif name.startswith("rules/"):
+            unchecked[folder] = "rules"
+    for folder, what in sorted(unchecked.items()):
+        advice = f"`kenning check -C {shlex.quote(name_of(folder))}` checks its {what}"
         warnings.warn(f"{folder}/ is a project of its own; {advice}", KenningWarning, 2)

@@ -58,11 +58,11 @@ class KnowledgeFiles:
         """Write a link or a distinction."""
         self._put_record(place, *write_record(place, fields))
 
-    def confirm(self, confirmation: Confirmation, replacing: Iterable[Confirmation] = ()) -> None:
-        """Write a confirmation, and delete those that it takes the place of."""
+    def confirm(self, confirmation: Confirmation, replacing: Iterable[Confirmation] = (), folder: str = "") -> None:
+        """Write a confirmation, here or in an inner repository, and delete those that it takes the place of."""
         path, text = write_confirmation(confirmation)
-        self._put_record(Place.CONFIRMATION, path, text)
-        self.prune(old for old in replacing if old.path != path)
+        self._put_record(Place.CONFIRMATION, folder + path, text)
+        self.prune(old for old in replacing if old.path != folder + path)
 
     def prune(self, confirmations: Iterable[Confirmation]) -> None:
         """Delete confirmations that are of no more use."""

@@ -1,5 +1,6 @@
 """`check --fix`: points anchors and links at where their blocks went."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import filterfalse
@@ -11,6 +12,7 @@ from kenning.features.notes.freshness import subject_name
 from kenning.features.notes.library import Library
 from kenning.features.notes.reports import Fix, Fixed
 from kenning.graph.snapshot import Snapshot
+from kenning.model.errors import KenningWarning
 from kenning.model.notes import Link, Note
 from kenning.parse.knowledge import Place, place_of
 from kenning.parse.knowledge.note import lay_out, read_note
@@ -39,7 +41,11 @@ def follow_moves(snapshot: Snapshot) -> Fixed:
             successor = trails[lost].successor
             if successor and not (is_exception and trails[lost].is_edited):
                 moves[lost] = successor
-        if moves:
+        if moves and (inner := library.inner.holding(subject.path)):
+            warnings.warn(
+                f"{inner.command('check --fix')} follows what that repository's notes have lost", KenningWarning, 2
+            )
+        elif moves:
             move(author, subject, moves)
             fixes += (Fix(subject_name(subject), old, new) for old, new in moves.items())
     return Fixed(tuple(fixes), {lost: trail.candidates for lost, trail in trails.items() if trail.candidates})

@@ -67,6 +67,7 @@ def remove(author: Author, name: str) -> Written:
 
 def _own_note(author: Author, name: str) -> Note:
     note = author.library.note(name)
+    author.library.inner.refuse_change(note.path, "note")
     if note.place != Place.NOTE:
         raise BadRequest(f"{note.path} is not in {Place.NOTE.folder}, so it is yours to move or delete")
     return note

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kenning.features.notes.adopted import with_adopted
 from kenning.features.notes.citations import Citations
+from kenning.features.notes.inner import InnerRepositories
 from kenning.graph.lookup import candidates, look_up
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -44,7 +45,21 @@ class Library:
     def all_notes(self) -> list[Note]:
         """Every note, by path. Two may claim one id."""
         indexed = [Note.from_json(fields) for _, fields in self.snapshot.details(*NOTES)]
-        return with_adopted(self.snapshot, self.versions, indexed)
+        kept = (note for each in self.inner for note in each.notes())
+        return with_adopted(self.snapshot, self.versions, [*map(self._anchored, indexed), *kept])
+
+    @cached_property
+    def inner(self) -> InnerRepositories:
+        """The repositories inside the workspace."""
+        return InnerRepositories(self.snapshot)
+
+    def is_root(self, anchor: str) -> bool:
+        """Whether an anchor is the whole workspace, or the whole of a repository in it."""
+        return anchor == ROOT or anchor in self.snapshot.git.inner_folders
+
+    def _anchored(self, note: Note) -> Note:
+        inner = self.inner.holding(note.path) if note.place == Place.DECISION_RECORD else None
+        return inner.anchored(note) if inner else note
 
     @cached_property
     def notes(self) -> dict[str, Note]:
@@ -62,6 +77,7 @@ class Library:
         records = self.snapshot.details(Place.LINK)
         declared = [link for note in self.notes.values() for link in note.links]
         declared += (Link(each["src"], each["rel"], each["dst"], path, 1) for path, each in records)
+        declared += (link for each in self.inner for link in each.links.values())
         links = (link._replace(src=self.resolve(link.src), dst=self.resolve(link.dst)) for link in declared)
         real = [link for link in links if not link.tentative or (self.exists(link.src) and self.exists(link.dst))]
         # Of two records, one may say that it supersedes the other, and the other that this is only so in part.
@@ -72,7 +88,8 @@ class Library:
     def distinctions(self) -> dict[frozenset[str], str]:
         """The pairs of notes that someone has said are not duplicates, each with the path that says so."""
         records = self.snapshot.details(Place.DISTINCTION)
-        return {frozenset((self.resolve(each["a"]), self.resolve(each["b"]))): path for path, each in records}
+        own = {frozenset((self.resolve(each["a"]), self.resolve(each["b"]))): path for path, each in records}
+        return {pair: path for each in self.inner for pair, path in each.distinctions().items()} | own
 
     def note(self, name: str) -> Note:
         """The note that a user means."""
@@ -255,8 +272,9 @@ class Library:
     @cached_property
     def _confirmations(self) -> dict[str, list[Confirmation]]:
         found: dict[str, list[Confirmation]] = {}
-        for path, fields in self.snapshot.details(Place.CONFIRMATION):
-            found.setdefault(fields["subject"], []).append(Confirmation(**fields, path=path))
+        own = (Confirmation(**fields, path=path) for path, fields in self.snapshot.details(Place.CONFIRMATION))
+        for confirmation in (*own, *(each for inner in self.inner for each in inner.confirmations())):
+            found.setdefault(confirmation.subject, []).append(confirmation)
         return found
 
 

@@ -16,9 +16,11 @@ def named_paths(library: Library, note: Note) -> dict[str, int]:
     likely to be an example, or no path at all.
     """
     once = {target for each in library.confirmations(note.id) for target in each.watched}
-    found = {}
+    found, inner = {}, library.inner.holding(note.path)
     for line, typed in note.paths:
-        homes = dict.fromkeys([folder_of(note.path), note.path[: note.path.rfind("/") + 1], ""])
+        homes = dict.fromkeys(
+            [folder_of(note.path), note.path[: note.path.rfind("/") + 1], inner.folder if inner else ""]
+        )
         known = [home + typed for home in homes if library.exists(home + typed) or home + typed in once]
         likely = [home + typed for home in homes if library.exists(f"{home}{typed.partition('/')[0]}/")]
         for path in (known or likely)[:1]:

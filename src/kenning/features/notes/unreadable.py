@@ -32,6 +32,8 @@ def unreadable_files(library: Library) -> Iterator[Problem]:
             is_optional = place in (Place.DECISION_RECORD, Place.RULES) and splitext(path)[0] not in library.confirmed
             severity = Severity.WARNING if is_optional else Severity.ERROR
             yield Problem(path, Kind.FILE, path, line, line, severity, "broken", None, why)
+    for path, error in (each for inner in library.inner for each in inner.broken.items()):
+        yield Problem(path, Kind.FILE, path, error.line, error.line, Severity.ERROR, "broken", None, str(error))
 
 
 def _line_at_fault(path: str, text: str) -> int:

@@ -90,5 +90,5 @@ def _blocks(library: Library, target: str, only_in: str | None) -> list[Block]:
         return [block for block in [snapshot.block(target)] if block and only_in in (None, block.path)]
     folder = "" if target == ROOT else target
     paths = (path for path in ([only_in] if only_in else snapshot.paths(folder)) if path.startswith(folder))
-    outside = (path for path in paths if not path.startswith(KNOWLEDGE) or folder.startswith(KNOWLEDGE))
+    outside = (path for path in paths if f"/{KNOWLEDGE}" not in "/" + path.removeprefix(folder))
     return [snapshot.known(path) for path in outside if library.versions.get(path) and not is_stored(path)]

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
-from kenning.features.notes.library import ROOT, Library
+from kenning.features.notes.library import Library
 from kenning.model.blocks import DEFINITIONS, Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.ids import split_id
@@ -61,7 +61,7 @@ class Watches:
         if not is_file and not anchor.endswith("/"):
             yield WatchedId(anchor, Depth.CONTENT)
             return
-        if anchor == ROOT:  # Rules for a whole workspace name things in passing.
+        if self._library.is_root(anchor):  # Rules for a whole repository name things in passing.
             yield WatchedId(anchor, Depth.EXISTENCE)
             return
         prefix = anchor + "::" if is_file else anchor

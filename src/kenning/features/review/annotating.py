@@ -11,7 +11,7 @@ from kenning.model.blocks import Kind
 from kenning.model.ids import folders
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.file import ParsedFile
-from kenning.parse.knowledge import RECORDS, place_of
+from kenning.parse.knowledge import RECORDS, Place, place_of
 from kenning.text.hunks import CAME, SAME, WENT, DiffLine, Hunk, hunks
 from kenning.text.lines import split_lines
 
@@ -173,7 +173,8 @@ class _Annotator:
     def _above(self, path: str) -> tuple[str, ...]:
         """A file of rules for the whole repository is no news about one change."""
         governors = [] if path.startswith(KNOWLEDGE) else self._library.governors_of([path, *folders(path), ROOT])
-        return self._live(note.id for note, anchor in governors if anchor != ROOT or note.path.startswith(KNOWLEDGE))
+        is_root = self._library.is_root
+        return self._live(note.id for note, anchor in governors if not is_root(anchor) or note.place == Place.NOTE)
 
     def _live(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in dict.fromkeys(names) if not self._verdicts.withdrawal(self._library.notes[name]))

@@ -9,7 +9,6 @@ from kenning.features.datalog import rule_problems
 from kenning.features.history import recent_history
 from kenning.features.impact import NeededTests, changed_outside
 from kenning.features.notes import (
-    ROOT,
     GoverningNote,
     Library,
     Problem,
@@ -33,6 +32,7 @@ from kenning.model.errors import BadRequest
 from kenning.model.results import Item, bounded, check_positive
 from kenning.model.scope import KNOWLEDGE
 from kenning.parse.file import ParsedFile
+from kenning.parse.knowledge import Place
 from kenning.parse.specs import is_prose
 from kenning.worktree.git_revisions import staged_blobs
 
@@ -200,8 +200,8 @@ def _companions(inquiry: Inquiry, base: str | None, uses: Sequence[Use]) -> tupl
 
 def _governing(verdicts: Verdicts, change: Change, is_whole: bool) -> list[GoverningNote]:
     """A file of rules for the whole repository, such as AGENTS.md, is no news about one change."""
-    notes = governing(verdicts, change, is_whole)
-    return [each for each in notes if each.diff or each.anchor != ROOT or each.note.path.startswith(KNOWLEDGE)]
+    notes, is_root = governing(verdicts, change, is_whole), verdicts.library.is_root
+    return [each for each in notes if each.diff or not is_root(each.anchor) or each.note.place == Place.NOTE]
 
 
 def _with_declared(problems: Sequence[Problem], sought: Sequence[Companion]) -> list[Companion]:
