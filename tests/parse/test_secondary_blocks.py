@@ -181,3 +181,35 @@ def test_a_function_that_a_macro_defines_has_its_callers(repo, suffix):
     for name in ("close", "opened", "get_days"):
         assert users(repo, name) == {"serve": True}
     assert (users(repo, "renew")["main"], users(repo, f"desk.{suffix}::lend")["main"]) == (True, False)
+
+
+def test_an_object_that_is_kept_before_it_is_returned_has_methods(repo):
+    maker = "export function make() {\n  const spare = { idle() {} }\n  const api = { lend() {} }\n  return api\n}\n"
+    repo.write({"make.js": maker, "desk.js": "import { make } from './make'\nexport const go = () => make().lend()\n"})
+    assert (secondary("make.js", maker), users(repo, "lend")) == (["make.lend"], {"go": True})
+
+
+def test_an_object_that_a_statement_registers_is_named_for_the_callee(repo):
+    page = (
+        "function save() {}\nPage({\n  onLoad() { save() },\n})\nnew Vue({ methods: { lend() {} } })\nrun({ a: 1 })\n"
+    )
+    assert secondary("page.js", page) == ["Page.onLoad", "Vue.methods", "Vue.methods.lend"]
+    assert "page.js" in ids(repo.write({"page.js": page}).workspace.impact("save"))
+
+
+def test_a_function_that_a_rust_macro_names_is_a_block(repo):
+    code = """
+        macro_rules! field { ($kind:ty, $get:ident, $set:ident) => { pub fn $get(&self) {} pub fn $set(&self) {} } }
+        macro_rules! case { ($name:ident, $run:expr) => { #[test] fn $name() { $run } } }
+        macro_rules! inside { ($name:ident) => { impl Shelf { fn $name() {} } } }
+        struct Shelf;
+        impl Shelf {
+            field!(Vec<u8>, size, set_size);
+        }
+        inside!(hidden);
+        fn grow(shelf: Shelf) { shelf.set_size() }
+        case!(grows, grow(Shelf));
+    """
+    repo.write({"src/lib.rs": code})
+    assert (secondary("src/lib.rs", code), users(repo, "size")) == (["Shelf.size", "grows"], {"grow": True})
+    assert ids(repo.workspace.impact("grow", tests=True)) == ["src/lib.rs::grows"]

@@ -22,6 +22,13 @@ def page(specifier):
         ("vite.config.js", "export default { resolve: { alias: [{ find: 'cash', replacement: '/src/lib' }] } }", "cash/money"),
         ("build/webpack.base.js", "const src = path.join(__dirname, '..', 'src'); module.exports = { resolve: { alias: { cash$: src + '/lib/money.js' } } }", "cash"),
         ("config/vite.config.mjs", "export default { resolve: { alias: { '@': path.resolve(process.cwd(), 'src') } } }", "@/lib/money"),
+        ("vite.config.js", "export default {}", "/src/lib/money.js"),
+        ("vue.config.js", "module.exports = {}", "@/lib/money"),
+        ("vue.config.js", "exports.chainWebpack = (c) => c.resolve.alias.set('a', 'b').set('cash', resolve('src/lib'))", "cash/money"),
+        ("next.config.js", "exports.webpack = (c) => { c.resolve.alias['~'] = path.join(__dirname, 'src') }", "~/lib/money"),
+        ("webpack.config.js", "const own = { cash: './src/lib' }; config.resolve.alias = { ...others, ...own }", "cash/money"),
+        ("webpack.config.js", "module.exports = { resolve: { modules: ['node_modules', path.resolve('src')] } }", "lib/money"),
+        ("webpack.mix.js", "mix.alias({ '@': path.join(__dirname, 'src') })", "@/lib/money"),
         ("svelte.config.js", "export default { kit: {} }", "$lib/money"),
         ("svelte.config.js", "export default { kit: { alias: { '$cash/*': 'src/lib/*' } } }", "$cash/money"),
         ("jest.config.js", "module.exports = { moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } }", "@/lib/money"),
@@ -98,12 +105,20 @@ def test_a_python_package_is_imported_through_a_link(repo):
     assert users(repo, "euros") == {"app/main.py::shown": True}
 
 
+def test_a_header_is_included_through_a_link(repo):
+    main = '#include "shared/money.h"\nint shown(void) { return euros(); }\n'
+    repo.write({"common/money.h": "static int euros(void) { return 1; }\n", "app/main.c": main})
+    (repo.root / "app/shared").symlink_to("../common")
+    assert users(repo, "euros") == {"app/main.c::shown": True}
+
+
 def test_a_chain_passes_through_what_lombok_or_a_record_generates(repo):
     desk = """
         class Desk {
           boolean got(Member m) { return m.getCard().isValid(); }
           boolean built() { return Member.builder().card(null).build().withCard(null).getCard().isValid(); }
           boolean chained(Hold h) { return h.setOpen(true).getMember().getCard().isValid(); }
+          boolean listed(Tier t) { return t.getCard().isValid(); }
           boolean recorded(Loan l) { return l.card().isValid(); }
         }
     """
@@ -111,11 +126,12 @@ def test_a_chain_passes_through_what_lombok_or_a_record_generates(repo):
         "Card": "class Card { boolean isValid() { return true; } }",
         "Member": "import lombok.*; @Value @Builder @With class Member { Card card; }",
         "Hold": "import lombok.*; @Data @Accessors(chain = true) class Hold { boolean isOpen; Member member; }",
+        "Tier": "@lombok.Getter enum Tier { GOLD; Card card; }",
         "Loan": "record Loan(Card card) {}",
     }
     repo.write({f"{name}.java": text for name, text in {**types, "Desk": desk}.items()})
     assert users(repo, "isValid") == {
-        f"Desk.java::Desk.{name}": True for name in ("got", "built", "chained", "recorded")
+        f"Desk.java::Desk.{name}": True for name in ("got", "built", "chained", "listed", "recorded")
     }
 
 

@@ -222,3 +222,8 @@ def test_include_takes_back_an_ignored_repository_with_its_history(outer):
     assert changed(outer) == 0
     ledger.replace("ledger.py", "return cents", "return 0")
     assert "desk.py::settle" in ids(outer.workspace.impact(diff="HEAD"))
+
+
+def test_owners_come_from_the_nearest_repository_that_names_any(folder):
+    folder.write({"CODEOWNERS": "* @all\n", "money/.github/CODEOWNERS": "/index.js @mint\n"})
+    assert [item.owners for item in folder.workspace.read(["euros", "shown"]).items] == [("@mint",), ("@all",)]

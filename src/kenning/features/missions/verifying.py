@@ -76,6 +76,9 @@ def verify(present: Snapshot, name: str, given: Submission, policy: Policy, limi
 def _base(present: Snapshot, name: str, diff: str | None) -> Snapshot:
     """Where `HEAD` left the revision that is given, or else the last that changed the mission's activation."""
     activation = activation_of(path_in(present, MISSIONS, name))
+    if not present.git.is_versioned(activation):
+        advice = "verify a draft with --writer, or keep the mission in the repository that it changes"
+        raise BindingFailed("activation", f"{activation} is in no repository, so no commit vouches for it; {advice}")
     revision = diff or next(iter(present.git.commits_touching(activation, 1)), "HEAD")
     tip = at(present, revision.removesuffix("...HEAD").removesuffix("..."))
     if tip.cut is not None:

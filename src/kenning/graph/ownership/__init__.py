@@ -79,7 +79,9 @@ def _attributes(snapshot: Snapshot, path: str) -> dict[FileRole, tuple[bool, str
 def _owners(snapshot: Snapshot, path: str) -> tuple[str, ...]:
     if configured := tuple(owner for owner, patterns in snapshot.scope.owners if matches(patterns, path)):
         return configured
-    return declarations.code_owners(next(filter(None, map(snapshot.file_text, _CODEOWNERS)), ""), path)
+    repositories = (folder for folder in (*folders(path), "") if not folder or folder in snapshot.git.inner_folders)
+    texts = ((root, snapshot.file_text(root + name)) for root in repositories for name in _CODEOWNERS)
+    return next((declarations.code_owners(text, path.removeprefix(root)) for root, text in texts if text), ())
 
 
 def _manifests(snapshot: Snapshot, path: str) -> Iterator[tuple[str, Manifest]]:

@@ -21,7 +21,7 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
     roots = ("", "include/", "src/") if is_ours else ("include/",)
     for folder in folders_to_root(path):
         for root in roots:
-            if (found := joined(folder + root, name)) in candidates and found != path:
+            if (found := joined(folder + root, name)) != path and repository.exists(found):
                 return chains.file(found)
     ending = f"/{name}" if is_ours else f"/include/{name}"
     matches = [each for each in candidates if each.endswith(ending) and each != path]

@@ -1,5 +1,7 @@
 """The methods that Lombok's annotations generate. They are no blocks, so a call of one uses its class."""
 
+from collections.abc import Iterable
+
 from tree_sitter import Node
 
 from kenning.parse import chains
@@ -13,7 +15,7 @@ _GETTING, _SETTING = {"Getter", "Data", "Value"}, {"Setter", "Data"}
 _BUILDING = {"Builder", "SuperBuilder"}
 
 
-def generate(cls: Node, members: LexicalScope, names: Names) -> None:
+def generate(cls: Node, declarations: Iterable[Node], members: LexicalScope, names: Names) -> None:
     """Bind in `members` what the annotations of a class and of its fields add to it."""
     shared, instance = _annotations(cls), members.itself + chains.INSTANCE
     builder = names.unlisted(members, chains.tagged("", "builder"), Nature.CLASS) if shared.keys() & _BUILDING else None
@@ -21,7 +23,7 @@ def generate(cls: Node, members: LexicalScope, names: Names) -> None:
     def bind(holder: LexicalScope, name: str, result: Chain) -> None:
         holder.bind(method(name), Binding(result + chains.MANY, members, entry=members.owner))
 
-    for field in (each for each in operands(cls.child_by_field_name("body")) if each.type == "field_declaration"):
+    for field in (each for each in declarations if each.type == "field_declaration"):
         # On a field, `@Value` is Spring's.
         given = shared | {name: text for name, text in _annotations(field).items() if name != "Value"}
         is_fluent = "fluent=true" in given.get("Accessors", "")

@@ -99,7 +99,7 @@ class JavaWalker(JavaExpressions):
         self._implied_members(node, members)
         self._body(body, members, context)
         if entry and self._uses_lombok:
-            lombok.generate(node, members, self.names)
+            lombok.generate(node, _declarations(body), members, self.names)
 
     def _base(self, node: Node, base: Binding, entry: OutlineEntry | None, members: LexicalScope) -> None:
         if entry:
@@ -126,11 +126,8 @@ class JavaWalker(JavaExpressions):
         members.implicit = True
         context.bind("this", Binding(members.itself + chains.INSTANCE, context))
         context.bind("super", Binding(members.itself + chains.SUPER, context))
-        groups = (operands(part) if part.type == "enum_body_declarations" else [part] for part in operands(body))
         # Fields come first, so that their types are known wherever they are arguments.
-        self.visit(
-            sorted((each for group in groups for each in group), key=lambda each: each.type not in _FIELDS), members
-        )
+        self.visit(sorted(_declarations(body), key=lambda each: each.type not in _FIELDS), members)
 
     def _field(self, node: Node, members: LexicalScope) -> None:
         """A static field is a block. Any other is part of its class."""
@@ -206,6 +203,11 @@ class JavaWalker(JavaExpressions):
         entry.signature = (entry.signature.partition("\n")[0] if kind is Kind.VARIABLE else entry.signature).rstrip(";")
         entry.header = line_of(first), line_of(first) + entry.signature.count("\n")
         return entry
+
+
+def _declarations(body: Node | None) -> list[Node]:
+    groups = (operands(part) if part.type == "enum_body_declarations" else [part] for part in operands(body))
+    return [each for group in groups for each in group]
 
 
 def _bases(node: Node) -> list[Node]:

@@ -14,8 +14,13 @@ from kenning.parse.syntax import descendants, field_text, operands, source
 KEY = "javascript aliases"
 """Each config exports its aliases under this key, as JSON after the chain's first character."""
 
-_TOOLS = "vite|vitest|webpack|rspack|rsbuild|rollup|svelte|vue|nuxt|astro|craco|jest|babel"
-_CONFIG = re.compile(rf"({_TOOLS})\.(config|conf|base|common|shared|dev|prod)\b")
+_TOOLS = "vite|vitest|webpack|rspack|rsbuild|rollup|svelte|vue|next|nuxt|astro|craco|jest|babel"
+_CONFIG = re.compile(rf"(?:electron\.)?({_TOOLS})\.(config|conf|base|common|shared|dev|prod|mix)\b")
+_BUILT_IN: dict[str, JavaScriptPatterns] = {
+    "vite": {"/*": [f"{HOME}/*"]},
+    "vue": {"@/*": [f"{HOME}/src/*"]},
+    "nuxt": {sign + "/*": [f"{HOME}/app/*", f"{HOME}/*"] for sign in "~@"},
+}
 _KIT = re.compile(r"""@sveltejs/kit/vite["']""")
 _DEEPEST = 8
 """How many variables a value is followed through, which also ends a circle."""
@@ -27,13 +32,19 @@ def aliases_of(path: str, root: Node) -> str | None:
     if not tool:
         return None
     config = _Config(path, root)
-    patterns: JavaScriptPatterns = {}
+    patterns = dict(_BUILT_IN.get(tool[1], {}))
     if tool[1] == "svelte" or _KIT.search(source(root)):
         given = (config.path(value) for files in config.settings("files") for value in _values(files, "lib"))
         patterns |= alias_patterns("$lib", next(filter(None, given), "src/lib"))
-    if tool[1] == "nuxt":
-        patterns |= {sign + "/*": [f"{HOME}/app/*", f"{HOME}/*"] for sign in "~@"}
-    for name, target in (pair for table in config.settings("alias") for pair in config.entries(table)):
+    searched = (
+        each
+        for table in config.settings("resolve")
+        for listed in _values(table, "modules")
+        for each in operands(listed)
+    )
+    if folders := [folder for folder in map(config.path, searched) if folder and "node_modules" not in folder]:
+        patterns["*"] = [folder + "/*" for folder in folders]
+    for name, target in config.aliases():
         patterns |= mapper_patterns(name, target) if name.startswith("^") else alias_patterns(name, target)
     for name, target in (pair for table in config.settings("moduleNameMapper") for pair in config.entries(table)):
         patterns |= mapper_patterns(name, target)
@@ -55,9 +66,23 @@ class _Config:
         tables = (node for node in self._nodes if node.type == "object")
         return (self._meant(value) for table in tables for value in _values(table, name))
 
-    def entries(self, table: Node) -> Iterator[tuple[str, str]]:
+    def aliases(self) -> Iterator[tuple[str, str]]:
+        """Each name and target that is stated, assigned, or given to a builder such as webpack-chain."""
+        tables = list(self.settings("alias"))
+        for node in (each for each in self._nodes if each.type in ("assignment_expression", "call_expression")):
+            subject = operands(node)[0]
+            given = arguments(node) if node.type == "call_expression" else operands(node)[1:]
+            if field_text(subject, "property") == "alias":
+                tables += map(self._meant, given)
+            elif _is_in_aliases(subject) and given and (target := self.path(given[-1])):
+                yield _name(given[0] if given[1:] else operands(subject)[-1]), target
+        yield from (pair for table in tables for pair in self.entries(table))
+
+    def entries(self, table: Node, depth: int = 0) -> Iterator[tuple[str, str]]:
         """Each name and target in an object, or in a list of `{ find, replacement }`."""
-        for part in operands(table):
+        for part in operands(table) if table.type in ("object", "array") else ():
+            if part.type == "spread_element" and depth < _DEEPEST:
+                yield from (pair for each in operands(part) for pair in self.entries(self._meant(each), depth + 1))
             names = _values(part, "find", "name") if table.type == "array" else [field(part, "key") or part]
             targets = _values(part, "replacement", "alias") if table.type == "array" else [field(part, "value") or part]
             if names and targets and (target := self.path(targets[0])):
@@ -94,6 +119,14 @@ class _Config:
 
     def _meant(self, node: Node) -> Node:
         return bare(self._variables.get(source(node)) or node)
+
+
+def _is_in_aliases(node: Node) -> bool:
+    """Whether it is `alias[name]` or `alias.name`, as `alias.set` is, or a further `set` after one."""
+    holder = field(node, "object")
+    while holder and holder.type == "call_expression" and field_text(operands(holder)[0], "property") == "set":
+        holder = field(operands(holder)[0], "object")
+    return holder is not None and field_text(holder, "property") == "alias"
 
 
 def _values(table: Node, *names: str) -> list[Node]:

@@ -57,9 +57,11 @@ class _Finder:
         if specifier.partition("/")[0] in (".", ".."):
             target = _joined(posixpath.dirname(path), specifier)
             return self._folder(target) if specifier.endswith(("/", ".")) else self._module(target)
-        if specifier.startswith(("node:", "/")):
+        if specifier.startswith(("node:", "//")):
             return None
         above = folders_to_root(path)
+        if specifier.startswith("/"):
+            return _first(map(self._module, self._aliased(specifier, above)))
         mapped = chain(self._mapped(specifier, above), self._aliased(specifier, above))
         return _first(map(self._module, mapped)) or self._in_packages(specifier, above)
 

@@ -67,6 +67,8 @@ class JavaScriptWalker(Factories):
     def chain(self, node: Node, scope: LexicalScope) -> Chain:
         if node.type == "call_expression" and (self._suites.read(node, scope) or self._unwrap(node, scope)):
             return chains.FOREIGN
+        if scope is self.names.file and node.type in ("call_expression", "new_expression"):
+            self.registers(node)
         return super().chain(node, scope)
 
     def _unwrap(self, call: Node, scope: LexicalScope) -> bool:
@@ -197,6 +199,7 @@ class JavaScriptWalker(Factories):
         elif scope.prefix is None:
             if value and value.type in FUNCTIONS and self.reveals(source(pattern), value, whole, scope):
                 return
+            self.keeps(source(pattern), value, scope)
             declared, found = self.declared(node, scope), self.values(value, scope)
             like.declared = bool(declared)
             self.declare(pattern, declared or found, holder, like)

@@ -1,11 +1,48 @@
-"""The grammar leaves a macro's arguments as tokens. They are parsed again here, in place, in case they are code."""
+"""The grammar leaves a macro's arguments as tokens. They are read again here, in place, in case they are code."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node, Range
 
 from kenning.parse.specs.walked import RUST
-from kenning.parse.syntax import syntax_tree_of_parts
+from kenning.parse.syntax import operands, source, syntax_tree_of_parts
 
 GRAMMAR = RUST.grammars[0]
+_NAMED_FUNCTION = re.compile(r"(?P<attributes>(?:# \[[^]]*+] ){0,9})(?:[\w()]++ ){0,4}?fn\s++(?P<name>\$\w++)")
+
+
+class Defined(NamedTuple):
+    """A function that a `macro_rules!` names after one of its arguments."""
+
+    position: int
+    attributes: str
+
+
+def functions_of(definition: Node) -> Iterator[Defined]:
+    """Those of a macro that has one rule, where the name stands alone between commas and before any repetition."""
+    rules = [each for each in operands(definition) if each.type == "macro_rule"]
+    pattern, body = map(rules[0].child_by_field_name, ("left", "right")) if len(rules) == 1 else (None, None)
+    parameters = ["".join(each.split()) for each in source(pattern)[1:-1].partition("$(")[0].split(",")]
+    outermost = " ".join(
+        "{}" if source(each).startswith("{") else source(each) for each in (body.children[1:] if body else ())
+    )
+    for found in _NAMED_FUNCTION.finditer(outermost):
+        if (parameter := found["name"] + ":ident") in parameters:
+            yield Defined(parameters.index(parameter), found["attributes"].replace("# ", "#"))
+
+
+def given_name(tokens: Node, position: int) -> str:
+    """One of a macro's arguments, if it is a name."""
+    given: list[list[Node]] = [[]]
+    for token in tokens.children[1:-1]:
+        if source(token) == ",":
+            given.append([])
+        elif not token.is_extra:
+            given[-1].append(token)
+    name = "".join(map(source, given[position])) if position < len(given) else ""
+    return name if name.isidentifier() else ""
 
 
 class Arguments:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from kenning.model.blocks import Kind
 from kenning.parse import chains
 from kenning.parse.facts import Nature
-from kenning.parse.languages.rust import modules, names
+from kenning.parse.languages.rust import macros, modules, names
 from kenning.parse.languages.rust.expressions import RustExpressions
 from kenning.parse.languages.rust.names import name_of, segments
 from kenning.parse.languages.rust.paths import Module
@@ -30,6 +30,8 @@ class RustWalker(RustExpressions):
 
     def __init__(self, path: str, text: str) -> None:
         super().__init__(path, text)
+        self._defining: dict[str, list[macros.Defined]] = {}
+        """The functions that each of the file's macros defines."""
         self.visitors |= {
             **dict.fromkeys(("function_item", "function_signature_item"), self._function),
             **dict.fromkeys(("struct_item", "union_item", "enum_item", "trait_item"), self._type),
@@ -200,6 +202,7 @@ class RustWalker(RustExpressions):
 
     def _macro_definition(self, node: Node, scope: LexicalScope) -> None:
         name = name_of(node.child_by_field_name("name"))
+        self._defining[name] = list(macros.functions_of(node))
         if scope is not self.modules[-1].scope:
             return scope.bind(names.macro(name), Binding(chains.FOREIGN, scope))
         entry = self.define(Kind.FUNCTION, names.macro(name), node, scope)
@@ -217,11 +220,26 @@ class RustWalker(RustExpressions):
         if not (
             parsed := [items for group in groups if group.child_count and (items := self.arguments.as_items(group))]
         ):
-            self.use(node, local(scope))
+            self.use(node, local(scope, None if scope.ordered else self._defined_by(name, node, scope)))
             return
         self.record(names.macro(name) + chains.CALL, node, local(scope))
         for items in parsed:
             self.visit(items.named_children, scope)
+
+    def _defined_by(self, macro: str, node: Node, scope: LexicalScope) -> OutlineEntry | None:
+        """Make one block of an invocation that defines functions. It has the first one's name, and stands for all."""
+        tokens, entry = node.named_children[-1], None
+        for position, attributes in self._defining.get(macro, ()):
+            if not (name := macros.given_name(tokens, position)):
+                continue
+            if entry:
+                scope.bind(name, Binding(None, scope, entry=entry, nature=Nature.FUNCTION))
+                continue
+            with self.outline.secondary():
+                entry = self.define(Kind.METHOD if scope.hidden else Kind.FUNCTION, name, node, scope)
+            entry.test = bool(_TEST.search(attributes))
+            self.names.gives(entry, Binding(chains.UNKNOWN, scope))
+        return entry
 
 
 def _impl_key(name: str) -> str:
