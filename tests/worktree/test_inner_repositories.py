@@ -99,7 +99,7 @@ def test_a_block_in_a_submodule_has_that_repositorys_history(outer, tmp_path, is
 
 
 def test_a_note_on_a_submodule_turns_stale_with_it_and_is_no_error_where_that_is_not_checked_out(outer, ledger):
-    outer.run("note", "new", "constraint", "cents", "--anchor", POST, "--text", "`post` returns `cents`.")
+    outer.run("note", "new", "constraint", "cents", "--anchor", POST, "--quote", "return cents")
     assert outer.commit().clone(outer.root.parent / "clone").workspace.check().errors == 0
     ledger.replace("ledger.py", "return cents", "return 0")
     assert (outer.workspace.check().errors, outer.workspace.check(since="HEAD").errors) == (1, 1)
@@ -107,8 +107,9 @@ def test_a_note_on_a_submodule_turns_stale_with_it_and_is_no_error_where_that_is
 
 @pytest.mark.slow
 def test_a_mission_holds_a_submodules_commits_to_its_scope(outer, ledger):
-    mission = f'goal = "Add a fee."\nanchor = ["{POST}"]\nscope.read = ["libs/"]\nscope.write = ["{POST}"]\n'
-    outer.write({".knowledge/missions/fee.toml": mission + 'checks = ["true"]\n'}).commit()
+    mission = f'goal = "Add a fee."\nanchor = ["{POST}"]\nscope.read = ["*"]\nscope.write = ["{POST}"]\n'
+    rest = 'authority = ["desk.py"]\nchecks = ["true"]\nbudget = { tokens = 4000, files = 2, lines = 9 }\n'
+    outer.write({".knowledge/missions/fee.toml": mission + rest}).commit()
     assert outer.run("mission", "activate", "fee").returncode == 0
     outer.commit()
     ledger.replace("ledger.py", "return cents", "return cents + 1")
@@ -161,6 +162,13 @@ def test_an_inner_deny_holds_even_where_that_repository_ignores_its_config(outer
     assert b"return -cents" not in outer.store_bytes()
 
 
+def test_an_inner_include_and_exclude_hold_in_that_repository_alone(outer, ledger):
+    config = 'include = ["*", "made/"]\nexclude = ["desk.py"]'
+    ledger.write({".knowledge/config.toml": config, ".gitignore": "made/\n", "made/a.py": "A = 1\n", "desk.py": ""})
+    assert gaps(outer) == {"libs/ledger/desk.py": "excluded"}
+    assert ids(outer.workspace.read("A")) == ["libs/ledger/made/a.py::A"]
+
+
 def test_a_repository_that_is_excluded_or_unusable_is_left_out(outer, ledger):
     outer.write({".knowledge/config.toml": 'exclude = ["libs/"]'})
     assert gaps(outer) == {"libs/ledger/": "excluded"}
@@ -188,6 +196,7 @@ def test_each_repository_of_a_folder_reads_a_revision_for_itself(folder):
     assert [item.reason for item in folder.workspace.log("euros").items] == ["Double it", "Count in euros"]
     assert "return 1" in kenning.Workspace(folder.root, at="main").read("euros").items[0].text
     assert kenning.Workspace(folder.root, at="main").read("README.md").items
+    assert ids(folder.workspace.diff("main")) == ["money/index.js::euros"]
     with pytest.raises(kenning.BadRequest, match="not a commit of any repository"):
         changed(folder, "trunk")
 
@@ -226,4 +235,4 @@ def test_include_takes_back_an_ignored_repository_with_its_history(outer):
 
 def test_owners_come_from_the_nearest_repository_that_names_any(folder):
     folder.write({"CODEOWNERS": "* @all\n", "money/.github/CODEOWNERS": "/index.js @mint\n"})
-    assert [item.owners for item in folder.workspace.read(["euros", "shown"]).items] == [("@mint",), ("@all",)]
+    assert [item.owners for item in folder.workspace.read("euros", "shown").items] == [("@mint",), ("@all",)]

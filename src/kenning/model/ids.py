@@ -61,9 +61,9 @@ def is_inside(path: str) -> bool:
     return not re.search(r"(?i)\0|(?:\A|/)(?:\.{0,2}|(?:\.git|git~1)[. ]*)(?:/|\Z)", path)
 
 
-def short_revision(revision: str) -> str:
+def short_revision(revision: str, digits: int = 8) -> str:
     """A revision with each of its commits abbreviated. One of several repositories has more than one."""
-    return re.sub(r"[0-9a-f]{40,}", lambda commit: commit[0][:8], revision)
+    return re.sub(r"[0-9a-f]{40,}", lambda commit: commit[0][:digits], revision)
 
 
 def slashed(text: str) -> str:

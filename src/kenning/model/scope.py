@@ -88,6 +88,8 @@ class Scope(NamedTuple):
     """The lines of `.gitattributes` files that give or take a filter that encrypts. The last that fits decides."""
     languages: tuple[tuple[FolderRule, str], ...] = ()
     """Those that state a `linguist-language`, each with its name."""
+    repositories: tuple[tuple[str, "Scope"], ...] = ()
+    """The folder of each repository inside the workspace, with what its own config includes and excludes."""
 
     def omits(self, path: str) -> Omission | None:
         """Why `path` must not be opened, if it must not."""
@@ -102,10 +104,13 @@ class Scope(NamedTuple):
             return Omission.SECRET
         if path.startswith(self.environments):
             return Omission.ENVIRONMENT
-        if path.startswith(KNOWLEDGE):
-            return None
-        included = not self.include or matches(self.include, path)
-        return None if included and not matches(self.exclude, path) else Omission.EXCLUDED
+        inner = ((path[len(folder) :], scope) for folder, scope in self.repositories if path.startswith(folder))
+        is_excluded = self._excludes(path) or any(scope._excludes(own) for own, scope in inner)
+        return Omission.EXCLUDED if is_excluded else None
+
+    def _excludes(self, path: str) -> bool:
+        is_included = not self.include or matches(self.include, path)
+        return not path.startswith(KNOWLEDGE) and (not is_included or matches(self.exclude, path))
 
     @property
     def denies_any(self) -> bool:

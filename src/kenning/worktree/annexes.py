@@ -28,7 +28,8 @@ class Annexes:
     def add(self, suspects: Iterable[str], known: Collection[str]) -> None:
         """Enter the repositories among some names, and theirs in turn. A name that is `known` is a file's."""
         self._enter_all(suspects, known)
-        for name in _named_in(self._scope):
+        inner = ((name_of(folder), included_names(place.root)) for folder, place in self.repositories.items())
+        for name in [*_named_in(self._scope), *(folder + each for folder, names in inner for each in names)]:
             found = self._take_back(name)
             self._names |= found
             self._enter_all((each for each in found if each.endswith("/")), known)

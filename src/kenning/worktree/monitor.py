@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _TRUSTED_SECONDS = 60
 """Linux tells nothing of a write through a memory map, or through a hard link that was made outside the tree."""
-_RULES = (".gitignore", ".gitmodules", ".git")
+_RULES = ("/.gitignore", "/.gitmodules", "/.git", f"/{CONFIG}")
 _GIT_LISTS = ("index",)
 _GIT_RULES = ("config", "info/exclude")
 
@@ -73,7 +73,7 @@ class Monitor:
 
         touches, root = notifications.touches(), os.path.join(self.location.root, "")
         arrived = {name for name, is_arrival in touches if is_arrival}
-        is_reshaped = any(not name or os.path.basename(name) in _RULES for name, _ in touches)
+        is_reshaped = any(not name or f"/{name}".endswith(_RULES) for name, _ in touches)
         if (
             is_reshaped
             or self._rules != self._stamps_of_rules()

@@ -44,7 +44,7 @@ class Notifications:
         if not _file_systems(location.root) <= _LOCAL_SYSTEMS:
             raise OSError(f"{location.root} is not all on a local disk")
         self._location, self._listed = location, listed
-        self._included = [name + "/" for name in included_names(location.root)]
+        self._included: list[str] = []
         self._queue = INotify()
         self._folders: dict[int, str] = {}
         self.git_dirs: list[str] = []
@@ -76,6 +76,7 @@ class Notifications:
         if location.git_dir:
             self.git_dirs += (location.git_dir, common_dir(location.git_dir))
         rules = IgnoreRules(location, lambda name: read_rules(location.top, name))
+        self._included += (f"{top}{name}/" for name in included_names(location.root))
         included = [name for name in self._included if name.startswith(top)]
         taken_back = tuple(name for name in included if rules.ignore(file_id(name[len(top) :]) + "_"))
 

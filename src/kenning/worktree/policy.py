@@ -26,6 +26,7 @@ class ScopePolicy:
     def __init__(self, location: Location, found: Scan | None = None) -> None:
         found = found or scan(location, ())
         self._location, self._environments = location, found.environments
+        self._repositories = sorted(found.repositories)
         self._config = read_config(location.root)
         above = list(folders(location.prefix + "."))[::-1]
         outer = ["", *above][:-1]
@@ -47,7 +48,7 @@ class ScopePolicy:
     @property
     def version(self) -> str:
         """A hash that changes whenever the scope may."""
-        rules = self._config, self._environments, self._others, self._attributes, self._linguist
+        rules = self._config, self._environments, self._repositories, self._others, self._attributes, self._linguist
         return version_of(repr(rules).encode())
 
     def scope(self, encoding: str | None = None) -> Scope:
@@ -58,7 +59,10 @@ class ScopePolicy:
         own = own._replace(
             environments=self._environments, prefix=self._location.prefix, languages=tuple(self._languages())
         )
-        return own._replace(denied_by_others=tuple(self._denials(own)), encrypted=tuple(self._encrypted()))
+        others = dict(self._other_scopes(own))
+        denials = tuple(FolderRule(folder, scope.deny) for folder, scope in others.items() if scope.deny)
+        inner = tuple((folder, others.get(file_id(own.prefix) + folder, Scope())) for folder in self._repositories)
+        return own._replace(denied_by_others=denials, encrypted=tuple(self._encrypted()), repositories=inner)
 
     def _other_config(self, folder: str) -> bytes | BadWorkspace:
         try:
@@ -66,7 +70,7 @@ class ScopePolicy:
         except BadWorkspace as error:
             return error
 
-    def _denials(self, own: Scope) -> Iterator[FolderRule]:
+    def _other_scopes(self, own: Scope) -> Iterator[tuple[str, Scope]]:
         """An inner project whose config is broken is denied whole. One that is left out anyway has no say."""
         from kenning.worktree.config import scope_from
 
@@ -77,15 +81,14 @@ class ScopePolicy:
             try:
                 if isinstance(config, BadWorkspace):
                     raise config
-                if deny := scope_from(config, os.path.join(self._location.top, folder)).deny:
-                    yield FolderRule(file_id(folder), deny)
+                yield file_id(folder), scope_from(config, os.path.join(self._location.top, folder))
             except (BadConfig, BadWorkspace) as error:
                 where = os.path.join(self._location.top, folder, CONFIG)
                 problem = f"the `deny` of {where} holds here too, and cannot be read: {error}"
                 if not is_inner:
                     raise BadConfig(problem) from error
                 warnings.warn(f"{problem}; {folder} is denied until it is mended or excluded", KenningWarning, 2)
-                yield FolderRule(file_id(folder), ("*",))
+                yield file_id(folder), Scope(deny=("*",))
 
     def _encrypted(self) -> Iterator[FolderRule]:
         for folder, pattern, name in _stated(self._attributes, "filter"):

@@ -16,7 +16,8 @@ def core(tmp_path):
     core = Repository(tmp_path / "all/core").write(files)
     core.workspace.note.new("constraint", "grace", anchor=["late_fee"], text="Three days are free: `days > 3`.")
     core.workspace.note.new("constraint", "quiet", anchor=["."], forbid=["print"], text="Never print.")
-    core.workspace.confirm(["AGENTS", "docs/adr/0001-cents"])
+    core.workspace.link("late_fee", "implements", "constraint-quiet")
+    core.workspace.confirm("AGENTS", "docs/adr/0001-cents")
     return core.commit()
 
 
@@ -40,11 +41,12 @@ def test_they_are_as_fresh_as_at_home_and_govern_only_their_repository(folder):
 def test_a_change_that_breaks_one_fails_review_until_it_is_confirmed_at_home(folder, core):
     core.replace("fees.py", "days > 3", "days > 5")
     assert (GRACE, "stale") in problems(folder.workspace.review().problems)
-    (written,) = folder.workspace.confirm([GRACE]).items
+    (written,) = folder.workspace.confirm(GRACE).items
     assert [path.rpartition("/")[0] for path in (*written.paths, *written.pruned)] == [
         "core/.knowledge/confirmations"
     ] * 2
-    assert "constraint-grace" not in ids(core.workspace.check())
+    folder.workspace.confirm(FEE)
+    assert ids(core.workspace.check()) == ["docs/adr/0001-cents"]
 
 
 @pytest.mark.slow
@@ -66,4 +68,4 @@ def test_a_broken_one_is_an_error(folder, core):
 @pytest.mark.slow
 def test_rules_of_a_repository_that_keeps_no_notes_are_confirmed_outside_it(folder):
     Repository(folder.root / "api", git=False).write({"AGENTS.md": "# Rules\n\nBe brief.\n"})
-    assert folder.workspace.confirm(["api/AGENTS"]).items[0].paths[0].startswith(".knowledge/")
+    assert folder.workspace.confirm("api/AGENTS").items[0].paths[0].startswith(".knowledge/")

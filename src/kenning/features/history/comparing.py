@@ -89,6 +89,8 @@ def diff(snapshot: Snapshot, old: str | None, new: str | None, only: Sequence[st
     is_past = snapshot.revision is not None
     after = past.named(new) if new is not None else past.now if is_past else _Seen(snapshot, "now")
     paths = differing(before, after)
+    if isinstance(before, AtCommit) != isinstance(after, AtCommit):
+        paths = list(filter(snapshot.git.is_versioned, paths))
     places = [_place(snapshot, name, paths) for name in only]
     places = [_as_named_then(past, (before, after), *place) for place in places]
     # What was asked for must be readable. Other files are read only since a block may have moved to or from one.

@@ -11,6 +11,7 @@ from kenning.features.history.commits import Commit, Commits, NotFetched
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import cut_named, is_denied
 from kenning.model.errors import BadRequest
+from kenning.model.ids import short_revision
 from kenning.model.scope import Omission
 from kenning.parse.file import ParsedFile, Placed
 from kenning.store.journal.journal import FILE, Cut, Erased, omission_in
@@ -222,7 +223,7 @@ class AtCommit(Moment):
 
     def __init__(self, past: Past, commits: Commits, commit: str) -> None:
         self._past, self._commits = past, commits
-        self.commit, self.name = commit, commit[:12]
+        self.commit, self.name = commit, short_revision(commit, 12)
 
     def files(self) -> dict[str, str]:
         entries = self._past.entries

@@ -9,6 +9,7 @@ from kenning.features.missions.tables import MISSIONS, SKELETONS, Table, existin
 from kenning.graph.snapshot import Snapshot
 from kenning.model.errors import BadRequest
 from kenning.model.scope import KNOWLEDGE
+from kenning.parse.knowledge import Place
 
 _KEYS = ("goal", "anchor", "authority", "checks", "skeleton", "overlap", "scope", "budget", "parts")
 _TABLES = {"scope": ("read", "write", "deny"), "budget": ("tokens", "files", "lines")}
@@ -92,7 +93,8 @@ class Mission:
 
     def reads(self, path: str) -> bool:
         """Notes need no mention, so that a narrow scope cannot drop a contract by oversight."""
-        is_knowledge = path.startswith(KNOWLEDGE) and not path.startswith((MISSIONS, SKELETONS))
+        is_inner_note = f"/{Place.NOTE.folder}" in path
+        is_knowledge = is_inner_note or (path.startswith(KNOWLEDGE) and not path.startswith((MISSIONS, SKELETONS)))
         return (is_knowledge or self.read.holds(path)) and not self.deny.denies(path)
 
 

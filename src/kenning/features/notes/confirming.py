@@ -77,7 +77,7 @@ def _with_evidence(verdicts: Verdicts, note: Note, confirmation: Confirmation, t
     snapshot, assessor = verdicts.library.snapshot, verdicts.assessor
     contents, quoted, sketches = {}, {}, {}
     for block in filter(None, map(snapshot.block, targets)):
-        if not snapshot.has_text(block.path):
+        if not snapshot.has_text(block.path) or verdicts.library.inner.note_file(block.id):
             continue
         if block.kind is Kind.FILE:
             contents[block.id] = assessor.fingerprints.of_substance(block.id, note.claim)

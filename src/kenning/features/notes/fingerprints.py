@@ -79,6 +79,8 @@ class Fingerprints:
                 self._found[target] = self._of_folder(target)
             elif not version:
                 self._found[target] = PRESENT if target in self._library.versions else ABSENT
+            elif note := self._library.inner.note_file(target):
+                self._found[target] = fingerprints_in(note.text, note.blocks, note.blocks[-1:])[0]
             elif cached := self._cache.get(target, self._source(path)):
                 self._found[target], _, self._around[target] = cached.partition(" ")
             else:

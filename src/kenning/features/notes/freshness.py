@@ -20,7 +20,7 @@ _REASONS = {
     WatchState.TOUCHED: "{} changed since it was confirmed, though not where the claim seems to rest",
     WatchState.OVERRULED: "a later definition of {}, or a comment that is code for it, changed since it was confirmed",
     WatchState.UNKNOWN_SCHEME: "{} was confirmed with a fingerprint that this Kenning cannot make",
-    WatchState.NOT_CHECKED_OUT: "{} is outside the sparse checkout",
+    WatchState.NOT_CHECKED_OUT: "{} is outside the sparse checkout, or in a submodule that is not checked out",
     WatchState.UNCONFIRMED: "{} was never confirmed",
     WatchState.RESHAPED: "the signatures or text of {} changed since it was confirmed",
 }

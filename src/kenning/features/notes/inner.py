@@ -16,6 +16,7 @@ from kenning.model.ids import folders, name_of
 from kenning.model.notes import Confirmation, Link, Note
 from kenning.model.offers import offer
 from kenning.model.scope import KNOWLEDGE
+from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import RECORDS, Place, place_of
 from kenning.parse.knowledge.front_matter import Malformed
 
@@ -115,6 +116,7 @@ class InnerRepositories:
     """All of one snapshot's."""
 
     def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
         self._by_folder = {folder: InnerRepository(snapshot, folder) for folder in snapshot.git.inner_folders}
 
     def __iter__(self) -> Iterator[InnerRepository]:
@@ -123,6 +125,13 @@ class InnerRepositories:
     def holding(self, path: str) -> InnerRepository | None:
         """The innermost that has a file."""
         return next(filter(None, map(self._by_folder.get, folders(path))), None) if self._by_folder else None
+
+    def note_file(self, path: str) -> ParsedFile | None:
+        """The file of a note in a repository's `.knowledge/`, as that repository parses it."""
+        inner = self.holding(path)
+        if not inner or place_of(path.removeprefix(inner.folder)) is not Place.NOTE:
+            return None
+        return ParsedFile.of_text(path.removeprefix(inner.folder), self._snapshot.file_text(path))
 
     def refuse_change(self, path: str, words: str) -> None:
         """A note is changed only from its own repository, which knows how to spell its ids and what else names it."""

@@ -17,6 +17,7 @@ from kenning.model.errors import BadRequest
 from kenning.model.ids import all_folders, file_id, folders, split_id
 from kenning.model.notes import Confirmation, Link, Note
 from kenning.model.patterns import Patterns
+from kenning.model.scope import Omission
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, Place
 from kenning.parse.knowledge.decision_records import AMENDED_BY, other_names
@@ -135,9 +136,13 @@ class Library:
         return block is not None and not is_stored(block.path)  # Another clone would not have it.
 
     def is_elsewhere(self, target: str) -> bool:
-        """Whether an id lies in what a sparse checkout leaves out, so that nothing can be said of it here."""
+        """Whether an id lies outside a sparse checkout or in an absent submodule, so that nothing can be said of it."""
+        if self.exists(target):
+            return False
         path = split_id(target)[0]
-        return not self.exists(target) and not self._not_checked_out.isdisjoint((path, path + "/"))
+        above = filter(None, map(self.snapshot.file, folders(path)))
+        is_in_submodule = any(folder.omission is Omission.NESTED for folder in above)
+        return is_in_submodule or not self._not_checked_out.isdisjoint((path, path + "/"))
 
     @cached_property
     def _not_checked_out(self) -> set[str]:
@@ -148,7 +153,7 @@ class Library:
         """What keeps a block from being judged, if its file has a conflict, hides it by a typo, or is left out."""
         path = split_id(target)[0]
         if self.is_elsewhere(target):
-            return f"{path} is outside the sparse checkout"
+            return f"{path} is outside the sparse checkout, or in a submodule that is not checked out"
         for file in filter(None, map(self.snapshot.file, (path, *folders(path)))):
             conflict = conflict_line(self.snapshot.file_text(file.path)) if file.problem and file.version else None
             if conflict:

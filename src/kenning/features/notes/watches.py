@@ -57,7 +57,7 @@ class Watches:
 
     def _on(self, anchor: str, names: Sequence[str], once: Iterable[str]) -> Iterator[WatchedId]:
         """In a file or folder, what the note names is watched too."""
-        is_file = anchor in self._library.versions
+        is_file = anchor in self._library.versions and not self._library.inner.note_file(anchor)
         if not is_file and not anchor.endswith("/"):
             yield WatchedId(anchor, Depth.CONTENT)
             return

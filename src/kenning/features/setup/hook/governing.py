@@ -62,6 +62,8 @@ def _governing(verdicts: Verdicts, path: str, edit: ToolEdit, is_done: bool) -> 
     else:
         places = [*(_reached(library.snapshot, path, edit, is_done) if blocks else ()), path, *folders(path), ROOT]
     found = [each for each in library.governors_of(places) if place_of(each.note.path) is not Place.RULES]
+    if (inner := library.inner.holding(path)) and inner.is_set_up:  # The hook asks that repository too.
+        found = [each for each in found if not each.note.path.startswith(inner.folder)]
     verdicts.prepare(each.note for each in found)
     return [each for each in found if verdicts.own(each.note).freshness is not Freshness.INVALID]
 
