@@ -1,7 +1,7 @@
 """Collects a file's blocks as a parser finds them, and gives them their ids."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -55,6 +55,11 @@ class OutlineBuilder:
         entry.secondary |= self._in_secondary
         self._entries.append(entry)
         return entry
+
+    @property
+    def entries(self) -> Sequence[OutlineEntry]:
+        """Those so far, less the file's own."""
+        return self._entries
 
     @contextmanager
     def secondary(self) -> Iterator[None]:

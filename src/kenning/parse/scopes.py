@@ -125,6 +125,14 @@ class Names:
         if chain[0] != chains.FOREIGN and chain != chains.UNKNOWN:
             self._uses.append((scope, src or scope.owner, rel, chain, line, at))
 
+    def hand_over(self, entries: Iterable[OutlineEntry]) -> None:
+        """Let blocks that were added after the walk take from their parents what is on their lines."""
+        inner = {(entry.parent, line): entry for entry in entries for line in range(entry.start, entry.end + 1)}
+        for number, (scope, src, rel, chain, line, at) in enumerate(self._uses):
+            while (src, line) in inner:
+                src = inner[src, line]
+            self._uses[number] = scope, src, rel, chain, line, at
+
     def gives(self, entry: OutlineEntry, binding: Binding) -> None:
         """Record what a function or property returns, or a space in which other files add members to a class."""
         self._results.setdefault(entry, []).append(binding)

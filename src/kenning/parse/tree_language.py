@@ -10,6 +10,7 @@ from tree_sitter import Node
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Language, Rebinding, nameless
+from kenning.parse.seams.inline import InlineHandler, set_apart
 from kenning.parse.seams.reading import with_called_keys
 from kenning.parse.syntax import (
     best_tree,
@@ -50,20 +51,22 @@ class TreeLanguage(Language):
     def parse(self, path: str, text: str) -> Parsed:
         root = self.tree(path, text)
         if not root.has_error:
-            return with_called_keys(self._walked(root, path, text), path, text, root, self.spec.family)
+            return with_called_keys(partial(self._walked, root, path, text), path, text, root, self.spec.family)
         from kenning.parse.mending import mended
 
         whole, problem, lost = mended(root, self.spec)
-        parsed = replace(self._walked(whole, path, text), problem=problem)
+        parsed = with_called_keys(partial(self._walked, whole, path, text), path, text, whole, self.spec.family)
         if lost:  # What the grammar made of the masked names is better than nothing.
             ids, rough = {block.id for block in parsed.blocks}, self._walked(root, path, text).references
             kept = [each for each in rough if each.line in lost and each.src in ids]
             parsed = replace(parsed, references=list(dict.fromkeys([*parsed.references, *kept])))
-        return with_called_keys(parsed, path, text, whole, self.spec.family)
+        return replace(parsed, problem=problem)
 
-    def _walked(self, root: Node, path: str, text: str) -> Parsed:
+    def _walked(self, root: Node, path: str, text: str, handlers: Sequence[InlineHandler] = ()) -> Parsed:
         walker = self.new_walker(path, text)
         walker.walk(root)
+        if handlers:
+            set_apart(walker, handlers)
         return walker.names.finish()
 
     def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:

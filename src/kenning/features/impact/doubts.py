@@ -12,7 +12,7 @@ from kenning.model.seams import SEAMS, Seam
 from kenning.parse.specs import is_prose, spec_of
 from kenning.parse.specs.choosing import spec_for
 
-_OPEN_ENDED = SEAMS - {Seam.REQUEST, Seam.ROUTE}
+_OPEN_ENDED = SEAMS - {Seam.REQUEST, Seam.URL, Seam.ROUTE}
 
 
 def doubts_about(reach: Reach) -> Iterator[str]:
@@ -27,11 +27,20 @@ def doubts_about(reach: Reach) -> Iterator[str]:
     data = [path for path in paths if is_data(path) and not snapshot.spec(path).family]
     yield from _reason(data, "is not code, so what reads it is not known")
     yield from _reason(_reflecting(reach, families), "looks up a name that it computes")
+    yield from _across_seams(reach)
     places: dict[str, list[str]] = {}
     for path, why in hiding_places(reach.structure, specs) if specs else ():
         places.setdefault(why, []).append(path)
     for why, examples in places.items():
         yield from _reason(examples, why)
+
+
+def _across_seams(reach: Reach) -> Iterator[str]:
+    structure, running = reach.structure, [node for node in reach.nodes if node.aspect is Aspect.RUNS]
+    handlers = [node.subject for node in running if structure.declarers(node.subject) and not reach.is_test(node)]
+    yield from _reason(handlers, "handles a route, which may be requested in a way that the code does not show")
+    guessed = [link.edge for node in running for link in reach.towards_tests(node) if link.edge.via in _OPEN_ENDED]
+    yield from _reason([edge.dst for edge in guessed], "is reached by a string, which other code may compute")
 
 
 def is_data(path: str) -> bool:
@@ -54,10 +63,6 @@ def doubts_about_tests(reach: Reach, walk: Walk) -> Iterator[str]:
     code = [(node, block) for node, block in blocks if not structure.is_testing(block)]
     ends = [block for node, block in blocks if not block.test and not reach.towards_tests(node)]
     yield from _reason([block.id for block in ends if block.kind in CALLABLES], "has no known caller")
-    handlers = [block.id for _, block in blocks if structure.declarers(block.id) and not block.test]
-    yield from _reason(handlers, "handles a route, which a test may request in a way that the code does not show")
-    guessed = [link.edge for node in reached for link in reach.towards_tests(node) if link.edge.via in _OPEN_ENDED]
-    yield from _reason([edge.dst for edge in guessed], "is reached by a string, which other code may compute")
     makers = [block.id for block in ends if block.kind in (Kind.CLASS, Kind.FILE) and structure.is_testing(block)]
     yield from _reason(makers, "holds no test that can be seen, and may make some as it runs")
     importing = [block.id for node, block in code if block.kind is Kind.FILE and node not in reach.starts]

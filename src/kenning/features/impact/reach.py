@@ -15,6 +15,8 @@ from kenning.graph.tested import Tested
 from kenning.model.blocks import DEFINITIONS, Block, Kind
 from kenning.model.edges import ANCHOR, Edge, Effect, effect_of
 from kenning.model.ids import folders
+from kenning.model.seams import MISSES_A_ROUTE, Seam
+from kenning.parse.seams.facts import routing_of
 from kenning.parse.specs import spec_of
 
 _WATCHING = (Effect.ANCHORS, Effect.BINDS, Effect.REQUIRES)
@@ -31,6 +33,9 @@ class Reach:
         changed = list({inner.id: inner for block in self.edited for inner in snapshot.within(block)}.values())
         self.structure, self.changed, self.removed, self.unread = structure, changed, removed, unread
         self._removed = {block.id: block for block in removed}
+        self._rerouted = {
+            file.path for file in change.files if routing_of(file.old.parsed) - routing_of(file.new.parsed)
+        }
         self._spelling = Spelling(structure)
         self._rules = LinkRules(structure, self._spelling)
         self._tested = Tested(snapshot)
@@ -53,7 +58,8 @@ class Reach:
         if node not in self.starts:
             return self._rules.links(node)
         if node.aspect is Aspect.MISSES:
-            return [*self._observers(node.subject), *self.namers(self._removed[node.subject])]
+            removed = self._removed[node.subject]
+            return [*self._observers(removed.id), *self.namers(removed), *self._left_without_a_route(removed)]
         block = self.structure.block(node.subject)
         links = self._rules.links(node)
         if not spec_of(block.path).family:
@@ -66,7 +72,12 @@ class Reach:
                 for caller in callers
                 for each in self._observers(caller)
             ]
-        return [*links, *observers]
+        return [*links, *observers, *self._left_without_a_route(block)]
+
+    def _left_without_a_route(self, block: Block) -> list[WalkLink]:
+        """A route that the change has moved or removed leaves no edge, so any request that none takes may mean it."""
+        missing = self.structure.snapshot.unsettled_callers(MISSES_A_ROUTE) if block.path in self._rerouted else ()
+        return [guess(each, "calls", block.id, Seam.REQUEST.value) for each in missing]
 
     def _towards_all(self, node: WalkNode) -> list[WalkLink]:
         """Past the change itself, only the graph's edges are followed, since nothing narrows the loose links here."""
@@ -92,10 +103,11 @@ class Reach:
                     yield guess(namer.id, "mentions", block.id, "name")
 
     def _readers(self, node: WalkNode) -> Iterator[WalkLink]:
-        """The docs and notes about a block. A changed one also affects what imports or overrides it."""
+        """The docs and notes about a block. A changed one also affects what imports, overrides or links to it."""
         structure, subject = self.structure, node.subject
         for edge in structure.edges_to(subject):
-            if effect_of(edge.rel) is not Effect.CODE or (node in self.starts and edge.rel in ("imports", "overrides")):
+            names_it = node in self.starts and (edge.rel in ("imports", "overrides") or edge.via == Seam.URL)
+            if effect_of(edge.rel) is not Effect.CODE or names_it:
                 yield WalkLink(WalkNode(Aspect.READS, edge.src), edge)
         block = self._removed.get(subject) or structure.block(subject)
         for edge in structure.snapshot.edges_from(block.id):

@@ -45,7 +45,9 @@ class LinkRules:
             links += self._dispatchers(block) if block.kind is Kind.METHOD else ()
             links += self._reflectors(block, self._is_orphan(block, links))
             links += self._unseen(block, self._is_orphan(block, links))
-        if block.secondary and block.parent and not block.test:
+        if self._structure.declarers(block.id):
+            links += self._computed_requests(block)
+        elif block.secondary and block.parent and not block.test:
             links += self._holders(block, self._structure.block(block.parent))
         return links
 
@@ -53,6 +55,14 @@ class LinkRules:
         """A library that is given a struct or an object may use any of its members."""
         if block.is_field or parent.kind in (*CALLABLES, Kind.VARIABLE):
             yield guess(parent.id, "contains", block.id, "implicit")
+
+    def _computed_requests(self, handler: Block) -> Iterator[WalkLink]:
+        """A test that computes a path may request any route that is declared on import."""
+        structure = self._structure
+        declarers = (structure.block(each) for each in structure.declarers(handler.id) if each != handler.id)
+        if not structure.is_testing(handler) and all(each.kind not in CALLABLES for each in declarers):
+            requesters = filter(structure.is_testing, structure.unsettled(COMPUTES_A_PATH, spec_for(handler).family))
+            yield from (guess(each.id, "calls", handler.id, Seam.REQUEST.value) for each in requesters)
 
     def _only_stores(self, maker: WalkLink) -> bool:
         """Whether a file's own code names a class without calling it, which makes no instance on import."""
@@ -75,7 +85,8 @@ class LinkRules:
             if edge.rel == "uses" and edge.src in structure.declarers(block.id):
                 yield WalkLink(runs(edge.src), edge, self._narrower.if_requested(block))
             elif edge.via in SEAMS:
-                yield WalkLink(runs(edge.src), edge)
+                if edge.via != Seam.URL or structure.is_testing(user):  # Showing a link does not follow it.
+                    yield WalkLink(runs(edge.src), edge)
             elif not edge.certain:
                 yield WalkLink(runs(edge.src), edge, self._narrower.if_made(block))
             elif edge.rel != "uses" or block.kind not in CALLABLES:

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from kenning.link.memory import remembered
 from kenning.link.resolver import Resolver
 from kenning.link.seams.routes import RouteTable
 from kenning.link.seams.targets import Targets, is_visible, nearest
 from kenning.model.conventions import unsettled
-from kenning.model.seams import COMPUTES_A_PATH, DECLARES, REQUESTS_A_ROUTE, Seam
+from kenning.model.seams import COMPUTES_A_PATH, DECLARES, MISSES_A_ROUTE, REQUESTS_A_ROUTE, Seam
 from kenning.parse.facts import Reference
 from kenning.parse.seams import facts
 from kenning.parse.seams.facts import Ask, Endpoint
@@ -19,6 +20,7 @@ _RUNNING = (Seam.REQUEST, Seam.EVENT, Seam.PROGRAM)
 _MEANS_ONE = (Seam.TEMPLATE, Seam.PROGRAM, Seam.STATEMENT)
 """Of several offers under such a key, the nearest is meant."""
 _MAX_OFFERS = 40
+_FEW_CHANGES = 3
 _ANY_METHOD = "GET POST PUT PATCH DELETE"
 _ENTRIES = ("__invoke", "ServeHTTP", "__call__", "dispatch_request")
 """The methods through which an object handles every request."""
@@ -38,8 +40,10 @@ class SeamLinker:
             ask = Ask.of(chain)
             if ask.seam is Seam.ROUTE:
                 ends = self._declared(path, facts.endpoint_from(ask.detail))
+            elif ask.seam in (Seam.REQUEST, Seam.URL):
+                ends = self._requested(path, src, ask)
             else:
-                ends = self._requested(path, src, ask) if ask.seam is Seam.REQUEST else self._offered(path, ask)
+                ends = self._table(path, ask) if ask.seam is Seam.TABLE else self._offered(path, ask)
             yield from ((src, rel, dst, ask.seam.value, False, line) for rel, dst in ends if dst != src)
 
     def _declared(self, path: str, endpoint: Endpoint) -> Iterator[tuple[str, str]]:
@@ -50,15 +54,17 @@ class SeamLinker:
 
     def _requested(self, path: str, src: str, ask: Ask) -> Iterator[tuple[str, str]]:
         routes = self._routes.requested(path, src, ask)
-        if not routes and self._routes.is_computed(ask):
+        if ask.seam is Seam.REQUEST and self._routes.is_computed(ask):
             yield "calls", unsettled(COMPUTES_A_PATH)
-        elif routes and is_test_path(path):
-            yield "calls", unsettled(REQUESTS_A_ROUTE)
+        elif is_test_path(path) and (ask.seam is Seam.REQUEST or not routes):
+            yield "calls", unsettled(REQUESTS_A_ROUTE if routes else MISSES_A_ROUTE)
         for route in routes:
             handlers = list(self._handlers(route.file, route.endpoint, ask.detail))
             is_run = any(rel == "calls" for rel, _ in handlers)
             # A test of a method also runs what its class sets up. A class without that method inherits it, or lacks it.
-            yield from (each for each in handlers if each[0] == "calls" or is_test_path(path) or not is_run)
+            for rel, block in handlers:
+                if rel == "calls" or is_test_path(path) or not is_run:
+                    yield "uses" if ask.seam is Seam.URL else rel, block
 
     def _handlers(self, path: str, endpoint: Endpoint, methods: str) -> Iterator[tuple[str, str]]:
         """What a route runs. Where that is a class, it is used, and its method is called."""
@@ -73,12 +79,21 @@ class SeamLinker:
             yield from (("calls", each) for found in members for each in found or ())
             yield "uses", block
 
+    def _table(self, path: str, ask: Ask) -> Iterator[tuple[str, str]]:
+        """What makes a table, and what alters it. Of many changes, a query means those to the columns that it names."""
+        yield from self._offered(path, ask._replace(detail=""))
+        changes, words = self._exported(facts.change_key(ask.key)), set(ask.detail.split())
+        for file, (target, columns) in changes:
+            is_meant = not words or len(changes) <= _FEW_CHANGES or not words.isdisjoint(columns)
+            if is_meant and is_visible(file, path):
+                yield from (("uses", block) for block in self._targets.blocks(file, target))
+
     def _offered(self, path: str, ask: Ask) -> Iterator[tuple[str, str]]:
         is_event = ask.seam is Seam.EVENT
         keys = [ask.key, *self._targets.lineage(path, ask.detail)] if is_event and ask.detail else [ask.key]
-        offers = [each for key in dict.fromkeys(keys) if key for each in self._offers(ask.seam, key)]
+        offers = [each for key in dict.fromkeys(keys) if key for each in self._exported(facts.offer_key(ask.seam, key))]
         offers = [each for each in offers if is_visible(each[0], path)]
-        if ask.seam in _MEANS_ONE:
+        if ask.seam in _MEANS_ONE or len(offers) > _MAX_OFFERS:
             offers = nearest(path, offers, lambda each: each[0])
         found = [block for file, targets in offers[:_MAX_OFFERS] for block in self._targets.code(file, targets)]
         if not found and ask.detail and not is_event:
@@ -87,5 +102,5 @@ class SeamLinker:
         return ((rel, block) for block in found)
 
     @remembered
-    def _offers(self, seam: Seam, key: str) -> Sequence[tuple[str, list[str]]]:
-        return [(file, json.loads(chain)) for file, chain in self.questions.exported(facts.offer_key(seam, key))]
+    def _exported(self, key: str) -> Sequence[tuple[str, Any]]:
+        return [(file, json.loads(chain)) for file, chain in self.questions.exported(key)]

@@ -74,6 +74,7 @@ class RouteTable:
         """The routes, each once for every way in which it can be reached."""
         site = _Site(defaultdict(list), defaultdict(list), defaultdict(list))
         endpoints = [(file, facts.endpoint_from(chain)) for file, chain in self.questions.exported(facts.ROUTES)]
+        endpoints = [(file, each._replace(place=self._at_home(file, each.place))) for file, each in endpoints]
         mounts = self._mounts(endpoints) if endpoints else {}
         for file, endpoint in endpoints:
             for path, name in _whole(endpoint.place, mounts, ()):
@@ -87,6 +88,7 @@ class RouteTable:
     def _mounts(self, endpoints: list[tuple[str, Endpoint]]) -> _Mounts:
         """The mounts of each router. A mount means the first thing it names that holds any route or mount."""
         mountings = [(file, facts.mounting_from(chain)) for file, chain in self.questions.exported(facts.MOUNTS)]
+        mountings = [(file, each._replace(place=self._at_home(file, each.place))) for file, each in mountings]
         places = [*(each.place for _, each in endpoints), *(each.place for _, each in mountings)]
         holders = {holder for place in places for holder in place.holders}
         found: _Mounts = defaultdict(list)
@@ -96,6 +98,18 @@ class RouteTable:
             if holder := next((each for each in named if each in holders), None):
                 found[holder].append(mounting)
         return found
+
+    def _at_home(self, file: str, place: Place) -> Place:
+        """A place on an imported router, as the file that makes that router would have it."""
+        names = self._targets.routers(file, [place.router]) if place.router else ()
+        if home := next(filter(None, map(self._routers().get, names)), None):
+            return home._replace(path=joined(home.path, place.path), name=home.name + place.name)
+        return place
+
+    @remembered
+    def _routers(self) -> dict[str, Place]:
+        made = (json.loads(chain) for _, chain in self.questions.exported(facts.ROUTERS))
+        return {name: Place(*place) for name, place in made}
 
     def _readings(self, path: str, ask: Ask) -> Iterator[Segments]:
         """What a request's path may be at the server, likeliest first."""
@@ -135,9 +149,9 @@ class RouteTable:
         """A name means a path, whose other methods may have other handlers. With no method it is likely a link."""
         site = self.served()
         name = name.partition("?")[0].partition("{")[0]
-        *spaces, last = (name if name in site.by_name else name.replace(".", ":") if ":" not in name else name).split(
-            ":"
-        )
+        if name not in site.by_name and ":" not in name:  # Flask's namespaces end in a dot.
+            name = name.replace(".", ":")
+        *spaces, last = name.split(":")
         named = [each for each in site.by_name.get(last, ()) if last and _is_in(each, spaces)]
         if not any(spaces):
             named = [each for each in named if ":" not in each.name] or named

@@ -8,7 +8,7 @@ from kenning.link.memory import Circular, remembered
 from kenning.link.namesakes import Namesakes
 from kenning.link.resolver import Resolver
 from kenning.link.values import Resolution, Value, ValueKind
-from kenning.model.blocks import Block, Kind
+from kenning.model.blocks import Kind
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
 from kenning.parse import chains
@@ -45,7 +45,7 @@ class Targets:
             files = nearest(path, self._namesakes.files(posixpath.normpath(file)), lambda each: each)[:_MAX_MEANINGS]
             return [f"{each}::{name}" if name and self.questions.symbol(each, name) else each for each in files]
         if target.startswith(BY_NAME):
-            found = nearest(path, self._named(target.removeprefix(BY_NAME)), lambda each: split_id(each)[0])
+            found = nearest(path, self._named(path, target.removeprefix(BY_NAME)), lambda each: split_id(each)[0])
             return found if len(found) <= _MAX_MEANINGS else ()
         outcome = self._follow(path, target)
         named = outcome.named if outcome else ()
@@ -108,17 +108,16 @@ class Targets:
         given = self.resolver.definition(holder).values
         return [f"{holder.path}::{chain}" for chain in given if chain.isidentifier()]
 
-    def _named(self, dotted: str) -> list[str]:
-        if found := self._namesakes.definitions(dotted) if "." in dotted else self._unqualified(dotted):
+    def _named(self, path: str, dotted: str) -> list[str]:
+        """A suite is often named after the class that it tests, so what tests define comes last."""
+        found = [each for each in self._namesakes.definitions(dotted) if is_visible(each.path, path)]
+        found = [each for each in found if not is_test_path(each.path)] or found
+        found = [each for each in found if each.kind is Kind.CLASS] or found
+        if found := [each for each in found if qualified_name(each) == dotted] or found:
             return [each.id for each in found]
         stem = dotted.replace(".", "/")
         stems = (stem, *(f"{stem}/{each}" for each in sorted(PACKAGE_STEMS)))
         return [file for each in stems for suffix in MODULE_SUFFIXES for file in self._namesakes.files(each + suffix)]
-
-    def _unqualified(self, name: str) -> list[Block]:
-        found = self._namesakes.definitions(name)
-        classes = [each for each in found if each.kind is Kind.CLASS]
-        return [each for each in classes if qualified_name(each) == name] or classes or found
 
     def _follow(self, path: str, chain: str) -> Resolution | None:
         try:

@@ -69,6 +69,19 @@ class Call:
         """The annotation or decorator that it is, if any."""
         return next((each for each in (self.node, self.node.parent) if each and each.type in ANNOTATIONS), None)
 
+    @property
+    def block(self) -> Node | None:
+        """The lambda that follows its brackets, as Ruby and Kotlin write one."""
+        last = self.node.named_children[-1]
+        return last if last.type in LAMBDAS or last.type == "block" else None
+
+    def before(self) -> Iterator["Call"]:
+        """The calls on whose result it is made."""
+        earlier = call_of(self.receiver)
+        while earlier:
+            yield earlier
+            earlier = call_of(earlier.receiver)
+
     def after(self) -> Iterator["Call"]:
         """The calls that are made on its result, and on theirs."""
         node = self.node

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kenning.model.seams import Seam
 from kenning.parse import chains
+from kenning.parse.facts import Parsed
 
 ASK = chains.block("\1")
 """Starts the chain of an ask. No id starts so."""
@@ -22,7 +23,7 @@ OWN_PREFIX = "\2"
 """Ends the prefix that a router was made with, which a mount may replace."""
 
 # Offers that all files make under one key, since they are understood only together.
-ROUTES, MOUNTS, BASES = "$routes", "$mounts", "$bases"
+ROUTES, ROUTERS, MOUNTS, BASES = "$routes", "$routers", "$mounts", "$bases"
 
 
 class Ask(NamedTuple):
@@ -31,7 +32,8 @@ class Ask(NamedTuple):
     seam: Seam
     key: str
     detail: str = ""
-    """A request's methods, an event's class, a route itself, or else the targets to try if nothing is offered."""
+    """A request's methods, an event's class, the words of a query, a route itself, or else the targets to try if
+    nothing is offered."""
     is_based: bool = False
     """Whether a request's client may put a base before its path."""
 
@@ -56,6 +58,8 @@ class Place(NamedTuple):
     """The name of the route, or what goes before the names of those below. A namespace ends in `:`."""
     is_part: bool = False
     """Whether its router serves only when mounted, so that with no known mount any prefix is possible."""
+    router: str = ""
+    """The target of its router, if another file makes that."""
 
 
 class Endpoint(NamedTuple):
@@ -104,9 +108,19 @@ def mounting_from(chain: str) -> Mounting:
     return Mounting(Place(*place), *rest)
 
 
+def routing_of(parsed: Parsed) -> set[tuple[str, str]]:
+    """All that a file says about the paths of routes."""
+    return {(key, fact) for key, fact in parsed.exports if key in (ROUTES, ROUTERS, MOUNTS)}
+
+
 def offer_key(seam: str, key: str) -> str:
     """The key of an export."""
     return f"${seam} {key}"
+
+
+def change_key(table: str) -> str:
+    """The key under which a target that alters a table is exported, with the columns that it names."""
+    return offer_key("change", table)
 
 
 def constant_key(name: str) -> str:

@@ -28,10 +28,13 @@ def keyed(file: SeamFile, call: Call, row: Keyed) -> bool:
         found = found or ([_parameter_type(call)] if row.is_annotation else [])
         keys = {names[-1]: "".join(file.chains_of(names, call.node)) for names in found if names}
     else:
-        keys = {_key(file, each): "" for each in items(node)}
-    targets = file.here(call.node) if row.is_annotation else file.targets(call.argument(*row.handler))
-    if row.offers and not row.is_annotation and call.argument(*row.handler) == node:
+        keys = {key: "" for each in items(node) for key in _keys(file, each)}
+    handler = call.block or call.argument(*row.handler)
+    if row.offers and not row.is_annotation and handler == node:
         return False
+    targets = file.here(call.node) if row.is_annotation else file.targets(handler) if row.offers else []
+    if row.offers and (titles := [key for key in keys if key and key not in _COMMON_EVENTS]):
+        file.name_if_inline(call, handler, row.title.format(titles[0]))
     for key, chain in keys.items():
         spelt = f"{key} {file.path}" if key in _COMMON_EVENTS else key
         if key and row.offers:
@@ -92,11 +95,11 @@ def _words(file: SeamFile, node: Node, depth: int) -> list[str]:
     return ["/".join(part.strip("/") for part in parts if part != "..")]
 
 
-def _key(file: SeamFile, node: Node) -> str:
-    """A string, or else the name of the constant that holds it, which is all that another file sees."""
+def _keys(file: SeamFile, node: Node) -> list[str]:
+    """A string, and the name of any constant that holds it, which is all that another file sees."""
     names = names_of(node)
     is_constant = bool(names) and (names[-1].isupper() or (len(names) > 1 and names[-2][0].isupper()))
-    return names[-1] if is_constant else file.values.word(node)
+    return [file.values.word(node), *(names[-1:] if is_constant else ())]
 
 
 def _class_of(file: SeamFile, node: Node) -> list[str]:

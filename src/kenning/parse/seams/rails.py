@@ -11,6 +11,8 @@ from kenning.model.seams import Seam
 from kenning.parse.seams.calls import Call, call_of
 from kenning.parse.seams.facts import HOLE, Ask, Endpoint, Place, by_name, joined
 from kenning.parse.seams.file import SeamFile
+from kenning.parse.seams.inflection import camel_case, plural, singular, snake_case
+from kenning.parse.seams.tables import is_migration
 from kenning.parse.syntax import line_of, operands
 
 _MODEL = r"< (?:ApplicationRecord|ActiveRecord::Base)"
@@ -151,7 +153,7 @@ class RailsRoutes:
         self._offer(call, Place([self._file.path], joined(level.path, path), name), methods, controller, action)
 
     def _offer(self, call: Call, place: Place, methods: str, controller: str, action: str) -> None:
-        target = by_name(f"{controller}_controller".title().replace("_", "").replace("/", "."))
+        target = by_name(camel_case(f"{controller}_controller"))
         declarer = self._file.block_at(line_of(call.node)).id
         self._file.route(line_of(call.node), Endpoint(place, methods, [target], action, declarer))
 
@@ -159,31 +161,12 @@ class RailsRoutes:
 def ask_by_convention(file: SeamFile) -> None:
     """A controller's or mailer's action shows the view of its name, and a model has the table of its plural."""
     views = re.search(r"app/(?:controllers/(.+)_controller|mailers/(.+))\.\w+$", file.path)
+    has_usual_table = "table_name =" not in file.text and not is_migration(file)
     for block in file.parsed.blocks:
         if views and block.kind is Kind.METHOD:
             file.ask(block.start, Ask(Seam.TEMPLATE, f"{views[1] or views[2]}/{block.name}"))
-        elif block.kind is Kind.CLASS and re.search(_MODEL, block.signature) and not file.has(("table_name =",)):
+        elif block.kind is Kind.CLASS and re.search(_MODEL, block.signature) and has_usual_table:
             file.ask(block.start, Ask(Seam.TABLE, plural(snake_case(qualified_name(block).rpartition(".")[2]))))
-
-
-def snake_case(name: str) -> str:
-    """`LoanItem` as `loan_item`."""
-    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
-
-
-def plural(word: str) -> str:
-    """By the regular rules of English."""
-    if word.endswith("person"):
-        return word.removesuffix("person") + "people"
-    if re.search(r"[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + "es" if re.search(r"(?:ss|us|x|ch|sh)$", word) else word.removesuffix("s") + "s"
-
-
-def singular(word: str) -> str:
-    """The reverse of `plural`."""
-    word = re.sub(r"people$", "person", re.sub(r"(?<=[^aeiou])ies$", "y", word))
-    return re.sub(r"(?:(?<=ss)|(?<=tus)|(?<=x)|(?<=[cs]h))es$|(?<!s)s$", "", word)
 
 
 def _on(nesting: _Nesting, where: str) -> _Nesting:

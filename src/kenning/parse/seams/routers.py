@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -60,7 +61,8 @@ class Routers:
                 if name == names[0]:
                     return self._parameter(function, number, text, depth)
         if not value or depth > MAX_DEPTH * 2:
-            return Router(self._place(node))
+            imported = self._file.chains_of(names, node)[0] if names[0] in self._file.parsed.imports else ""
+            return Router(self._place(node)._replace(router=imported))
         made = self.held_by(value, depth + 1) or Router(self._place(value))
         if made.place.holders[0] != self._place(value).holders[0]:  # It is a group of another variable.
             return made
@@ -95,7 +97,7 @@ class Routers:
 
     def holders(self, node: Node, variable: str = "") -> list[str]:
         """The names by which a mount may mean a router that is made at a node."""
-        block = self._file.block_at(line_of(node))
+        block = self._file.declarer_at(line_of(node))
         found = [f"{block.id} {variable}"] if variable else []
         if variable in self._file.parsed.symbols and block.kind not in CALLABLES:
             found.append(f"{block.path}::{variable}")
@@ -126,14 +128,18 @@ class Routers:
                 return
             call = call_of(each)
             is_inside = call and not (call.receiver and node.start_byte < call.receiver.end_byte)
-            if call and is_inside and self._group_row(call):
+            if call and is_inside and not call.annotation and self._group_row(call):
                 yield call
 
     def _place(self, node: Node) -> Place:
         file = self._file
         prefix = next((each for end, each in FILE_PREFIXES.items() if f"/{file.path}".endswith(f"/{end}")), "")
-        namespace = re.search(FILE_NAMESPACE, file.text) if file.has(("app_name",)) else None
-        return Place(self.holders(node), prefix, f"{namespace[1]}:" if namespace else "")
+        return Place(self.holders(node), prefix, self._namespace)
+
+    @cached_property
+    def _namespace(self) -> str:
+        found = re.search(FILE_NAMESPACE, self._file.text)
+        return f"{found[1]}:" if found else ""
 
     def annotated(self, node: Node) -> tuple[str, bool]:
         """The id of the block that an annotation stands on, and whether that is a class."""

@@ -1,20 +1,18 @@
-"""Reads the calls that declare routes, mount routers and make requests."""
+"""Reads the calls that declare routes and mount routers."""
 
 import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from kenning.model.blocks import DEFINITIONS, Kind
-from kenning.model.seams import Seam
+from kenning.model.blocks import Kind
 from kenning.parse import chains
-from kenning.parse.seams.calls import LAMBDAS, TABLES, Call, call_of, entries, items, names_of
+from kenning.parse.seams.calls import LAMBDAS, Call, ancestors, call_of, entries, items, names_of, parameters
 from kenning.parse.seams.facts import (
     ANY_SEGMENTS,
     HOLE,
     MOUNTS,
-    ROUTE_NAME,
-    Ask,
+    ROUTERS,
     Endpoint,
     Mounting,
     Place,
@@ -22,18 +20,16 @@ from kenning.parse.seams.facts import (
     joined,
 )
 from kenning.parse.seams.file import SeamFile
-from kenning.parse.seams.frameworks.naming import CLIENT, HTTP_METHODS, OWN_HOST, ROUTER_TYPE
-from kenning.parse.seams.frameworks.routing import ROUTE_FILES
+from kenning.parse.seams.frameworks.naming import HTTP_METHODS, REQUEST_PARAMETERS, ROUTER_TYPE
+from kenning.parse.seams.inline import InlineHandler
+from kenning.parse.seams.methods import method_in, methods_in
 from kenning.parse.seams.modules import module_targets
 from kenning.parse.seams.routers import Router, Routers
-from kenning.parse.seams.rows import Groups, Mounts, Registers, Requests, Resources
+from kenning.parse.seams.rows import Groups, Mounts, Registers, Resources
 from kenning.parse.syntax import line_of, source
 
-_METHOD_IN_NAME = re.compile(rf"(?i)(?:\$|http|map)?({HTTP_METHODS}|del)")
-_METHOD = re.compile(rf"(?i)(?:\b|Method)({HTTP_METHODS})\b")
 _METHOD_FIRST = re.compile(rf"({HTTP_METHODS}) +(\S*)")
 _PATH_GIVERS = ("route", "Path")
-_ORIGIN = re.compile(r"(?:\w+:)?//([^/]*)")
 
 
 class RouteReader:
@@ -48,6 +44,7 @@ class RouteReader:
         if not row.is_annotation:
             if variable := _variable_given(call):
                 self.passed_on(variable)
+                self._offer_router(call, variable)
             self._mount_parameter([call, *call.after()][-1].node)
             return False
         block, is_class = self._routers.annotated(call.node)
@@ -58,16 +55,14 @@ class RouteReader:
         """Offer a route."""
         if row.is_annotation:
             return self._annotated_route(call, row)
-        if row.needs_router and not self._routers.looks_like_one(call.receiver):
+        handler = call.block or call.argument(*row.handler)
+        if row.needs_router and not (_takes_request(handler) or self._routers.looks_like_one(call.receiver)):
             return False
-        handler, router = call.argument(*row.handler) or _block_of(call), self._routers.of(call)
-        if handler is not None and "string" in handler.type and (block := _block_of(call)):
-            handler = block
         inner = call_of(handler)
         if handler is None or (inner and inner.name in ("include", "StripPrefix")):
             return False
         # As in `route("/a").get(handler)`.
-        is_chained = any(each.name in _PATH_GIVERS for each in _before(call))
+        is_chained = any(each.name in _PATH_GIVERS for each in call.before())
         if not is_chained and call.argument(*row.path) == handler:
             return False
         paths = [""] if is_chained else self._routers.paths(call, row.path, row.is_regex)
@@ -76,24 +71,35 @@ class RouteReader:
             return False
         if not paths or any(" " in each and not _METHOD_FIRST.fullmatch(each) for each in paths):
             return False
-        for later in (*call.after(), *_before(call)):
+        is_path = re.match(r"/(?!\*\*)|/\*\*/|\{[A-Z]|[A-Z]+ /", paths[0])
+        if row.needs_slash and not (is_path or is_chained or self._routers.looks_like_one(call.receiver)):
+            return False
+        router = self._routers.of(call)
+        for later in (*call.after(), *call.before()):
             if later.name == "Methods":
-                methods = " ".join(_methods_in(each) for each in later.given)
+                methods = " ".join(methods_in(each) for each in later.given)
             elif later.name in ("name", "Name") and later.node.end_byte > call.node.end_byte:
                 name = self._file.values.word(later.argument(0))
         for path in paths:
             first = _METHOD_FIRST.fullmatch(path)
-            place = _below(router.place, first[2] if first else path, name)
-            for verbs, targets, action in self._handlers(handler, router, first[1] if first else methods):
+            allowed, path = (first[1], first[2]) if first else (methods, path)
+            self._file.name_if_inline(call, handler, f"{allowed or 'ANY'} {path or '/'}")
+            is_subtree = row.takes_subtree and path.endswith("/") and path != "/"
+            place = _below(router.place, path + "**" if is_subtree else path, name)
+            for verbs, targets, action in self._handlers(handler, router, allowed):
                 self._offer(place, verbs, targets, action, call.node)
         return True
 
     def resources(self, call: Call, row: Resources) -> bool:
         """Offer the usual routes of a controller, and mount those that it declares itself."""
-        values, controller = self._file.values, call.argument(1, "viewset")
-        if controller is None:
-            return False
-        spelt = values.text(call.argument(0, "prefix")).strip("^$")
+        controller = call.argument(1, "viewset")
+        listed = {self._file.values.text(call.argument(0, "prefix")): controller} if controller else call.keywords
+        for spelt, each in listed.items():
+            self._resource(call, row, spelt.strip("^$"), each)
+        return bool(listed)
+
+    def _resource(self, call: Call, row: Resources, spelt: str, controller: Node) -> None:
+        values = self._file.values
         name = values.word(call.argument(*row.name))
         name = name or (re.sub("viewset$", "", "".join(names_of(controller)[-1:]).lower()) if row.name else spelt)
         place = _below(self._routers.of(call).place, spelt if row.name else spelt.replace(".", f"/{HOLE}/"), name)
@@ -104,7 +110,6 @@ class RouteReader:
             if action not in but and (action in only or not only):
                 self._offer(_below(place, path, ending), methods, targets, action, call.node)
         self._file.export(MOUNTS, Mounting(place._replace(name=place.name + "-"), targets))
-        return True
 
     def mount(self, call: Call, row: Mounts) -> bool:
         """Offer a mount."""
@@ -120,33 +125,18 @@ class RouteReader:
             return False
         if prefix and row.prefix == (0,) and "string" not in prefix.type and prefixes[:1] == [ANY_SEGMENTS]:
             prefixes = []  # It is middleware.
-        place, targets = self._routers.of(call).place, self._router_targets(child)
-        for each in prefixes or [""]:
-            mounted = _below(place, each, name and name + ":")
-            self._file.export(MOUNTS, Mounting(mounted, targets, replaces=row.replaces and bool(prefixes)))
+        place = self._routers.of(call).place
+        for targets in map(self._router_targets, _looped_over(child) or [child]):
+            for each in prefixes or [""]:
+                mounted = _below(place, each, name and name + ":")
+                self._file.export(MOUNTS, Mounting(mounted, targets, replaces=row.replaces and bool(prefixes)))
         return True
 
-    def request(self, call: Call, row: Requests) -> bool:
-        """Ask for a path. One that is computed is asked for too, so that `impact` knows of it."""
-        file, node = self._file, call.argument(*row.path)
-        if node is None and not row.is_annotation:
-            return False
-        is_client = not row.on or not call.receiver or bool(re.search(CLIENT, _last_words(call.receiver)))
-        if not is_client and node and "string" in node.type and b"/" not in (node.text or b"")[:40]:
-            return False
-        path = _own_path(file.values.text(node)) if node else ""
-        if path is None or (not is_client and not re.match(rf"/|{{\w*}}/|{ROUTE_NAME}", path)):
-            return False
-        if row.is_annotation:
-            outer = self._routers.of_classes.get(file.block_at(line_of(call.node)).parent or "")
-            path = joined(outer[0].place.path, path) if outer else path
-        given = call.argument(*row.methods)
-        methods = _method_in(call.name) or next(filter(None, (_method_in(c.name) for c in _before(call))), "")
-        is_plain = given is None and all(each.type in TABLES for each in call.given[1:])
-        if row.default_methods or not methods or call.name == "uri":
-            methods = (given and _methods_in(given)) or methods or (row.default_methods if is_plain else "")
-        file.ask(line_of(call.node), Ask(Seam.REQUEST, path, methods, row.is_based))
-        return True
+    def _offer_router(self, call: Call, variable: str) -> None:
+        """Let other files declare routes on a router that they import."""
+        name, place = f"{self._file.path}::{variable}", self._routers.made_by(call).place
+        if name in (holders := self._routers.holders(call.node, variable)):
+            self._file.export(ROUTERS, [name, place._replace(holders=holders)])
 
     def passed_on(self, variable: str) -> None:
         """Mount, under a router, each parameter that its variable is given to."""
@@ -172,7 +162,10 @@ class RouteReader:
         block, paths = file.block_at(line_of(call.node)), routers.paths(call, row.path)
         if call.receiver and not (paths and all(each[:1] in "/{" for each in paths)):
             return False  # It is another library's `get` or `patch`.
-        name = file.values.word(call.argument(*row.name))
+        name, holder = file.values.word(call.argument(*row.name)), call.annotation and call.annotation.parent
+        defined = holder and holder.child_by_field_name("definition")
+        if holder and defined and (own := source(defined.child_by_field_name("name"))) != block.name:
+            file.inline_handlers.append(InlineHandler(own, holder))  # It lies in a function, as in a factory.
         outer = routers.of_classes.get(block.parent or "") or [routers.of(call)]
         if "detail" in call.keywords or row.path == ("url_path",):  # A view set's action stands under its class.
             detail = HOLE if source(call.keywords.get("detail")) == "True" else ""
@@ -192,7 +185,7 @@ class RouteReader:
 
     def _methods(self, call: Call, row: Registers) -> str:
         given = call.argument(*row.methods)
-        return _methods_in(given) if given else _method_in(call.name) or row.default_methods
+        return methods_in(given) if given else method_in(call.name) or row.default_methods
 
     def _handlers(self, node: Node, router: Router, methods: str) -> Iterator[tuple[str, list[str], str]]:
         """The methods, targets and action of each handler that an argument names."""
@@ -222,28 +215,15 @@ class RouteReader:
             return modules
         made = call_of(value)
         variable = names_of(node)[0] if value and names_of(node) else ""
-        own = [chains.block(self._routers.holders(value, variable)[0])] if value and variable else []
+        holders = self._routers.holders(value, variable) if value and variable else []
+        own = [chains.block(each) for each in holders if each.endswith((f" {variable}", f"::{variable}"))]
         is_made_here = not made or bool(self._routers.held_by(made.node) and self._routers.made_by(made).is_known)
         return own if own and is_made_here else [*own, *file.targets(value), *file.targets(node)]
 
     def _offer(self, place: Place, methods: str, targets: list[str], action: str, node: Node) -> None:
         if targets:
-            declarer = self._file.block_at(line_of(node)).id
+            declarer = self._file.declarer_at(line_of(node)).id
             self._file.route(line_of(node), Endpoint(place, methods, targets, action, declarer))
-
-
-def offer_file_routes(file: SeamFile) -> None:
-    """Offer the routes of a file that is one by where it lies. Its functions are named after their methods."""
-    for found in filter(None, (re.search(pattern, file.path) for pattern in ROUTE_FILES)):
-        path = re.sub(r"\[+\.\.\.\w+\]+", "**", re.sub(r"\(\w[\w-]*\)", "", found[1]))
-        place = Place([file.path], re.sub(r"\[+[\w=]+\]+", HOLE, path))
-        named = [b for b in file.parsed.blocks if b.kind in DEFINITIONS and re.fullmatch(HTTP_METHODS, b.name)]
-        handlers = {block.name: block for block in named}
-        if "method" in found.groupdict():
-            default = [block for block in file.parsed.blocks if block.name in ("default", "handler")]
-            handlers = {(found["method"] or "").upper(): (default or file.parsed.blocks)[0]}
-        for method, block in handlers.items():
-            file.route(block.start, Endpoint(place, method, [chains.block(block.id)], "", block.id))
 
 
 def _below(place: Place, path: str, name: str) -> Place:
@@ -255,40 +235,15 @@ def _namespaces(name: str) -> str:
     return name[: name.rfind(":") + 1]
 
 
-def _own_path(url: str) -> str | None:
-    """A URL's path, unless its host is another application's."""
-    origin = _ORIGIN.match(url)
-    if origin and not re.fullmatch(OWN_HOST, origin[1]):
-        return None
-    return re.split(r"[?#]", url[origin.end() :] or "/" if origin else url)[0]
+def _takes_request(handler: Node | None) -> bool:
+    taken = parameters(handler) if handler and handler.type in LAMBDAS else []
+    return len(taken) > 1 and taken[0][0].lstrip("_") in REQUEST_PARAMETERS
 
 
-def _method_in(name: str) -> str:
-    found = _METHOD_IN_NAME.match(name)
-    return found[1].upper().replace("DELETE", "DEL").replace("DEL", "DELETE") if found else ""
-
-
-def _methods_in(node: Node) -> str:
-    return " ".join(_METHOD.findall(source(node))).upper()
-
-
-def _before(call: Call) -> Iterator[Call]:
-    """The calls on whose result one is made."""
-    earlier = call_of(call.receiver)
-    while earlier:
-        yield earlier
-        earlier = call_of(earlier.receiver)
-
-
-def _last_words(receiver: Node) -> str:
-    """A receiver's last name, or the function that makes it, as `request` in `request(app)`."""
-    call = call_of(receiver)
-    return call.name if call else "".join(names_of(receiver)[-1:])
-
-
-def _block_of(call: Call) -> Node | None:
-    last = call.node.named_children[-1]
-    return last if last.type in LAMBDAS or last.type == "block" else None
+def _looped_over(name: Node) -> list[Node]:
+    """The items of the literal list that a loop gives to a name."""
+    loops = (each for each in ancestors(name) if source(each.child_by_field_name("left")) == source(name))
+    return next((items(each.child_by_field_name("right")) for each in loops if each.type.startswith("for")), [])
 
 
 def _variable_given(call: Call) -> str:

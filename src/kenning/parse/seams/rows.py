@@ -1,4 +1,7 @@
-"""The sorts of row in which `frameworks` describes a framework. Patterns are regular expressions."""
+"""The sorts of row in which `frameworks` describes a framework. Patterns are regular expressions.
+
+Rows never change, but are not frozen: that would add 15 ms to every command that parses a file.
+"""
 
 from dataclasses import dataclass
 
@@ -8,21 +11,26 @@ from kenning.parse.seams.calls import Selector
 Selectors = tuple[Selector, ...]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class FrameworkRow:
     """Where a row holds."""
 
     within: str = ""
     """The families of languages, with spaces between. None means any file."""
     files: str = ""
-    """Matches the paths."""
+    """Matches the paths, by RE2."""
     needs: tuple[str, ...] = ()
     """A file has one of these, if any are given. Searching for them is far quicker than matching a pattern."""
     unless: tuple[str, ...] = ()
     """A file has none of these."""
 
+    @property
+    def cues(self) -> tuple[str, ...]:
+        """The words without any of which it does not hold."""
+        return self.needs
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False, repr=False)
 class Spelt(FrameworkRow):
     """A key that a pattern finds in the text, outside comments. Its first group that matched is the key."""
 
@@ -31,15 +39,29 @@ class Spelt(FrameworkRow):
     offers: bool = False
     """Whether the block there offers the key. Otherwise it asks for it."""
     target: str = ""
-    """Where an offer leads, if not to that block, or what an ask falls back on. `{key}`, `{folder}` and the
-    pattern's named groups are filled in."""
+    """Where an offer leads, if not to that block, or what an ask falls back on. The pattern's named groups are
+    filled in, here and in `key` and `methods`, and so are the forms of the key that `spelt.py` lists."""
     inside: str = ""
     """Matches the stretches of text to which the pattern is confined. Its named groups can be filled in too."""
     key: str = "{key}"
     methods: str = ""
+    near: tuple[str, ...] = ()
+    """As `needs`, but each match starts on a line that has one, so no other line is searched."""
+
+    @property
+    def cues(self) -> tuple[str, ...]:
+        return self.near or self.needs
 
 
-@dataclass(frozen=True, eq=False)
+class Queries(Spelt):
+    """Asks for a table. Of many changes to it, only those to a column that is named nearby are meant."""
+
+
+class Alters(Spelt):
+    """Offers a change to a table."""
+
+
+@dataclass(eq=False, repr=False)
 class Located(FrameworkRow):
     """A file that offers something by where it lies. The first group of `files` is the key."""
 
@@ -50,7 +72,7 @@ class Located(FrameworkRow):
     """Whether each of its keys or variables offers its own name instead."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class CallRow(FrameworkRow):
     """A call or annotation with one of some names. Of the rows that have a name, the first that fits is taken."""
 
@@ -60,7 +82,7 @@ class CallRow(FrameworkRow):
     is_annotation: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Registers(CallRow):
     """Declares a route. An annotation's handler is what it stands on, and on a class it gives a prefix."""
 
@@ -72,10 +94,14 @@ class Registers(CallRow):
     name: Selectors = ()
     is_regex: bool = False
     needs_router: bool = False
-    """Whether a request looks the same, so that the receiver must look like a router or be made as one."""
+    """Whether a request looks the same, so that the receiver must look like a router, or the handler like one."""
+    needs_slash: bool = False
+    """Whether other libraries have such methods, so that the path must look like one, or the receiver be a router."""
+    takes_subtree: bool = False
+    """Whether a path that ends in a slash takes all below it."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Groups(CallRow):
     """Makes a router. It holds for what is called on its result, and for all that is among its arguments."""
 
@@ -87,7 +113,7 @@ class Groups(CallRow):
     is_regex: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Mounts(CallRow):
     """Puts a router that is declared elsewhere under its receiver."""
 
@@ -97,16 +123,17 @@ class Mounts(CallRow):
     replaces: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Resources(CallRow):
     """Declares the usual routes of a controller."""
 
     actions: tuple[tuple[str, str, str, str], ...] = ()
     """The method, path, action and name of each."""
     name: Selectors = ()
+    """Where their name is given, if it is not their path."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Requests(CallRow):
     """Asks for a path."""
 
@@ -114,9 +141,11 @@ class Requests(CallRow):
     methods: Selectors = ("method", "type")
     default_methods: str = ""
     is_based: bool = False
+    needs_client: bool = False
+    """Whether much else has these names, so that the receiver must look like a client, or the argument like a path."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Keyed(CallRow):
     """Offers or asks for a key that an argument holds, or that the receiver is if no argument is named."""
 
@@ -124,11 +153,13 @@ class Keyed(CallRow):
     key: Selectors = (0,)
     offers: bool = False
     handler: Selectors = (-1,)
+    title: str = "on {}"
+    """The name of the block that an inline handler gets."""
     is_typed: bool = False
     """Whether the key is the name of a class or a signal. An annotation takes it from its function's parameter."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class CallsBack(CallRow):
     """Names methods of its own class by symbols."""
 
@@ -136,7 +167,7 @@ class CallsBack(CallRow):
     options: tuple[str, ...] = ("if", "unless", "with")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Starts(CallRow):
     """Starts the program that its arguments name."""
 

@@ -22,6 +22,7 @@ _ASSIGNMENTS = words(
     property_element"""
 )
 _ASSIGNS = re.compile(rb"(?:[ \t]*:[^=\n(){}]+?|[ \t]+[\w.*]+)?[ \t]*:?=[^=>]")
+_LET = re.compile(rb"let!?\(:\Z")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _FORMAT = re.compile(r"%(?:\(\w+\))?[sdvi]|\{\d*\}")
 _SELVES = ("self", "this", "static", "cls")
@@ -99,6 +100,8 @@ class Values:
     def _assignments_of(self, name: str) -> Iterator[tuple[Node, Node | None, Node]]:
         """Each statement that assigns to a name, the function to which that name is local, and the value."""
         for begin, stop in self.uses(name):
+            if _LET.search(self.data, max(0, begin - 6), begin):
+                yield from _let(self.node_at(begin, stop))
             if not _ASSIGNS.match(self.data, stop):
                 continue
             target = self.node_at(begin, stop)
@@ -154,6 +157,14 @@ class Values:
     def _formatted(self, pattern: str, given: list[Node], depth: int) -> str:
         values = iter(given)
         return _FORMAT.sub(lambda _: self.text(next(values, None), depth + 1), pattern)
+
+
+def _let(symbol: Node) -> Iterator[tuple[Node, Node | None, Node]]:
+    """RSpec's `let(:name) { value }`, which holds in the group around it."""
+    call = call_of(symbol.parent and symbol.parent.parent)
+    body = operands(call.block.child_by_field_name("body")) if call and call.block else []
+    if call and body:
+        yield call.node, next((each for each in ancestors(call.node) if each.type in FUNCTIONS), None), body[-1]
 
 
 def _holds(outer: Node, inner: Node) -> bool:

@@ -13,7 +13,7 @@ from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.syntax import operands, source
 from kenning.parse.walking import TreeWalker, skip
 
-_DOTTED_STRING = re.compile(rb"""["']([a-z_]\w*(?:\.\w+)+[.:][A-Za-z_]\w*)["']""")
+_DOTTED_STRING = re.compile(rb"""["']([a-z_]\w*(?:\.\w+)*[.:][A-Za-z_]\w*)["']""")
 _NAME_PREFIX = re.compile(r"""f?["']([A-Za-z_]\w+)(?:\{|%s|["']\s*\+)""")
 _PLAIN_NAME = re.compile(r"""["']([A-Za-z_]\w*)["']""")
 _COLLECTION = chains.UNKNOWN + chains.MANY

@@ -1,5 +1,6 @@
 """How frameworks declare routes, and how clients request them. Rails has a language of its own, in `rails.py`."""
 
+from kenning.parse.seams.frameworks.naming import JS
 from kenning.parse.seams.rows import CallRow, Groups, Mounts, Registers, Requests, Resources
 
 _VERBS = "get post put patch delete head options"
@@ -34,7 +35,7 @@ _PYTHON: tuple[CallRow, ...] = (
         default_methods="GET",
         name=("endpoint", "name"),
         within="python",
-        needs=("\n@", "  @"),
+        needs=tuple(f".{name}(" for name in f"{_VERBS} route api_route websocket".split()),
     ),
     Registers(
         "add_url_rule",
@@ -93,6 +94,7 @@ _PYTHON: tuple[CallRow, ...] = (
         f"{_VERBS} websocket_connect",
         on=r"\S",
         is_based=True,
+        needs_client=True,
         within="python",
         needs=("client", "Client", "requests", "httpx", '("/', "('/", '(f"/'),
     ),
@@ -108,35 +110,55 @@ _PYTHON: tuple[CallRow, ...] = (
     ),
 )
 
-_JS = "javascript"
 _JAVASCRIPT: tuple[CallRow, ...] = (
-    Groups("express fastify Fastify Koa Hono polka", within=_JS, needs=("express", "astify", "koa", "hono", "polka")),
-    Groups("Router", prefix=("prefix",), is_part=True, within=_JS, needs=("Router(",)),
-    Groups("route basePath", prefix=(0,), within=_JS, needs=(".route(", ".basePath(")),
-    Groups("Controller", is_annotation=True, prefix=(0, "path"), within=_JS, needs=("@Controller",)),
-    Registers(f"{_TITLED} All", is_annotation=True, within=_JS, needs=("@Controller",)),
-    Registers(f"{_VERBS} all", needs_router=True, within=_JS),
-    Registers("route", path=("url", "path"), handler=("handler",), methods=("method",), within=_JS, needs=("handler",)),
-    Mounts("use route", prefix=(0,), on=r"\S", within=_JS, needs=(".use(", ".route(")),
-    Mounts("register", router=(0,), prefix=("prefix",), on=r"\S", within=_JS, needs=("prefix",)),
-    Requests("fetch $fetch useFetch useSWR EventSource", default_methods="GET", within=_JS),
-    Requests("axios ky ofetch ajax request inject api", default_methods="GET", is_based=True, within=_JS),
-    Requests("open", on="(?i)xhr|req", path=(1,), methods=(0,), within=_JS, needs=("XMLHttpRequest",)),
-    Requests("goto visit", on="page|cy", default_methods="GET", within=_JS, needs=(".goto(", ".visit(")),
-    Requests(f"{_VERBS} {_CAPITALS} del getJSON $get $post $put $patch $delete", on=r"\S", is_based=True, within=_JS),
+    Groups("express fastify Fastify Koa Hono polka", within=JS, needs=("express", "astify", "koa", "hono", "polka")),
+    Groups("Router", prefix=("prefix",), is_part=True, within=JS, needs=("Router(",)),
+    Groups("route basePath", prefix=(0,), within=JS, needs=(".route(", ".basePath(")),
+    Groups("Controller", is_annotation=True, prefix=(0, "path"), within=JS, needs=("@Controller",)),
+    Registers(f"{_TITLED} All", is_annotation=True, within=JS, needs=("@Controller",)),
+    Registers(f"{_VERBS} all", needs_router=True, within=JS),
+    Registers("route", path=("url", "path"), handler=("handler",), methods=("method",), within=JS, needs=("handler",)),
+    Mounts("use route", prefix=(0,), on=r"\S", within=JS, needs=(".use(", ".route(")),
+    Mounts("register", router=(0,), prefix=("prefix",), on=r"\S", within=JS, needs=("prefix",)),
+    Requests("fetch $fetch useFetch useSWR EventSource", default_methods="GET", within=JS),
+    Requests(
+        "axios ky ofetch ajax request inject api", default_methods="GET", is_based=True, needs_client=True, within=JS
+    ),
+    Requests("open", on="(?i)xhr|req", path=(1,), methods=(0,), within=JS, needs=("XMLHttpRequest",)),
+    Requests("goto visit", on="page|cy", default_methods="GET", within=JS, needs=(".goto(", ".visit(")),
+    Requests(
+        f"{_VERBS} {_CAPITALS} del getJSON $get $post $put $patch $delete",
+        on=r"\S",
+        is_based=True,
+        needs_client=True,
+        within=JS,
+    ),
 )
 
-_GO_ROUTERS = ("gin", "echo", "chi", "mux", "fiber", "httprouter", "net/http")
+_GO_ROUTERS = ("gin-gonic", "labstack/echo", "go-chi", "gorilla/mux", "gofiber", "net/http", "outer", '("/')
 _GO: tuple[CallRow, ...] = (
     Groups("Group Route PathPrefix Path StripPrefix", prefix=(0,), within="go", needs=_GO_ROUTERS),
     Mounts("Mount StripPrefix", prefix=(0,), within="go", needs=("Mount(", "StripPrefix(")),
-    Mounts("Route", prefix=(0,), within="go", needs=("chi",)),
+    Mounts("Route", prefix=(0,), within="go", needs=("go-chi",)),
     Requests("NewRequest", path=(1,), methods=(0,), within="go", needs=("NewRequest",)),
     Requests("NewRequestWithContext", path=(2,), methods=(1,), within="go", needs=("NewRequest",)),
     Requests("Get Post Head PostForm", on=r"(?i)^http$|client(\(\))?$", within="go", needs=("net/http",)),
-    Registers(f"{_CAPITALS} {_TITLED} Any All", on=r"\S", within="go", needs=_GO_ROUTERS),
-    Registers("Method MethodFunc Handle Add Match", path=(1,), methods=(0,), within="go", needs=_GO_ROUTERS),
-    Registers("Handle HandleFunc Handler HandlerFunc", on=r"\S", within="go", needs=_GO_ROUTERS),
+    # Echo takes its middleware after the handler.
+    Registers(f"{_CAPITALS} Any", on=r"\S", handler=(1,), needs_slash=True, within="go", needs=("labstack/echo",)),
+    Registers(f"{_CAPITALS} {_TITLED} Any All", on=r"\S", needs_slash=True, within="go", needs=_GO_ROUTERS),
+    Registers(
+        "Method MethodFunc Handle Add Match", path=(1,), methods=(0,), needs_slash=True, within="go", needs=_GO_ROUTERS
+    ),
+    Registers(
+        "Handle HandleFunc",
+        on=r"\S",
+        needs_slash=True,
+        takes_subtree=True,
+        within="go",
+        needs=("net/http",),
+        unless=("gorilla/mux",),
+    ),
+    Registers("Handle HandleFunc Handler HandlerFunc", on=r"\S", needs_slash=True, within="go", needs=_GO_ROUTERS),
 )
 
 _JAX = ("ws.rs",)
@@ -154,6 +176,7 @@ _JAVA: tuple[CallRow, ...] = (
         f"{_VERBS} multipart uri getForObject getForEntity postForObject postForEntity patchForObject exchange",
         methods=(1,),
         is_based=True,
+        needs_client=True,
         within="java",
         needs=(*_SPRING_CLIENTS, "java.net.http", "ktor.client"),
     ),
@@ -175,6 +198,7 @@ _CSHARP: tuple[CallRow, ...] = (
 
 _LARAVEL = ("Route::", "$router->", "$app->", "$group->")
 _ON_ROUTE = r"^(?:Route\b|\$(?:router|app|group)\b)"
+_ON_A_TEST = r"^$|^\$this$|lient$|(?:actingAs|with\w+|from|followingRedirects)\((?s:.*)\)$"
 _API_ACTIONS = (
     *(("GET", "", "index", ".index"), ("POST", "", "store", ".store"), ("GET", "{}", "show", ".show")),
     *(("PUT PATCH", "{}", "update", ".update"), ("DELETE", "{}", "destroy", ".destroy")),
@@ -188,8 +212,8 @@ _PHP: tuple[CallRow, ...] = (
     Mounts("group", on=_ON_ROUTE, within="php", needs=_LARAVEL),
     Registers(f"{_VERBS} any", on=_ON_ROUTE, handler=("uses", 1), name=("as",), within="php", needs=_LARAVEL),
     Registers("match map", on=_ON_ROUTE, path=(1,), methods=(0,), within="php", needs=_LARAVEL),
-    Resources("resource", on=_ON_ROUTE, actions=_API_ACTIONS + _FORM_ACTIONS, within="php", needs=_LARAVEL),
-    Resources("apiResource", on=_ON_ROUTE, actions=_API_ACTIONS, within="php", needs=_LARAVEL),
+    Resources("resource resources", on=_ON_ROUTE, actions=_API_ACTIONS + _FORM_ACTIONS, within="php", needs=_LARAVEL),
+    Resources("apiResource apiResources", on=_ON_ROUTE, actions=_API_ACTIONS, within="php", needs=_LARAVEL),
     Groups("Route", is_annotation=True, prefix=(0, "path"), name=("name",), within="php", needs=("#[Route",)),
     Registers(
         "Route",
@@ -200,8 +224,13 @@ _PHP: tuple[CallRow, ...] = (
         within="php",
         needs=("#[Route",),
     ),
-    Requests(f"{_VERBS} getJson postJson putJson patchJson deleteJson", within="php", needs=("Test", "test(", "it(")),
-    Requests("json call request", path=(1,), methods=(0,), within="php", needs=("Test", "test(", "it(")),
+    Requests(
+        f"{_VERBS} getJson postJson putJson patchJson deleteJson",
+        on=_ON_A_TEST,
+        within="php",
+        needs=("Test", "test(", "it("),
+    ),
+    Requests("json call request", path=(1,), methods=(0,), on=_ON_A_TEST, within="php", needs=("Test", "test(", "it(")),
 )
 
 _SINATRA = ("Sinatra", "sinatra")
@@ -218,14 +247,17 @@ ROUTING = (*_PYTHON, *_JAVASCRIPT, *_GO, *_JAVA, *_CSHARP, *_PHP, *_OTHERS)
 
 FILE_PREFIXES = {"routes/api.php": "api"}
 """What a framework puts before all the routes of a file whose path ends so."""
-FILE_NAMESPACE = r"""(?m)^app_name\s*=\s*["'](\w+)"""
+FILE_NAMESPACE = r"""app_name(?<![^\n]app_name)\s*=\s*["'](\w+)"""
 ROUTE_FILES = (
     r"(?:^|/)src/routes/(.*?)/?\+server\.[jt]s$",
+    r"(?:^|/)src/routes/(.*?)/?\+(?P<page>page)(?:\.server)?\.(?:svelte|[jt]s)$",
+    r"(?:^|/)app/(.*?)/?\b(?P<page>page)\.[jt]sx$",
     r"(?:^|/)app/(.*?)/?route\.[jt]sx?$",
     r"(?:^|/)(?:pages|server)/(api/.*?)(?:/index)?(?:\.(?P<method>get|post|put|patch|delete))?\.[jt]sx?$",
 )
 """Match the files that are routes by where they lie, in SvelteKit, Next.js and Nuxt, and capture the path."""
 RAILS_ROUTES = r"(?:^|/)config/routes(?:/[\w/]+)?\.rb$"
-BASE_URL = r"""(?:\b(?:baseURL|baseUrl|base_url|prefixUrl)\s*[:=]|context-path\s*[:=]|setGlobalPrefix\()\s*([^,\n]+)"""
+BASE_URL = r"(?:\b(?:base_?[uU]rl|baseURL|prefixUrl)\s*[:=]|context-path\s*[:=](?=\W*/)|GlobalPrefix\()\s*([^,\n]+)"
 BASE_URL_WORDS = ("baseU", "base_url", "prefixUrl", "context-path", "setGlobalPrefix")
 PATH_CONSTANT = r"""\b([A-Z][A-Z0-9_]+)(?:\s*:\s*\w+)?\s*=\s*["'`](/[\w/{}.-]*|api[\w/{}.-]*)["'`]"""
+PATH_CONSTANT_WORDS = tuple(f"={gap}{quote}{start}" for gap in ("", " ") for quote in "\"'`" for start in ("/", "api"))

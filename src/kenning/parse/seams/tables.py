@@ -1,0 +1,44 @@
+"""What only tables have: migrations that change them, and the columns by which a query tells which it depends on."""
+
+import re
+
+from kenning.model.seams import Seam
+from kenning.parse import chains
+from kenning.parse.seams.facts import Ask, change_key
+from kenning.parse.seams.file import SeamFile
+from kenning.parse.seams.frameworks.naming import MIGRATIONS, UNDOING_FILES, UNDOING_FUNCTIONS, UNDOING_PART
+from kenning.parse.seams.inflection import snake_case
+
+_REACH = 600
+"""How many characters on each side of a table's name may belong to its statement."""
+_COLUMN = re.compile(r"""(?i)(?:["'`:]|\b(?:column|add|drop|modify|change|exists|to)\s+(?!column|if\b))(\w+)""")
+
+
+def is_undoing(file: SeamFile, line: int) -> bool:
+    """Whether a line is in the half of a migration that takes it back, which says nothing of today's tables."""
+    if file.block_at(line).name in UNDOING_FUNCTIONS or re.search(UNDOING_FILES, file.path):
+        return True
+    return bool(re.compile(UNDOING_PART).search(file.text, 0, file.lines.begin(line)))
+
+
+def is_migration(file: SeamFile) -> bool:
+    """What a migration queries is a table as it once was."""
+    return bool(re.search(MIGRATIONS, file.path))
+
+
+def offer_change(file: SeamFile, line: int, table: str, found: re.Match[str]) -> None:
+    """Offer the block that alters a table, with the columns that it names before its next statement of that sort."""
+    block = file.statement_at(line)
+    stop = min(block.stop, found.end() + 2 * _REACH)
+    following = found.re.search(file.text, found.end(), stop)
+    columns = {
+        each.lower() for each in _COLUMN.findall(file.text, found.end(), following.start() if following else stop)
+    }
+    file.export(change_key(table), [chains.block(block.id), sorted(columns - {table})])
+
+
+def ask_with_columns(file: SeamFile, line: int, table: str, found: re.Match[str]) -> None:
+    """Ask for a table, with the words around its name."""
+    block = file.block_at(line)
+    around = file.text[max(block.begin, found.start() - _REACH) : min(block.stop, found.end() + _REACH)]
+    file.ask(line, Ask(Seam.TABLE, table, " ".join(sorted({*re.findall(r"[a-z]\w+", snake_case(around)), table}))))
