@@ -88,6 +88,39 @@ def test_a_signature_that_follows_a_renamed_class_leaves_nobody_behind(taxi):
     assert users(taxi.write({"ride.py": ride.replace("-> Ride", "-> list[Ride]")})) == ["go.py::go"]
 
 
+def test_a_definition_that_is_no_longer_exported_leaves_its_importers_behind(repo):
+    prices = "export function price(a) { return a }\nexport const rate = 3\n"
+    till = 'import { price, rate } from "./prices"\nexport function f() { return price(rate) }\n'
+    repo.write({"prices.ts": prices, "till.ts": till}).commit()
+    hidden = prices.replace("export ", "")
+    left = repo.write({"prices.ts": hidden}).workspace.review().users
+    assert [(each.id, each.signature_now) for each in left] == [
+        ("till.ts::f", "function price(a)"),
+        ("till.ts::f", "const rate = 3"),
+    ]
+    assert users(repo.write({"prices.ts": hidden + "export { price, rate }\n"})) == []
+
+
+def test_only_a_narrower_visibility_leaves_callers_behind(repo):
+    scale, shop = (
+        "class Scale { int weigh() { return 1; } }\n",
+        "class Shop { int sell(Scale s) { return s.weigh(); } }\n",
+    )
+    repo.write({"Scale.java": scale, "Shop.java": shop}).commit()
+    assert users(repo.write({"Scale.java": scale.replace("int", "public int")})) == []
+    assert users(repo.write({"Scale.java": scale.replace("int", "private int")})) == ["Shop.java::Shop.sell"]
+
+
+def test_only_a_decorator_that_changes_the_call_leaves_callers_behind(repo):
+    box = "class Box:\n    def size(self):\n        return 1\n"
+    repo.write({"box.py": box, "use.py": "from box import Box\ndef weigh():\n    return Box().size()\n"}).commit()
+    assert users(repo.write({"box.py": box.replace("    def", "    @logged\n    def")})) == []
+    (left,) = repo.write({"box.py": box.replace("    def", "    @property\n    def")}).workspace.review().users
+    assert (left.id, left.signature_now) == ("use.py::weigh", "@property def size(self)")
+    repo.commit().replace("box.py", "@property", "@functools.cached_property")
+    assert users(repo) == []
+
+
 def test_a_function_that_moved_with_its_imports_leaves_nobody_behind(taxi):
     taxi.git("mv", "fare.py", "prices.py")
     for path in ("till.py", "test_fare.py"):

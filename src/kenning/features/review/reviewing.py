@@ -211,9 +211,8 @@ def _with_declared(problems: Sequence[Problem], sought: Sequence[Companion]) -> 
 
 
 def _suspect(snapshot: Snapshot, use: Use) -> Suspect:
-    signature = snapshot.item(use.became).signature if use.became else None
     item, used = snapshot.item(use.user), use.became or use.used
-    return Suspect(**vars(item), line=use.line, uses=used.id, signature_now=signature, certain=use.certain)
+    return Suspect(**vars(item), line=use.line, uses=used.id, signature_now=use.declared, certain=use.certain)
 
 
 def _outdated(snapshot: Snapshot, change: Change) -> list[tuple[Block, dict[str, bool]]]:

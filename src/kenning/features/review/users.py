@@ -1,4 +1,4 @@
-"""The code that uses a removed or re-signed definition, and that the change has left alone."""
+"""The code that uses a removed, hidden or re-signed definition, and that the change has left alone."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +21,10 @@ _USING = ("calls", "uses", "overrides")
 _STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
 _OPTIONAL = r"^(\*|\.\.\.)|=(?!>)|\?:"
 """Marks a parameter that a caller need not give."""
+_EXPORT = r"^export\s+"
+"""Losing it shows in the edges, and gaining it asks nothing of anyone."""
+_PUBLIC = r"(?:pub|public) "
+_VISIBILITY = r"^(?:pub(?:\(.*?\))?|public|protected|private|internal) "
 
 
 class Use(NamedTuple):
@@ -31,6 +35,8 @@ class Use(NamedTuple):
     used: Block
     became: Block | None
     certain: bool
+    declared: str | None = None
+    """How what it became is declared."""
 
     @property
     def why(self) -> str:
@@ -46,12 +52,19 @@ def left_behind(snapshot: Snapshot, patches: Sequence[Patch]) -> list[Use]:
     vocabulary, found, renames = Vocabulary(), list[Use](), _renamed_classes(patches)
     for patch in patches:
         for old, new in _successions(patch):
+            word = vocabulary.terms(old.name)[-1:]
             if new is None:
-                found += _namers(snapshot, old, snapshot.paths_with(vocabulary.terms(old.name)[-1:]))
-            elif old.kind in CALLABLES:
+                found += _namers(snapshot, old, snapshot.paths_with(word))
+                continue
+            uses, marks = list[Use](), _call_marks(patch.file.new, new)
+            if old.kind in CALLABLES:
                 before, after = _header(patch.file.old, old, renames), _header(patch.file.new, new, {})
-                if _is_re_signed(before, after):
-                    found += (each for use in _users(snapshot, old, new) for each in _untouched(use, by_path))
+                if _is_re_signed(before, after) or marks != _call_marks(patch.file.old, old):
+                    uses += (each for use in _users(snapshot, old, new) for each in _untouched(use, by_path))
+            if old.parent == old.path and _modifiers(patch.file.old, old) != _modifiers(patch.file.new, new):
+                uses += _cut_off(snapshot, old, new, snapshot.paths_with(word))
+            declared = " ".join([*marks, snapshot.item(new).signature or new.name])
+            found += (use._replace(became=new, declared=declared) for use in uses)
     distinct = {(use.user.id, use.used.id): use for use in reversed(found)}
     return sorted(
         distinct.values(), key=lambda use: (use.became is not None, not use.certain, use.used.id, use.user.id)
@@ -81,6 +94,12 @@ def _users(snapshot: Snapshot, old: Block, new: Block) -> Iterator[Use]:
         if edge.rel in _USING:
             user = snapshot.known(edge.src)
             yield Use(user, edge.line or user.start, old, new, edge.certain)
+
+
+def _cut_off(snapshot: Snapshot, old: Block, new: Block, paths: Sequence[str]) -> Iterator[Use]:
+    """Those in other files that name a definition and no longer reach it, as when it has lost its `export`."""
+    reaching = {snapshot.known(edge.src).path for edge in snapshot.edges_to(new.id) if edge.certain}
+    return _namers(snapshot, old, [path for path in paths if path != new.path and path not in reaching])
 
 
 def _untouched(use: Use, patches: Mapping[str, Patch]) -> list[Use]:
@@ -158,15 +177,30 @@ def _is_use(snapshot: Snapshot, user: Block, line: int, gone: Block) -> bool:
 
 
 def _header(file: ParsedFile, block: Block, renames: Mapping[str, str]) -> str:
-    """A declaration from its name on, with some names replaced and no spaces."""
+    """A declaration with some names replaced."""
     text = "".join(file.lines[block.header[0] - 1 : block.header[1]]) if block.header else block.signature
     whole = text if block.signature.endswith("...") else block.signature
-    renamed = re.sub(r"\w+", lambda word: renames.get(word[0], word[0]), whole)
-    return "".join(renamed.split()).replace(",)", ")")
+    return re.sub(r"\w+", lambda word: renames.get(word[0], word[0]), whole.strip())
+
+
+def _modifiers(file: ParsedFile, block: Block) -> list[str]:
+    """The words before a definition's name on its line."""
+    lines = "".join(file.lines[block.header[0] - 1 : block.header[1]]) if block.header else file.lines[block.start - 1]
+    lead = re.search(rf"(?m)^(.*?)\b{re.escape(block.name)}\b", lines)
+    return lead[1].split() if lead else []
+
+
+def _call_marks(file: ParsedFile, block: Block) -> list[str]:
+    """The decorators that decide how a function is called, such as `@property`."""
+    pattern = spec_for(block).call_marks
+    head = "".join(file.lines[block.start - 1 : block.header[1]]) if block.header else ""
+    return [f"@{word}" for word in re.findall(pattern, head)] if pattern and block.kind in CALLABLES else []
 
 
 def _is_re_signed(old: str, new: str) -> bool:
-    """Whether two declarations differ by more than optional parameters at the end."""
+    """Whether two declarations differ by more than spaces, becoming public and optional parameters at the end."""
+    opening = _VISIBILITY if re.match(_PUBLIC, new) else _EXPORT
+    old, new = ("".join(re.sub(opening, "", each).split()).replace(",)", ")") for each in (old, new))
     if old == new:
         return False
     shared = next((at for at, (was, now) in enumerate(zip(old, new, strict=False)) if was != now), 0)

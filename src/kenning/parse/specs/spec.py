@@ -72,6 +72,8 @@ class Spec(NamedTuple):
     """The member through which a class's methods are assigned."""
     accessor: str = ""
     """Matches the head of a property's accessor, and captures which it is. It does not replace the others."""
+    call_marks: str = ""
+    """Matches a decorator that changes how its function is called, and captures the word that says how."""
     document_separator: str = ""
     """Matches what starts another document in one file."""
 

@@ -37,6 +37,7 @@ PYTHON = Spec(
         (import_from_statement (wildcard_import)) @statement
     """,
     accessor=r"^\s*@[\w.]+\.(setter|deleter)\b",
+    call_marks=r"(?m)^\s*@[\w.]*(property|contextmanager)\b",
     package_stem="__init__",
     has_dotted_modules=True,
     test_path=r"(^|/)conftest\.\w+$",
