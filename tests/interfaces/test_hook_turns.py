@@ -68,8 +68,10 @@ def test_a_turn_hears_the_notes_on_its_edit_once_and_then_one_review(noted):
 
 
 def test_the_users_own_work_is_not_blamed_on_the_agent(noted):
-    noted.replace("src/tax.py", *ROUNDING.values())
     agent = Agent(noted).begin()
+    agent.finish(stop_hook_active=True)
+    noted.replace("src/tax.py", *ROUNDING.values())
+    agent.begin()
     noted.replace("src/tax.py", "tax = Decimal(0)", "tax = Decimal(1)")
     reason = agent.finish()
     assert "decision-brackets" in reason and "gotcha-cents" not in reason
@@ -163,6 +165,7 @@ def test_each_client_is_answered_in_its_own_form(noted):
     vscode = Agent(noted, session_id="vscode", timestamp="now")
     noted.replace("src/tax.py", *ROUNDING.values())
     edit = {"tool_name": "Write", "tool_input": {"file_path": "src/tax.py", **ROUNDING}}
+    assert cursor.send("preToolUse", **edit) == {}
     assert list(cursor.send("postToolUse", **edit)) == ["additional_context"]
     assert "Brackets" not in gemini.send("AfterTool", **edit)["hookSpecificOutput"]["additionalContext"]
     assert cursor.send("stop", status="aborted") == {}

@@ -27,7 +27,7 @@ Render = Callable[[Sequence["Finding"]], Iterable[str]]
 _MAX_FILES = 100
 """Of a patch to more, only so many are looked up, since the agent is waiting."""
 _FINISHED = "finished"
-"""The fact that the last turn has been reviewed. After one that was interrupted, the next goes on from its start."""
+"""The fact that the last turn came to its end. After one that was interrupted, the next goes on from its start."""
 
 
 def answer_hook(start: str, content: bytes, render: Render) -> Reply:
@@ -50,8 +50,11 @@ def _reply(start: str, event: HookEvent, render: Render) -> Reply:
                 conversation.baseline = baseline_of(conversation.location, conversation.baseline)
         return {}
     if event.moment is Moment.FINISHING:
-        reviews = () if event.was_sent_back else (_review(each, render) for each in _conversations(homes, event))
+        conversations = list(_conversations(homes, event))
+        reviews = () if event.was_sent_back else (_review(each, render) for each in conversations)
         reason = "\n\n".join(filter(None, reviews))
+        for conversation in conversations:  # Also if sent back, since some clients make that a turn of its own.
+            conversation.is_news(_FINISHED)
         return event.sending_back(reason) if reason else {}
     by_project = _by_project(homes, folders[0], edits)
     context = "\n".join(filter(None, (_notes(homes, *each, event) for each in by_project.items())))
@@ -100,6 +103,5 @@ def _review(conversation: Conversation, render: Render) -> str:
 
         found = Source(location, silent).read(lambda snapshot: findings(snapshot, then, now, conversation.is_news))
     conversation.baseline = now
-    conversation.is_news(_FINISHED)
     heading = f"Kenning has reviewed your change in {location.root}:"
     return "\n".join([heading, *render(found)]) if found else ""

@@ -45,7 +45,9 @@ class HookEvent:
     @property
     def moment(self) -> Moment | None:
         """`None` for an event at which there is nothing to do, such as the end of a turn that the user cut short."""
-        return None if self._text("status") in ("aborted", "error") else _MOMENTS.get(self.name.lower())
+        moment = None if self._text("status") in ("aborted", "error") else _MOMENTS.get(self.name.lower())
+        # Cursor also runs Claude Code's hooks, and refuses an edit if the reply before it is anything but a verdict.
+        return None if self._is_cursors and moment is Moment.BEFORE_TOOL else moment
 
     @property
     def folders(self) -> list[str]:
