@@ -122,3 +122,18 @@ def test_a_damaged_cache_is_only_a_miss(shop):
     (shop.root / CACHE).write_bytes(b"junk" * 2048)
     assert work(shop, FILES)[0] == 1
     assert shop.graph() == before
+
+
+def test_gc_empties_the_cache_unless_it_is_a_dry_run(shop):
+    work(shop, {"base.py": "def fee(): pass\n"})
+    shop.workspace.journal.gc(dry_run=True)
+    assert cached_paths(shop) == ["base.py", "base.py"]
+    shop.workspace.journal.gc()
+    assert cached_paths(shop) == []
+
+
+def test_what_a_draft_has_parsed_is_not_parsed_again(shop):
+    drafted = kenning.Workspace(shop.root, writer="ann")
+    drafted.draft.write("base.py::rate", "def rate(cents): pass\n")
+    assert "cents" in drafted.read("rate").items[0].text
+    assert work(shop, {"base.py": "def rate(cents): pass\n"})[0] == 0

@@ -39,4 +39,5 @@ def _gc(store: Store, days: float, dry_run: bool) -> Collected:
     collected = collect(store.journal, days, dry_run)
     if not dry_run:
         drop_unused_folders(store.location)
+        store.parses.erase(lambda _: True)  # It may have parts of the texts that have gone.
     return collected
