@@ -12,8 +12,8 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 _MAX_DEPTH = 60
 """How deep one question may lead. Python's own stack allows about twice this."""
-_MAX_RESULTS = 100_000
-"""Of one method. Few results serve files that are far apart, so starting afresh bounds memory at little cost."""
+_MAX_RESULTS = 150_000
+"""They take about 100 MB. The method that has most then starts afresh, as few of those serve files far apart."""
 
 _Known = tuple[Any, tuple[int, ...], int]
 """A result, its probes, and how deep working it out led."""
@@ -38,9 +38,8 @@ class Memo:
 
     def start(self) -> set[int]:
         """Begin a file. The set gathers the probes of all that is asked until the next one."""
-        for results in self.known.values():
-            if len(results) > _MAX_RESULTS:
-                results.clear()
+        while sum(map(len, self.known.values())) > _MAX_RESULTS:
+            max(self.known.values(), key=len).clear()
         self.asked = set()
         return self.asked
 

@@ -13,7 +13,7 @@ from kenning.parse.languages import searchable
 from kenning.parse.stored import parse_stored
 from kenning.store.index.layout import FileRows, blocks_from, file_rows
 from kenning.store.index.parses import KeptParse, ParseCache
-from kenning.store.index.postings import Lists
+from kenning.store.index.postings import Run
 from kenning.store.index.rows import File
 from kenning.store.journal.pieces import Packed, pack
 from kenning.sync.loading import Job, Loader, admit
@@ -31,7 +31,7 @@ class Extracted:
     """The files whose content is what the index has, with their new stamps."""
     changed: list[FileRows] = field(default_factory=list)
     contents: list[Packed] = field(default_factory=list)
-    postings: list[Lists] = field(default_factory=list)
+    postings: Run = field(default=Run.of(()))
     parses: list[KeptParse] = field(default_factory=list)
     """Those for the cache."""
     parsed: int = 0
@@ -69,8 +69,9 @@ class Extractor:
                     result.contents.append(pack(content))
                 if blocks and place_of(file.path) not in RECORDS:
                     inverter.add(file.number, blocks, searchable(rows.file, text))
-                gc.collect(0)  # A walk leaves cycles, which cost least while they are in the processor's cache.
-        result.postings = inverter.lists()
+                if len(jobs) > 1:  # After one edit, this would only go through all that has been imported.
+                    gc.collect(0)  # A walk leaves cycles, which cost least while they are in the processor's cache.
+        result.postings = inverter.run()
         return result
 
     def _parsed(self, result: Extracted, file: File, content: bytes) -> tuple[FileRows, list[Block], str]:

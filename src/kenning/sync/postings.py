@@ -11,7 +11,7 @@ from functools import cache, partial
 
 from kenning.model.blocks import Block, Kind
 from kenning.parse.knowledge import NOTES, place_of
-from kenning.store.index.postings import FULL_IMPACT, IMPACT_BITS, Lists, term_key
+from kenning.store.index.postings import FULL_IMPACT, IMPACT_BITS, Run, term_key
 from kenning.store.index.rows import slot
 from kenning.text.lines import pieces
 from kenning.text.words import Vocabulary
@@ -46,10 +46,11 @@ class Inverter:
                 _post(self._in_blocks, slot(number, position), terms, impacts)
         _post(self._in_files, slot(number), whole, _impacts(_coarse(len(whole)) / _TYPICAL_FILE, _FILE_SATURATION))
 
-    def lists(self) -> list[Lists]:
+    def run(self) -> Run:
         """All that has been added."""
         files, blocks = self._in_files, self._in_blocks
-        return [(term_key(term), files[term].tobytes(), blocks[term].tobytes()) for term in files | blocks]
+        keyed = sorted((term_key(term), term) for term in files | blocks)
+        return Run.of((key, files[term].tobytes(), blocks[term].tobytes()) for key, term in keyed)
 
 
 def _title(block: Block) -> str:

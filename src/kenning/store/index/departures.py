@@ -14,11 +14,6 @@ from typing import NamedTuple
 from kenning.store.database import Database, key
 from kenning.store.index.rows import File, Row, edge_span
 
-SCHEMA = """
-CREATE TABLE departures (number INTEGER PRIMARY KEY, path INTEGER, identity INTEGER, shift INTEGER, edges BLOB);
-CREATE INDEX departures_by_path ON departures (path, identity, shift);
-CREATE TABLE shifts (shift INTEGER PRIMARY KEY, answers BLOB NOT NULL);
-"""
 MAX_DEPARTURES = 3000
 _MAX_SHIFTS = 200
 

@@ -8,6 +8,8 @@ from kenning.model.errors import StoreError
 from kenning.store.database import Database, remove
 from kenning.store.index.schema import SCHEMA
 
+_MAPPED_BYTES = 48_000_000
+
 
 class State(NamedTuple):
     """What an index was made from."""
@@ -34,6 +36,8 @@ class Index:
             self.database.use_page_checksums()
             # It can be derived again, so a commit need not wait for the disk.
             self.database.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -48000; PRAGMA temp_store = MEMORY")
+            if not self.database.value("PRAGMA page_count"):
+                self.database.run("PRAGMA auto_vacuum = FULL")
             self.database.use_write_ahead_log()
         except StoreError:
             self.close()  # Windows deletes no file that is open.
@@ -90,7 +94,7 @@ def copy_index(source: str, target: str, build: str) -> bool:
 def copy_for_linking(source: Database, path: str) -> None:
     """Write the tables that the linker reads, as `source` sees them in its open transaction, to a new file."""
     with closing(Database(path)) as copy:
-        copy.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -48000")
+        copy.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -8000")
         with copy.writing():
             for table in ("files", "blocks", "facts", "exports"):
                 create, *indexes = source.column(
@@ -105,5 +109,5 @@ def copy_for_linking(source: Database, path: str) -> None:
 def open_copy_for_linking(path: str) -> Database:
     """Every worker maps the same pages, which also spares a system call for each of its many small reads."""
     copy = Database(path, immutable=True)
-    copy.run(f"PRAGMA mmap_size = {os.path.getsize(path)}")
+    copy.run(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
     return copy

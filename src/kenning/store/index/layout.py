@@ -111,7 +111,7 @@ def _in_columns(references: list[Reference]) -> list[object]:
 
 
 def _pack(facts: object) -> bytes:
-    return zlib.compress(_as_json(facts).encode(), 1)
+    return zlib.compress(_as_json(facts).encode(), 4)
 
 
 def _unpack(packed: bytes) -> Any:

@@ -42,7 +42,7 @@ class KeptParse(NamedTuple):
         file = rows.file
         blocks = [(slot, 0, *rest) for slot, _, *rest in rows.blocks]  # A key is quickly made, and does not compress.
         outline = json.dumps((file.problem, file.encoding, blocks, rows.exports, rows.details), separators=(",", ":"))
-        return KeptParse(file.identity, file.path, (zlib.compress(outline.encode(), 1), *(rows.facts or [b""] * 3)))
+        return KeptParse(file.identity, file.path, (zlib.compress(outline.encode()), *(rows.facts or [b""] * 3)))
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,11 @@ which keeps every count exact, and dropped when segments of like size merge. Eve
 import zlib
 from array import array
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 from kenning.store.database import Database, key
 
@@ -20,21 +23,41 @@ _FILE_SHIFT = IMPACT_BITS + POSITION_BITS
 _TERM_BITS = 48
 _LAST_TERM = (1 << _TERM_BITS) - 1
 _WIDTH = 8
-_PLAIN, _COMPRESSED = b"p", b"z"
-_WORTH_COMPRESSING = 16 * _WIDTH
+_COMPRESSED = b"z"
+"""Starts a stored list of more than `_LONGEST_PLAIN` postings. Any other starts with its length."""
+_LONGEST_PLAIN = 16
 _SEGMENT_BYTES = 32_000_000
 """How much is gathered in memory before it is written. Segments of this size merge only to shed dead postings."""
 _SEARCH_COST = 25
 """Finding one file in a list takes as long as looking at so many postings."""
 
-SCHEMA = """
-CREATE TABLE postings (segment_and_term INTEGER PRIMARY KEY, files BLOB NOT NULL, blocks BLOB NOT NULL);
-CREATE TABLE segments (segment INTEGER PRIMARY KEY, bytes INTEGER NOT NULL, first_file INTEGER NOT NULL);
-CREATE TABLE dead (file INTEGER PRIMARY KEY);
-"""
-
 Lists = tuple[int, bytes, bytes]
 """A term's key, with its packed postings of whole files and of blocks."""
+
+
+class Run(NamedTuple):
+    """Lists in the order of their terms, end to end. An object for each would take five times the memory."""
+
+    terms: bytes
+    ends: bytes
+    postings: bytes
+
+    @staticmethod
+    def of(in_order: Iterable[Lists]) -> "Run":
+        """Pack some."""
+        terms, ends, postings = array("Q"), array("Q", [0]), bytearray()
+        for term, files, blocks in in_order:
+            terms.append(term)
+            for packed in (files, blocks):
+                postings += packed
+                ends.append(len(postings))
+        return Run(terms.tobytes(), ends.tobytes(), bytes(postings))
+
+    def lists(self) -> Iterator[Lists]:
+        """Unpack them."""
+        ends = memoryview(self.ends).cast("Q")
+        each = map(self.postings.__getitem__, map(slice, ends, ends[1:]))
+        return zip(memoryview(self.terms).cast("Q"), each, each, strict=True)
 
 
 def term_key(term: str) -> int:
@@ -85,15 +108,14 @@ class PostingsWriter:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._files: defaultdict[int, bytearray] = defaultdict(bytearray)
-        self._blocks: defaultdict[int, bytearray] = defaultdict(bytearray)
-        self._bytes = 0
+        self._runs: list[Run] = []
         self._first_file = 0
 
-    def add(self, first_file: int, lists: Iterable[Lists]) -> None:
+    def add(self, first_file: int, run: Run) -> None:
         """Add the lists of some files."""
-        self._gather(first_file, lists)
-        if self._bytes > _SEGMENT_BYTES:
+        self._first_file = self._first_file or first_file
+        self._runs.append(run)
+        if self._gathered() > _SEGMENT_BYTES:
             self._flush()
 
     def finish(self, live_files: int) -> None:
@@ -115,50 +137,56 @@ class PostingsWriter:
         if first and self._database.value("SELECT 1 FROM dead"):
             self._merge(first, last, first_file)
 
-    def _gather(self, first_file: int, lists: Iterable[Lists]) -> None:
-        self._first_file = self._first_file or first_file
-        in_files, in_blocks, size = self._files, self._blocks, 0
-        for term, files, blocks in lists:
-            in_files[term] += files
-            in_blocks[term] += blocks
-            size += len(files) + len(blocks)
-        self._bytes += size
+    def _gathered(self) -> int:
+        return sum(len(run.postings) for run in self._runs)
 
     def _merge(self, older: int, newer: int, first_file: int) -> None:
         database = self._database
         dead = set(database.column("DELETE FROM dead WHERE file >= ? RETURNING file", first_file))
-        span = older << _TERM_BITS, newer << _TERM_BITS | _LAST_TERM
-        rows = database.stream("SELECT * FROM postings WHERE segment_and_term BETWEEN ? AND ?", *span)
-        live = (
-            (term & _LAST_TERM, bytes(_live(_expanded(files), dead)), bytes(_live(_expanded(blocks), dead)))
-            for term, files, blocks in rows
-        )
-        self._gather(first_file, (lists for lists in live if lists[1] or lists[2]))
-        database.run("DELETE FROM postings WHERE segment_and_term BETWEEN ? AND ?", *span)
+        self._runs = [Run.of(self._live_lists(segment, dead)) for segment in range(older, newer + 1)]
+        self._first_file = first_file
+        database.run("DELETE FROM postings WHERE segment_and_term >= ?", older << _TERM_BITS)
         database.run("DELETE FROM segments WHERE segment >= ?", older)
         self._flush()
 
+    def _live_lists(self, segment: int, dead: set[int]) -> Iterator[Lists]:
+        sql, base = "SELECT * FROM postings WHERE segment_and_term BETWEEN ? AND ?", segment << _TERM_BITS
+        for term, *stored in self._database.stream(sql, base, base | _LAST_TERM):
+            files, blocks = (_live(_expanded(each), dead).tobytes() for each in stored)
+            if files or blocks:
+                yield term & _LAST_TERM, files, blocks
+
     def _flush(self) -> None:
-        if self._files:
+        if size := self._gathered():
             sql = "INSERT INTO segments VALUES (NULL, ?, ?) RETURNING segment"
-            base = self._database.value(sql, self._bytes, self._first_file) << _TERM_BITS
-            files, blocks = self._files, self._blocks
-            rows = ((base | term, _stored(files.pop(term)), _stored(blocks.pop(term))) for term in sorted(files))
+            base = self._database.value(sql, size, self._first_file) << _TERM_BITS
+            rows = ((base | term, _stored(files), _stored(blocks)) for term, files, blocks in _joined(self._runs))
             self._database.run_many("INSERT INTO postings VALUES (?, ?, ?)", rows)
-        self._bytes = self._first_file = 0
+        self._runs, self._first_file = [], 0
 
 
-def _stored(packed: bytearray) -> bytes:
-    """Neighbours share their high bytes, so a list shrinks to a third once it is laid out by place in the number."""
-    if len(packed) <= _WORTH_COMPRESSING:
-        return _PLAIN + packed
-    return _COMPRESSED + zlib.compress(b"".join([packed[place::_WIDTH] for place in range(_WIDTH)]), 1)
+def _joined(runs: list[Run]) -> Iterator[Lists]:
+    """Each term once, in order, with all that some runs have of it."""
+    in_order = merge(*(run.lists() for run in runs), key=itemgetter(0))
+    for term, lists in groupby(in_order, itemgetter(0)):
+        _, files, blocks = zip(*lists, strict=True)
+        yield term, b"".join(files), b"".join(blocks)
+
+
+def _stored(packed: bytes) -> bytes:
+    """Laid out by place in the number, since neighbours share their high bytes, and the highest are zeros."""
+    count = len(packed) // _WIDTH
+    by_place = b"".join([packed[place::_WIDTH] for place in range(_WIDTH)]) if count > 1 else packed
+    if count > _LONGEST_PLAIN:
+        return _COMPRESSED + zlib.compress(by_place, 4)
+    return count.to_bytes() + by_place.rstrip(b"\0")
 
 
 def _expanded(stored: bytes) -> bytes | bytearray:
-    if stored.startswith(_PLAIN):
-        return stored[1:]
-    by_place = zlib.decompress(stored[1:])
+    is_compressed = stored.startswith(_COMPRESSED)
+    by_place = zlib.decompress(stored[1:]) if is_compressed else stored[1:].ljust(stored[0] * _WIDTH, b"\0")
+    if len(by_place) <= _WIDTH:
+        return by_place
     packed, count = bytearray(len(by_place)), len(by_place) // _WIDTH
     for place in range(_WIDTH):
         packed[place::_WIDTH] = by_place[place * count : (place + 1) * count]

@@ -1,8 +1,6 @@
 """The index's tables. `state` comes first, since its text tells an index of this layout from any other."""
 
-from kenning.store.index import departures, postings
-
-_TABLES = """
+SCHEMA = """
 CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, policy TEXT, generation INTEGER);
 INSERT INTO state VALUES ('', '', 0, 0, '', 0);
 CREATE TABLE files (
@@ -29,6 +27,10 @@ CREATE TABLE edges (
     edge INTEGER PRIMARY KEY, src INTEGER, rel TEXT, dst INTEGER, via TEXT, certain INTEGER, line INTEGER
 );
 CREATE VIRTUAL TABLE probes USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+CREATE TABLE postings (segment_and_term INTEGER PRIMARY KEY, files BLOB NOT NULL, blocks BLOB NOT NULL);
+CREATE TABLE segments (segment INTEGER PRIMARY KEY, bytes INTEGER NOT NULL, first_file INTEGER NOT NULL);
+CREATE TABLE dead (file INTEGER PRIMARY KEY);
+CREATE TABLE departures (number INTEGER PRIMARY KEY, path INTEGER, identity INTEGER, shift INTEGER, edges BLOB);
+CREATE INDEX departures_by_path ON departures (path, identity, shift);
+CREATE TABLE shifts (shift INTEGER PRIMARY KEY, answers BLOB NOT NULL);
 """
-
-SCHEMA = _TABLES + postings.SCHEMA + departures.SCHEMA

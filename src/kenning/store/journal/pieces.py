@@ -21,7 +21,7 @@ class Packed(NamedTuple):
 
 def pack(content: bytes) -> Packed:
     """Cut, hash and compress."""
-    pieces = [(hashlib.sha256(piece).digest(), zlib.compress(piece, 1)) for piece in _cut(content)]
+    pieces = [(hashlib.sha256(piece).digest(), zlib.compress(piece)) for piece in _cut(content)]
     return Packed(version_of(content), pieces)
 
 
