@@ -51,7 +51,7 @@ class Vouching(NamedTuple):
     why: str
     path: str
     is_current: bool
-    """Whether all that it saw is still so."""
+    """Whether it saw all that the note now watches, as that now is."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _relation(library: Library, note: Note, link: Link) -> Relation:
 
 
 def _vouching(verdicts: Verdicts, note: Note, given: Confirmation) -> Vouching:
-    watches = (watch for watch in verdicts.watches.of(note) if watch.target in given.watched)
+    watches = verdicts.watches.of(note)
     is_current = all(verdicts.assessor.assess(note, watch, [given]).standing is WatchState.SAME for watch in watches)
     return Vouching(given.by, given.why, given.path, is_current)
 
