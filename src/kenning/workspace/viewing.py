@@ -7,7 +7,16 @@ from kenning.features.notes import Covered, NoteDocument, Region
 from kenning.features.review import Annotated, Review
 from kenning.workspace import Workspace
 
-__all__ = ["NoteDocument", "annotated_draft", "annotated_review", "documents", "entries", "regions"]
+__all__ = [
+    "NoteDocument",
+    "annotated_draft",
+    "annotated_review",
+    "documents",
+    "entries",
+    "parse_problem",
+    "regions",
+    "trunk",
+]
 
 
 def annotated_review(
@@ -17,9 +26,20 @@ def annotated_review(
     return workspace._source.read(lambda snapshot: review.annotated_review(snapshot, rev, staged, limit))
 
 
+def trunk(workspace: Workspace) -> str | None:
+    """The branch that the present one has most likely left."""
+    return workspace._source.read(review.trunk)
+
+
 def annotated_draft(workspace: Workspace, paths: Iterable[str], limit: int | None) -> Annotated:
     """The same diff for some files of the workspace's draft."""
     return workspace._source.read(lambda snapshot: review.annotated_draft(snapshot, paths, limit))
+
+
+def parse_problem(workspace: Workspace, path: str) -> str | None:
+    """Why a file does not parse, if it does not."""
+    file = workspace._source.read(lambda snapshot: snapshot.file(path))
+    return file.problem if file else None
 
 
 def documents(workspace: Workspace, ids: Iterable[str]) -> dict[str, NoteDocument]:

@@ -1,6 +1,8 @@
 import re
 import shlex
+import shutil
 import threading
+from contextlib import contextmanager
 from html import unescape
 from html.parser import HTMLParser
 from http.client import HTTPConnection
@@ -54,10 +56,125 @@ class Site:
             connection.close()
 
 
+class Browser:
+    """Chromium, as a person uses it on one site."""
+
+    def __init__(self, driver, site):
+        self.driver, self.site, self.run = driver, site, driver.execute_script
+
+    def open(self, address):
+        page, mark, fragment = address.partition("#")
+        self.driver.get(self.site.entrance(page) + mark + fragment)
+        return self
+
+    def wait(self, script):
+        from selenium.webdriver.support.wait import WebDriverWait
+
+        return WebDriverWait(self.driver, 30, poll_frequency=0.02).until(lambda _: self.run(script))
+
+    @contextmanager
+    def leaving(self):
+        """Waits for the next page, though it may have the same address."""
+        self.run("window.isOld = true")
+        yield
+        self.wait(
+            "return !window.isOld && document.readyState == 'complete' && !document.documentElement.dataset.refused"
+        )
+
+    def press(self, *keys):
+        from selenium.webdriver import ActionChains
+
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def go(self, *keys):
+        """Presses keys that lead to another page, and gives its address."""
+        with self.leaving():
+            self.press(*keys)
+        return self.address
+
+    def follow(self, selector, text=""):
+        """Clicks the first such link or button that has a text."""
+        with self.leaving():
+            next(each for each in self.all(selector) if text in each.text).click()
+        return self
+
+    def resize(self, width):
+        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def one(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def all(self, selector):
+        return self.driver.find_elements("css selector", selector)
+
+    def texts(self, selector):
+        """What can be seen of each such element."""
+        found = "return [...document.querySelectorAll(arguments[0])].filter((each) => each.checkVisibility())"
+        return [" ".join(each.split()) for each in self.run(found + ".map((each) => each.innerText)", selector)]
+
+    @property
+    def text(self):
+        return self.texts("main")[0]
+
+    @property
+    def address(self):
+        return re.sub(r"[?&]token=\w+", "", self.driver.current_url.removeprefix(self.site.origin))
+
+    @property
+    def commands(self):
+        """The arguments of each command that the page offers."""
+        return [shlex.split(each)[1:] for each in self.texts(".command")]
+
+    @property
+    def marked_line(self):
+        """The text of the line that is marked, once that is in view."""
+        return self.wait("""const line = document.querySelector('.line:target'), top = line?.getBoundingClientRect().top;
+            return line?.checkVisibility() && 0 <= top && top < innerHeight && line.textContent.trim()""")
+
+
 @pytest.fixture
-def site(repo):
+def serve(repo):
+    @contextmanager
+    def serving(port):
+        with PageServer(str(repo.root), port) as server:
+            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+            yield Site(server)
+            server.shutdown()
+
+    return serving
+
+
+@pytest.fixture
+def site(serve):
     """The pages of the test's repository, served on a free port."""
-    with PageServer(str(repo.root), 0) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield Site(server)
-        server.shutdown()
+    with serve(0) as served:
+        yield served
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """It can reach nothing but the tests' own servers."""
+    from selenium.webdriver import Chrome, ChromeOptions, ChromeService
+
+    program, driver_program = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (program and driver_program):
+        pytest.skip("needs chromium and chromedriver")
+    options = ChromeOptions()
+    options.binary_location = program
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    # Chromium's sandbox does not start as root, which is who runs the tests in a container.
+    for flag in ("headless", "no-sandbox", "no-proxy-server", "disable-gpu", "disable-dev-shm-usage"):
+        options.add_argument(f"--{flag}")
+    with Chrome(options, ChromeService(driver_program)) as driver:
+        yield driver
+
+
+@pytest.fixture
+def browser(chromium, site):
+    made = Browser(chromium, site)
+    made.resize(1400)
+    yield made
+    complaints = [each for each in chromium.get_log("browser") if "status of 40" not in each["message"]]
+    assert complaints == [], "a script failed, or the policy blocked something"

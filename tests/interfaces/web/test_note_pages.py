@@ -54,14 +54,10 @@ def test_a_note_shows_every_kind_of_anchor_and_its_confirmations_with_their_reas
     assert "src/*.py pattern" in " ".join(site.get("/read?id=.cursor/rules/py.mdc").text.split())
 
 
-def test_check_shows_all_of_a_long_change_since_the_latest_confirmation(repo, site):
-    repo.write({"a.py": "def f():\n    return 1\n"})
-    repo.workspace.note.new("gotcha", "f", anchor="a.py", text="A constant.", by="person")
-    repo.commit().replace("a.py", "1", "2")
-    repo.workspace.confirm("gotcha-f")
-    repo.write({"a.py": "def f():\n" + "".join(f"    step({n})\n" for n in range(60))})
-    text = site.get("/check").text
-    assert "-    return 2" in text and "+    step(59)" in text and "return 1" not in text
+def test_a_confirmation_of_an_earlier_anchor_is_not_called_current(tax, site):
+    tax.workspace.note.new("gotcha", "x", anchor="round_cents", text="Cents.", by="person")
+    tax.workspace.note.edit("gotcha-x", anchor="take_home", unanchor="src/tax.py::round_cents")
+    assert "By a person, with no reasonof older code" in " ".join(site.get("/read?id=gotcha-x").text.split())
 
 
 def test_check_says_so_if_the_confirmed_text_is_not_to_be_had(repo, site, tmp_path_factory):
@@ -69,17 +65,6 @@ def test_check_says_so_if_the_confirmed_text_is_not_to_be_had(repo, site, tmp_pa
     other.workspace.note.new("gotcha", "f", anchor="f", text="Gives 1.")
     repo.copy_from(other.root).replace("a.py", "1", "2")
     assert "as it was confirmed, so its change cannot be shown" in site.get("/check").text
-
-
-def test_a_duplicate_id_and_a_broken_link_each_have_their_own_fix(repo, site):
-    [(path, text)] = note("gotcha-a", "It is so.").items()
-    repo.write({path: text}).workspace.confirm("gotcha-a")
-    repo.write({path.replace("gotcha-a", "copy"): text} | note("gotcha-b", "## Relations\n- depends_on: service-gone"))
-    repo.workspace.confirm("gotcha-b")
-    page = site.get("/check")
-    assert "Two notes have one id" in page.text and "A link leads nowhere" in page.text and "It is so." not in page.text
-    [unlink] = page.commands
-    assert repo.run(*unlink[1:]).returncode == 0 and "A link leads nowhere" not in site.get("/check").text
 
 
 def test_every_problem_in_the_manual_has_a_remedy():

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from repository import note
 
@@ -140,6 +138,7 @@ def test_repository_text_stays_text(repo, site):
         assert all(link.startswith(("/", "#")) for link in page.links)
 
 
+@pytest.mark.slow
 def test_every_link_leads_to_a_page_whatever_the_workspace_holds(repo, site):
     repo.write({"a.py": "def old():\n    return 1 + 2 + 3\n", "empty.py": "", "end ": "x", "logo.png": b"\x89PNG\0"})
     repo.write({"d/é.txt": "née\r\n".encode("utf-16"), ".knowledge/entities/broken.md": "---\nid: [\n"}).commit()
@@ -199,55 +198,12 @@ def test_highlighting_keeps_each_line_whatever_its_end(end):
     assert [line.striptags() for line in lines] == ["", 'x = """a', "b\\x0c", '"""', "", "y"]
 
 
-def test_an_added_and_a_deleted_function_are_shown_and_each_link_leads_to_its_code(tax, site):
-    tax.replace("src/tax.py", "def take_home(income):\n    return income - income_tax(income)", "class Slip:\n    pass")
-    page = site.get("/diff")
-    assert "-    return income - income_tax(income)" in page.text and "+class Slip:" in page.text
-    assert [each["data-number"] for each in page.having("data-number")] == ["22", "23", "22", "23"]
-    texts = [site.get(each["href"]).text for each in page.having("data-item")]
-    assert any("def take_home" in text and "as it was at" in text for text in texts)
-    assert any("class Slip" in text for text in texts)
-
-
-def test_a_diff_tells_a_move_and_a_typo(repo, site):
-    repo.write({"a.py": "def f(): pass\ndef g(): pass\n", "b.py": "def h():\n    pass\n"}).commit()
-    repo.write({"a.py": "def g(): pass\ndef f(): pass\n", "b.py": "def h(:\n    pass\n"})
-    text = site.get("/diff").text
-    assert "from line 2 to line 1" in text and "does not parse: syntax error at line 1" in text
-    assert "deleted" not in text and "does not parse: syntax error at line 1" in site.get("/review").text
-
-
-@pytest.mark.parametrize("page", ["/diff?for=f", "/read?id=f", "/refs?id=f&rel=contains"])
-def test_choosing_among_namesakes_answers_the_question(repo, site, page):
-    repo.write({"a.py": "def f(): pass\n", "b.py": "def f(): pass\n"}).commit()
-    choices = [each["href"] for each in site.get(page).having("data-item")]
-    assert [site.get(each).status for each in choices] == [200, 200]
-
-
-def test_a_folder_lists_all_that_it_holds_or_leads_to_the_rest(repo, site):
-    repo.write({f"apps/app{n}/a.txt": "x" for n in range(214)} | {f"many/{n}.txt": "" for n in range(1001)})
-    assert len([link for link in site.get("/outline?id=apps/").links if link.startswith("/outline?id=apps/app")]) == 214
-    assert "Show 1 more name" in site.get("/outline?id=many/").text
-    assert len(site.get("/outline?id=many/&all=1").having("data-name")) == 1001
-
-
-def test_a_narrowed_graph_counts_what_it_shows_and_tells_namesakes_apart(repo, site):
-    caller = "from core import A\ndef get(): A().settle()\n"
-    repo.write({"core.py": "class A:\n    def settle(self): pass\n", "x/maybe.py": "def maybe(a): a.settle()\n"})
-    repo.write({"x/one/views.py": caller, "x/two/views.py": caller, "y/views.py": caller})
-    counts = {"": 4, "&in_under=x/": 3, "&certain=1": 3, "&in_under=x/&certain=1": 2}
-    for filters, count in counts.items():
-        page = site.get(f"/refs?id=A.settle&rel=calls{filters}")
-        assert f"calls {count}" in page.text and len(page.having("data-way")) == count
-    assert "one/views.py::get" in page.text and "two/views.py::get" in page.text and "show 1 guessed" in page.text
-
-
 def test_grep_leads_to_each_line_and_keeps_its_form_after_a_bad_pattern(tax, site):
     assert (
         "/read?id=src/tax.py::round_cents#L19"
         in site.get("/grep?pattern=QUANTIZE(&fixed-strings=1&ignore-case=1").links
     )
-    assert {"tag": "input", "name": "pattern", "value": "quantize("} in site.get("/grep?pattern=quantize(").elements
+    assert "quantize(</textarea>" in site.get("/grep?pattern=quantize(").body
 
 
 def test_a_block_says_why_it_is_as_it_is(tax, site):
@@ -269,28 +225,6 @@ def test_the_map_shows_valid_and_stale_notes_and_busy_code_without_one(repo, sit
             ("app/moved.py: has a stale note", "cell stale"),
             ("app/hub.py: busy, with no note", "cell bare"),
             ("app/kept.py: has valid notes", "cell valid"),
-            ("app/quiet.py: no note", "cell none"),
+            ("app/quiet.py: no note of its own", "cell none"),
         ]
         assert "3 files use hub" in page.text
-
-
-def test_a_save_in_a_drafts_folder_is_a_draft(tax, site):
-    for writer in ("idle", "ann.b c"):
-        folder = Path(kenning.Workspace(tax.root, writer=writer).draft.path().path)
-    (folder / "src" / "vat.py").write_text("RATE = 20\n")
-    assert "+RATE = 20" in site.get("/draft/diff").text and tax.workspace.draft.writers() == ("ann.b c",)
-
-
-@pytest.mark.parametrize(
-    ("edit", "choice", "kept"),
-    [(("b = 2", "b = 3"), 0, "b = 9"), (("b = 2", "b = 3"), 1, "b = 3"), (("a = 1", "a = 0"), 0, "a = 0")],
-)
-def test_the_commands_on_a_stale_drafts_page_settle_it(repo, site, edit, choice, kept):
-    text = "def f():\n    a = 1\n    x()\n    y()\n    b = 2\n"
-    drafted = kenning.Workspace(repo.write({"a.py": text}).root, writer="-w")
-    drafted.draft.write("f", text.replace("b = 2", "b = 9"))
-    repo.replace("a.py", *edit)
-    page = site.get("/draft/diff")
-    assert ("<<<<<<<" in page.text) == (edit[0] == "b = 2")
-    assert repo.run(*page.commands[choice][1:]).returncode == 0
-    assert kept in drafted.read("f").items[0].text and not any(each.stale for each in drafted.draft.list().items)

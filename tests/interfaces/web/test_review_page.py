@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from repository import note
 
 import kenning
 
@@ -39,6 +40,15 @@ def test_a_note_stands_beside_deleted_code_and_beside_a_line_that_it_forbids(not
     assert "Line 10 breaks this note's rule" in page.text
 
 
+def test_many_notes_on_a_folder_are_folded_but_for_one_that_the_change_breaks(tax, site):
+    for name in ("a", "b", "c"):
+        tax.write(note(f"constraint-{name}", "It is so.", anchors="[src/]"))
+    tax.write(note("constraint-exact", "No floats.", anchors="[src/]", forbid="float")).commit()
+    tax.replace("src/tax.py", "Decimal(0)", "float(0)")
+    shown, _, folded = site.get("/review").body.partition("3 notes on the whole file or folder")
+    assert "No floats." in shown and "It is so." not in shown and folded.count("It is so.") == 3
+
+
 def test_users_companions_and_tests_follow_the_diff(tax, site):
     tax.replace("src/tax.py", "def income_tax(income):", "def income_tax(income, year):")
     page = site.get("/review")
@@ -57,9 +67,10 @@ def test_a_branch_what_is_staged_and_a_draft_each_have_their_review(noted, site)
         return set(re.findall(r'<summary data-item>\s*<span class="id">([^<]+)', site.get(page).body))
 
     assert files("/review?staged=1") == {"staged.py"} and files("/review") == {"staged.py", "saved.py"}
+    assert "/review?rev=main" in site.get("/review").links
     assert files("/review?rev=main") == {"branch.py", "staged.py", "saved.py"}
     drafted = site.get("/review?writer=ann")
-    assert beside(drafted) == {"gotcha-rounding": {19}} and "/read?id=src/tax.py&writer=ann" in drafted.links
+    assert beside(drafted) == {"gotcha-rounding": {19}} and "/read?id=src/tax.py&writer=ann#L19" in drafted.links
     assert not [words for words in drafted.commands if "confirm" in words]
 
 
@@ -71,3 +82,4 @@ def test_every_kind_of_file_is_accounted_for_and_a_long_diff_leads_to_its_rest(t
     assert all(each in page.text for each in ("Moved from docs/tax.md", "left out: binary", "Show 50 more lines"))
     [old] = [link for link in page.links if "pytest.ini" in link]
     assert "[pytest]" in site.get(old).text and "+line 499\n" in site.get("/review?all=1").text
+    assert "/review?all=1#file-3" in page.links

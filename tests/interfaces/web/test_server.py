@@ -60,7 +60,7 @@ def test_another_site_may_link_to_a_page_but_not_load_it(site):
     assert [status(each) for each in ("document", "script", "iframe", "empty")] == [200, 403, 403, 403]
 
 
-def test_only_get_is_served_but_for_the_packets_form(site):
+def test_only_get_is_served_but_for_the_forms_that_take_text(site):
     assert {site.get("/", method).status for method in ("POST", "PUT", "DELETE")} == {501}
 
 
@@ -99,7 +99,7 @@ def test_each_link_to_a_page_passes_the_secret_on_and_nothing_else_does(tax, sit
     links = re.findall('href="([^"]*)"', page.sent)
     own = [link for link in links if link.startswith("/") and not link.startswith("/static/")]
     assert "http://127.0.0.1:9/" in links and all(site.secret.value in link.partition("#")[0] for link in own)
-    assert page.sent.count(site.secret.value) == len(own) + 2, "the search form has it twice"
+    assert page.sent.count(site.secret.value) == len(own) + 1, "the search form has it too"
 
 
 def test_the_secret_outlasts_a_restart_and_only_its_user_can_read_it(repo, site):

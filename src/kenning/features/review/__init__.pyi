@@ -3,3 +3,4 @@ from .companions import Companion as Companion
 from .explaining import Explanation as Explanation, why as why
 from .knowledge import CitedNote as CitedNote, Mention as Mention
 from .reviewing import Review as Review, Suspect as Suspect, review as review
+from .trunks import trunk as trunk

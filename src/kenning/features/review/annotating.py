@@ -151,16 +151,21 @@ class _Annotator:
             done, room = hunk[-1].old + 1, room and room - len(hunk)
 
     def _divided(self, file: FileChange, hunk: Hunk) -> Iterator[Passage]:
-        """A new passage starts at each change that falls under other notes than the one before it."""
-        start, inside, notes = 0, "", tuple[str, ...]()
+        """A new passage starts at each change that falls under other notes than the one before it.
+
+        A line that came stays with the one that it replaces.
+        """
+        start, inside, notes, before = 0, "", tuple[str, ...](), tuple[str, ...]()
         for at, line in enumerate(hunk):
             if line.mark != SAME and line.text.strip():
                 around = _around(file.old if line.mark == WENT else file.new, line.number)
                 here = self._on(file.path, around, line)
-                if inside and here != notes:
-                    yield Passage(hunk[start:at], notes, inside=inside)
-                    start, inside = at, ""
-                inside, notes = inside or next(iter(around), file.path), here
+                if inside and here != before and (hunk[at - 1].mark, line.mark) != (WENT, CAME):
+                    stop = _lead_in(hunk, at)
+                    yield Passage(hunk[start:stop], notes, inside=inside)
+                    start, inside, notes = stop, "", ()
+                inside, before = inside or next(iter(around), file.path), here
+                notes = tuple(dict.fromkeys((*notes, *here)))
         yield Passage(hunk[start:], notes, inside=inside)
 
     def _on(self, path: str, blocks: Sequence[str], line: DiffLine) -> tuple[str, ...]:
@@ -178,6 +183,13 @@ class _Annotator:
 
     def _live(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in dict.fromkeys(names) if not self._verdicts.withdrawal(self._library.notes[name]))
+
+
+def _lead_in(hunk: Hunk, at: int) -> int:
+    """Where the unchanged lines that lead up to a change begin, with no blank one among them."""
+    while hunk[at - 1].mark == SAME and hunk[at - 1].text.strip():
+        at -= 1
+    return at
 
 
 def _around(file: ParsedFile, line: int) -> list[str]:

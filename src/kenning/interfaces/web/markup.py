@@ -1,11 +1,13 @@
-"""The templates' filters that give plain text, which the templates escape."""
+"""The templates' small filters. What they give as plain text, the templates escape."""
 
 import re
 import shlex
 
+from markupsafe import Markup
+
 from kenning.interfaces.text import counted as plainly_counted
 from kenning.model.ids import folders, split_id
-from kenning.text.controls import one_line
+from kenning.text.controls import one_line, spelt_out
 
 _GIST = 500
 """A note's first paragraphs are shown until they have so many characters."""
@@ -21,6 +23,17 @@ def command(name: str, /, *arguments: str, **flags: str) -> str:
     is_dashed = any(each.startswith("-") for each in arguments)
     words = [*options, "--", *arguments] if is_dashed else [*arguments, *options]
     return one_line(f"kenning {name} {shlex.join(words)}".rstrip())
+
+
+def breakable(id: str) -> Markup:
+    """An id that wraps between its parts, and cannot disguise itself."""
+    return Markup("<wbr>").join(re.split(r"(?<=/)(?=.)|(?=::|#)", one_line(id)))
+
+
+def with_code(message: str) -> Markup:
+    """A message in which each pair of backticks marks code."""
+    pieces = re.split(r"`([^`\n]+)`", spelt_out(message))
+    return Markup().join(Markup("<code>{}</code>").format(text) if at % 2 else text for at, text in enumerate(pieces))
 
 
 def gist(body: str) -> str:

@@ -46,8 +46,8 @@ class GraphSide:
 class Neighbourhood:
     """The edges that come `in` and go `out`, as a request narrows them."""
 
-    def __init__(self, ways: Mapping[str, Group], request: PageRequest) -> None:
-        self._ways, self._request = ways, request
+    def __init__(self, centre: str, ways: Mapping[str, Group], request: PageRequest) -> None:
+        self._centre, self._ways, self._request = centre, ways, request
         self.has_edges = any(ways.values())
 
     def relations(self) -> list[tuple[str, int]]:
@@ -61,7 +61,10 @@ class Neighbourhood:
 
     def sides(self) -> list[GraphSide]:
         """Each group leads to the same graph with only that group on its side."""
-        return [self._side(way) for way in self._ways]
+        groups = {way: self._groups(way) for way in self._ways}
+        alone = {group[0].id for side in groups.values() for group in side[:MAX_NODES] if _size(group) == 1}
+        labels = distinct_labels(sorted({self._centre, *alone}))
+        return [self._side(way, groups[way], labels) for way in self._ways]
 
     def _kept(self, way: str, relation: str, only_certain: str) -> Group:
         under = self._request.text(f"{way}_under")
@@ -73,11 +76,14 @@ class Neighbourhood:
             and (not under or under in _places(edge))
         ]
 
-    def _side(self, way: str) -> GraphSide:
+    def _groups(self, way: str) -> list[Group]:
+        request = self._request
+        kept = self._kept(way, request.text("rel"), request.text("certain"))
+        return _grouped(kept)[request.number(f"{way}_skip", 0) :]
+
+    def _side(self, way: str, groups: Sequence[Group], labels: Mapping[str, str]) -> GraphSide:
         request, skip = self._request, self._request.number(f"{way}_skip", 0)
-        groups = _grouped(self._kept(way, request.text("rel"), request.text("certain")))[skip:]
         shown = groups if len(groups) <= MAX_NODES else groups[: MAX_NODES - 1]
-        labels = distinct_labels([group[0].id for group in shown if _size(group) == 1])
         nodes = [_node(group, way, request, labels) for group in shown]
         if rest := [edge for group in groups[len(shown) :] for edge in group]:
             onward = request.but(**{f"{way}_skip": skip + len(shown)})

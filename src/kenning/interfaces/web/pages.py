@@ -35,7 +35,7 @@ def _overview(workspace: Workspace, request: PageRequest) -> WebPage:
 def _review(workspace: Workspace, request: PageRequest) -> WebPage:
     rev, staged = request.text("rev") or None, bool(request.text("staged"))
     review, diff = viewing.annotated_review(workspace, rev, staged, request.limit(15))
-    return WebPage("review", review=review, diff=diff)
+    return WebPage("review", review=review, diff=diff, trunk=viewing.trunk(workspace))
 
 
 def _folder(workspace: Workspace, request: PageRequest) -> WebPage:
@@ -72,6 +72,7 @@ def _block(workspace: Workspace, request: PageRequest) -> WebPage:
     return WebPage(
         "block",
         block=block,
+        problem=viewing.parse_problem(workspace, block.path),
         notes=notes,
         documents=viewing.documents(workspace, [block.id, *(note.id for note in notes.items)]),
         outline=workspace.outline(block.id, limit=None).items[1:],
@@ -98,7 +99,7 @@ def _change(workspace: Workspace, request: PageRequest) -> WebPage:
 def _graph(workspace: Workspace, request: PageRequest) -> WebPage:
     block = _named(workspace, request.text("id"), 1)
     ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
-    graph = Neighbourhood(ways, request)
+    graph = Neighbourhood(block.id, ways, request)
     return WebPage("graph", block=block, graph=graph, sides=graph.sides(), line=request.number("line", 0))
 
 
@@ -170,7 +171,7 @@ def _form(template: str, view: View) -> View:
 PAGES: dict[str, View] = {
     "/": _at_once(_overview),
     "/overview": _at_once(_overview),
-    "/review": _form("review", _review),
+    "/review": _form("review", _at_once(_review)),
     "/outline": _at_once(_folder),
     "/search": _form("search", _search),
     "/grep": _form("grep", _grep),

@@ -16,6 +16,7 @@ from kenning.model.errors import BadRequest
 from kenning.workspace import Workspace
 
 _LOOPBACK = "127.0.0.1"
+_FORMS = ("/context", "/search", "/grep")
 _LONGEST_FORM = 30_000_000
 """In bytes, as a browser encodes it: a log of about ten megabytes."""
 _LONGEST_ADDRESS = 4000
@@ -67,7 +68,10 @@ class _Handler(BaseHTTPRequestHandler):
     server: PageServer
     timeout = _IDLE_SECONDS
     responses = BaseHTTPRequestHandler.responses | {  # type: ignore[operator]
-        HTTPStatus.REQUEST_URI_TOO_LONG: ("Too long", "No address holds so much; paste it into the form at /context")
+        HTTPStatus.REQUEST_URI_TOO_LONG: (
+            "Too long",
+            "No address holds so much; paste it into the form of Search or Packet",
+        )
     }
 
     def handle(self) -> None:
@@ -82,9 +86,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._answer(request)
 
     def do_POST(self) -> None:
-        """Only the packet's form is posted, since a log does not fit in an address. It changes no more than a GET."""
+        """A form that takes text is posted, since a log does not fit in an address. It changes no more than a GET."""
         request, length = PageRequest.parse(self.path), self.headers.get("Content-Length", "")
-        if request.page != "/context":
+        if request.page not in _FORMS:
             self.send_error(HTTPStatus.NOT_IMPLEMENTED, explain="The view only reads")
         elif refusal := self._refusal() or self._lock(request):
             self._send(refusal)

@@ -33,6 +33,7 @@ _TEMPLATES.globals.update(
     address=address, command=markup.command, kinds=list(Kind), of_freshness=OF_FRESHNESS, remedy=remedy
 )
 _TEMPLATES.filters.update(
+    breakable=markup.breakable,
     counted=markup.counted,
     crumbs=markup.crumbs,
     diff_rows=highlighting.diff_rows,
@@ -41,6 +42,7 @@ _TEMPLATES.filters.update(
     label=markup.label,
     short_name=markup.short_name,
     thousands=markup.thousands,
+    with_code=markup.with_code,
 )
 
 

@@ -71,10 +71,20 @@ function press(control) {
   }
 }
 
+// The box in the header has one line, so a text of several is sought at once, as it is.
+function searchPasted({ target, clipboardData }) {
+  const text = clipboardData.getData("text").trim();
+  if (!target.matches("header input") || !text.includes("\n")) return;
+  target.form.addEventListener("formdata", ({ formData }) => formData.set(target.name, text), { once: true });
+  target.form.requestSubmit();
+}
+
 // Each of these two says whether it has used the key.
-function keyInField({ target, key, ctrlKey, metaKey }) {
+function keyInField({ target, key, ctrlKey, metaKey, shiftKey, isComposing }) {
+  if (isComposing) return false;
+  const isSending = ctrlKey || metaKey || (target.matches(".growing") && !shiftKey);
   if (key === "Escape") target.blur();
-  else if (key === "Enter" && (ctrlKey || metaKey) && target.form) target.form.requestSubmit();
+  else if (key === "Enter" && isSending && target.form) target.form.requestSubmit();
   else if (target.dataset.finds && ["Enter", "ArrowDown", "ArrowUp"].includes(key)) steer(target, key);
   else return false;
   return true;
@@ -98,5 +108,6 @@ addEventListener("click", ({ target }) => {
   if (target.matches("[data-copy]")) copy(target);
 });
 addEventListener("input", ({ target }) => target.dataset.finds && find(target));
+addEventListener("paste", searchPasted);
 addEventListener("load", showLine);
 addEventListener("hashchange", showLine);
