@@ -316,7 +316,7 @@ def test_codex_is_sent_more_for_a_model_that_takes_more():
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 @pytest.mark.parametrize("git", [False, True])
 def test_a_server_that_is_started_elsewhere_follows_the_clients_roots(tax, tmp_path, mode, git):
-    other = Repository(tmp_path / "other").write({"a.py": "def second(): pass\n"})
+    other = Repository(tmp_path / "an other").write({"a.py": "def second(): pass\n"})
 
     async def roots(_):
         return types.ListRootsResult(roots=[types.Root(uri=each.root.as_uri()) for each in (tax, other)])

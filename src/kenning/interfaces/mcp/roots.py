@@ -1,10 +1,10 @@
 """The workspaces that a client's roots name."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PurePath
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+from urllib.parse import unquote, urlsplit
 
 from kenning.model.errors import KenningError
 from kenning.workspace import Workspace
@@ -21,5 +21,6 @@ def workspaces_for(start: str, uris: list[str]) -> list[str]:
 def _workspaces(uris: list[str]) -> Iterator[str]:
     for uri in map(urlsplit, uris):
         if uri.scheme == "file" and uri.netloc in ("", "localhost"):
+            path = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(uri.path))  # A Windows path starts with its drive.
             with suppress(KenningError):  # It is on another machine, as when the server runs in a container.
-                yield Workspace(url2pathname(uri.path)).root
+                yield Workspace(path).root
