@@ -23,7 +23,7 @@ MODEL = "http://127.0.0.1:8642"
 OLD, NEW = "ROUND_HALF_EVEN)", '"ROUND_DOWN")'
 LINE = '    return amount.quantize(Decimal("0.01"), '
 PATCH = f"*** Begin Patch\n*** Update File: src/tax.py\n@@\n-{LINE}{OLD}\n+{LINE}{NEW}\n*** End Patch\n"
-FILE = "/work/tax/src/tax.py"
+FILE = "/turn/tax/src/tax.py"
 
 
 def call(name, arguments):
@@ -38,7 +38,7 @@ class Client(NamedTuple):
     variables: dict
     home: dict
     waiting: dict | None = None
-    """What the model does until the server has started, if the client does not wait for that, or not for long."""
+    """What the model does until the server has started, if the client does not wait for that."""
 
     def tool(self, name):
         is_apart = self.prefix.endswith(".")
@@ -56,9 +56,9 @@ CLIENTS = {
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
             "ENABLE_TOOL_SEARCH": "true",
+            "MCP_CONNECT_TIMEOUT_MS": "60000",  # The usual 5 s can be too few on a busy machine.
         },
         {".claude/settings.json": '{"enabledMcpjsonServers": ["kenning"]}'},
-        waiting=call("Bash", {"command": "sleep 1"}),
     ),
     "codex": Client(
         "codex exec --sandbox workspace-write --dangerously-bypass-hook-trust Go.",
@@ -72,7 +72,7 @@ CLIENTS = {
                 check_for_update_on_startup = false
                 analytics.enabled = false
                 model_providers.stand-in = {{name = "stand-in", base_url = "{MODEL}/v1", env_key = "DUMMY_KEY"}}
-                projects."/work/tax".trust_level = "trusted"
+                projects."/turn/tax".trust_level = "trusted"
             """
         },
         waiting=call("exec_command", {"cmd": "sleep 1"}),
@@ -98,7 +98,7 @@ CLIENTS = {
         [call("replace", {"file_path": FILE, "instruction": "Round down.", "old_string": OLD, "new_string": NEW})],
         {"GOOGLE_GEMINI_BASE_URL": MODEL, "GEMINI_API_KEY": "dummy"},
         {
-            ".gemini/trustedFolders.json": '{"/work/tax": "TRUST_FOLDER"}',
+            ".gemini/trustedFolders.json": '{"/turn/tax": "TRUST_FOLDER"}',
             ".gemini/settings.json": json.dumps(
                 {
                     "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -145,10 +145,10 @@ def turn(repo, name, script, has_kenning=True):
     Repository(scratch / "home", git=False).write(client.home)
     node = Path(shutil.which("node")).resolve().parent
     programs = [PROGRAMS, node, *([Path(KENNING).parent] if has_kenning else []), "/usr/bin", "/bin"]
-    variables = {"HOME": "/work/home", "PATH": ":".join(map(str, programs)), "LANG": "C.UTF-8", **client.variables}
+    variables = {"HOME": "/turn/home", "PATH": ":".join(map(str, programs)), "LANG": "C.UTF-8", **client.variables}
     system = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/passwd", "/etc/hosts", "/etc/ssl/certs"]
     walls = ["--unshare-all", "--die-with-parent", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]
-    walls += ["--bind", scratch / "home", "/work/home", "--bind", repo.root, "/work/tax", "--chdir", "/work/tax"]
+    walls += ["--bind", scratch / "home", "/turn/home", "--bind", repo.root, "/turn/tax", "--chdir", "/turn/tax"]
     for folder in (*system, node.parent, INSTALLED, sys.base_prefix, sys.prefix, PROJECT):
         walls += ["--ro-bind-try", folder, folder]
     given = {"command": client.command, "script": script, "ask": client.tool("ask")}
@@ -188,7 +188,8 @@ def test_a_turn_gets_a_whole_answer_the_notes_on_its_edit_and_one_review(project
     first, *_, finishing, last = turn(project, name, [read, *CLIENTS[name].edit])
 
     assert "Use Kenning's tools" in text_of(first)
-    assert all(words in text_of(finishing["tools"]) for words in ("Start here for a bug", "Use before you finish"))
+    tools = text_of((finishing if CLIENTS[name].waiting else first)["tools"])
+    assert all(words in tools for words in ("Start here for a bug", "Use before you finish"))
     assert name == "gemini" or "guilders" in text_of(first)
     heard = text_of(finishing)
     assert [line for line in project.text("rates.txt").splitlines() if line not in heard] == []
