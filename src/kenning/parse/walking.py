@@ -1,7 +1,6 @@
 """The walk that every tree-sitter language shares. A language's walker adds what to do at each type of node."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -121,7 +120,11 @@ def inside_out(node: Node, operand: Callable[[Node], Node | None]) -> list[Node]
 
 def seen_by(entry: OutlineEntry | None, scope: LexicalScope) -> LexicalScope:
     """`scope` with the same names, in which edges start at `entry`."""
-    return replace(scope, owner=entry) if entry else scope
+    if not entry:
+        return scope
+    return LexicalScope(
+        scope.parent, entry, scope.prefix, scope.hidden, scope.implicit, scope.deferred, scope.bindings, scope.ordered
+    )
 
 
 def reach(statement: Node) -> int:

@@ -10,7 +10,6 @@ from kenning.model.blocks import Block
 from kenning.model.scope import Omission
 from kenning.parse.knowledge import RECORDS, place_of
 from kenning.parse.languages import searchable
-from kenning.parse.stored import parse_stored
 from kenning.store.index.layout import FileRows, blocks_from, file_rows
 from kenning.store.index.parses import KeptParse, ParseCache
 from kenning.store.index.postings import Run
@@ -23,7 +22,7 @@ from kenning.text.words import Vocabulary
 from kenning.worktree.symbolic_links import link_target
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Extracted:
     """The results of a batch."""
 
@@ -37,7 +36,7 @@ class Extracted:
     parsed: int = 0
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Extractor:
     """Reads, parses, splits and compresses one batch after another."""
 
@@ -99,6 +98,8 @@ def _link(file: File, target: str | None) -> FileRows:
 def _stored(
     result: Extracted, file: File, content: bytes, details: dict[str, Any]
 ) -> tuple[FileRows, list[Block], str]:
+    from kenning.parse.stored import parse_stored
+
     text = content.decode()
     parsed = parse_stored(file.path, text, details)
     result.parsed += 1

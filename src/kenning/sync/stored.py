@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 
-from kenning.model.provenance import Provenance
 from kenning.model.scope import Omission, Scope
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import STORED
@@ -30,6 +29,8 @@ def stored_changes(reader: Reader, timeline: Timeline, scope: Scope, cut: int | 
 
 
 def _wanted(timeline: Timeline, scope: Scope, cut: int | None) -> Iterator[tuple[str, str, dict[str, object]]]:
+    from kenning.model.provenance import Provenance
+
     for kind in STORED:
         for record in timeline.live(kind.value, up_to=cut):
             # A record from elsewhere could name a file of the work tree, and so pass for one.

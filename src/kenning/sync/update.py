@@ -50,8 +50,7 @@ class Updated:
     linked: int = 0
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(NamedTuple):
     """One update of an index."""
 
     database: Database

@@ -8,7 +8,6 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from kenning.model.errors import StoreError
@@ -45,8 +44,7 @@ class KeptParse(NamedTuple):
         return KeptParse(file.identity, file.path, (zlib.compress(outline.encode()), *(rows.facts or [b""] * 3)))
 
 
-@dataclass(frozen=True)
-class ParseCache:
+class ParseCache(NamedTuple):
     """The latest parses, up to 4 MB or a sixteenth of an index's size, whichever is more."""
 
     path: str
