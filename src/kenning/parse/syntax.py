@@ -1,5 +1,6 @@
 """What the languages that tree-sitter parses have in common."""
 
+import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -17,7 +18,8 @@ from kenning.parse.traversal import outermost, preorder
 @cache
 def loaded(grammar: Grammar) -> tree_sitter.Language:
     """A grammar, which is loaded from its wheel on first use."""
-    return tree_sitter.Language(getattr(import_module(grammar.package), grammar.function)())
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Some wheels give a bare address.
+        return tree_sitter.Language(getattr(import_module(grammar.package), grammar.function)())
 
 
 def syntax_tree(text: str, grammar: Grammar) -> Node:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, RECORDS, place_of
 from kenning.parse.specs.hosts import HOSTS
-from kenning.parse.specs.queried import QUERIED
+from kenning.parse.specs.queried import QUERIED, SQL
 from kenning.parse.specs.spec import SLASHES, Grammar as Grammar, Spec as Spec
 from kenning.parse.specs.walked import WALKED
 
@@ -31,11 +31,11 @@ SPECS = (
     *HOSTS,
 )
 
+ONCE_TEXT = (*QUERIED, *HOSTS)
+"""Confirmations may know the files of these languages as plain text."""
+
 # The languages that have no parser, and so no spec.
-_OTHER_CODE = (
-    *(".pyx", ".kt", ".kts", ".scala", ".fs", ".m", ".mm", ".swift", ".lua", ".pl", ".ex", ".exs"),
-    *(".erl", ".hs", ".ml", ".clj", ".dart", ".zig", ".jl", ".r", ".sh", ".bash", ".sql"),
-)
+_OTHER_CODE = (".pyx", ".fs", ".erl", ".clj", ".dart", ".r")
 _OTHER_PROSE = (".txt", ".adoc", ".org")
 SCHEMA_SUFFIXES = (".proto", ".graphql", ".graphqls", ".gql", ".sql", ".prisma", ".xsd", ".avsc", ".thrift")
 """Of the languages in which all of a file describes data."""
@@ -44,7 +44,7 @@ MINIFIED_NAMES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 
 LOCK_FILES = (".lock", *(name for spec in SPECS for name in spec.lock_files))
 GENERATED_NAMES = (".po", ".pot", *(name for spec in SPECS for name in spec.generated))
-CODE_SUFFIXES = (*_OTHER_CODE, *(suffix for spec in SPECS if spec.family for suffix in spec.suffixes))
+CODE_SUFFIXES = (*_OTHER_CODE, *SQL.suffixes, *(suffix for spec in SPECS if spec.family for suffix in spec.suffixes))
 PROSE_SUFFIXES = (*_OTHER_PROSE, *(suffix for spec in SPECS if spec.is_prose for suffix in spec.suffixes))
 MODULE_SUFFIXES = tuple(spec.suffixes[0] for spec in SPECS if spec.has_dotted_modules)
 """What to add to the path that a dotted name spells, to get a file."""
@@ -56,6 +56,7 @@ def _either(patterns: Iterable[str]) -> str:
 
 
 _BY_SUFFIX = {suffix: spec for spec in SPECS for suffix in spec.suffixes}
+_BY_FILE_NAME = {name: spec for spec in SPECS for name in spec.file_names}
 # A test's data and helpers may be in any language, so every convention holds for every file.
 _TEST_PATH = _either(
     (
@@ -72,7 +73,10 @@ def spec_of(path: str) -> Spec:
     """The language of a file, going by its path."""
     if place := place_of(path):
         return RECORD if place in RECORDS else NOTE if place in NOTES else TEXT
-    return _BY_SUFFIX.get(path[path.rfind(".") :].lower(), TEXT)
+    if spec := _BY_SUFFIX.get(path[path.rfind(".") :].lower()):
+        return spec
+    stem, dot, suffix = path.rpartition("/")[2].partition(".")
+    return TEXT if suffix.endswith("ignore") else _BY_FILE_NAME.get(f"{stem}.*" if dot else stem, TEXT)
 
 
 def is_prose(path: str) -> bool:

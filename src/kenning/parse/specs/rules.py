@@ -20,17 +20,25 @@ class Rules(NamedTuple):
     """The files that a loaded name may be."""
     searches: bool = False
     """Whether those are sought in each folder above, and then anywhere. Otherwise they lie beside the loader."""
+    files_are_modules: bool = False
+    """Whether a name in capitals that nothing explains is that of a file, which need not be loaded."""
+    file_is_self: bool = False
+    """Whether, outside a class, `@self` is the file."""
     module_value: str = ""
     """The symbol that loading a file gives, if it does not give the file's names."""
 
     # Names
     separator: str = "."
-    """What stands between the parts of a qualified name."""
+    """What stands between the parts of a qualified name, if there are such names."""
+    has_addresses: bool = False
+    """Whether a definition's name has several parts, such as its type and its label."""
     quotes: str = "`\"'"
     """What may stand around a name, and is no part of it."""
     folds_case: bool = False
     sees_members: bool = True
     """Whether the code in a class names its members with no receiver."""
+    sees_inherited: bool = False
+    """Whether it also names so those that it inherits."""
     hoists: bool = False
     """Whether a local name holds for all of its scope, and not only after its declaration."""
     lambda_parameter: str = ""
@@ -53,3 +61,9 @@ class Rules(NamedTuple):
     element_methods: tuple[str, ...] = ()
     collection_methods: tuple[str, ...] = ()
     """These two are as in `Language`."""
+
+    # The rest
+    has_dialects: bool = False
+    """Whether so much valid code is beyond its grammar, for dialects or macros, that an error there says nothing."""
+    tests_programs: bool = False
+    """Whether its tests often run programs, which may be in any language."""

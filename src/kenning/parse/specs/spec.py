@@ -26,6 +26,8 @@ class Spec(NamedTuple):
     given_by: str = ""
     """For a template with a language of its own, the family of the code that gives it its values."""
     is_prose: bool = False
+    file_names: tuple[str, ...] = ()
+    """Those of its files that have no such suffix. `Name.*` stands for any suffix that is no language's."""
     kin: tuple[str, ...] = ()
     """The suffixes of files that can call it, and that no parser reads."""
 

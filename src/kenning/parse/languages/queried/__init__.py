@@ -12,10 +12,10 @@ from tree_sitter import Node
 from kenning.model.blocks import Block
 from kenning.parse import chains
 from kenning.parse.chains import Chain
-from kenning.parse.chunks import chunked
+from kenning.parse.chunks import CHUNK_SIZE, chunks
 from kenning.parse.facts import Parsed
 from kenning.parse.language import Repository, nameless
-from kenning.parse.languages.queried.imports import folder_key
+from kenning.parse.languages.queried.imports import folder_key, guess_key
 from kenning.parse.languages.queried.roles import Marked, Role
 from kenning.parse.languages.queried.walker import QueriedWalker
 from kenning.parse.paths import beside, folders_to_root, joined
@@ -23,9 +23,13 @@ from kenning.parse.specs import Spec
 from kenning.parse.specs.rules import Rules
 from kenning.parse.syntax import flatten, nodes_within, source
 from kenning.parse.tree_language import TreeLanguage
+from kenning.text.lines import gaps
 
-_TEXT = re.compile("string|template|heredoc|quoted|sigil|char")
+_TEXT = re.compile("string|template(?!_body)|heredoc|quoted|sigil|char")
 """Matches the types of node in which spaces mean something."""
+_MAX_GUESSES = 3
+_LONGEST_REST = 2 * CHUNK_SIZE
+"""More than a licence and a list of imports take."""
 _LAYOUT = frozenset({"", ",", ";", "\\"})
 
 
@@ -47,15 +51,20 @@ class Queried(TreeLanguage):
         return QueriedWalker(path, text, self.spec)
 
     def parse(self, path: str, text: str) -> Parsed:
-        """A file that defines nothing, as many scripts do, is cut into chunks."""
+        """A file that defines nothing, as many scripts do, is cut into chunks. So is a long stretch of such code."""
         parsed = super().parse(path, text)
-        return parsed if len(parsed.blocks) > 1 else replace(parsed, blocks=chunked(path, text).blocks)
+        file, *defined = parsed.blocks
+        rest = gaps([(block.begin, block.stop) for block in defined if block.parent == path], len(text))
+        cut = chunks(path, text, [(begin, stop) for begin, stop in rest if not defined or stop - begin > _LONGEST_REST])
+        blocks = [file, *sorted([*defined, *cut], key=lambda block: block.begin)]
+        return replace(parsed, blocks=blocks, problem=None if self.rules.has_dialects else parsed.problem)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         if self.rules.package_is_folder:
             is_local = specifier.startswith(".")
             return chains.space(folder_key(self.rules.space, beside(path, specifier))) if is_local else chains.FOREIGN
-        spelt = specifier.replace(".", "/") if self.rules.module_value else specifier
+        spelt = specifier.replace("." if self.rules.module_value else "\\", "/")
+        spelt = spelt[:1].lower() + spelt[1:] if self.rules.files_are_modules else spelt
         names = [each.format(spelt.lstrip("/")) for each in self.rules.paths]
         found = next(filter(repository.exists, self._candidates(names, path, repository)), None)
         return chains.file(found) if found and not found.endswith("/") else chains.FOREIGN
@@ -69,7 +78,10 @@ class Queried(TreeLanguage):
 
     def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:
         if self.rules.guesses:
-            return chains.member(chains.space(self.rules.space) + chains.MAYBE, name)
+            key = guess_key(self.rules.space, name)
+            return chains.by_name(chains.space(key)) if 0 < len(repository.exported(key)) <= _MAX_GUESSES else None
+        if self.rules.files_are_modules:
+            return chains.module(name) if name[0].isupper() else None
         may_be_package = self.rules.has_packages and name.isidentifier() and name.islower()
         return chains.member(chains.space(self.rules.space), name) if may_be_package else None
 
@@ -103,6 +115,8 @@ def _expand(marks: dict[int, Marked], node: Node) -> list[Node | str]:
         return []
     if node.is_named and _TEXT.search(node.type):
         return [source(node)]
+    if node.type.startswith("keyword_"):  # Its case is a matter of style.
+        return [node.type]
     data, parts, at = node.text or b"", list[Node | str](), 0
     for child in (*node.children, None):
         gap = data[at : child.start_byte - node.start_byte if child else None].decode("utf-8", "replace")

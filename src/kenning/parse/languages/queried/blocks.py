@@ -14,12 +14,14 @@ class QueriedBlocks:
 
     def __init__(self, outline: OutlineBuilder, text: str, marks: dict[int, Marked]) -> None:
         self.nodes: dict[OutlineEntry, list[Node]] = {}
-        self._outline = outline
+        self.preambles: dict[int, OutlineEntry] = {}
+        """By the id of its node, the block that has taken each."""
+        self._outline, self._marks = outline, marks
         lines = text.encode().split(b"\n")
         self._above = {
             lines_of(mark.node)[1]: mark
             for mark in marks.values()
-            if mark.role in (Role.COMMENT, Role.PREAMBLE) and _stands_alone(mark.node, lines)
+            if mark.role in (Role.COMMENT, Role.PREAMBLE) and not mark.has("inner") and _stands_alone(mark, lines)
         }
         """What may belong to a definition below it, by its last line."""
 
@@ -33,6 +35,9 @@ class QueriedBlocks:
             first, last = line_of(above.node), entry.start - 1
             if above.role is Role.PREAMBLE:
                 nodes.insert(0, above.node)
+                self.preambles[above.node.id] = entry
+                if above.has("signature"):
+                    entry.signature, entry.header = source(above.node), (first, last)
             elif not entry.doc or entry.doc[0] == entry.start:
                 entry.doc = first, entry.doc[1] if entry.doc else last
             entry.start = first
@@ -45,14 +50,18 @@ class QueriedBlocks:
         self.nodes[entry].append(node)
 
     def span(self, mark: Marked) -> list[Node]:
-        """A definition's node. If it `@is.open`, all that follows up to the next of its type is part of it."""
-        nodes, following = [mark.node], mark.node.next_named_sibling if mark.has("open") else None
-        while following and following.type != mark.node.type:
+        """A definition's node, and those after it that a grammar does not put inside it."""
+        nodes, until = [mark.node], mark.settings.get("until")
+        following = mark.node.next_named_sibling if until or mark.has("open") else None
+        while following and self._role(following) is not mark.role and source(nodes[-1]) != until:
             nodes.append(following)
             following = following.next_named_sibling
-        while following and len(nodes) > 1 and "comment" in nodes[-1].type:
+        while len(nodes) > 1 and self._role(nodes[-1]) is Role.COMMENT:
             nodes.pop()
         return nodes
+
+    def _role(self, node: Node) -> Role | None:
+        return self._marks[node.id].role if node.id in self._marks else None
 
     def _sign(self, entry: OutlineEntry, mark: Marked) -> None:
         """A signature starts on the line of the name, and so leaves out the annotations above."""
@@ -76,7 +85,8 @@ def _last_line(node: Node) -> int:
     return line_of(node) + source(node).rstrip().count("\n")
 
 
-def _stands_alone(node: Node, lines: list[bytes]) -> bool:
-    (first, column), (last, stop) = node.start_point, node.end_point
+def _stands_alone(mark: Marked, lines: list[bytes]) -> bool:
+    (first, column), (last, stop) = mark.node.start_point, mark.node.end_point
     is_shebang = first == 0 and lines[0].startswith(b"#!")
-    return not is_shebang and not lines[first][:column].strip() and not (stop and lines[last][stop:].strip())
+    is_followed = mark.role is Role.COMMENT and stop and lines[last][stop:].strip()
+    return not (is_shebang or is_followed or lines[first][:column].strip())

@@ -1,5 +1,6 @@
 """Turns the expressions that a query marks into chains."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
@@ -38,8 +39,7 @@ class QueriedExpressions(TreeWalker):
         """The chain of each node that has been read, so that none is read twice."""
         self.handlers: dict[Role, Callable[[Marked, LexicalScope], object]] = {
             **dict.fromkeys(_EXPRESSIONS, lambda mark, scope: self.use(mark.node, scope)),
-            **dict.fromkeys((Role.SKIP, Role.COMMENT, Role.LABEL), lambda mark, scope: None),
-            Role.PREAMBLE: self.visit_rest,
+            **dict.fromkeys((Role.SKIP, Role.LABEL), lambda mark, scope: None),
         }
         self.package = self.rules.space
         """The key of the space in which the file's names are exported."""
@@ -77,17 +77,31 @@ class QueriedExpressions(TreeWalker):
         self.read.setdefault(node.id, chains.UNKNOWN)
         return " ".join(source(node).strip(self.rules.quotes).split())
 
-    def words(self, mark: Marked, part: str = "name") -> list[str]:
-        """The segments of the qualified name in a part, or else in the node itself, less any type arguments."""
-        leaves = [each for each in operands(mark.node) if not each.named_child_count] or [mark.node]
-        written = (self.word(each) for each in mark.parts.get(part) or leaves)
-        return [segment.strip() for each in written for segment in each.split(self.rules.separator)]
+    def name(self, mark: Marked, part: str = "name") -> str:
+        """The name in a part, or else in the node itself."""
+        return self._spelt(mark, mark.parts.get(part, [mark.node]), mark.settings.get("joint") or "")
 
-    def symbol(self, name: str, is_called: bool = False) -> str:
+    def words(self, mark: Marked, part: str = "name") -> list[str]:
+        """The segments of a qualified name, less any type arguments."""
+        if not (separator := self.rules.separator):
+            return [self.name(mark, part)]
+        leaves = [each for each in operands(mark.node) if not each.named_child_count] or [mark.node]
+        return [each.strip() for each in self._spelt(mark, mark.parts.get(part, leaves), separator).split(separator)]
+
+    def _spelt(self, mark: Marked, nodes: list[Node], joint: str) -> str:
+        written = joint.join(map(self.word, nodes))
+        if pattern := mark.settings.get("pick"):
+            picked = re.search(pattern, written)
+            written = picked[1] if picked else ""
+        return (mark.settings.get("as") or "{}").format(written) if written else ""
+
+    def symbol(self, name: str, is_called: bool = False, mark: Marked | None = None) -> str:
         """The symbol of a name. One in capitals may be a class, which is called as a function is."""
         name = name.lower() if self.rules.folds_case else name
-        if not name or name[0] in _RESERVED or "." in name:
+        if not name or name[0] in _RESERVED or ("." in name and not self.rules.has_addresses):
             name = "'" + name.replace(".", "\N{MIDDLE DOT}")
+        if tag := mark and mark.settings.get("tag"):
+            return chains.tagged(name, tag)
         is_tagged = is_called and self.rules.tags_methods and not name[0].isupper() and name != self.rules.constructor
         return method(name) if is_tagged else name
 
@@ -136,13 +150,12 @@ class QueriedExpressions(TreeWalker):
         match mark.role:
             case Role.REFERENCE:
                 *owners, name = self.words(mark)
-                last = self.symbol((mark.settings.get("prefix") or "") + name, is_called)
+                last = self.symbol(name, is_called, mark)
                 if owners and self.rules.has_modules:
                     return chains.member(self.absolute(owners), last)
                 return chains.MEMBER.join((*map(self.symbol, owners), last))
             case Role.MEMBER:
-                name = "".join(map(self.word, mark.parts["name"]))
-                return chains.member(operand, self.symbol(name, is_called))
+                return chains.member(operand, self.symbol(self.name(mark), is_called, mark))
             case Role.CALL:
                 return self._callee(mark, operand) + self._call(mark)
             case Role.MODULE:
@@ -158,7 +171,7 @@ class QueriedExpressions(TreeWalker):
         """A call may have the name of its function or method as a part of its own."""
         if "name" not in mark.parts:
             return operand
-        name = self.symbol("".join(map(self.word, mark.parts["name"])), is_called=True)
+        name = self.symbol(self.name(mark), True, mark)
         return chains.member(operand, name) if "value" in mark.parts else name
 
     def _call(self, mark: Marked) -> Chain:
@@ -170,7 +183,9 @@ class QueriedExpressions(TreeWalker):
         return chains.call(len(given) + len(trailing), labels)
 
     def _load(self, mark: Marked, scope: LexicalScope) -> Chain:
-        module = chains.module(self.word(mark.parts["path"][0]))
+        if not (path := self.name(mark, "path")):
+            return chains.UNKNOWN
+        module = chains.module(path)
         self.names.refer(scope, module, line_of(mark.node), mark.node.start_byte, "imports", self.outline.file)
         if mark.has("wildcard"):
             self.names.file.bind(chains.WILDCARD, Binding(module, self.names.file))

@@ -13,10 +13,18 @@ from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.specs import Spec
 from kenning.parse.syntax import line_of, lines_of
 
+_ITS_FILE = "/"
+"""After the key of a module, that of the file which declares it."""
+
 
 def folder_key(space: str, folder: str) -> str:
     """The key of the package that a folder is. It has no dot, so no member's key can be the same."""
     return f"{space}{folder.replace('.', '/')}/"
+
+
+def guess_key(space: str, symbol: str) -> str:
+    """The key of all that a name may mean."""
+    return f"{space}?{symbol}"
 
 
 class QueriedImports(QueriedExpressions):
@@ -39,25 +47,32 @@ class QueriedImports(QueriedExpressions):
 
     def publish(self, symbol: str, chain: Chain, is_function: bool = False) -> None:
         """Export a top-level name. A list of exports speaks for functions, and a type there stands for much."""
-        if self.rules.space and not (self._lists_exports and is_function):
-            spaces = (self.package, self.rules.space) if self.rules.guesses else (self.package,)
-            for space in dict.fromkeys(spaces):
-                self.names.export(f"{space}.{symbol}", Binding(chain, self.names.file))
+        if (self.rules.has_packages or self._segments) and not (self._lists_exports and is_function):
+            self.names.export(f"{self.package}.{symbol}", Binding(chain, self.names.file))
+        self.suggest(symbol, chain)
+
+    def suggest(self, symbol: str, chain: Chain) -> None:
+        """Let any file guess that a name means this."""
+        if self.rules.guesses:
+            self.names.export(guess_key(self.rules.space, symbol), Binding(chain, self.names.file))
 
     def _see(self, chain: Chain) -> None:
         self.names.file.bind(chains.WILDCARD, Binding(chain, self.names.file))
 
     def _package(self, mark: Marked, scope: LexicalScope) -> None:
         """A second clause names a package inside the first."""
-        self._segments += self.words(mark)
+        self._segments = [*(self._segments if self.rules.has_packages else ()), *self.words(mark)]
         self.package = self.key(self._segments)
+        if self.rules.has_modules:
+            key = self.package if mark.has("whole") else self.package + _ITS_FILE
+            self.names.export(key, Binding(chains.file(self.outline.path), self.names.file))
         if self.rules.has_packages:
             seen = Binding(chains.space(self.package), self.names.file)
             self.names.file.bindings.setdefault(chains.WILDCARD, []).insert(0, seen)
         self.visit_rest(mark, scope)
 
     def _export(self, mark: Marked, scope: LexicalScope) -> None:
-        symbol = self.symbol(self.word(mark.node))
+        symbol = self.symbol(self.name(mark))
         self.publish(symbol, symbol)
 
     def _import(self, mark: Marked, scope: LexicalScope) -> None:
@@ -70,14 +85,18 @@ class QueriedImports(QueriedExpressions):
             self.aliases[renamed or full[-1]] = segments = full
             self._note(mark, renamed or full[-1], chains.space(self.key(full)), scope)
             written = ""
+        elif self.rules.has_modules:
+            self._note(mark, "", self.absolute(segments), scope)
+        if self.rules.has_modules:
+            self._note(mark, "", chains.space(self.key(segments) + _ITS_FILE), scope)
         if mark.has("wildcard"):
             self._see(holder or self.absolute(segments))
             self._note(mark, "", holder or self.absolute(segments), scope)
-        elif written or not self.rules.has_modules:
-            *owners, last = [*segments, written] if written else segments
-            self._take(mark, holder or self.absolute(owners), last, renamed or last, scope)
-        else:
-            self._note(mark, "", chains.space(self.key(segments)), scope)
+        elif written:
+            for each in written.split():
+                self._take(mark, holder or self.absolute(segments), each, renamed or each, scope)
+        elif segments and not self.rules.has_modules:
+            self._take(mark, self.absolute(segments[:-1]), segments[-1], renamed or segments[-1], scope)
 
     def _take(self, mark: Marked, holder: Chain, name: str, known_as: str, scope: LexicalScope) -> None:
         """Import every meaning of a name."""

@@ -2,6 +2,10 @@
 
 Each pattern gives one node a role, by a capture of that name. Its other captures are that node's parts, or flags if
 they start with `is.`. The first pattern that gives a node a role decides it, and later ones may add parts.
+
+A pattern may `#set!` how its name is spelt: `joint` stands between the nodes of a name that has several, `pick` is a
+regular expression whose group is the name, and `as` is a template for it, such as `var.{}`. A `tag` keeps the name
+apart from its other meanings.
 """
 
 from dataclasses import dataclass, field
@@ -18,8 +22,10 @@ from kenning.parse.syntax import compiled
 class Role(StrEnum):
     """What a node is. Most take a `@name`, and a definition's signature ends where its `@body` starts."""
 
-    # Definitions. Inside a function they are local names.
+    # Definitions. Inside a function they are local names. One that `@is.private` is hidden from other files, one that
+    # `@is.global` is the file's wherever it lies, and one that `@is.field` cannot be named without a receiver.
     CLASS = auto()
+    """If it `@is.open` it runs on to the next class, and it may `#set!` another `kind` of block."""
     NAMESPACE = auto()
     """A class whose functions are no methods."""
     EXTENSION = auto()
@@ -35,7 +41,7 @@ class Role(StrEnum):
     """Another name for `@value`, which is no block."""
     SUITE = auto()
     CASE = auto()
-    """These two are tests that are named by a title."""
+    """These two are tests that are named by a title. One may `#set!` the text of the node `until` which it runs."""
     BASE = auto()
     """The class around it inherits `@value`, or else what it names."""
     PARAMETER = auto()
@@ -45,6 +51,7 @@ class Role(StrEnum):
 
     # Other files
     PACKAGE = auto()
+    """If it `@is.whole`, it is all that the file sees, and not only what the file defines."""
     IMPORT = auto()
     """It takes `@path`, or its member `@name`, perhaps `@as` another name, or all its members if it `@is.wildcard`."""
     EXPORT = auto()
@@ -57,11 +64,12 @@ class Role(StrEnum):
     MODULE = auto()
     """A name that is spelt from the root of all packages."""
     ADDRESS = auto()
-    """A name of several parts in the file's package, and perhaps a `@field` of that."""
+    """A name of several parts in the file's package, and perhaps its `@field`, `through` a member that is set."""
     MEMBER = auto()
     CALL = auto()
     """It has `@arguments`, and one more if it `@is.trailed`."""
     SAME = auto()
+    """With no operand, it only keeps a node from the role that a later pattern would give it."""
     INSTANCE = auto()
     MANY = auto()
     ELEMENT = auto()
@@ -73,8 +81,9 @@ class Role(StrEnum):
     LABEL = auto()
     """What tells overloads apart, in a parameter or an argument."""
     COMMENT = auto()
+    """It is about the definition below it, or if it `@is.inner` about the one around it."""
     PREAMBLE = auto()
-    """Code that belongs to the definition below it."""
+    """Code that belongs to the definition below it, and perhaps `@is.signature`."""
     SKIP = auto()
 
 
@@ -90,7 +99,7 @@ class Marked:
     pattern: int
     parts: dict[str, list[Node]]
     settings: dict[str, str | None]
-    """What its patterns `#set!`: a `prefix` for its name, or the member `through` which its `@field` is reached."""
+    """What its patterns `#set!`."""
     siblings: list["Marked"] = field(default_factory=list)
     """The further names that the same node defines."""
 
@@ -117,6 +126,10 @@ def marks_in(root: Node, spec: Spec) -> dict[int, Marked]:
 
 
 def _merge(first: Marked, mark: Marked) -> None:
+    if mark.pattern == first.pattern and "joint" in mark.settings:  # Each match has one more node of the name.
+        for part in mark.parts.keys() & {"name", "path"}:
+            first.parts[part] = sorted({*first.parts[part], *mark.parts[part]}, key=lambda node: node.start_byte)
+        return
     name = mark.parts.get("name")
     same = [each for each in (first, *first.siblings) if not name or each.parts.get("name", name) == name]
     for each in same:

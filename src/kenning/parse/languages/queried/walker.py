@@ -16,10 +16,12 @@ from kenning.parse.languages.queried.roles import Marked, Role
 from kenning.parse.outline import OutlineEntry
 from kenning.parse.scopes import Binding, LexicalScope
 from kenning.parse.specs import Spec, is_test_path
-from kenning.parse.syntax import line_of, source
-from kenning.parse.walking import local
+from kenning.parse.syntax import line_of, lines_of, source
+from kenning.parse.walking import local, seen_by
 
 _LONGEST_NAME = 80
+_ALWAYS = -1
+"""A binding from this byte on is seen even by those that hold from the first."""
 _NOT_IN_A_TYPES_NAME = re.compile(r"(?s)<.*>|\[(?<=\w\[).*\]|[\s?!,]")
 
 
@@ -34,6 +36,7 @@ class QueriedWalker(QueriedImports):
         self._parts: set[LexicalScope] = set()
         self._latest: dict[LexicalScope, OutlineEntry] = {}
         self._type_variables: set[str] = set()
+        self._preambles: list[tuple[Marked, LexicalScope]] = []
         self.handlers |= {
             **dict.fromkeys((Role.CLASS, Role.NAMESPACE), self._class),
             **dict.fromkeys((Role.VARIABLE, Role.TYPE), self._variable),
@@ -44,67 +47,80 @@ class QueriedWalker(QueriedImports):
             Role.FUNCTION: self._function,
             Role.SCOPE: self._scope,
             Role.BASE: self.visit_rest,
+            Role.COMMENT: self._comment,
+            Role.PREAMBLE: lambda mark, scope: self._preambles.append((mark, scope)),
         }
 
     def walk(self, root: Node) -> None:
         super().walk(root)
         self.blocks = QueriedBlocks(self.outline, self._text, self.marks)
-        self.walk_through([root], self.names.file)
+        file = self.names.file
+        if self.rules.file_is_self:
+            file.bind(SELF, Binding(chains.file(self.outline.path), file, nature=Nature.ALIAS))
+        self.walk_through([root], file)
+        for mark, scope in self._preambles:
+            self.visit_rest(mark, local(scope, self.blocks.preambles.get(mark.node.id)))
         if self.rules.facade:
             stem = posixpath.splitext(self.outline.file.name)[0]
             self.publish(stem[:1].upper() + stem[1:] + self.rules.facade, chains.file(self.outline.path))
 
-    def _name(self, mark: Marked) -> str:
-        named = mark.parts.get("name", [] if mark.role is Role.CLASS else [mark.node])
-        joined = (mark.settings.get("joint") or "").join(map(self.word, named))
-        return (mark.settings.get("prefix") or "") + joined if joined else ""
+    def _comment(self, mark: Marked, scope: LexicalScope) -> None:
+        if mark.has("inner") and scope.owner.parent:
+            scope.owner.doc = scope.owner.doc or lines_of(mark.node)
+
+    def _visit_span(self, mark: Marked, scope: LexicalScope) -> None:
+        self.visit_rest(mark, scope)
+        self.walk_through(following := self.blocks.span(mark)[1:], scope)
+        self.read |= {each.id: chains.UNKNOWN for each in following}
 
     def _block(self, kind: Kind, name: str, mark: Marked, scope: LexicalScope, owner: str = "") -> OutlineEntry:
         """A name that is no identifier, such as a sentence or a selector, must not look like an id's other parts."""
         spelt = re.sub(r"[\s()~]+", "-", name[:_LONGEST_NAME]).strip("-") if re.search(r"[\s()~]", name) else name
         qualified = self._holders[scope][1] + (f"{owner}." if owner else "") + (spelt or "operator")
-        bare = name if " " in name or name.startswith(".") else name.rpartition(".")[2] or name
-        self._latest[scope] = self.blocks.add(kind, bare, qualified, mark, scope.owner)
+        bare = name.rpartition(".")[2] if self.rules.separator and " " not in name else name
+        self._latest[scope] = self.blocks.add(kind, bare or name, qualified, mark, scope.owner)
         return self._latest[scope]
 
     def _bind(self, symbol: str, binding: Binding, mark: Marked, scope: LexicalScope) -> None:
         scope.bind(symbol, binding)
         if scope in self._parts:
             self._offer(symbol, mark, scope)
-        elif scope is self.names.file and not mark.has("private"):
-            self.publish(symbol, symbol, is_function=mark.role is Role.FUNCTION)
+        elif mark.has("exported") and scope.prefix:
+            self.suggest(symbol, chains.member(scope.itself, symbol))
+        elif scope.prefix == "" and not mark.has("private"):
+            self.publish(symbol, symbol, is_function=mark.role is Role.FUNCTION and scope is self.names.file)
 
     def _class(self, mark: Marked, scope: LexicalScope) -> None:
-        name = self._name(mark)
-        entry = self._block(Kind.CLASS, name, mark, scope) if name and scope in self._holders else None
+        name = self.name(mark) if "name" in mark.parts else ""
+        name = name.replace(self.rules.separator or ".", ".")
+        kind = Kind(mark.settings.get("kind") or Kind.CLASS)
+        entry = self._block(kind, name, mark, scope) if name and scope in self._holders else None
         context = local(scope, entry)
         bases = self._bases(mark, context, entry)
         if entry:
             members = self._members(name, mark, entry, context, scope)
         else:
             members = self.names.anonymous(context, bases)
-            scope.bind(name, Binding(members.itself, scope))
+            scope.bind(self.symbol(name), Binding(members.itself, scope))
             self.read[mark.node.id] = members.itself + chains.INSTANCE
         self._enter(members, context, members.itself)
         if entry and self.rules.constructor and (parameters := list(self.inside(mark.node, Role.PARAMETER))):
             entry.takes = self._takes(parameters)._replace(virtual=False)
             members.bind(self.rules.constructor, Binding(None, members, entry=entry, nature=Nature.FUNCTION))
-        self.visit_rest(mark, members)
-        self.walk_through(following := self.blocks.span(mark)[1:], members)
-        self.read |= {each.id: chains.UNKNOWN for each in following}
+        self._visit_span(mark, members)
 
     def _members(
         self, name: str, mark: Marked, entry: OutlineEntry, context: LexicalScope, scope: LexicalScope
     ) -> LexicalScope:
         """Bind a class, and make the scope inside it."""
-        symbol = self.symbol(name) if not mark.settings.get("prefix") and "joint" not in mark.settings else name
+        symbol = self.symbol(name, mark=mark)
         members = self.names.members(context, entry)
         members.prefix = f"{scope.prefix}{symbol}."
         self._holders[members] = Kind.METHOD if mark.role is Role.CLASS else Kind.FUNCTION, f"{entry.qualified}."
         self._bind(symbol, Binding(None, scope, entry=entry, nature=Nature.CLASS), mark, scope)
-        if self.rules.has_modules:
-            segments = re.split(r"\.|::", entry.qualified)
-            self.names.export(self.key(segments), Binding(members.itself, self.names.file))
+        if self.rules.has_modules and self.package == self.rules.space:
+            segments = entry.qualified.split(".")
+            self.names.export(self.key(segments), Binding(members.prefix[:-1], self.names.file))
             if scope is not self.names.file:
                 self.aliases[name] = segments
         if self.rules.has_extensions:
@@ -115,8 +131,7 @@ class QueriedWalker(QueriedImports):
         bases = []
         for base in (each for node in self.blocks.span(mark) for each in self._bases_in(node)):
             named = base.part("value")
-            written = self.absolute if self.rules.has_modules else chains.MEMBER.join
-            chain = self.chain(named, scope) if named else written([*map(self.symbol, self.words(base))])
+            chain = self.chain(named, scope) if named else chains.MEMBER.join(map(self.symbol, self.words(base)))
             bases.append(Binding(chain, scope, base.node.start_byte))
             if entry:
                 self.names.inherits(entry, bases[-1], line_of(base.node))
@@ -129,9 +144,9 @@ class QueriedWalker(QueriedImports):
         return [mark] if mark and mark.role is Role.BASE else list(self.inside(node, Role.BASE))
 
     def _enter(self, members: LexicalScope, context: LexicalScope, cls: Chain) -> None:
-        members.implicit, members.hidden = self.rules.sees_members, not self.rules.sees_members
-        context.bind(SELF, Binding(cls + chains.INSTANCE, context))
-        context.bind(SUPER, Binding(cls + chains.SUPER, context))
+        members.implicit, members.hidden = self.rules.sees_inherited, not self.rules.sees_members
+        context.bind(SELF, Binding(cls + chains.INSTANCE, context, _ALWAYS))
+        context.bind(SUPER, Binding(cls + chains.SUPER, context, _ALWAYS))
 
     def _parts_key(self, name: str) -> str:
         return f"{self.rules.space}.{chains.tagged(name, 'parts')}"
@@ -163,7 +178,7 @@ class QueriedWalker(QueriedImports):
         self.visit_rest(mark, self._part(mark, scope) if scope in self._holders else local(scope))
 
     def _amendment(self, mark: Marked, scope: LexicalScope) -> None:
-        name = self._name(mark)
+        name = self.name(mark)
         entry = self._block(Kind.CLASS, name, mark, scope) if scope in self._holders else None
         members = local(scope, entry)
         self.record(self.symbol(name), mark.node, members)
@@ -173,10 +188,18 @@ class QueriedWalker(QueriedImports):
 
     def _home(self, mark: Marked, scope: LexicalScope) -> LexicalScope:
         """The scope that a definition is a member of, which a receiver or an owner makes another than it lies in."""
+        if mark.has("global"):
+            home = seen_by(scope.owner, self.names.file)
+            self._holders[home] = Kind.FUNCTION, ""
+            return home
         if scope not in self._holders:
             return scope
         if "receiver" in mark.parts:
             return self._part(mark, scope)
+        if mark.has("field"):
+            home = self.names.members(scope, scope.owner, hidden=True)
+            home.prefix, self._holders[home] = scope.prefix, self._holders[scope]
+            return home
         if not (owner := mark.part("owner")):
             return scope
         name, context = self.word(owner), local(scope)
@@ -187,8 +210,8 @@ class QueriedWalker(QueriedImports):
         return members
 
     def _function(self, mark: Marked, scope: LexicalScope) -> None:
-        name, scope = self._name(mark), self._home(mark, scope)
-        symbol = self.rules.constructor if mark.has("constructor") else self.symbol(name, is_called=True)
+        name, scope = self.name(mark), self._home(mark, scope)
+        symbol = self.rules.constructor if mark.has("constructor") else self.symbol(name, True, mark)
         if scope not in self._holders:
             scope.bind(symbol, Binding(chains.UNKNOWN, scope))
             self.visit_rest(mark, local(scope))
@@ -229,10 +252,10 @@ class QueriedWalker(QueriedImports):
         if scope not in self._holders:
             self._local(mark, scope)
             return
-        name = self._name(mark)
+        name = self.name(mark)
         entry = self._block(Kind.TYPE if mark.role is Role.TYPE else Kind.VARIABLE, name, mark, scope)
         inner = local(scope, entry)
-        symbol = name if "joint" in mark.settings or "." in (mark.settings.get("prefix") or "") else self.symbol(name)
+        symbol = self.symbol(name, mark=mark)
         value = SELF if mark.has("case") else self._value(mark, inner)
         self._bind(symbol, Binding(value, inner, mark.node.end_byte + 1, entry=entry), mark, scope)
         self._bind_calls(name, mark, Binding(value + chains.MANY, inner, mark.node.end_byte + 1, entry=entry), scope)
@@ -257,12 +280,12 @@ class QueriedWalker(QueriedImports):
         if (mark.part("name") or mark.node).id in self.read:
             self.visit_rest(mark, scope)
             return
-        name, value = self._name(mark), self._value(mark, scope)
+        value, name = self._value(mark, scope), self.name(mark)
         is_in_force = self.rules.hoists or scope.prefix is not None
         given = mark.part("value") or mark.part("each") or mark.node
         at = 0 if is_in_force else given.end_byte
         nature = Nature.ALIAS if mark.role is Role.ALIAS else Nature.VALUE
-        scope.bind(self.symbol(name), Binding(value, scope, at, nature=nature))
+        scope.bind(self.symbol(name, mark=mark), Binding(value, scope, at, nature=nature))
         self._bind_calls(name, mark, Binding(value + chains.MANY, scope, at), scope)
         if mark.has("generic"):
             self._type_variables.add(name)
@@ -272,7 +295,7 @@ class QueriedWalker(QueriedImports):
     def _scope(self, mark: Marked, scope: LexicalScope) -> None:
         inner = local(scope)
         if mark.has("lambda"):
-            name = self._name(mark) if "name" in mark.parts else self.rules.lambda_parameter
+            name = self.name(mark) if "name" in mark.parts else self.rules.lambda_parameter
             inner.bind(self.symbol(name), Binding(self._value(mark, scope), scope, mark.node.start_byte))
         self.visit_rest(mark, inner)
 
@@ -281,14 +304,14 @@ class QueriedWalker(QueriedImports):
         if not (mark.has("test") or is_test_path(self.outline.path)):
             self.visit_rest(mark, scope)
             return
-        title, is_case = self._name(mark), mark.role is Role.CASE
+        title, is_case = self.name(mark), mark.role is Role.CASE
         slug = re.sub(r"\W+", "-", title)[:_LONGEST_NAME].strip("-") or "untitled"
         qualified = f"{scope.owner.qualified}.{slug}".removeprefix(".")
         # A suite is mostly titled after what it tests, and that name should go on meaning one thing.
         kind, name = (Kind.FUNCTION, f"test {title}") if is_case else (Kind.CLASS, f"describe {title}")
         entry = self.blocks.add(kind, name, qualified, mark, scope.owner)
         entry.test = is_case
-        self.visit_rest(mark, local(scope, entry))
+        self._visit_span(mark, local(scope, entry))
 
 
 def _type_name(parameter: Marked) -> str:

@@ -1,0 +1,7 @@
+module Shop.Money where
+
+zero :: Int
+zero = 0
+
+rounded :: Int -> Int
+rounded cents = cents

@@ -1,0 +1,5 @@
+variable "region" {}
+
+output "url" {
+  value = var.region # @edge uses ::var.region @never variables.tf::var.region
+}

@@ -1,0 +1,1 @@
+rounded(cents::T) where {T} = cents

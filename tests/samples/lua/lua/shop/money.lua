@@ -1,0 +1,5 @@
+local function rounded(cents)
+  return cents
+end
+
+return { rounded = rounded }

@@ -1,0 +1,4 @@
+@interface Cart : NSObject
++ (instancetype)empty;
+- (int)total;
+@end

@@ -1,0 +1,3 @@
+let zero = 0 (* @block variable ::zero *)
+
+let rounded cents = cents

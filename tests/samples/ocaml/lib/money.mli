@@ -1,0 +1,1 @@
+val rounded : int -> int (* @block variable ::rounded *)

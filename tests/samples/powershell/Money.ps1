@@ -1,0 +1,3 @@
+class Priced {}
+
+function Get-Rounded($cents) { $cents }

@@ -1,0 +1,1 @@
+rounded() { echo "$1"; }
