@@ -10,13 +10,14 @@ from kenning.features.impact.outside import files_outside, inherited_settings
 from kenning.features.impact.structure import Structure
 from kenning.features.impact.toolchains import TOOLCHAINS, toolchain_of
 from kenning.features.impact.toolchains.installations import holds_packages, is_cache
-from kenning.features.impact.toolchains.toolchain import Toolchain, Unseen
+from kenning.features.impact.toolchains.toolchain import LOADS, Toolchain, Unseen
 from kenning.graph.closure import closure
 from kenning.graph.snapshot import Snapshot
 from kenning.model.edges import Effect, effect_of
 from kenning.model.ids import name_of
 from kenning.model.scope import Omission
 from kenning.parse.specs import Spec, is_test_path
+from kenning.parse.specs.choosing import spec_for
 
 _MAY_HIDE = "and may hold a test or lead to one"
 
@@ -26,6 +27,7 @@ def hiding_places(structure: Structure, specs: Collection[Spec]) -> Iterator[tup
     snapshot = structure.snapshot
     toolchains = list(dict.fromkeys(TOOLCHAINS[spec.family] for spec in specs if spec.family in TOOLCHAINS))
     kin = tuple(suffix for spec in specs for suffix in spec.kin)
+    families = {spec.family for spec in specs}
     inputs = [pattern for each in toolchains for pattern in each.inputs]
 
     def is_code(path: str) -> bool:
@@ -39,8 +41,13 @@ def hiding_places(structure: Structure, specs: Collection[Spec]) -> Iterator[tup
             continue
         if file.omission and (matters(file.path) or _may_be_a_folder(file.path, file.omission)):
             yield file.path, f"is not read, {_MAY_HIDE}"
+        elif (spec := spec_for(file)).rules and (spec.family in families or file.path.lower().endswith(kin)):
+            yield file.path, f"is in a language whose calls are only partly followed, {_MAY_HIDE}"
         elif file.path.lower().endswith(kin):
             yield file.path, f"is in a language that is not parsed, {_MAY_HIDE}"
+    for path in sorted(snapshot.paths_with_tests()):
+        if (rules := snapshot.spec(path).rules) and rules.tests_programs:
+            yield path, LOADS
     for path in filter(matters, _ignored(snapshot)):
         yield path, f"is ignored by git, {_MAY_HIDE}"
     for path in filter(matters, inherited_settings(snapshot)):

@@ -17,7 +17,7 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block
 from kenning.model.edges import Edge
 from kenning.model.scope import Omission
-from kenning.parse.specs import is_test_path
+from kenning.parse.specs import is_test_path, spec_of
 
 
 class NeededTests:
@@ -70,7 +70,8 @@ class NeededTests:
         if not self.doubts:
             return False
         changed = {each for each in map(toolchain_of, self._paths) if each.runners}
-        if changed and toolchain not in changed and not any(map(is_data, self._paths)):
+        is_shared = any(is_data(path) or spec_of(path).rules for path in self._paths)  # Any code may run a script.
+        if changed and toolchain not in changed and not is_shared:
             return False
         if toolchain not in map(toolchain_of, self._files):
             return False
@@ -86,9 +87,10 @@ class NeededTests:
 
     @cached_property
     def _test_files(self) -> set[str]:
-        """Read or not."""
+        """Read or not. A script among tests is mostly a helper, so it counts only if it has some."""
         found = (test.path for test in self.routes)
-        return {*self.structure.snapshot.paths_with_tests(), *filter(is_test_path, self._files), *found}
+        placed = (path for path in self._files if is_test_path(path) and not spec_of(path).rules)
+        return {*self.structure.snapshot.paths_with_tests(), *placed, *found}
 
     @cached_property
     def _examples(self) -> dict[Block, tuple[Toolchain, Route]]:

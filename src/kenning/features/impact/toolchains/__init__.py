@@ -17,7 +17,7 @@ from kenning.features.impact.toolchains.toolchain import Invocation, Runner, Too
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 from kenning.model.errors import BadRequest
-from kenning.parse.specs import spec_of
+from kenning.parse.specs import SPECS, spec_of
 
 TOOLCHAINS = {
     "python": python.TOOLCHAIN,
@@ -30,6 +30,12 @@ TOOLCHAINS = {
     "ruby": Toolchain("Ruby", (Runner("ruby"),), loaders("Open3", "const_get", "constantize")),
     "c": Toolchain("C", (Runner("c"),), loaders("dlsym", "popen")),
     "scheme": scheme.TOOLCHAIN,
+}
+# Of the other families only the name is known, by which the config can give a command for their tests.
+TOOLCHAINS |= {
+    spec.family: Toolchain(spec.family, (Runner(spec.family),))
+    for spec in SPECS
+    if spec.family and spec.family not in TOOLCHAINS
 }
 
 _NONE = Toolchain("", ())
