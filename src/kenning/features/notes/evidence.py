@@ -1,8 +1,10 @@
 """What a confirmation keeps of the watched code beyond its fingerprints, and the judgement of a change by that."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
+from kenning.features.notes.as_text import as_text
 from kenning.features.notes.library import Library
 from kenning.features.notes.quotes import quoted_statements
 from kenning.features.notes.signals import Alarm, Signal, SketchPair
@@ -11,6 +13,7 @@ from kenning.features.notes.substance import substance
 from kenning.model.blocks import CALLABLES, Block, Kind
 from kenning.model.ids import version_of
 from kenning.model.notes import Confirmation, Note
+from kenning.parse.specs import TEXT
 from kenning.parse.statements import Statement, statements
 
 _DIGITS = 16
@@ -92,8 +95,10 @@ class ClaimEvidence:
         return [self._statements[block] for block in blocks]
 
     def _substance(self, file: Block, note: Note) -> list[Statement]:
-        kept = substance(self._snapshot.parsed_file(file.path), note.claim.words)
-        return statements(kept.text, [kept.whole])[0]
+        is_text = file.language == TEXT.name
+        parsed = as_text(self._snapshot, file.path) if is_text else self._snapshot.parsed_file(file.path)
+        kept = substance(parsed, note.claim.words)
+        return statements(kept.text, [replace(kept.whole, language=file.language)])[0]
 
 
 def _hash(parts: Iterable[str]) -> str:

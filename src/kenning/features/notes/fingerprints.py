@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from kenning.features.notes.as_text import WORDS
 from kenning.features.notes.library import Library
 from kenning.features.notes.substance import substance_fingerprint
 from kenning.model.blocks import Block, Kind, primary
@@ -30,7 +31,7 @@ def fingerprints_in(text: str, blocks: Sequence[Block], wanted: Sequence[Block])
 def _of_file(text: str, blocks: Sequence[Block]) -> str:
     declared = [block for block in primary(blocks) if "::" in block.id and block.kind is not Kind.KEY]
     if not declared:
-        return fingerprint("words1", text.split())
+        return fingerprint(WORDS, text.split())
     # A variable's signature has its value, and a formatter may change any signature's spaces, quotes and brackets.
     spelt = ("" if each.kind is Kind.VARIABLE else "".join(filter(str.isalnum, each.signature)) for each in declared)
     return fingerprint("signatures1", sorted(map(" ".join, zip(map(qualified_name, declared), spelt, strict=True))))

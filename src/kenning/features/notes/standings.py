@@ -4,11 +4,14 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from kenning.features.notes.as_text import as_text, is_as_confirmed, saw_text, was_text
 from kenning.features.notes.evidence import ClaimEvidence, claim_hash
 from kenning.features.notes.fingerprints import ABSENT, PRESENT, Fingerprints
 from kenning.features.notes.library import Library
 from kenning.features.notes.signals import Alarm, Signal
 from kenning.features.notes.watches import Depth, WatchedId
+from kenning.model.blocks import Block
+from kenning.model.ids import folders, split_id
 from kenning.model.notes import Claim, Confirmation, Link, Note
 
 
@@ -48,6 +51,8 @@ class Assessor:
         """How one thing that a note or link watches stands."""
         target, depth = watch
         having = [each for each in confirmations if target in each.watched]
+        if earlier := self._as_text(subject, target, confirmations):
+            return earlier
         if not self._library.exists(target):
             return self._absent(watch, having)
         if not having:
@@ -55,9 +60,9 @@ class Assessor:
         claim = subject.claim if isinstance(subject, Note) else Claim()
         if isinstance(subject, Note) and _worded_as(subject, having):  # What held of its old words then counts no more.
             having = [each for each in having if each.claim in ("", claim_hash(subject))]
-        whole = [each for each in having if target in each.contents]
+        block, whole = self._library.snapshot.block(target), [each for each in having if target in each.contents]
         if isinstance(subject, Note) and any(target in each.quoted for each in _worded_as(subject, whole)):
-            return self._change(subject, target, whole)  # It may quote what a file's fingerprint leaves out.
+            return self._change(subject, block, whole)  # It may quote what a file's fingerprint leaves out.
         if whole:
             confirmed, now = [each.contents[target] for each in whole], self.fingerprints.of_substance(target, claim)
             having = whole
@@ -73,7 +78,41 @@ class Assessor:
             return Assessment(WatchState.RESHAPED, having) if around.standing is WatchState.SAME else around
         if now != PRESENT and ABSENT not in confirmed and not _is_comparable(now, confirmed):
             return Assessment(WatchState.UNKNOWN_SCHEME)
-        return self._change(subject, target, having) if isinstance(subject, Note) else Assessment(WatchState.CHANGED)
+        return self._change(subject, block, having) if isinstance(subject, Note) else Assessment(WatchState.CHANGED)
+
+    def _as_text(self, subject: Note | Link, target: str, confirmations: Sequence[Confirmation]) -> Assessment | None:
+        """How something stands that has been confirmed only as text, if it has."""
+        snapshot, path = self._library.snapshot, split_id(target)[0]
+        having = [each for each in confirmations if target in each.watched]
+        if not all(saw_text(each, target) for each in having) or not was_text(snapshot, target):
+            return None
+        if not having:
+            return self._in_text(subject, target, confirmations)
+        file, claim = as_text(snapshot, path), subject.claim if isinstance(subject, Note) else Claim()
+        if not (block := file.by_id.get(target)):
+            return None
+        if isinstance(subject, Note) and _worded_as(subject, having):
+            having = [each for each in having if each.claim in ("", claim_hash(subject))]
+        having = [each for each in having if target in each.contents] or having
+        if matching := [each for each in having if is_as_confirmed(each, file, block, claim.words)]:
+            return Assessment(WatchState.SAME, matching)
+        if target == path and target not in having[0].contents:
+            return Assessment(WatchState.RESHAPED, having)
+        return self._change(subject, block, having) if isinstance(subject, Note) else Assessment(WatchState.CHANGED)
+
+    def _in_text(self, subject: Note | Link, target: str, confirmations: Sequence[Confirmation]) -> Assessment | None:
+        """A definition that a note only names was no block then, and the watch on its file or folder speaks for it."""
+        snapshot, path = self._library.snapshot, split_id(target)[0]
+        watched = {name for each in confirmations for name in each.watched}
+        if any("::" in name and was_text(snapshot, name) for name in watched):
+            return None
+        if "::" not in target or (isinstance(subject, Note) and target in self._library.anchors(subject)):
+            return None
+        if path in watched:
+            earlier = [each for each in confirmations if path in each.watched]
+            return Assessment(WatchState.SAME, earlier) if all(saw_text(each, path) for each in earlier) else None
+        earlier = [each for each in confirmations if not each.watched.keys().isdisjoint(folders(path))]
+        return Assessment(WatchState.SAME, earlier) if earlier else None
 
     def _absent(self, watch: WatchedId, having: Sequence[Confirmation]) -> Assessment:
         if self._library.is_elsewhere(watch.target):
@@ -81,8 +120,8 @@ class Assessor:
         accepting = [each for each in having if watch.depth is Depth.MEMORY and each.watched[watch.target] == ABSENT]
         return Assessment(WatchState.SAME, accepting) if accepting else Assessment(WatchState.GONE)
 
-    def _change(self, note: Note, target: str, having: Sequence[Confirmation]) -> Assessment:
-        block = self._library.snapshot.block(target)
+    def _change(self, note: Note, block: Block | None, having: Sequence[Confirmation]) -> Assessment:
+        target = block.id if block else ""
         judging = [each for each in _worded_as(note, having) if target in each.sketches or target in each.quoted]
         if not judging or not block or self._library.obstacle(target):
             return Assessment(WatchState.CHANGED)
