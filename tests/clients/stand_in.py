@@ -82,7 +82,7 @@ class Model(BaseHTTPRequestHandler):
 
     def next_call(self, text):
         given = self.server.given
-        if given["waiting"] and "mcp__kenning" not in text:
+        if given["waiting"] and "Start here for a bug" not in text:
             return given["waiting"]
         for rest in {*re.findall(r"the command `(rest \d+)`", text)} - self.server.followed:
             self.server.followed.add(rest)

@@ -38,7 +38,7 @@ class Client(NamedTuple):
     variables: dict
     home: dict
     waiting: dict | None = None
-    """What the model does until the server has started, if the client does not wait for that."""
+    """What the model does until the server has started, if the client does not wait for that, or not for long."""
 
     def tool(self, name):
         is_apart = self.prefix.endswith(".")
@@ -91,6 +91,7 @@ CLIENTS = {
             "COPILOT_ALLOW_ALL": "true",
         },
         {},
+        waiting=call("bash", {"command": "sleep 1", "description": "Wait."}),
     ),
     "gemini": Client(
         "gemini --model gemini-2.5-pro --approval-mode yolo -p Go.",

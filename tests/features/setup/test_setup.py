@@ -41,7 +41,7 @@ def test_each_client_gets_its_own_format(repo):
         "mcpServers": {"kenning": {"type": "stdio", **plain, "alwaysLoad": True}}
     }
     assert tomllib.loads(repo.text(".codex/config.toml")) == {
-        "mcp_servers": {"kenning": {**plain, "omit_tools_from": ["deferred"]}}
+        "mcp_servers": {"kenning": {**plain, "omit_tools_from": ["deferred"], "startup_timeout_sec": 120}}
     }
     assert json.loads(repo.text(".cursor/mcp.json")) == {"mcpServers": {"kenning": told}}
     assert json.loads(repo.text(".vscode/mcp.json")) == {"servers": {"kenning": told}}

@@ -70,7 +70,8 @@ CLIENTS = {
     "codex": Client(
         (".codex/config.toml",),
         ("mcp_servers",),
-        {**_STARTED_INSIDE, "omit_tools_from": ["deferred"]},  # Or its model must search for the tools.
+        # Or its model must search for the tools, and on a busy machine it gives the server up for the whole session.
+        {**_STARTED_INSIDE, "omit_tools_from": ["deferred"], "startup_timeout_sec": 120},
         ("AGENTS.md",),
         HookTable(
             ".codex/hooks.json",
