@@ -95,6 +95,6 @@ def test_the_commands_on_a_stale_drafts_page_settle_it(repo, browser, edit, choi
     drafted = kenning.Workspace(repo.write({"a.py": text}).root, writer="-w")
     drafted.draft.write("f", text.replace("b = 2", "b = 9"))
     repo.replace("a.py", *edit)
-    assert ("<<<<<<<" in browser.open("/draft/diff").text) == (edit[0] == "b = 2")
+    assert ("<<<<<<<" in browser.open("/review?writer=-w").follow(".notice a", "settle").text) == (edit[0] == "b = 2")
     assert repo.run(*browser.commands[choice]).returncode == 0
     assert kept in drafted.read("f").items[0].text and not any(each.stale for each in drafted.draft.list().items)

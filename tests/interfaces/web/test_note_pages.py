@@ -10,7 +10,7 @@ from kenning.interfaces.web.markdown import rendered
 def test_a_note_is_a_document_whose_links_work(tax, site):
     body = """
         **Always** `round_cents`, as [the manual](../../docs/tax.md#rounding) and [[decision-other|this]] say.
-        See [[Flat rates]], [[tax#Marginal rates]], [the tests](/tests) and [a lost page](lost.md).
+        See [[Flat rates]], [[tax#Marginal rates]], [the tests](/tests), [a line](/src/tax.py#L3) and [a lost page](lost.md).
         """
     tax.write(note("gotcha-x", body) | note("decision-other") | note("decision-flat", title="Flat rates"))
     page = site.get("/read?id=gotcha-x")
@@ -18,7 +18,7 @@ def test_a_note_is_a_document_whose_links_work(tax, site):
     links = re.findall('href="([^"]+)"', document)
     assert "<strong>Always</strong>" in document and [link.partition("=")[2] for link in links] == [
         *("src/tax.py::round_cents", "docs/tax.md%23rounding", "decision-other", "decision-flat"),
-        *("docs/tax.md%23marginal-rates", "tests/"),
+        *("docs/tax.md%23marginal-rates", "tests/", "src/tax.py#L3"),
     ]
     assert {site.get(link).status for link in links} == {200}
 
@@ -65,6 +65,26 @@ def test_check_says_so_if_the_confirmed_text_is_not_to_be_had(repo, site, tmp_pa
     other.workspace.note.new("gotcha", "f", anchor="f", text="Gives 1.")
     repo.copy_from(other.root).replace("a.py", "1", "2")
     assert "as it was confirmed, so its change cannot be shown" in site.get("/check").text
+
+
+def test_a_decision_record_is_shown_by_its_decision_and_no_command_would_replace_its_text(tax, site):
+    record = "# 1. Cents\n\n## Status\nAccepted\n\n## Decision\n`round_cents` gives 0.01.\n\n## Consequences\nFew.\n"
+    tax.write({"docs/adr/0001-cents.md": record}).workspace.link(
+        "docs/adr/0001-cents", "depends_on_code_state", "round_cents"
+    )
+    tax.workspace.confirm("docs/adr/0001-cents")
+    tax.commit().replace("src/tax.py", '"0.01"', '"0.05"')
+    page = site.get("/review")
+    assert "round_cents gives 0.01." in page.text and "Accepted" not in page.text
+    assert [words[1] for words in page.commands] == ["confirm", "impact"]
+
+
+def test_a_stale_link_is_called_a_link_and_its_command_confirms_it(tax, site):
+    tax.workspace.link("docs/tax.md#rounding", "documents", "round_cents")
+    tax.replace("src/tax.py", '"0.01"', '"0.05"')
+    page = site.get("/check")
+    assert "One end of a link has changed" in page.text and "docs/tax.md#rounding documents" in page.text
+    assert tax.run(*page.commands[0][1:]).returncode == 0 and tax.workspace.check().ok
 
 
 def test_every_problem_in_the_manual_has_a_remedy():

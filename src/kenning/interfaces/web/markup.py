@@ -37,7 +37,8 @@ def with_code(message: str) -> Markup:
 
 
 def gist(body: str) -> str:
-    """The start of a note, up to the end of a paragraph, or to a heading that follows some prose."""
+    """The start of a note or of its decision, up to the end of a paragraph, or to a heading that follows prose."""
+    body = re.split(r"(?im)^##+ decision(?: outcome)?$", body, maxsplit=1)[-1]
     heading = re.search(r"(?m)^[^#\n].*\n+(?=##+ )", body)
     ends = [body.rstrip().find("\n\n", _GIST), heading.end() if heading else -1]
     return body[: min((end for end in ends if end > 0), default=None)]

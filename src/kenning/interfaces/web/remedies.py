@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kenning import Problem
-from kenning.interfaces.web.markup import command
+from kenning.interfaces.web.markup import command, gist
+from kenning.model.scope import KNOWLEDGE
 from kenning.workspace.viewing import NoteDocument
 
 OF_FRESHNESS = ("stale", "touched", "reshaped", "unverified", "inherited", "lost-anchor")
 """The problems that put what a note says in doubt. The others are of how it is written or filed, or of the code."""
 
-_REREAD = "Reread the note beside the change."
+_REREAD = "Reread the note beside the change, and edit it if it is wrong."
 _EDIT = "Edit the line named here."
 _KINDS = {
     "stale": ("The code has changed where this note rests", _REREAD),
@@ -47,6 +48,7 @@ _KINDS = {
     "unaccompanied": ("One of two things that change together has not", "Change this one too, or take the link back."),
     "rule": ("One of the project's own rules is broken", "Change what the rule names, or the rule."),
 }
+_OF_A_LINK = ("One end of a link has changed", "Read the other end beside the change. The link is declared in")
 _CONFIRMABLE = ("stale", "touched", "reshaped", "unverified", "missing-path")
 
 
@@ -59,18 +61,31 @@ class Remedy(NamedTuple):
 
 
 def remedy(problem: Problem, document: NoteDocument | None) -> Remedy:
-    """The remedy for a problem, given the note that it is about."""
-    headline, advice = _KINDS[problem.problem]
-    commands = list(_commands(problem, document)) if document else []
-    return Remedy(headline, advice, commands)
+    """The remedy for a problem, given the note that it is about, if it is about one."""
+    if not document and problem._edits:
+        confirming = command("confirm", *(edit.id for edit in problem._edits))
+        return Remedy(*_OF_A_LINK, [("If they still agree", confirming)])
+    return Remedy(*_KINDS[problem.problem], list(_commands(problem, document)) if document else [])
+
+
+def rewording(document: NoteDocument) -> str | None:
+    """The command that replaces a note's prose. It is not offered for a longer text, which would be lost."""
+    is_brief = document.note.path.startswith(KNOWLEDGE) and gist(document.body) == document.body
+    return command("note edit", document.note.id, text="NEW TEXT") if is_brief else None
 
 
 def _commands(problem: Problem, document: NoteDocument) -> Iterator[tuple[str, str]]:
     name = document.note.id
     if problem.problem in _CONFIRMABLE:
         yield "If it still holds", command("confirm", name)
-    if problem.problem in ("stale", "touched"):
-        yield "If not, reword it first", command("note edit", name, text="NEW TEXT")
+    if problem.problem in ("stale", "touched") and (reword := rewording(document)):
+        yield "If not, reword it first", reword
+    if name != document.note.path:  # A page that is only read as a note is edited by hand.
+        yield from _edits(problem, document)
+
+
+def _edits(problem: Problem, document: NoteDocument) -> Iterator[tuple[str, str]]:
+    name = document.note.id
     if problem.problem == "lost-anchor":
         yield "If it was moved or renamed", command("check --fix")
         for gone in (anchor.id for anchor in document.anchors if anchor.standing == "gone"):

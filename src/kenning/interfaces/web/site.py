@@ -1,6 +1,8 @@
 """Turns a request into a response: an asset, a rendered page, or an error that says what to do next."""
 
+import re
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from kenning.interfaces.web import highlighting, markup
 from kenning.interfaces.web.addresses import PageRequest, address
 from kenning.interfaces.web.markdown import rendered
 from kenning.interfaces.web.pages import PAGES, WebPage
-from kenning.interfaces.web.remedies import OF_FRESHNESS, remedy
+from kenning.interfaces.web.remedies import OF_FRESHNESS, remedy, rewording
 from kenning.interfaces.web.secret import Secret
 from kenning.model.blocks import Kind
 from kenning.model.errors import BadRequest, KenningError, Refused, UnknownId
@@ -30,7 +32,12 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.globals.update(
-    address=address, command=markup.command, kinds=list(Kind), of_freshness=OF_FRESHNESS, remedy=remedy
+    address=address,
+    command=markup.command,
+    kinds=list(Kind),
+    of_freshness=OF_FRESHNESS,
+    remedy=remedy,
+    rewording=rewording,
 )
 _TEMPLATES.filters.update(
     breakable=markup.breakable,
@@ -76,12 +83,20 @@ def respond(workspace: Workspace, request: PageRequest, secret: Secret) -> Respo
     page = _page(workspace, request)
 
     def markdown(text: str, document: NoteDocument) -> str:
-        return rendered(text, lambda name: request.to(document.targets[name]) if name in document.targets else None)
+        return rendered(text, partial(_target, request, document))
 
     shared = {"request": request, "project": Path(workspace.root).name, "error": page.error, "markdown": markdown}
     html = _TEMPLATES.get_template(f"{page.template}.html").render(shared | page.values, secret_name=secret.name)
     status = _status_of(page.error) if page.error else HTTPStatus.OK
     return Response(status, "text/html", secret.passed_on(html))
+
+
+def _target(request: PageRequest, document: NoteDocument, written: str) -> str | None:
+    """The page of what a note names. A link to `a.py#L3` keeps its line."""
+    line = re.search(r"#L([0-9]{1,9})\b", written)
+    return (
+        request.to(document.targets[written], int(line[1]) if line else None) if written in document.targets else None
+    )
 
 
 def _page(workspace: Workspace, request: PageRequest) -> WebPage:
