@@ -194,7 +194,8 @@ def test_an_object_that_a_statement_registers_is_named_for_the_callee(repo):
         "function save() {}\nPage({\n  onLoad() { save() },\n})\nnew Vue({ methods: { lend() {} } })\nrun({ a: 1 })\n"
     )
     assert secondary("page.js", page) == ["Page.onLoad", "Vue.methods", "Vue.methods.lend"]
-    assert "page.js" in ids(repo.write({"page.js": page}).workspace.impact("save"))
+    repo.write({"page.js": page, "page.test.js": "import './page'\nit('loads', () => open())\n"})
+    assert ids(repo.workspace.impact("save", tests=True)) == ["page.test.js::loads"]
 
 
 def test_a_function_that_a_rust_macro_names_is_a_block(repo):

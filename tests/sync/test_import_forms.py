@@ -56,10 +56,31 @@ def test_an_edited_alias_moves_its_edges(repo):
         {"a/Cargo.toml": '[package]\nname = "my-cash"', "a/src/lib.rs": "pub fn euros() {}", "b/Cargo.toml": '[package]\nname = "b"\n[dependencies]\nmy-cash = "1"', "b/src/lib.rs": "use my_cash::euros;\nfn shown() { euros() }"},
     ],
 )  # fmt: skip
-def test_a_package_that_only_its_name_leads_to_gets_guesses(repo, files):
-    assert [(src.partition("::")[2], sure) for src, sure in users(repo.write(files), "euros").items()] == [
-        ("shown", False)
-    ]
+def test_a_package_that_only_its_name_leads_to_gets_guesses_if_it_is_another_repository(repo, files):
+    assert users(repo.write(files), "euros") == {}
+    repo.git("init", "-q", "a")
+    assert [(src.partition("::")[2], sure) for src, sure in users(repo, "euros").items()] == [("shown", False)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "till", "desk"),
+    [
+        ("java", "package p; class Till { static void euros() {} }", "package p; class Desk { void f() { Till.euros(); } }"),
+        ("php", "<?php namespace App; class Till { static function euros() {} }", "<?php namespace App; class Desk { function f() { Till::euros(); } }"),
+        ("rb", "class Till\n  def self.euros; end\nend", "class Desk\n  def f\n    Till.euros\n  end\nend"),
+    ],
+)  # fmt: skip
+def test_a_repositorys_own_class_hides_that_of_another(repo, suffix, till, desk):
+    repo.write({f"a/Till.{suffix}": till, f"a/Desk.{suffix}": desk, f"b/Till.{suffix}": till}).git("init", "-q", "a")
+    assert users(repo, f"a/Till.{suffix}::Till.euros") == {f"a/Desk.{suffix}::Desk.f": True}
+    assert users(repo, f"b/Till.{suffix}::Till.euros") == {}
+
+
+def test_a_method_that_a_rust_trait_lends_to_a_librarys_type_is_guessed_where_the_trait_is_seen(repo):
+    lib = "mod desk; mod other;\npub trait Loud { fn shout(&self) {} }\nimpl Loud for str {}\n"
+    call = "fn call(title: &str) { title.shout() }\n"
+    repo.write({"src/lib.rs": lib, "src/desk.rs": "use crate::Loud;\n" + call, "src/other.rs": call})
+    assert users(repo, "shout") == {"src/desk.rs::call": False}
 
 
 @pytest.mark.parametrize(

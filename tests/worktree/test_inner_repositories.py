@@ -233,6 +233,18 @@ def test_include_takes_back_an_ignored_repository_with_its_history(outer):
     assert "desk.py::settle" in ids(outer.workspace.impact(diff="HEAD"))
 
 
+def test_a_link_from_the_root_starts_at_that_of_its_repository(folder):
+    folder.write({"money/README.md": "# Money\n", "money/docs/use.md": "# Use\n\nSee [this](/README.md).\n"})
+    assert [item.dst for item in folder.workspace.refs("money/docs/use.md#use", out=True).items] == ["money/README.md"]
+
+
+def test_a_change_is_never_known_whole_while_some_code_is_in_no_repository(folder):
+    assert folder.workspace.impact(diff="HEAD").complete
+    (doubt,) = folder.write({"deploy.py": "A = 1\n"}).workspace.impact(diff="HEAD").doubts
+    assert doubt == "deploy.py is in no repository, so a change to it is not seen"
+    assert doubt in folder.run("review").stdout
+
+
 def test_owners_come_from_the_nearest_repository_that_names_any(folder):
     folder.write({"CODEOWNERS": "* @all\n", "money/.github/CODEOWNERS": "/index.js @mint\n"})
     assert [item.owners for item in folder.workspace.read("euros", "shown").items] == [("@mint",), ("@all",)]

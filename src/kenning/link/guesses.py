@@ -38,6 +38,7 @@ class _Methods(NamedTuple):
     """Those outside tests."""
     by_class: dict[str, list[Block]]
     by_path: dict[str, list[Block]]
+    by_repository: dict[str, list[Block]]
     of_tests: dict[str, list[Block]]
     """The others, by folder."""
 
@@ -82,7 +83,7 @@ class Guesser:
         return None if any(block.kind is Kind.VARIABLE for block in namesakes) else methods.shared[0]
 
     def _tiers(self, path: str, name: str, methods: _Methods) -> Iterator[list[Block]]:
-        """Ever narrower choices: all, those of the classes that this file names, and those in this file.
+        """Ever narrower choices: all, this repository's, those of the classes that this file names, and this file's.
 
         An everyday name has only the last, since a file that imports a class with `items` still uses dictionaries.
         """
@@ -91,6 +92,7 @@ class Guesser:
         near = near if near and is_test_path(path) else []
         if name not in _EVERYDAY_NAMES:
             yield methods.shared[: _MAX_GUESSES + 1] + near
+            yield methods.by_repository.get(self.questions.home(path), [])[: _MAX_GUESSES + 1] + near
             known = self.questions.own_symbols(path)
             named = [block for owner in methods.by_class.keys() & known.keys() for block in methods.by_class[owner]]
             yield named + [block for block in near if _class_name(block) in known]
@@ -114,7 +116,8 @@ class Guesser:
             shared = _without_signatures(shared)
         by_class, by_path = _grouped(shared, _class_name), _grouped(shared, lambda block: block.path)
         by_folder = _grouped(of_tests, lambda block: dirname(block.path))
-        return _Methods(total, shared, by_class, by_path, by_folder)
+        by_repository = _grouped(shared, lambda block: self.questions.home(block.path))
+        return _Methods(total, shared, by_class, by_path, by_repository, by_folder)
 
     def _overrides(self, method: Block) -> bool:
         owner = _owner(method)

@@ -96,6 +96,11 @@ class Questions:
         first = self._reader.paths(path, limit=1)
         return bool(first) and (path.endswith("/") or first[0] == path)
 
+    def home(self, path: str) -> str:
+        """The folder of a path's repository. It needs no probe, since the index is rebuilt if those change."""
+        inner = self._reader.repositories
+        return next((folder for folder in folders(path + ".") if folder in inner), "") if inner else ""
+
     def real(self, path: str) -> str:
         """Where a path leads through the symbolic links that stay in the workspace. A ring of them leads nowhere."""
         targets = self._link_targets()

@@ -42,9 +42,16 @@ class Resolver:
     def advance(self, path: str, outcome: Resolution, step: str) -> Resolution:
         """`step` as the file `path` takes it. A member that a value lacks may be an extension that the file sees."""
         found = self.step(outcome, step)
-        if found.named or not step.startswith(chains.MEMBER) or not self.questions.language(path).has_extensions:
+        if found.named or not step.startswith(chains.MEMBER):
             return found
-        return self._extension(path, self.held(outcome), step[len(chains.MEMBER) :]) or found
+        language, name = self.questions.language(path), step[len(chains.MEMBER) :]
+        if language.has_extensions:
+            return self._extension(path, self.held(outcome), name) or found
+        lent = language.lent_members(name, self.questions)
+        if not lent or self.held(outcome).values[0].form in _MODULES:
+            return found
+        seen = [member for chain in lent if (member := self.follow(path, chain)).named]
+        return either(seen, certain=False) if seen else found
 
     @remembered
     def root(self, path: str, root: str) -> Resolution:
@@ -66,11 +73,12 @@ class Resolver:
                     (Value(ValueKind.MODULE, rest, path if is_folder else ""),), () if is_folder else (rest,)
                 )
             case chains.SPACE:
-                return self._exported(rest) or Resolution((Value(ValueKind.SPACE, name=rest),))
+                space = Value(ValueKind.SPACE, self.questions.home(path), rest)
+                return self._exported(space.path, rest) or Resolution((space,))
             case chains.BY_NAME:
                 return self.root(path, rest)._replace(certain=False)
             case chains.BLOCK:
-                return Resolution((FOREIGN,), (rest,))
+                return Resolution((FOREIGN,), (self.questions.home(path) + rest[1:] if rest.startswith("/") else rest,))
         if found := self._lexical(path, root):
             return found
         ambient = self.questions.language(path).ambient(root.rpartition(".")[2], path, self.questions)
@@ -203,7 +211,7 @@ class Resolver:
             case ValueKind.INNER_MODULE:
                 return self._declared(value, name) or self._in_wildcards(*_wildcard_of(value), name) or OUTSIDE
             case ValueKind.SPACE:
-                return self.root("", chains.space(f"{value.name}.{name}"))
+                return self.root(value.path, chains.space(f"{value.name}.{name}"))
             case ValueKind.CLASS | ValueKind.INSTANCE | ValueKind.SUPER:
                 cls = value._replace(form=ValueKind.CLASS)
                 found = self.class_member(cls, name, value.form is ValueKind.SUPER)
@@ -301,7 +309,7 @@ class Resolver:
     def _in_wildcards(self, path: str, wildcard: str, name: str) -> Resolution | None:
         # Only a class's own members count, since its bases may have to be looked up through this very wildcard.
         for source in self._wildcard_sources(path, wildcard):
-            if source.form is ValueKind.SPACE and (found := self._exported(f"{source.name}.{name}")):
+            if source.form is ValueKind.SPACE and (found := self._exported(source.path, f"{source.name}.{name}")):
                 return found
             if source.form in (*_MODULES, ValueKind.CLASS) and (found := self._declared(source, name)):
                 return found
@@ -330,8 +338,9 @@ class Resolver:
         if (found := self._declared(cls, name)) or not self.definition(cls).values:
             return found
         for addition in self._additions(cls):
-            if addition.form is ValueKind.SPACE and (found := self._exported(f"{addition.name}.{name}")):
-                return found
+            if addition.form is ValueKind.SPACE and (found := self._exported(addition.path, f"{addition.name}.{name}")):
+                is_at_home = all(self.questions.home(each) == addition.path for each in found.named)
+                return found if is_at_home else found._replace(certain=False)
         having = {part: found for part in self._parts(cls) if (found := self._declared(part, name))}
         if having and self.questions.language(cls.path).has_extensions and self._are_functions(having.values()):
             return next(iter(having.values()))  # A call chooses among them all.
@@ -361,9 +370,13 @@ class Resolver:
         qualified = name if owner.form is ValueKind.MODULE else f"{owner.name}.{name}"
         return self._symbol(owner.path, qualified)
 
-    def _exported(self, key: str) -> Resolution | None:
+    def _exported(self, home: str, key: str) -> Resolution | None:
+        """A repository's own definition hides those of others, which may still add parts to its classes."""
         exports = self.questions.exported(key)
-        return either(self.follow(path, chain) for path, chain in exports) if exports else None
+        found = [(self.questions.home(path) == home, self.follow(path, chain)) for path, chain in exports]
+        is_own = any(is_home for is_home, _ in found)
+        seen = (each for is_home, each in found if is_home or not is_own or each.values[0].form is ValueKind.PART)
+        return either(seen) if exports else None
 
     def _is_class(self, path: str, name: str) -> bool:
         symbol = self.questions.symbol(path, name)

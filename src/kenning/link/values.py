@@ -27,7 +27,8 @@ class ValueKind(IntEnum):
 class Value(NamedTuple):
     """A value, by the file and the symbol that define it.
 
-    A space has its key for a name. A folder has the path of the file that imports it, which gives it a language.
+    A space has its key for a name, and for a path the repository from which it is seen. A folder has the path of the
+    file that imports it, which gives it a language.
     """
 
     form: ValueKind

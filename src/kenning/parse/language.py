@@ -20,6 +20,9 @@ class Repository(Protocol):
     def exists(self, path: str) -> bool:
         """Whether there is such a file in scope or, for a path that ends in `/`, such a folder."""
 
+    def home(self, path: str) -> str:
+        """The folder of the inner repository that has a file or a folder, with its last `/`, or else nothing."""
+
     def named(self, name: str) -> Sequence[str]:
         """The paths of the files with this base name, sorted."""
 
@@ -93,6 +96,10 @@ class Language(ABC):
     def submodule(self, path: str, name: str, repository: Repository) -> Chain | None:
         """What `name` means in the module `path`, which has no such symbol."""
         return None
+
+    def lent_members(self, name: str, repository: Repository) -> Sequence[Chain]:
+        """The members of this name that traits lend to others' types, as a file that sees such a trait spells them."""
+        return ()
 
     def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:
         """What a name means that the file `path` neither binds nor takes from a wildcard."""

@@ -1,4 +1,4 @@
-"""Finds a package of the workspace by the name in its manifest, as one repository imports another's.
+"""Finds a package of another repository in the workspace by the name in its manifest.
 
 A build may well fetch a published version instead, so an import that only this explains is never certain.
 """
@@ -16,11 +16,17 @@ _COPIES = {"node_modules", "vendor", "fixtures", "__fixtures__", "testdata", "ex
 
 
 def folders_by_name(
-    repository: Repository, manifest: str, read: Callable[[str], Manifest], name_of: Callable[[Manifest], str]
+    repository: Repository,
+    home: str,
+    manifest: str,
+    read: Callable[[str], Manifest],
+    name_of: Callable[[Manifest], str],
 ) -> dict[str, str]:
-    """The folder of each package whose name no other has. Copies and samples do not count."""
-    paths = (path for path in repository.named(manifest) if _COPIES.isdisjoint(path.split("/")))
-    contents = {path: repository.manifest(path, read) for path in paths if not is_test_path(path)}
+    """The folder of each package outside `home` whose name no other has. Copies and samples do not count."""
+    homes = {path: repository.home(path) for path in repository.named(manifest)}
+    inside = {path: path.removeprefix(folder) for path, folder in homes.items() if folder != home}
+    paths = (path for path, own in inside.items() if _COPIES.isdisjoint(own.split("/")) and not is_test_path(own))
+    contents = {path: repository.manifest(path, read) for path in paths}
     names = {path.removesuffix(manifest): name_of(content) for path, content in contents.items() if content}
     counts = Counter(names.values())
     return {name: folder for folder, name in names.items() if name and counts[name] == 1}

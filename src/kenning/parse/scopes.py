@@ -83,6 +83,8 @@ class Names:
         self._results: dict[OutlineEntry, list[Binding]] = {}
         self._bases: dict[OutlineEntry, list[Binding]] = {}
         self._exports: list[tuple[str, Binding]] = []
+        self.keeps_foreign = False
+        """Whether the members of a library's values go to the linker too, since the file may see some that are lent."""
         self._imports: dict[str, list[int]] = {}
         self._depth = 0
 
@@ -166,7 +168,8 @@ class Names:
         lines: dict[tuple[str, str, Chain], int] = {}
         for scope, src, rel, chain, line, at in self._uses:
             for settled in self._settle(chain, scope, at):
-                if settled[0] != chains.FOREIGN and settled != chains.UNKNOWN:
+                is_kept = settled[0] != chains.FOREIGN or (self.keeps_foreign and chains.MEMBER in settled)
+                if is_kept and settled != chains.UNKNOWN:
                     lines.setdefault((src.id, rel, settled), line)
         return [Reference(src, rel, chain, line) for (src, rel, chain), line in lines.items()]
 

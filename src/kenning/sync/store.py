@@ -224,9 +224,12 @@ class Store:
         from kenning.sync.update import PathChange, Update
 
         location, reader = self.location, self.reader
+        if stamps and reader.repositories != found.repositories.keys():  # Any name may now mean another block.
+            stamps = {}
         scope_changed, in_step = policy != state.policy, bool(stamps) and self._in_step(state)
         if not stamps:
             self._start_afresh(state)
+            self.index.set_repositories(found.repositories)
         changes = {path: PathChange(None) for path in stamps.keys() - found.stamps.keys()}
         for path, stamped in found.stamps.items() if scope_changed else found.stamps.items() - stamps.items():
             changes[path] = PathChange(found.spellings.get(path, path), stamped)

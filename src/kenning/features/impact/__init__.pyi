@@ -1,4 +1,5 @@
 from .affected import Affected as Affected, Impact as Impact, impact as impact, users_of as users_of
+from .doubts import unseen_changes as unseen_changes
 from .observing import Observation as Observation, Observed as Observed, observe as observe
 from .observing.failures import failures as failures
 from .observing.frames import fit_to_keep as fit_to_keep, withheld as withheld

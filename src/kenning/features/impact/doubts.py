@@ -6,9 +6,11 @@ from kenning.features.impact.hiding import hiding_places
 from kenning.features.impact.links import Aspect
 from kenning.features.impact.reach import Reach
 from kenning.features.impact.walk import Walk
+from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.scope import KNOWLEDGE
 from kenning.model.seams import SEAMS, Seam
+from kenning.model.stored import is_stored
 from kenning.parse.specs import is_prose, spec_of
 from kenning.parse.specs.choosing import spec_for
 
@@ -24,6 +26,7 @@ def doubts_about(reach: Reach) -> Iterator[str]:
     broken = [file.path for file in snapshot.broken() if spec_for(file).family in families]
     yield from _reason(broken, "did not parse")
     yield from _reason(reach.unread, "has changed, and is not read")
+    yield from unseen_changes(snapshot) if reach.base else ()
     data = [path for path in paths if is_data(path) and not snapshot.spec(path).family]
     yield from _reason(data, "is not code, so what reads it is not known")
     yield from _reason(_reflecting(reach, families), "looks up a name that it computes")
@@ -41,6 +44,13 @@ def _across_seams(reach: Reach) -> Iterator[str]:
     yield from _reason(handlers, "handles a route, which may be requested in a way that the code does not show")
     guessed = [link.edge for node in running for link in reach.towards_tests(node) if link.edge.via in _OPEN_ENDED]
     yield from _reason([edge.dst for edge in guessed], "is reached by a string, which other code may compute")
+
+
+def unseen_changes(snapshot: Snapshot) -> Iterator[str]:
+    """Why a comparison with a revision may miss a change. Pages, and the hidden files of tools, break no test."""
+    loose = (path for path in snapshot.paths() if not snapshot.git.is_versioned(path))
+    code = [path for path in loose if not is_prose(path) and not path.startswith(".") and not is_stored(path)]
+    return _reason(code, "is in no repository, so a change to it is not seen")
 
 
 def is_data(path: str) -> bool:

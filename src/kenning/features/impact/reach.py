@@ -32,6 +32,8 @@ class Reach:
         """The blocks that have changed themselves. `changed` also has all that lie in them."""
         changed = list({inner.id: inner for block in self.edited for inner in snapshot.within(block)}.values())
         self.structure, self.changed, self.removed, self.unread = structure, changed, removed, unread
+        self.base = change.base
+        """The revision that the change is from, if it is from one."""
         self._removed = {block.id: block for block in removed}
         self._rerouted = {
             file.path for file in change.files if routing_of(file.old.parsed) - routing_of(file.new.parsed)

@@ -53,7 +53,8 @@ class LinkRules:
 
     def _holders(self, block: Block, parent: Block) -> Iterator[WalkLink]:
         """A library that is given a struct or an object may use any of its members."""
-        if block.is_field or parent.kind in (*CALLABLES, Kind.VARIABLE):
+        is_registered = parent.kind is Kind.FILE and block.kind in (Kind.METHOD, Kind.VARIABLE)
+        if block.is_field or is_registered or parent.kind in (*CALLABLES, Kind.VARIABLE):
             yield guess(parent.id, "contains", block.id, "implicit")
 
     def _computed_requests(self, handler: Block) -> Iterator[WalkLink]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from kenning.features.datalog import rule_problems
 from kenning.features.history import recent_history
-from kenning.features.impact import NeededTests, changed_outside
+from kenning.features.impact import NeededTests, changed_outside, unseen_changes
 from kenning.features.notes import (
     GoverningNote,
     Library,
@@ -78,7 +78,7 @@ class Review:
     test_doubts: tuple[str, ...] = ()
     """Why the change may need more tests than were found."""
     gaps: tuple[str, ...] = ()
-    """What the search for companions had to do without."""
+    """What it had to do without, such as history in the search for companions."""
     _prefix: str = ""
     """The workspace's folder in git's work tree."""
 
@@ -115,9 +115,10 @@ def review_of(subject: Reviewed, limit: int | None) -> Review:
     verdicts, change, unread, staged = subject
     snapshot, is_whole = verdicts.library.snapshot, limit is None
     changed = frozenset([*(file.path for file in change.files), *unread])
+    unseen = tuple(unseen_changes(snapshot)) if change.base and not staged else ()
     if not changed:
         modes = snapshot.git.changed_since(change.base) if change.base and not (staged or snapshot.overlay) else ()
-        return Review(ok=True, errors=0, base=change.base, files=len(modes), harmless=not modes)
+        return Review(ok=True, errors=0, base=change.base, files=len(modes), harmless=not modes, gaps=unseen)
     more = dict[str, int]()
 
     def first(name: str, found: Sequence[Found], describe: Callable[[Found], Shown]) -> tuple[Shown, ...]:
@@ -156,7 +157,7 @@ def review_of(subject: Reviewed, limit: int | None) -> Review:
         tests=first("tests", list(tests.routes) if tests else [], snapshot.item),
         more=more,
         test_doubts=tuple(tests.doubts) if tests else (),
-        gaps=tuple(gaps),
+        gaps=(*gaps, *unseen),
         _prefix=snapshot.location.prefix,
     )
 

@@ -58,7 +58,9 @@ class Markdown(Prose):
         outline.add_sections(page.headings)
         blocks = outline.finish()
         references = [
-            Reference(block_at(blocks, line), "ref", chains.block(target), line)
+            Reference(
+                block_at(blocks, line), "ref", chains.block("/" + target if address.startswith("/") else target), line
+            )
             for address, line in page.links
             if (target := link_target(address, path))
         ]

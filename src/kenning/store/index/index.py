@@ -1,6 +1,7 @@
 """The index of one work tree: opening and emptying it, and the little that a read needs to know whether it is fresh."""
 
 import os
+from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
 
@@ -59,6 +60,10 @@ class Index:
             "UPDATE state SET (build, journal, cut, stored, policy, generation) = (?, ?, ?, ?, ?, ?)", *state
         )
 
+    def set_repositories(self, folders: Iterable[str]) -> None:
+        """Say, while it is empty, which folders are repositories."""
+        self.database.run_many("INSERT INTO repositories VALUES (?)", [(folder,) for folder in folders])
+
     def reset(self) -> None:
         """Empty it, whatever its layout was."""
         sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage"
@@ -96,7 +101,7 @@ def copy_for_linking(source: Database, path: str) -> None:
     with closing(Database(path)) as copy:
         copy.run("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -8000")
         with copy.writing():
-            for table in ("files", "blocks", "facts", "exports"):
+            for table in ("files", "blocks", "facts", "exports", "repositories"):
                 create, *indexes = source.column(
                     "SELECT sql FROM sqlite_schema WHERE tbl_name = ? ORDER BY type DESC", table
                 )

@@ -62,6 +62,11 @@ class Reader:
         """By path, the language of each file whose path does not give it."""
         return dict(self._database.rows("SELECT path, language FROM files WHERE language != ''"))
 
+    @cached_property
+    def repositories(self) -> frozenset[str]:
+        """The folders of the inner repositories that the edges were drawn for."""
+        return frozenset(self._database.column("SELECT folder FROM repositories"))
+
     def paths_with(self, terms: Iterable[str]) -> list[str]:
         """The files that have all of some search terms, sorted."""
         return sorted(self.slots.paths(self.postings.files_with(terms)).values())

@@ -48,7 +48,7 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
         return chains.space(name_key(folder) if specifier.startswith(NAME_OF) else package_key(folder))
     if specifier.startswith(NAME_OF) or _nearest("go.work", path, repository):  # That lists all that count.
         return chains.FOREIGN
-    namesake = _provided(specifier, repository.derived(_all_modules, ""))
+    namesake = _provided(specifier, repository.derived(_other_modules, repository.home(path)))
     return chains.FOREIGN if namesake is None else chains.by_name(chains.space(package_key(namesake)))
 
 
@@ -68,8 +68,8 @@ def _provided(import_path: str, modules: dict[str, str]) -> str | None:
     return None if module is None else joined_folder(modules[module], import_path[len(module) + 1 :])
 
 
-def _all_modules(repository: Repository, _: str) -> dict[str, str]:
-    return folders_by_name(repository, "go.mod", _read, lambda manifest: manifest.module)
+def _other_modules(repository: Repository, home: str) -> dict[str, str]:
+    return folders_by_name(repository, home, "go.mod", _read, lambda manifest: manifest.module)
 
 
 def _modules(path: str, repository: Repository) -> Iterator[tuple[str, str]]:

@@ -43,7 +43,7 @@ def locate(specifier: str, path: str, repository: Repository) -> Chain:
     finder, specifier = _Finder(repository, is_typed(path)), normal(specifier.partition("?")[0])
     if found := finder.find(specifier, path):
         return chains.file(found)
-    namesake = finder.find_namesake(specifier)
+    namesake = finder.find_namesake(specifier, path)
     return chains.by_name(chains.file(namesake)) if namesake else chains.FOREIGN
 
 
@@ -65,10 +65,10 @@ class _Finder:
         mapped = chain(self._mapped(specifier, above), self._aliased(specifier, above))
         return _first(map(self._module, mapped)) or self._in_packages(specifier, above)
 
-    def find_namesake(self, specifier: str) -> str | None:
-        """The module, in the one package of the workspace that has its name."""
+    def find_namesake(self, specifier: str, path: str) -> str | None:
+        """The module, in the one package of another repository that has its name."""
         name, subpath = _split(specifier)
-        folder = self.repository.derived(_packages, "").get(name)
+        folder = self.repository.derived(_packages, self.repository.home(path)).get(name)
         return None if folder is None else self._in_package(folder, subpath)
 
     def _module(self, path: str) -> str | None:
@@ -163,8 +163,8 @@ def _split(specifier: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else ("", "")
 
 
-def _packages(repository: Repository, _: str) -> dict[str, str]:
-    return folders_by_name(repository, "package.json", manifests.read_package, lambda package: package.name)
+def _packages(repository: Repository, home: str) -> dict[str, str]:
+    return folders_by_name(repository, home, "package.json", manifests.read_package, lambda package: package.name)
 
 
 def _aliases(repository: Repository, _: str) -> dict[str, list[JavaScriptPatterns]]:

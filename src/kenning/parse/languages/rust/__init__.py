@@ -1,5 +1,7 @@
 """Rust."""
 
+from collections.abc import Sequence
+
 from tree_sitter import Node
 
 from kenning.model.blocks import Block
@@ -25,6 +27,9 @@ class Rust(TreeLanguage):
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)
+
+    def lent_members(self, name: str, repository: Repository) -> Sequence[Chain]:
+        return repository.derived(modules.lent_members, "").get(name, ())
 
     def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:
         return modules.ambient(name, path, repository)

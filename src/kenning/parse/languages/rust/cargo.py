@@ -55,15 +55,17 @@ def crates(repository: Repository, package: str) -> dict[str, str]:
 
 
 def namesakes(repository: Repository, package: str) -> dict[str, str]:
-    """As `crates`, for the dependencies that have the name of a package in the workspace, wherever they come from."""
-    folders, manifest = repository.derived(_packages, ""), _manifest(package, repository)
+    """As `crates`, for the dependencies that have the name of another repository's package, wherever they come from."""
+    folders, manifest = repository.derived(_packages, repository.home(package)), _manifest(package, repository)
     listed = (each for kind in _DEPENDENCIES for each in table_in(manifest, kind).items())
     found = {key: folders.get(text_in(spec, "package") or key) for key, spec in listed}
     return {key.replace("-", "_"): library_of(each, repository) for key, each in found.items() if each is not None}
 
 
-def _packages(repository: Repository, _: str) -> dict[str, str]:
-    return folders_by_name(repository, _MANIFEST, tomllib.loads, lambda each: text_in(each.get("package"), "name"))
+def _packages(repository: Repository, home: str) -> dict[str, str]:
+    return folders_by_name(
+        repository, home, _MANIFEST, tomllib.loads, lambda each: text_in(each.get("package"), "name")
+    )
 
 
 def _local_dependencies(package: str, repository: Repository) -> Iterator[tuple[str, str, bool]]:

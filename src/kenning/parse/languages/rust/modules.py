@@ -12,6 +12,17 @@ from kenning.parse.language import Repository
 from kenning.parse.languages.rust import cargo, library, names
 from kenning.parse.paths import joined
 
+LENT = "rust:lent"
+"""A file that gives its trait to others' types exports each `Trait.method` so, after a chain's first character."""
+
+
+def lent_members(repository: Repository, _: str) -> dict[str, list[Chain]]:
+    """The methods of such traits, by name."""
+    found: dict[str, list[Chain]] = {}
+    for trait, method in sorted({tuple(chain[1:].split(".")) for _, chain in repository.exported(LENT)}):
+        found.setdefault(method, []).append(chains.member(trait, method))
+    return found
+
 
 def declaration_key(path: str) -> str:
     """The key under which a `mod` that may mean this file is exported: the module that it is in, then its specifier."""

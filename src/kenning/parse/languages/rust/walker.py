@@ -1,6 +1,7 @@
 """Reads Rust's items. What is defined inside a function stays part of that function."""
 
 import re
+from collections import Counter
 
 from tree_sitter import Node
 
@@ -32,6 +33,10 @@ class RustWalker(RustExpressions):
         super().__init__(path, text)
         self._defining: dict[str, list[macros.Defined]] = {}
         """The functions that each of the file's macros defines."""
+        self._traits: dict[str, list[str]] = {}
+        """The methods of each."""
+        self._lent: set[str] = set()
+        """The traits that the file implements for a type which it does not define."""
         self.visitors |= {
             **dict.fromkeys(("function_item", "function_signature_item"), self._function),
             **dict.fromkeys(("struct_item", "union_item", "enum_item", "trait_item"), self._type),
@@ -48,7 +53,14 @@ class RustWalker(RustExpressions):
             is_unbroken = sum(last - first + 1 for first, last in comments) == comments[-1][1] - comments[0][0] + 1
             self.outline.file.doc = (comments[0][0], comments[-1][1]) if is_unbroken else comments[0]
         super().walk(root)
+        # Only a trait is imported and then never named.
+        named = Counter(re.findall(r"\b(?:[A-Z]\w*|as _\b)", source(root)))
+        is_imported = named["as _"] or any(named[name] == 1 for name in self.modules[-1].imports)
+        self.names.keeps_foreign = bool(is_imported or self._lent & self._traits.keys())
         self.finish_module()
+        for trait in sorted(self._lent & self._traits.keys()):
+            for method in self._traits[trait]:
+                self.names.export(modules.LENT, Binding(f"{chains.FOREIGN}{trait}.{method}", self.names.file))
 
     def is_comment(self, node: Node) -> bool:
         return super().is_comment(node) and not node.child_by_field_name("inner")
@@ -140,7 +152,10 @@ class RustWalker(RustExpressions):
                 self.names.inherits(entry, Binding(self.named(bound, context), context, bound.end_byte), line_of(bound))
             else:
                 self.visit([bound], context)
-        self.visit(operands(node.child_by_field_name("body")), members)
+        items = operands(node.child_by_field_name("body"))
+        methods = (name_of(each.child_by_field_name("name")) for each in items if each.type.startswith("function"))
+        self._traits[name_of(node.child_by_field_name("name"))] = list(methods)
+        self.visit(items, members)
 
     def _variants(
         self, body: Node | None, entry: OutlineEntry | None, members: LexicalScope, context: LexicalScope
@@ -171,6 +186,8 @@ class RustWalker(RustExpressions):
                 self.visit([item], local(context))
             return
         name = segments(target)[-1] if is_named else re.sub(r"[\s.]", "", source(target))
+        if name not in self._defined:
+            self._lent.add(segments(trait)[-1])
         extended = [Binding(self.named(target, context), context, target.end_byte)] if is_named else []
         bases = [Binding(self.named(trait, context), context, trait.end_byte)] if trait else []
         tag = re.sub(r"[\s.]", "", f"impl{source(trait)}for{'::'.join(segments(target))}")
