@@ -10,7 +10,7 @@ CREATE TABLE files (
 );
 CREATE INDEX files_with_a_language ON files (path, language) WHERE language != '';
 CREATE INDEX files_by_path ON files (path, stamp);
-CREATE TABLE repositories (folder TEXT PRIMARY KEY);
+CREATE TABLE repositories (folder TEXT NOT NULL);
 CREATE TABLE blocks (
     slot INTEGER PRIMARY KEY, key INTEGER NOT NULL, parent INTEGER, id TEXT NOT NULL, kind TEXT NOT NULL,
     name TEXT NOT NULL, start INTEGER, end INTEGER, begin INTEGER, stop INTEGER, signature TEXT,
