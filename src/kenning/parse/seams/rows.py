@@ -45,6 +45,8 @@ class Spelt(FrameworkRow):
     """Matches the stretches of text to which the pattern is confined. Its named groups can be filled in too."""
     key: str = "{key}"
     methods: str = ""
+    unless_said: str = ""
+    """Matches nowhere in the file, once it is filled in."""
     near: tuple[str, ...] = ()
     """As `needs`, but each match starts on a line that has one, so no other line is searched."""
 

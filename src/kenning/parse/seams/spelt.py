@@ -61,6 +61,8 @@ def spelt(file: SeamFile, row: Spelt) -> None:
         line, fields = file.lines.line(found.start(first)), _Fields(groups, found[first], file.path)
         if _is_comment(file, line) or (row.seam is Seam.TABLE and _is_past(file, line, row)):
             continue
+        if row.unless_said and re.search(row.unless_said.format_map(fields), file.text):
+            continue
         key, target = normal_key(row.seam, row.key.format_map(fields)), row.target.format_map(fields)
         if isinstance(row, Alters):
             tables.offer_change(file, line, key, found)

@@ -132,6 +132,7 @@ _JAVASCRIPT: tuple[CallRow, ...] = (
         is_based=True,
         needs_client=True,
         within=JS,
+        unless=("from 'msw'", 'from "msw"'),
     ),
 )
 

@@ -8,6 +8,7 @@ _YAML = r"\.ya?ml$"
 _VARIABLE = r"([A-Z][A-Z\d_]+)"
 _ENV_FILES = r"(?:^|/)(?:\.env[\w.-]*|[\w.-]*\.env\.(?:example|sample|template)|env\.(?:example|sample))$"
 _DOCKERFILES = r"(?:^|[/.])(?:Docker|Container|docker)file[\w.-]*$"
+_SCRIPTS = r"\.(?:(?:ba|z)?sh|mk)$|(?:^|/)(?:Makefile|\.envrc)$"
 _E = Seam.ENVIRONMENT
 ENVIRONMENT = (
     Spelt(_E, r"(?m)^(?:export +)?([A-Za-z_]\w*) *=", offers=True, files=_ENV_FILES),
@@ -22,11 +23,16 @@ ENVIRONMENT = (
     Spelt(
         _E,
         rf"""(?m)(?:^[ \t]+(?:- +)?|[\[{{,] *)(?:name: +)?["']?{_VARIABLE}["']?(?=[:=,]|$)""",
-        inside=r"(?m)^([ \t]*)(?:- )?(?:env|environment|variables|data|stringData):.*\n(?:(?:\1[ \t-].*)?\n)*",
+        inside=r"(?m)^([ \t]*)(?:- )?(?:env|environment|variables|args|data|stringData):.*\n(?:(?:\1[ \t-].*)?\n)*",
         offers=True,
         files=_YAML,
     ),
-    Spelt(_E, rf"(?m)^[ \t]*export +{_VARIABLE}=", offers=True, files=r"\.(?:ba)?sh$"),
+    Spelt(_E, r"\b(TF_VAR_\w+) *[:=]", offers=True, near=("TF_VAR_",)),
+    Spelt(_E, rf"""(?m)^\s*"?{_VARIABLE}"? *[:=]|\bname"? *[:=] *"{_VARIABLE}\"""", offers=True, files=r"\.tf$"),
+    Spelt(_E, rf"(?m)^[ \t]*export +{_VARIABLE} *[:?]?=", offers=True, files=_SCRIPTS, near=("export ",)),
+    Spelt(_E, r'(?m)^variable +"(\w+)', key="TF_VAR_{key}", files=r"\.tf$"),
+    Spelt(_E, rf"(?m)^ARG +{_VARIABLE}", files=_DOCKERFILES),
+    Spelt(_E, rf"\$\{{?{_VARIABLE}\b", within="shell", unless_said=r"\b{key}="),
     Spelt(_E, rf"\$\{{{_VARIABLE}[:}}?-]", files=r"(?:compose|application|bootstrap)[\w.-]*\.(?:ya?ml|properties)$"),
     Spelt(
         _E,
