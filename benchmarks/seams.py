@@ -19,7 +19,7 @@ from kenning.link.seams import SeamLinker
 from kenning.model.blocks import CALLABLES, Kind
 from kenning.model.ids import split_id
 from kenning.model.progress import silent
-from kenning.model.seams import SEAMS, Seam
+from kenning.model.seams import DECLARES, SEAMS, Seam
 from kenning.parse.seams.facts import ASK, Ask
 from kenning.parse.specs import is_test_path
 from kenning.store.index.texts import Texts
@@ -36,7 +36,7 @@ DECLARATIONS = {
 
 
 def sources(snapshot):
-    """Yields each source file's path, and whether it is parsed as code, and has a block that is no mere chunk."""
+    """Yields each source file's path, and whether it has a block inside it, a definition, and anything read as code."""
     for file in snapshot.files():
         if re.search(SOURCE, file.path) and file.version and snapshot.has_text(file.path):
             kinds = {block.kind for block in snapshot.blocks_in(file.path)} - {Kind.FILE}
@@ -61,7 +61,7 @@ def routes(snapshot):
 
 
 def _is_handled(snapshot, edges):
-    handlers = (snapshot.block(dst.partition("<route> ")[2]) for _, _, dst, *_ in edges if "<route> " in dst)
+    handlers = (snapshot.block(dst.partition(DECLARES)[2]) for _, _, dst, *_ in edges if DECLARES in dst)
     return any(each and each.kind in CALLABLES for each in handlers)
 
 
@@ -69,7 +69,8 @@ def shown(snapshot, edge):
     """Both ends of an edge."""
     asker, block = snapshot.file_text(split_id(edge.src)[0]).splitlines(), snapshot.block(edge.dst)
     head = " ".join(snapshot.text(block).split())
-    return f"{edge.src} -{edge.via}-> {edge.dst}\n    {asker[edge.line - 1].strip()[:160]}\n    {head[:160]}"
+    asking = " ".join(" ".join(asker[edge.line - 1 : edge.line + 1]).split())
+    return f"{edge.src} -{edge.via}-> {edge.dst}\n    {asking[:200]}\n    {head[:300]}"
 
 
 def share(what, found):

@@ -57,7 +57,8 @@ class SeamFile:
     def statement_at(self, line: int) -> Block:
         """The same, but not a part of what starts there, such as the first column of a table."""
         block = self.block_at(line)
-        return next((each for each in self.parsed.blocks[1:] if each.id == block.parent and each.start == line), block)
+        holders = self.parsed.blocks[1:] if block.parent != self.path else ()
+        return next((each for each in holders if each.id == block.parent and each.start == line), block)
 
     def declarer_at(self, line: int) -> Block:
         """The block that runs a declaration on a line, which an inline handler there does not."""

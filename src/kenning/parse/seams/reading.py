@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from tree_sitter import Node
 
 from kenning.parse.facts import Parsed
 from kenning.parse.seams import spelt
 from kenning.parse.seams.file import SeamFile
-from kenning.parse.seams.frameworks import CALL_ROWS, TEXT_ROWS
+from kenning.parse.seams.frameworks import ROWS
+from kenning.parse.seams.frameworks.naming import CODE
 from kenning.parse.seams.frameworks.routing import BASE_URL_WORDS, PATH_CONSTANT_WORDS, RAILS_ROUTES
 from kenning.parse.seams.inline import InlineHandler
 from kenning.parse.seams.rails import RailsRoutes, ask_by_convention
@@ -34,8 +35,9 @@ class _Convention(FrameworkRow):
 _CONVENTIONS = (
     _Convention(ask_by_convention, within=RUBY.family),
     _Convention(spelt.offer_file_routes, within=JAVASCRIPT.family, files=r"(?:^|/)(?:routes|app|pages|server)/"),
-    _Convention(spelt.offer_bases, needs=BASE_URL_WORDS),
-    _Convention(spelt.offer_constants, needs=PATH_CONSTANT_WORDS),
+    _Convention(spelt.offer_bases, within=CODE, needs=BASE_URL_WORDS),
+    _Convention(spelt.offer_bases, files=r"\.(?:properties|ya?ml|json)$", needs=BASE_URL_WORDS),
+    _Convention(spelt.offer_constants, within=CODE, needs=PATH_CONSTANT_WORDS),
 )
 
 
@@ -49,7 +51,7 @@ def with_called_keys(
     file = SeamFile(path, text, walk(()), tree)
     if family == RUBY.family and re.search(RAILS_ROUTES, path):
         RailsRoutes(file).read(tree)
-    elif rows := tuple(_call_rows(family).rows_for(path, text)):
+    elif rows := tuple(row for row in _rows_for(path, text, family) if isinstance(row, CallRow)):
         from kenning.parse.seams.called import CallReader  # Most files have no such row.
 
         CallReader(file, rows).read(family)
@@ -64,7 +66,7 @@ def with_called_keys(
 def with_spelt_keys(parsed: Parsed, path: str, text: str, family: str) -> Parsed:
     """A parsed file with what its text and its place offer and ask for."""
     file = SeamFile(path, text, parsed)
-    for row in _text_rows(family).rows_for(path, text):
+    for row in _rows_for(path, text, family):
         match row:
             case Spelt():
                 spelt.spelt(file, row)
@@ -75,11 +77,12 @@ def with_spelt_keys(parsed: Parsed, path: str, text: str, family: str) -> Parsed
     return file.finish()
 
 
-@cache
-def _call_rows(family: str) -> Sieve[CallRow]:
-    return Sieve(CALL_ROWS, family)
+@lru_cache(maxsize=1)
+def _rows_for(path: str, text: str, family: str) -> list[FrameworkRow]:
+    """Both readings of a file share one pass."""
+    return _sieve(family).rows_for(path, text)
 
 
 @cache
-def _text_rows(family: str) -> Sieve[FrameworkRow]:
-    return Sieve((*TEXT_ROWS, *_CONVENTIONS), family)
+def _sieve(family: str) -> Sieve:
+    return Sieve((*ROWS, *_CONVENTIONS), family)

@@ -56,10 +56,12 @@ class RouteReader:
         if row.is_annotation:
             return self._annotated_route(call, row)
         handler = call.block or call.argument(*row.handler)
+        if handler is None or (row.needs_router and not call.receiver):
+            return False
         if row.needs_router and not (_takes_request(handler) or self._routers.looks_like_one(call.receiver)):
             return False
         inner = call_of(handler)
-        if handler is None or (inner and inner.name in ("include", "StripPrefix")):
+        if inner and inner.name in ("include", "StripPrefix"):
             return False
         # As in `route("/a").get(handler)`.
         is_chained = any(each.name in _PATH_GIVERS for each in call.before())

@@ -83,6 +83,10 @@ class CallRow(FrameworkRow):
     """Matches the end of the receiver's text, which is empty if there is none."""
     is_annotation: bool = False
 
+    @property
+    def cues(self) -> tuple[str, ...]:
+        return self.needs or tuple(self.names.split())
+
 
 @dataclass(eq=False, repr=False)
 class Registers(CallRow):

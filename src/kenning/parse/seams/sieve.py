@@ -2,34 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from functools import cache
 
 import re2
 
 from kenning.parse.seams.rows import FrameworkRow
 
-Row = TypeVar("Row", bound=FrameworkRow)
 
-
-class Sieve(Generic[Row]):
+class Sieve:
     """The rows of one family of languages. Searching for each word in turn would cost a fifth of parsing."""
 
-    def __init__(self, rows: Iterable[Row], family: str) -> None:
+    def __init__(self, rows: Iterable[FrameworkRow], family: str) -> None:
         self._rows = [row for row in rows if not row.within or family in row.within.split()]
-        self._by_cue: defaultdict[str, list[int]] = defaultdict(list)
-        """The rows' positions by each word that lets them hold. Those that need none are under no word."""
-        for at, row in enumerate(self._rows):
-            for word in row.cues or [""]:
-                self._by_cue[word].append(at)
         words = sorted({word for row in self._rows for word in (*row.cues, *row.unless)})
         paths = sorted({row.files for row in self._rows if row.files})
         self._words, self._paths = _Search(words, map(re2.escape, words)), _Search(paths, paths)
+        self._by_cue = cache(self._positions)
 
-    def rows_for(self, path: str, text: str) -> list[Row]:
+    def rows_for(self, path: str, text: str) -> list[FrameworkRow]:
         """In their order."""
-        words, paths = self._words.found_in(text), self._paths.found_in(path)
-        rows = (self._rows[at] for at in sorted({at for word in ("", *words) for at in self._by_cue[word]}))
-        return [row for row in rows if (not row.files or row.files in paths) and words.isdisjoint(row.unless)]
+        if not (by_cue := self._by_cue(self._paths.found_in(path))):
+            return []
+        words = self._words.found_in(text)
+        rows = (self._rows[at] for at in sorted({at for word in ("", *words) for at in by_cue.get(word, ())}))
+        return [row for row in rows if words.isdisjoint(row.unless)]
+
+    def _positions(self, paths: frozenset[str]) -> dict[str, list[int]]:
+        """Of the rows for a path that matches these, by each word that lets them hold, or else by the empty one."""
+        found = defaultdict(list)
+        for at, row in enumerate(self._rows):
+            for word in (row.cues or [""]) if not row.files or row.files in paths else ():
+                found[word].append(at)
+        return found
 
 
 class _Search:
@@ -41,6 +45,6 @@ class _Search:
             self._patterns.Add(pattern)
         self._patterns.Compile()
 
-    def found_in(self, text: str) -> set[str]:
+    def found_in(self, text: str) -> frozenset[str]:
         found = self._patterns.Match(text.encode(errors="replace")) if self._labels else None
-        return {self._labels[at] for at in found or ()}
+        return frozenset(self._labels[at] for at in found or ())

@@ -5,8 +5,5 @@ from kenning.parse.seams.frameworks.routing import ROUTING
 from kenning.parse.seams.frameworks.running import EVENTS, PROGRAMS, SYMBOLS
 from kenning.parse.seams.frameworks.settings import ENVIRONMENT, SETTINGS
 from kenning.parse.seams.frameworks.tables import TABLES
-from kenning.parse.seams.rows import CallRow
 
-_ROWS = (*ROUTING, *TABLES, *ENVIRONMENT, *SETTINGS, *TEMPLATES, *LINKS, *EVENTS, *SYMBOLS, *PROGRAMS)
-CALL_ROWS = tuple(row for row in _ROWS if isinstance(row, CallRow))
-TEXT_ROWS = tuple(row for row in _ROWS if not isinstance(row, CallRow))
+ROWS = (*ROUTING, *TABLES, *ENVIRONMENT, *SETTINGS, *TEMPLATES, *LINKS, *EVENTS, *SYMBOLS, *PROGRAMS)

@@ -2,7 +2,7 @@
 
 JS = "javascript"
 CODE = "python javascript go java ruby php rust csharp c swift scala elixir lua perl"
-"""The families of languages in which queries are looked for."""
+"""The families of languages that applications are written in."""
 QUOTE = "[\"'`]"
 
 HTTP_METHODS = "GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS"

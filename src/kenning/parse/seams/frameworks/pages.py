@@ -17,7 +17,12 @@ TEMPLATES = (
     Located(_V, files=r"(?:^|/)(?:templates|views)/(.+?)(?:\.\w+)?\.(?:erb|haml|slim|jbuilder|builder|php)$"),
     Located(_V, files=r"(?:^|/)(?:templates|views|jsp)/(.+)\.(?:html?|njk|hbs|handlebars|ejs|pug|ftlh?|jsp|mustache)$"),
     Spelt(_V, rf"{QUOTE}{_FILE}{QUOTE}", within="python go php", near=tuple(f".{each}" for each in _SUFFIXES)),
-    Spelt(_V, rf"""\{{%-?\s*(?:extends|include|import|from|embed)\s+["']{_VIEW}""", needs=("{%",), files=r"\.\w+$"),
+    Spelt(
+        _V,
+        rf"""\{{%-?\s*(?:extends|include|import|from|embed)\s+["']{_VIEW}""",
+        near=("{%",),
+        files=r"(?:^|/)templates/|" + _PAGES,
+    ),
     Spelt(_V, rf"partial(?::| =>) *{_RAILS_VIEW}", key="{partial}", files=_RUBY_FILES, near=("partial",)),
     Spelt(
         _V, rf"{_RENDER}{_RAILS_VIEW}", key="{partial}", files=r"/(?:views|helpers)/.*" + _RUBY_FILES, near=("render",)

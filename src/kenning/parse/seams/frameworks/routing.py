@@ -96,7 +96,7 @@ _PYTHON: tuple[CallRow, ...] = (
         is_based=True,
         needs_client=True,
         within="python",
-        needs=("client", "Client", "requests", "httpx", '("/', "('/", '(f"/'),
+        needs=("client.", "Client(", "client()", "requests.", "httpx", '("/', "('/", '(f"/', "}/"),
     ),
     Requests("open", on="(?i)client", default_methods="GET", within="python", needs=("client.open(",)),
     Requests(

@@ -32,7 +32,9 @@ EVENTS = (
         )
         for each in (True, False)
     ),
-    Keyed("send send_robust asend emit", key=(), is_typed=True, within="python", needs=("ignal", "sender=")),
+    Keyed(
+        "send send_robust asend emit", key=(), is_typed=True, within="python", needs=("Signal", "signals", "sender=")
+    ),
     Keyed(
         "EventListener TransactionalEventListener ApplicationModuleListener Subscribe",
         is_annotation=True,

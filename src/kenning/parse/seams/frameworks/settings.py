@@ -27,7 +27,7 @@ ENVIRONMENT = (
         offers=True,
         files=_YAML,
     ),
-    Spelt(_E, r"\b(TF_VAR_\w+) *[:=]", offers=True, near=("TF_VAR_",)),
+    Spelt(_E, r"\b(TF_VAR_\w+) *[:=]", offers=True, files=f"{_YAML}|{_SCRIPTS}", near=("TF_VAR_",)),
     Spelt(_E, rf"""(?m)^\s*"?{_VARIABLE}"? *[:=]|\bname"? *[:=] *"{_VARIABLE}\"""", offers=True, files=r"\.tf$"),
     Spelt(_E, rf"(?m)^[ \t]*export +{_VARIABLE} *[:?]?=", offers=True, files=_SCRIPTS, near=("export ",)),
     Spelt(_E, r'(?m)^variable +"(\w+)', key="TF_VAR_{key}", files=r"\.tf$"),
