@@ -79,7 +79,9 @@ def test_a_repositorys_own_class_hides_that_of_another(repo, suffix, till, desk)
 def test_a_method_that_a_rust_trait_lends_to_a_librarys_type_is_guessed_where_the_trait_is_seen(repo):
     lib = "mod desk; mod other;\npub trait Loud { fn shout(&self) {} }\nimpl Loud for str {}\n"
     call = "fn call(title: &str) { title.shout() }\n"
-    repo.write({"src/lib.rs": lib, "src/desk.rs": "use crate::Loud;\n" + call, "src/other.rs": call})
+    repo.write(
+        {"src/lib.rs": lib, "src/desk.rs": "use crate::Loud;\n" + call, "src/other.rs": "use std::io::Write;\n" + call}
+    )
     assert users(repo, "shout") == {"src/desk.rs::call": False}
 
 

@@ -47,10 +47,10 @@ class Resolver:
         language, name = self.questions.language(path), step[len(chains.MEMBER) :]
         if language.has_extensions:
             return self._extension(path, self.held(outcome), name) or found
-        lent = language.lent_members(name, self.questions)
-        if not lent or self.held(outcome).values[0].form in _MODULES:
+        traits = language.traits_lending(name, self.questions)
+        if not traits or self.held(outcome).values[0].form in _MODULES:
             return found
-        seen = [member for chain in lent if (member := self.follow(path, chain)).named]
+        seen = [member for trait in traits if (member := self.step(self.root(path, trait), step)).named]
         return either(seen, certain=False) if seen else found
 
     @remembered

@@ -97,8 +97,8 @@ class Language(ABC):
         """What `name` means in the module `path`, which has no such symbol."""
         return None
 
-    def lent_members(self, name: str, repository: Repository) -> Sequence[Chain]:
-        """The members of this name that traits lend to others' types, as a file that sees such a trait spells them."""
+    def traits_lending(self, name: str, repository: Repository) -> Sequence[str]:
+        """The names of the traits that lend a method of this name to others' types, in the files that see them."""
         return ()
 
     def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:

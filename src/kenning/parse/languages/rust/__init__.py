@@ -28,8 +28,8 @@ class Rust(TreeLanguage):
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         return modules.locate(specifier, path, repository)
 
-    def lent_members(self, name: str, repository: Repository) -> Sequence[Chain]:
-        return repository.derived(modules.lent_members, "").get(name, ())
+    def traits_lending(self, name: str, repository: Repository) -> Sequence[str]:
+        return repository.derived(modules.lenders, "").get(name, ())
 
     def ambient(self, name: str, path: str, repository: Repository) -> Chain | None:
         return modules.ambient(name, path, repository)

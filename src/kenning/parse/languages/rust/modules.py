@@ -16,11 +16,11 @@ LENT = "rust:lent"
 """A file that gives its trait to others' types exports each `Trait.method` so, after a chain's first character."""
 
 
-def lent_members(repository: Repository, _: str) -> dict[str, list[Chain]]:
-    """The methods of such traits, by name."""
-    found: dict[str, list[Chain]] = {}
+def lenders(repository: Repository, _: str) -> dict[str, list[str]]:
+    """The names of such traits, by those of their methods."""
+    found: dict[str, list[str]] = {}
     for trait, method in sorted({tuple(chain[1:].split(".")) for _, chain in repository.exported(LENT)}):
-        found.setdefault(method, []).append(chains.member(trait, method))
+        found.setdefault(method, []).append(trait)
     return found
 
 
