@@ -9,8 +9,10 @@ import pytest
 from repository import PROJECT, Repository, ids, note
 
 import kenning
+from kenning.parse.specs.queried import QUERIED
 
 SAMPLES = sorted((PROJECT / "tests/samples").iterdir())
+SLOW = {spec.name for spec in QUERIED} - {"kotlin"}  # One walker reads them all.
 
 
 def answers(repo):
@@ -52,7 +54,10 @@ def change_something(repo, rng):
             repo.write(note(f"concept-{title}", "On `total`, [[Usage]].", anchors=file.relative_to(repo.root)))
 
 
-@pytest.mark.parametrize("folder", SAMPLES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    "folder",
+    [pytest.param(each, id=each.name, marks=[pytest.mark.slow] if each.name in SLOW else []) for each in SAMPLES],
+)
 def test_after_any_changes_every_answer_equals_that_of_a_new_index(repo, tmp_path, folder):
     rng = random.Random(folder.name)
     repo.copy_from(folder).write({"NOTES.md": "The `total` in a cart's usage.\n", "a.txt": "a", "b.txt": "b"}).commit()

@@ -18,6 +18,7 @@ from kenning.model.ids import folders
 from kenning.model.seams import MISSES_A_ROUTE, Seam
 from kenning.parse.seams.facts import routing_of
 from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import spec_for
 
 _WATCHING = (Effect.ANCHORS, Effect.BINDS, Effect.REQUIRES)
 
@@ -67,6 +68,8 @@ class Reach:
         if not spec_of(block.path).family:
             importers = self._rules.links(runs(block.path)) if block.parent else []  # They take the whole file.
             return [*links, *importers, *self.namers(self.structure.block(block.path))]
+        if spec_for(block).rules:  # Any code may run a script by its name.
+            links = [*links, *self.namers(self.structure.block(block.path))]
         if not (observers := self._observers(block.id)):  # New code is likely run by the tests that ran its callers.
             callers = (link.far.subject for link in links if link.edge.rel == "calls")
             observers = [
@@ -93,8 +96,9 @@ class Reach:
         return [WalkLink(runs(edge.src), edge) for edge in self._tested.observed_to(block_id, expired_too=True)]
 
     def namers(self, block: Block) -> Iterator[WalkLink]:
-        """The code that names a removed definition, or a file that is not code, and means no other block by it."""
-        if block.kind in DEFINITIONS or (block.kind is Kind.FILE and not spec_of(block.path).family):
+        """The code that names a removed definition, or a file of data or a script, and means no other block by it."""
+        is_loaded = spec_for(block).rules or not spec_of(block.path).family
+        if block.kind in DEFINITIONS or (block.kind is Kind.FILE and is_loaded):
             for namer in self._spelling.anywhere(block.name):
                 others = (
                     self.structure.block(edge.dst)

@@ -1,4 +1,7 @@
 import Shop.Cart
+import Shop.Money hiding (zero)
+
+nothing = (zero, Penny) -- @never src/Shop/Money.hs::zero @edge uses src/Shop/Money.hs::Penny
 
 spec = describe "a cart" $ do
   it "starts empty" $ -- @block function ::spec.a-cart.starts-empty

@@ -21,7 +21,7 @@ from kenning.parse.languages.queried.walker import QueriedWalker
 from kenning.parse.paths import beside, folders_to_root, joined
 from kenning.parse.specs import Spec
 from kenning.parse.specs.rules import Rules
-from kenning.parse.syntax import flatten, nodes_within, source
+from kenning.parse.syntax import flatten, nodes_within, operands, source
 from kenning.parse.tree_language import TreeLanguage
 from kenning.text.lines import gaps
 
@@ -97,7 +97,7 @@ class Queried(TreeLanguage):
         root, walker = self.tree(blocks[0].path, text), self.new_walker(blocks[0].path, text)
         walker.walk(root)
         walker.outline.finish()
-        nodes = {entry.id: found for entry, found in walker.blocks.nodes.items()}
+        nodes = {entry.id: list(map(_with_keywords, found)) for entry, found in walker.blocks.nodes.items()}
         for block in blocks:
             tokens = flatten(nodes.get(block.id) or nodes_within(root, block), partial(_expand, walker.marks))
             yield nameless(tokens, block.name)
@@ -106,6 +106,13 @@ class Queried(TreeLanguage):
 def _repeats(labels: Sequence[str], at: int) -> bool:
     """Whether an argument has no label and follows another, so that it may be one more for a variadic parameter."""
     return at > 0 and labels[at] == "_:"
+
+
+def _with_keywords(node: Node) -> Node:
+    """Some grammars put a word such as `export` or `rec` in a node around the definition."""
+    outer = node.parent
+    is_wrapper = outer and outer.parent and outer.start_byte < node.start_byte and operands(outer) == [node]
+    return outer if outer and is_wrapper and outer.end_byte == node.end_byte else node
 
 
 def _expand(marks: dict[int, Marked], node: Node) -> list[Node | str]:
@@ -124,7 +131,8 @@ def _expand(marks: dict[int, Marked], node: Node) -> list[Node | str]:
         if child:
             parts.append(child)
             at = child.end_byte - node.start_byte
-    return ["<" + node.type, *parts, ">"] if node.child_count and node.is_named else parts
+    is_group = node.child_count and node.is_named and len(parts) > 1
+    return ["<" + node.type, *parts, ">"] if is_group else parts
 
 
 LANGUAGE = Queried()

@@ -30,6 +30,7 @@ class QueriedBlocks:
         nodes = self.span(mark)
         entry = OutlineEntry(kind, name, line_of(mark.node), _last_line(nodes[-1]), parent, qualified)
         entry.test = mark.has("test") or (mark.has("named_as_test") and is_test_path(self._outline.path))
+        entry.secondary = mark.has("secondary")
         self._sign(entry, mark)
         while entry.start - 1 >= parent.start and (above := self._above.pop(entry.start - 1, None)):
             first, last = line_of(above.node), entry.start - 1

@@ -45,9 +45,9 @@ class QueriedImports(QueriedExpressions):
         if self.rules.has_packages and Role.PACKAGE not in roles:
             self._see(chains.space(self.package))
 
-    def publish(self, symbol: str, chain: Chain, is_function: bool = False) -> None:
-        """Export a top-level name. A list of exports speaks for functions, and a type there stands for much."""
-        if (self.rules.has_packages or self._segments) and not (self._lists_exports and is_function):
+    def publish(self, symbol: str, chain: Chain, is_listed: bool = False) -> None:
+        """Export a top-level name. A list of exports decides, but not for what a type in it may stand for."""
+        if (self.rules.has_packages or self._segments) and not (self._lists_exports and is_listed):
             self.names.export(f"{self.package}.{symbol}", Binding(chain, self.names.file))
         self.suggest(symbol, chain)
 
@@ -92,6 +92,8 @@ class QueriedImports(QueriedExpressions):
         if mark.has("wildcard"):
             self._see(holder or self.absolute(segments))
             self._note(mark, "", holder or self.absolute(segments), scope)
+            if written:
+                scope.bind(self.symbol(written), Binding(chains.UNKNOWN, scope))
         elif written:
             for each in written.split():
                 self._take(mark, holder or self.absolute(segments), each, renamed or each, scope)

@@ -24,6 +24,7 @@ class Role(StrEnum):
 
     # Definitions. Inside a function they are local names. One that `@is.private` is hidden from other files, one that
     # `@is.global` is the file's wherever it lies, and one that `@is.field` cannot be named without a receiver.
+    # One that `@is.secondary` yields its id to the others, and other files may guess at one that `@is.exported`.
     CLASS = auto()
     """If it `@is.open` it runs on to the next class, and it may `#set!` another `kind` of block."""
     NAMESPACE = auto()
@@ -53,7 +54,7 @@ class Role(StrEnum):
     PACKAGE = auto()
     """If it `@is.whole`, it is all that the file sees, and not only what the file defines."""
     IMPORT = auto()
-    """It takes `@path`, or its member `@name`, perhaps `@as` another name, or all its members if it `@is.wildcard`."""
+    """It takes `@path`, or its member `@name`, perhaps `@as` another name, or if it `@is.wildcard` all but that."""
     EXPORT = auto()
     """An entry in the list of the names that other files see."""
     LOAD = auto()

@@ -88,7 +88,7 @@ class QueriedWalker(QueriedImports):
         elif mark.has("exported") and scope.prefix:
             self.suggest(symbol, chains.member(scope.itself, symbol))
         elif scope.prefix == "" and not mark.has("private"):
-            self.publish(symbol, symbol, is_function=mark.role is Role.FUNCTION and scope is self.names.file)
+            self.publish(symbol, symbol, is_listed=not mark.has("global"))
 
     def _class(self, mark: Marked, scope: LexicalScope) -> None:
         name = self.name(mark) if "name" in mark.parts else ""
@@ -96,7 +96,9 @@ class QueriedWalker(QueriedImports):
         kind = Kind(mark.settings.get("kind") or Kind.CLASS)
         entry = self._block(kind, name, mark, scope) if name and scope in self._holders else None
         context = local(scope, entry)
-        bases = self._bases(mark, context, entry)
+        # A companion shares its class's symbol, and must not give that class its own bases.
+        is_companion = any(each.nature is Nature.CLASS for each in scope.bindings.get(self.symbol(name), ()))
+        bases = self._bases(mark, context, None if is_companion and mark.has("object") else entry)
         if entry:
             members = self._members(name, mark, entry, context, scope)
         else:

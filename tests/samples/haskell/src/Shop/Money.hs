@@ -1,6 +1,8 @@
 module Shop.Money where
 
-zero :: Int
+data Coin = Int Int | Penny
+
+zero :: Int -- @never ::Int
 zero = 0
 
 rounded :: Int -> Int

@@ -2,7 +2,7 @@
 (unary_operator "@" (call target: (_) @is.inner (#eq? @is.inner "moduledoc"))) @comment
 (unary_operator "@" (call target: (_) @_name (#any-of? @_name "doc" "typedoc"))) @comment
 (unary_operator "@" (call target: (_) @_name (#any-of? @_name "spec" "impl" "tag" "deprecated"))) @preamble
-(unary_operator "@" (call target: (_) @_name (arguments (binary_operator left: [(identifier) @name (call target: (_) @name)])))
+(unary_operator "@" @is.secondary (call target: (_) @_name (arguments (binary_operator left: [(identifier) @name (call target: (_) @name)])))
   (#any-of? @_name "type" "typep" "opaque" "callback" "macrocallback") (#set! tag "type")) @type
 (unary_operator "@" (call target: (_) @_name (arguments (alias) @value) (#eq? @_name "behaviour")) @base)
 (unary_operator "@" (call target: (identifier) @name) (#not-eq? @name "behaviour") (#set! as "@{}")) @variable

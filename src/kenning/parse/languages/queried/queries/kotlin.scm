@@ -28,6 +28,17 @@
 (property_declaration (modifiers (visibility_modifier "private" @is.private)) (variable_declaration)) @variable
 (property_declaration (modifiers (member_modifier "override" @is.override)) (variable_declaration)) @variable
 
+; At the top of a file, the grammar often takes annotations for an expression, and a class after them for its operands.
+(source_file (annotated_expression) @preamble (#not-match? @preamble "\\b(class|object|interface) +\\w"))
+(annotated_expression (annotation) @preamble)
+(annotated_expression (infix_expression (identifier) @_word . [(identifier) @name
+  (call_expression . (identifier) @name (annotated_lambda (lambda_literal) @same @body))] .) @class
+  (#any-of? @_word "class" "object" "interface"))
+(annotated_expression (infix_expression . (identifier) @_word . (identifier) @name . (lambda_literal) @same @body) @class
+  (#any-of? @_word "class" "object" "interface"))
+(annotated_expression (infix_expression (identifier) @_word . (call_expression (annotated_lambda)) @same)
+  (#any-of? @_word "class" "object" "interface"))
+
 ; Kotest and Spek
 (call_expression . [(string_literal) @name (call_expression (identifier) @_verb (value_arguments . (_ (string_literal) @name)))]
   (annotated_lambda) @body (#any-of? @_verb "test" "it" "should" "then" "Then" "expect" "scenario")) @case

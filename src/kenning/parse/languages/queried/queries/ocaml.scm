@@ -11,7 +11,7 @@
 (module_type_definition (module_type_name) @name body: (_)? @body (#set! tag "signature")) @namespace
 (class_binding (class_name) @name body: (_) @body) @class
 (method_definition (method_name) @name body: (_)? @body (#set! tag "method")) @function
-(type_binding name: (type_constructor) @name (#set! tag "type")) @type
+(type_binding name: (type_constructor) @name @is.secondary (#set! tag "type")) @type
 (exception_definition (constructor_declaration . (constructor_name) @name)) @type
 (let_binding pattern: [(value_name) (parenthesized_operator)] @name (parameter) body: (_) @body) @function
 (let_binding pattern: (value_name) @name body: [(fun_expression) (function_expression)] @body) @function

@@ -9,7 +9,7 @@
 (import_declaration path: (identifier) @skip)
 ((import_declaration path: (identifier) @path) @import (#set! joint "."))
 
-[(class_definition name: (_) @name) (trait_definition name: (_) @name) (object_definition name: (_) @name)
+[(class_definition name: (_) @name) (trait_definition name: (_) @name) (object_definition name: (_) @name @is.object)
  (enum_definition name: (_) @name) (full_enum_case name: (_) @name) (package_object name: (_) @name)] @class
 [(class_definition body: (_) @body) (trait_definition body: (_) @body) (object_definition body: (_) @body)] @class
 (instance_expression (template_body)) @class
@@ -53,6 +53,7 @@
   (#any-of? @_with "map" "flatMap" "foreach" "filter" "exists" "forall" "find"))
 [(block) (indented_block) (lambda_expression) (case_clause) (for_expression) (given_definition) (structural_type)] @scope
 
+((type_identifier) @skip (#match? @skip "^[A-Z][0-9]?$"))
 (arguments (assignment_expression left: (identifier) @skip))
 ((identifier) @self (#eq? @self "this"))
 ((identifier) @super (#eq? @super "super"))
