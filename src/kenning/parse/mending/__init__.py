@@ -20,6 +20,11 @@ _EFFORT, _EFFORT_AMONG_MACROS = 1_000_000, 200_000
 """For one file, in steps of the parser. With a preprocessor, one file in eight has errors, and some have hundreds."""
 _SOME_WAY, _WELL_PAST = 3, 6
 """In tokens that the parser must go on to take."""
+_NONSENSE = b"a ] ) , , "
+_DELIMITERS = b"<>{}\"'`\\"
+
+_Use = tuple[bytes, bytes]
+"""What was masked, and by what."""
 
 
 class Mended(NamedTuple):
@@ -33,22 +38,20 @@ class Mended(NamedTuple):
 
 def mended(root: Node, spec: Spec) -> Mended:
     """A tree without the errors that only its grammar sees. That of a broken file is left as it is."""
-    trials, lost, known = (
-        Trials(root, spec.grammars, _EFFORT_AMONG_MACROS if spec.macro else _EFFORT),
-        set[int](),
-        set[tuple[bytes, bytes]](),
-    )
+    trials = Trials(root, spec.grammars, _EFFORT_AMONG_MACROS if spec.macro else _EFFORT)
+    lost: set[int] = set()
+    known: set[_Use] = set()
     with suppress(OutOfTrials):
         while (at := trials.failure()) is not None:
             site = Site(trials, at, spec)
-            mask = _respelling(site)
+            mask = _sign_in_text(site) or _respelling(site) or _line_break(site) or _known_mask(site, known)
             is_broken = not mask and (trials.is_unbalanced() or is_typo(site))
-            mask = None if is_broken else mask or _least_mask(site, known)
+            mask = None if is_broken else mask or _least_mask(site)
             if not mask and spec.macro and not is_broken:
                 break  # The compiler sees another text, so it is no evidence that this one cannot be read.
             if not mask:
                 return Mended(root, f"syntax error at line {site.line}" if known else syntax_problem(root))
-            known.add((trials.data[mask.begin : mask.stop], mask.filler))
+            known.add(_use(site, mask))
             if mask.hides_names:
                 lost.update(range(trials.line(mask.begin), trials.line(mask.stop) + 1))
             trials.apply(mask.begin, mask.over(trials.data))
@@ -56,14 +59,41 @@ def mended(root: Node, spec: Spec) -> Mended:
     return Mended(whole, syntax_problem(whole) if trials.is_unbalanced() else None, frozenset(lost))
 
 
+def _sign_in_text(site: Site) -> Mask | None:
+    """Where the parser would take any nonsense it is inside some text, in which a plain sign means nothing."""
+    at = site.next.begin
+    if site.next.sort != "sign" or site.data[at] in _DELIMITERS or not site.takes(at, _NONSENSE):
+        return None
+    return Mask(at, at + 1, b"")
+
+
 def _respelling(site: Site) -> Mask | None:
     return next((mask for mask in respellings(site) if _progress(site, mask, _SOME_WAY) == _SOME_WAY), None)
 
 
-def _least_mask(site: Site, known: set[tuple[bytes, bytes]]) -> Mask | None:
-    """The mask that gets the parser past a site at the least loss. One that has served before is tried first."""
+def _line_break(site: Site) -> Mask | None:
+    """A grammar may want a body's last line to end before its brace. No line may move, so a semicolon stands in."""
+    at = site.next.begin
+    if site.next.text != b"}" or site.ends_line or site.last.stop == at:
+        return None
+    is_wanted = all(site.progress(at - 1, at, end, _SOME_WAY) for end in (b"\n", b";"))
+    return Mask(at - 1, at, b";") if is_wanted else None
+
+
+def _known_mask(site: Site, known: set[_Use]) -> Mask | None:
+    """A construct that the grammar lacks is often used many times."""
+    tried = (mask for mask in (masks(site) if known else ()) if _use(site, mask) in known)
+    return next((mask for mask in tried if _progress(site, mask, _WELL_PAST) == _WELL_PAST), None)
+
+
+def _use(site: Site, mask: Mask) -> _Use:
+    return site.data[mask.begin : mask.stop], mask.filler
+
+
+def _least_mask(site: Site) -> Mask | None:
+    """The mask that gets the parser past a site at the least loss."""
     best, farthest = None, 0
-    for mask in sorted(masks(site), key=lambda each: (site.data[each.begin : each.stop], each.filler) not in known):
+    for mask in masks(site):
         progress = _progress(site, mask, _WELL_PAST)
         refused = [token.text for token in site.after if token.begin >= mask.stop][progress : progress + 1]
         is_repeated = progress and list(map(set, refused)) == [set(site.data[mask.begin : mask.stop])]

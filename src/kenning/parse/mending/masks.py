@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from kenning.parse.mending.site import CLOSERS, OPENERS, Site, Token
+from kenning.parse.mending.site import CLOSERS, DECLARING, OPENERS, Site, Token
 
 _BEHIND, _AHEAD, _LONGEST_RUN = 12, 3, 4
 """In tokens, of which a group in brackets counts as one in a run."""
 _MOST_MASKS = 70
-_DECLARING = frozenset({b"const", b"let", b"var"})
-_STRUCTURE = frozenset({b"def", b"fn", b"func", b"function", b"class", b"end", b"else", b"elif", b"elsif"})
+_STRUCTURE = frozenset({b"def", b"fn", b"fun", b"func", b"function", b"class", b"end", b"else", b"elif", b"elsif"})
 """The keywords that give a file its shape. To mask one would lose a block, or excuse a body that has no end."""
 _QUOTES = (b'"', b"'", b"`")
 
@@ -34,8 +33,9 @@ def respellings(site: Site) -> Iterator[Mask]:
     tokens, middle = [*site.before, *site.after], len(site.before)
     for at in sorted(range(max(0, middle - _BEHIND), min(middle + 1, len(tokens) - 1)), reverse=True):
         token, following = tokens[at : at + 2]
-        is_declaring = token.text in _DECLARING and following.text == b"="
-        is_used_as_name = following.text[:1] in b"(.:?=<" and token.text not in _STRUCTURE and not is_declaring
+        is_declaring = token.text in DECLARING and following.text == b"="
+        signs = b"(.:?=<" if following.begin == token.stop or site.starts_line(following) else b"(:?=<"
+        is_used_as_name = following.text[:1] in signs and token.text not in _STRUCTURE and not is_declaring
         may_be_keyword = token.text in site.keywords or (
             not site.spec.macro and (following.text == b"(" or at >= middle - 2)
         )

@@ -10,12 +10,13 @@ from kenning.parse.specs import Spec
 
 _TOKEN = (
     rb"""(?P<text>"(?:[^"\\\n]|\\.)*+"|(?<![\w&<])'(?:[^'\\\n]|\\.)*+'|`[^`\n]*+`|\d[\w.]*+)"""
-    rb"|(?P<word>[A-Za-z_\x80-\xff][\w\x80-\xff]*+)|(?P<sign>[-+*/%=!&|^~?.:@#$]++|[<>]=?|\S)"
+    rb"|(?P<word>[A-Za-z_\x80-\xff][\w\x80-\xff]*+)|(?P<sign>[-=]>|[-+*/%=!&|^~?.:@#$]++|[<>]=?|\S)"
 )
 _REACH = 600
 """In bytes, on each side."""
 _MOST = 60
 OPENERS, CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
+DECLARING = frozenset({b"const", b"let", b"var", b"val"})
 
 
 class Token(NamedTuple):
@@ -27,7 +28,7 @@ class Token(NamedTuple):
     stop: int
 
 
-_NONE = Token("", b"", 0, 0)
+NO_TOKEN = Token("", b"", 0, 0)
 
 
 class Site:
@@ -41,8 +42,8 @@ class Site:
         start = self.data.rfind(b"\n", 0, max(0, at - _REACH)) + 1
         self.before = list(self._tokens(max(start, at - 2 * _REACH), at))[-_MOST:]
         self.after = list(islice(self._tokens(at, len(self.data)), _MOST))
-        self.lead, self.last = [_NONE, _NONE, *self.before][-2:]
-        self.next = self.after[0] if self.after else _NONE._replace(begin=len(self.data), stop=len(self.data))
+        self.lead, self.last = [NO_TOKEN, NO_TOKEN, *self.before][-2:]
+        self.next = self.after[0] if self.after else NO_TOKEN._replace(begin=len(self.data), stop=len(self.data))
         self.at = at
         self.ends_line = not self.after or b"\n" in self.data[self.last.stop : self.next.begin]
         self.line = trials.line(self.last.stop if self.ends_line else at)
@@ -54,6 +55,11 @@ class Site:
         ends += [len(self.data) + shift + 1] * (most - len(ends))  # To take the end is to take all that there is.
         reached = self._trials.failure_with(begin, stop, new, range(ends[0], ends[-1]))
         return sum(end <= reached for end in ends)
+
+    def takes(self, at: int, new: bytes) -> bool:
+        """Whether the parser takes all of some bytes that are inserted."""
+        end = at + len(new.rstrip())
+        return self._trials.failure_with(at, at, new, range(end, end + 1)) >= end
 
     def starts_line(self, token: Token) -> bool:
         """Whether nothing stands before a token on its line."""

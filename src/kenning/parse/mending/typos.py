@@ -2,57 +2,80 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from kenning.parse.mending.site import CLOSERS, OPENERS, Site, Token
+from kenning.parse.mending.site import CLOSERS, DECLARING, NO_TOKEN, OPENERS, Site, Token
 
 _BINARY = re.compile(rb"[-+*/%.:,]|[-+*/!<>=:]?=|===|!==|&&|\|\|")
-_COMPLETIONS = (
-    b";",
-    b",",
-    b":",
-    b" x",
-    b" x;",
-    b"{}",
-    b"(){}",
-    b" x(){}",
-    b" x{}",
-    b":0",
-    b"():0",
-    b" x():0",
-    b" x=0",
-    b"\nend",
-)
+_COMPLETIONS = b";|,|:| x| x;| x,|{}|(){}| x(){}| x{}|:0|():0| x():0| x=0|\nend".split(b"|")
+"""What a line that was cut short may lack."""
+_STRAY = re.compile(rb"""[.,;:=/\\+"'-]|::|[-=]>|\*/""")
+"""The signs that no language adds to mark something new."""
+_BEFORE_A_NAME = (b".", b"::", b"->", b"$", b"@")
 _JUNK = re.compile(rb"([@$?!#%^~])\1\1")
 _WORDS_OF_PROSE = 3
 _SHORTEST_MISSPELT = 3
 _FAR = 12
 """In tokens. What gets the parser so far is what was meant."""
 
+_Fix = tuple[int, int, bytes]
+"""A stretch, and what the writer may have meant there."""
+
 
 def is_typo(site: Site) -> bool:
     """Whether the failure at a site is the writer's. Near a macro anything may be right."""
     if site.has_macro(_statement(site)):
         return False
-    is_doubled = site.last.text == site.next.text and site.last.stop > 0 and site.last.text not in CLOSERS
-    if is_doubled or _JUNK.search(site.data, site.last.begin, site.next.stop):
+    if _JUNK.search(site.data, site.last.begin, site.next.stop):
         return True
-    return any(site.progress(*fix, _FAR) == _FAR for fix in _corrections(site)) or _is_prose(site)
+    fixes = chain(_completions(site), _insertions(site), _removals(site), _spellings(site))
+    return _is_prose(site) or any(site.progress(*fix, _FAR) == _FAR for fix in fixes)
 
 
-def _corrections(site: Site) -> Iterator[tuple[int, int, bytes]]:
-    """What a writer may have meant."""
-    last, at = site.last, site.last.stop
-    for earlier, token in pairwise(site.before[-3:]):  # A keyword that starts the next line may pass for a name.
-        if token.text in site.keywords and earlier.sort == "word" and site.starts_line(token):
-            yield from ((earlier.stop, earlier.stop, completion) for completion in _COMPLETIONS)
+def _completions(site: Site) -> Iterator[_Fix]:
+    """A line may be cut short. What starts the next one can pass for its end, so the parser may fail only later."""
+    ends = [site.last.stop] if site.ends_line else []
+    for earlier, token in pairwise(site.before[-4:]):
+        is_open = earlier.text.endswith((b"=", b">")) or (token.text in site.keywords and earlier.sort == "word")
+        ends += [earlier.stop] if is_open and site.starts_line(token) else []
+    return ((at, at, completion) for at in ends for completion in _COMPLETIONS)
+
+
+def _insertions(site: Site) -> Iterator[_Fix]:
+    lead, last, at = site.lead, site.last, site.last.stop
+    if last.text in _BEFORE_A_NAME or (site.next.text == b"," and last.text in OPENERS):
+        yield at, at, b"x"
+    elif site.next.text in (b"=", b".") and (last.sort != "word" or last.text in site.keywords or site.ends_line):
+        yield site.next.begin, site.next.begin, b" x"
+    elif site.next.text[:1] in (b"$", b"@"):
+        yield site.next.begin + 1, site.next.begin + 1, b"x"
     if site.ends_line:
-        yield from ((at, at, completion) for completion in _COMPLETIONS)
-    elif _wants_an_operand(site):
+        return
+    if site.next.text == b"}":
+        yield at, at, b";"
+    if _wants_an_operand(site):
         yield from ((at, at, operand) for operand in (b" x ", b' "" '))
     elif _ends_an_operand(site):
         yield at, at, b","
         yield from [(at, at, b";")] if last.sort == "text" else ()
+    if lead.text in DECLARING:
+        yield at, at, b"="
+    for name, word in pairwise([lead, last, site.next]):
+        yield from [(name.begin, name.begin, b"class ")] if word.text in (b"extends", b"implements") else ()
+
+
+def _removals(site: Site) -> Iterator[_Fix]:
+    """A token may be doubled, or a sign stray. A new sort of label, or a comma that ends a list, is neither."""
+    tokens = [NO_TOKEN, *site.before[-3:], *site.after[:2], NO_TOKEN]
+    for earlier, token, following in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_stray = _STRAY.fullmatch(token.text) and token in (site.last, site.next)
+        is_trailing = token.text == b"," and following.text in (*CLOSERS, b">", b"{")
+        is_label = token.text == b":" and earlier.sort == "word" and earlier.stop == token.begin
+        if (is_stray and not is_trailing and not is_label) or (token.text == earlier.text and token.text not in CLOSERS):
+            yield token.begin, token.stop, b" "
+
+
+def _spellings(site: Site) -> Iterator[_Fix]:
     for token in (*site.before[-3:], site.next):
         if token.sort == "word" and token.text not in site.keywords:
             meant = sorted(word for word in site.keywords if _is_misspelt(token.text, word))
@@ -67,7 +90,7 @@ def _wants_an_operand(site: Site) -> bool:
         return False
     if last.text in site.keywords:
         return not _BINARY.fullmatch(site.lead.text)
-    if site.data.endswith((b"->", b"=>"), 0, last.stop):
+    if last.text in (b"->", b"=>"):
         return True
     return bool(_BINARY.fullmatch(last.text)) and site.lead.text not in site.keywords and following.text not in OPENERS
 
