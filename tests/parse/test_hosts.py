@@ -76,12 +76,28 @@ def test_a_draft_rewrites_a_block_of_a_script_and_no_other_byte(repo):
     assert (repo.root / "a.vue").read_bytes() == COMPONENT.replace("50", "60").replace("\n", "\r\n").encode()
 
 
+def test_the_test_of_a_component_is_selected_for_what_its_script_calls(repo):
+    repo.write(
+        {
+            "a.js": "export function f() {}\n",
+            "A.vue": "<script setup>\nimport { f } from './a'\nf()\n</script>\n",
+            "A.test.js": "import A from './A.vue'\nit('mounts', () => { mount(A) })\n",
+        }
+    )
+    assert [item.id for item in repo.workspace.impact("f", tests=True).items] == ["A.test.js::mounts"]
+
+
 @pytest.mark.parametrize("indent", [1, None])
 def test_a_cell_is_read_whether_it_is_a_list_of_lines_or_one_string(indent):
     text = notebook("def f():\n    return 1\n", ["def g():\n", "    return f()"], indent=indent)
     blocks = {block.name: text[block.begin : block.stop] for block in parse("a.ipynb", text).blocks}
     assert "return 1" in blocks["f"]
     assert "return f()" in blocks["g"]
+
+
+@pytest.mark.parametrize("code", ["a = (b\n  %c)", "a = '''\n!b'''", "a = b \\\n  %c", "a = '(' # (\n!ls ("])
+def test_a_magic_starts_only_where_a_statement_does(code):
+    assert parse("a.ipynb", notebook(code)).problem is None
 
 
 def test_the_cells_of_another_kernel_stay_text():

@@ -22,6 +22,11 @@ LAGGING = [
     ("a.rs", 'unsafe extern "C" { pub safe fn wanted(); }\nfn last() { become wanted(); }'),
     ("a.php", "<?php\nclass A { function __construct(final public int $a) { wanted(); } function last() {} }"),
     ("a.cc", "class A {\nsignals:\n  void one();\nprivate slots:\n  void last() { wanted(); }\n};"),
+    ("a.tsx", "const wanted = () => <p>1) R&D &, Q&A & more {wanted()} <b>&</b></p>;\nfunction last() {}"),
+    ("A.java", "class A { void last(Object o) { switch (o) { case A _, B _ -> wanted(); default -> {} } } }"),
+    ("a.jsx", 'const wanted = () => <p class="a">Drag & drop your files here {wanted()}</p>;\nfunction last() {}'),
+    ("a.kt", "class A { fun last() { wanted() } }"),
+    ("a.swift", "func last(_ a: [3 of Int], ) { if let x = wanted(), { } }"),
     ("a.c", "void last(void) { TRACE(int i); switch (a) { case 1 ... 3: wanted(); } }"),
 ]
 BROKEN = [
@@ -29,6 +34,14 @@ BROKEN = [
     *(("a.ts", text) for text in ("function f( {", "export class", "const a = ;", "const = 1", "}")),
     *(("a.go", "package a\n" + text) for text in ("func F() int { return 1 + }", "type A", "var x = new(f(1)")),
     *(("A.java", f"class A {{ {text} }}") for text in ("void f() { g()\n h(); }", "public int\n", "int x = ;")),
+    *(("a.ts", text) for text in ("const a f(1);", "a.(1);", "import import a from 'a';")),
+    ("A.java", "class A { void f() { g() } }"),
+    *(("a.ts", f"function f() {{\n  {text}\n}}") for text in ("a = = = 2", "not valid code", "<<<", "const = ;")),
+    *(("a.c", f"void f(void) {{\n  {text}\n}}") for text in ("g(,,)", "a = 1 2", "```", "if a ==", "a b c")),
+    ("A.java", "public A extends B {}"),
+    ("a.kt", "fun f(a: Int {}"),
+    ("a.sh", "f() {\n  if a; then\n    b\n}"),
+    ("a.sql", "CREATE TABLE a (id int;"),
     ("a.rb", "def f\n  1"),
     ("a.rs", "fn f() -> { }"),
     ("a.php", "<?php\nfunction f( {"),
@@ -55,6 +68,11 @@ def test_a_typo_is_reported_wherever_it_is(path, text):
 def test_a_typo_is_reported_at_its_own_line_in_a_file_that_the_grammar_lags():
     text = "package a\n\nvar p = new(f(1))\n\nfunc F() int { return 1 + }\n"
     assert parse("a.go", text).problem == "syntax error at line 5"
+
+
+def test_a_dialect_draws_no_complaint_and_keeps_its_blocks():
+    parsed = parse("a.sql", "CREATE TABLE a (\n  b TEXT NOT NULL REFERENCES u ON DELETE CASCADE,\n  c TEXT\n);\n")
+    assert (parsed.problem, [block.name for block in parsed.blocks[1:]]) == (None, ["a", "b", "c"])
 
 
 def test_a_masked_word_keeps_its_spelling():

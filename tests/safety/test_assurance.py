@@ -119,7 +119,7 @@ def test_a_hidden_test_is_a_doubt_and_fails_the_check(repo, kind, broken):
     ("files", "name", "doubt"),
     [
         ({"src/lib.rs": "/// ```\n/// a::f();\n/// ```\npub fn f() {}\n"}, "f", "src/lib.rs has examples"),
-        ({"a.js": "export function f() {}\n", "A.vue": "<script>f()</script>"}, "f", "A.vue is in a language"),
+        ({"a.js": "export function f() {}\n", "A.astro": "<script>f()</script>"}, "f", "A.astro is in a language"),
         ({"a.go": "package a\nfunc F() {}\n", "a_test.go": "//go:build slow\n\npackage a\n"}, "F", "build tag"),
         ({"a.py": "def f(): pass\n", "Makefile": "test:\n\tpytest --doctest-modules\n"}, "f", "Makefile tells"),
         ({"a.py": "def f(): pass\n", "b/tox.ini": "[pytest]\npython_classes = A\n"}, "f", "b/tox.ini tells"),

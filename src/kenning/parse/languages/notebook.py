@@ -21,6 +21,10 @@ _CELL_MAGIC = re.compile(r"\s*%%(?!(?:time|timeit|capture|prun|debug)\b)")
 _TIMED = re.compile(r"^(\s*+(?:[\w.]+\s*=\s*)?)%(?:time|timeit|prun)\s++(?:-[nrp]\s*\d+\s++|-[a-z]\s++)*+")
 _MAGIC = re.compile(r"(\s*+)(?:[\w., ]++=\s*+)?(?:%{1,2}[A-Za-z]|![^=]|\?{1,2}\w|[\w.*]++\?{1,2}\s*$)")
 _BARE_MAGIC = re.compile(r"()(?:pip|conda|cd|ls|cat|mkdir|run)\s++(?!(?:if|in|is|and|or|not)\b)[\w~/]")
+_NESTING = re.compile(
+    r"('''|\"\"\")(?:\\.|.)*?\1|(?P<opener>(?:'''|\"\"\").*|[(\[{]|\\$)|(?P<closer>[)\]}])"
+    r"|'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\"|#.*"
+)
 
 
 class _String(NamedTuple):
@@ -117,12 +121,26 @@ def _write(cell: _Cell, transcript: Transcript) -> bool:
 def _without_magics(lines: list[str]) -> Iterator[str]:
     """What IPython runs by itself becomes a string, which is still part of a fingerprint."""
     indent = None  # Of the magic that goes on in the next line.
+    left_open = ""
     for written in lines:
-        line = _TIMED.sub(r"\1", written)
-        if indent is None and (magic := _MAGIC.match(line) or _BARE_MAGIC.match(line)):
+        line = written if left_open else _TIMED.sub(r"\1", written)
+        if indent is None and not left_open and (magic := _MAGIC.match(line) or _BARE_MAGIC.match(line)):
             indent = magic[1]
+        if indent is None:
+            left_open = _left_open(left_open, line)
         yield line.rstrip() if indent is None else f"{indent}[{line.strip()!r}]"
         indent = indent if line.endswith("\\") else None
+
+
+def _left_open(before: str, line: str) -> str:
+    """The brackets, and the long string or backslash, that carry a statement past a line. No magic starts in one."""
+    still: list[str] = []
+    for token in _NESTING.finditer(before.removesuffix("\\") + line):
+        if token["opener"]:
+            still.append(token["opener"][:3])
+        elif token["closer"]:
+            del still[-1:]
+    return "".join(still)
 
 
 LANGUAGE = Notebook(language_for(PYTHON))

@@ -12,12 +12,12 @@ from tree_sitter import Node
 from kenning.parse.mending.masks import Mask, masks, respellings
 from kenning.parse.mending.site import Site
 from kenning.parse.mending.trials import OutOfTrials, Trials
-from kenning.parse.mending.typos import is_typo
+from kenning.parse.mending.typos import is_typo, lacks_an_end
 from kenning.parse.specs import Spec
 from kenning.parse.syntax import syntax_problem
 
-_EFFORT, _EFFORT_AMONG_MACROS = 1_000_000, 200_000
-"""For one file, in steps of the parser. With a preprocessor, one file in eight has errors, and some have hundreds."""
+_EFFORT, _EFFORT_IF_PARTIAL = 1_000_000, 200_000
+"""For one file, in steps of the parser. With macros or dialects, many files have errors, and some have hundreds."""
 _SOME_WAY, _WELL_PAST = 3, 6
 """In tokens that the parser must go on to take."""
 _NONSENSE = b"a ] ) , , "
@@ -38,17 +38,20 @@ class Mended(NamedTuple):
 
 def mended(root: Node, spec: Spec) -> Mended:
     """A tree without the errors that only its grammar sees. That of a broken file is left as it is."""
-    trials = Trials(root, spec.grammars, _EFFORT_AMONG_MACROS if spec.macro else _EFFORT)
+    is_partial = spec.has_dialects or bool(spec.macro)
+    trials = Trials(root, spec.grammars, _EFFORT_IF_PARTIAL if is_partial else _EFFORT)
     lost: set[int] = set()
     known: set[_Use] = set()
     with suppress(OutOfTrials):
         while (at := trials.failure()) is not None:
             site = Site(trials, at, spec)
             mask = _sign_in_text(site) or _respelling(site) or _line_break(site) or _known_mask(site, known)
-            is_broken = not mask and (trials.is_unbalanced() or is_typo(site))
+            is_broken = not mask and (
+                trials.is_unbalanced() or (lacks_an_end(site) if spec.has_dialects else is_typo(site))
+            )
             mask = None if is_broken else mask or _least_mask(site)
-            if not mask and spec.macro and not is_broken:
-                break  # The compiler sees another text, so it is no evidence that this one cannot be read.
+            if not mask and is_partial and not is_broken:
+                break  # The grammar never knew all that is valid, so this is no evidence.
             if not mask:
                 return Mended(root, f"syntax error at line {site.line}" if known else syntax_problem(root))
             known.add(_use(site, mask))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from kenning.parse.mending.site import CLOSERS, DECLARING, OPENERS, Site, Token
@@ -12,6 +13,7 @@ _BEHIND, _AHEAD, _LONGEST_RUN = 12, 3, 4
 _MOST_MASKS = 70
 _STRUCTURE = frozenset({b"def", b"fn", b"fun", b"func", b"function", b"class", b"end", b"else", b"elif", b"elsif"})
 """The keywords that give a file its shape. To mask one would lose a block, or excuse a body that has no end."""
+_SEPARATORS = (b",", b";", *CLOSERS)
 _QUOTES = (b'"', b"'", b"`")
 
 
@@ -33,14 +35,20 @@ def respellings(site: Site) -> Iterator[Mask]:
     tokens, middle = [*site.before, *site.after], len(site.before)
     for at in sorted(range(max(0, middle - _BEHIND), min(middle + 1, len(tokens) - 1)), reverse=True):
         token, following = tokens[at : at + 2]
-        is_declaring = token.text in DECLARING and following.text == b"="
-        signs = b"(.:?=<" if following.begin == token.stop or site.starts_line(following) else b"(:?=<"
-        is_used_as_name = following.text[:1] in signs and token.text not in _STRUCTURE and not is_declaring
-        may_be_keyword = token.text in site.keywords or (
-            not site.spec.macro and (following.text == b"(" or at >= middle - 2)
-        )
-        if token.text[:1].isalpha() and is_used_as_name and may_be_keyword:
+        is_near = not site.spec.macro and (following.text == b"(" or at >= middle - 2)
+        if (
+            token.text[:1].isalpha()
+            and _is_used_as_name(site, token, following)
+            and (token.text in site.keywords or is_near)
+        ):
             yield Mask(token.begin, token.begin + 1, b"_")
+
+
+def _is_used_as_name(site: Site, word: Token, following: Token) -> bool:
+    sign, is_joined = following.text[:1], following.begin == word.stop
+    if word.text in _STRUCTURE or (word.text in DECLARING and sign == b"="):
+        return sign == b"=" and is_joined  # As an attribute is.
+    return sign in b"(:?=<" or (sign == b"." and (is_joined or site.starts_line(following)))
 
 
 def masks(site: Site) -> list[Mask]:
@@ -54,7 +62,8 @@ def masks(site: Site) -> list[Mask]:
                 cost = length + distance / 2 + sum(map(worth, run))
                 costs |= {mask: cost + extra for extra, mask in enumerate(_masks_of(site, run))}
     wider = (mask for run in _runs_around(site, tokens, closers) for mask in _masks_of(site, run))
-    return list(dict.fromkeys([*sorted(costs, key=costs.__getitem__)[:_MOST_MASKS], *wider]))
+    tails = (_masks_of(site, run)[0] for run in _clause_ends(site, tokens, closers) if site.spec.has_dialects)
+    return list(dict.fromkeys([*tails, *sorted(costs, key=costs.__getitem__)[:_MOST_MASKS], *wider]))
 
 
 def _worth(site: Site, token: Token) -> float:
@@ -65,19 +74,23 @@ def _worth(site: Site, token: Token) -> float:
     return 1.5
 
 
-def _masks_of(site: Site, run: Sequence[Token]) -> Iterator[Mask]:
+def _masks_of(site: Site, run: Sequence[Token]) -> list[Mask]:
     first, hides_names = run[0], any(token.sort == "word" for token in run)
     keeps_indent = not site.spec.closes_blocks and site.starts_line(first)
     fillers = [b"0;" if keeps_indent else b"", b"_" * len(first.text) if first.sort == "word" else b"_"]
     if len(run) == 1 and first.sort == "sign":
         fillers += (b"+", b".", b"=")
     room = run[-1].stop - first.begin
-    return (Mask(first.begin, run[-1].stop, filler, hides_names) for filler in fillers if len(filler) <= room)
+    return [Mask(first.begin, run[-1].stop, filler, hides_names) for filler in fillers if len(filler) <= room]
 
 
 def _may_go(site: Site, run: Sequence[Token], following: Sequence[Token]) -> bool:
     """A keyword that is alone on its line holds the code together, and qualifies no word."""
     if any(token.text in _STRUCTURE and token.text in site.keywords for token in run):
+        return False
+    if any(one.text == b"{" and site.starts_line(other) for one, other in pairwise(run)) and not site.spec.macro:
+        return False  # It is a body, and not an option.
+    if site.spec.has_dialects and any(map(site.is_declared, run)):  # There an error that stays does less harm.
         return False
     is_alone = site.starts_line(run[0]) and all(map(site.starts_line, [*run[1:], *following][:1]))
     return not (is_alone and run[0].text in site.keywords)
@@ -107,6 +120,16 @@ def _run_ends(tokens: Sequence[Token], closers: dict[int, int], at: int, most: i
         if at not in closers and tokens[at].text in (*OPENERS, *CLOSERS):
             return
         yield (at := stop)
+
+
+def _clause_ends(site: Site, tokens: Sequence[Token], closers: dict[int, int]) -> Iterator[Sequence[Token]]:
+    """The runs from the site, or just before it, to the end of its clause. That is where dialects add their options."""
+    middle = len(site.before)
+    for first in range(middle, max(middle - _LONGEST_RUN, 0), -1):
+        ends = (end for end in _run_ends(tokens, closers, first, _BEHIND) if end < len(tokens))
+        stop = next((end for end in ends if tokens[end].text in _SEPARATORS), 0)
+        if stop >= middle and tokens[first].text not in _SEPARATORS and _may_go(site, tokens[first:stop], ()):
+            yield tokens[first:stop]
 
 
 def _runs_around(site: Site, tokens: Sequence[Token], closers: dict[int, int]) -> Iterator[Sequence[Token]]:

@@ -15,6 +15,8 @@ _TOKEN = (
 _REACH = 600
 """In bytes, on each side."""
 _MOST = 60
+FAR = 12
+"""In tokens. What gets the parser so far is what was meant."""
 OPENERS, CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
 DECLARING = frozenset({b"const", b"let", b"var", b"val"})
 

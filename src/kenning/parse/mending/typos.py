@@ -4,19 +4,17 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from kenning.parse.mending.site import CLOSERS, DECLARING, NO_TOKEN, OPENERS, Site, Token
+from kenning.parse.mending.nonsense import is_nonsense
+from kenning.parse.mending.site import CLOSERS, DECLARING, FAR, NO_TOKEN, OPENERS, Site, Token
 
-_BINARY = re.compile(rb"[-+*/%.:,]|[-+*/!<>=:]?=|===|!==|&&|\|\|")
+_BINARY = re.compile(rb"[-+*/%.:,]|[-+*/!<>=:]?=|===|!==|&&|\?\?|\|\|")
 _COMPLETIONS = b";|,|:| x| x;| x,|{}|(){}| x(){}| x{}|:0|():0| x():0| x=0|\nend".split(b"|")
 """What a line that was cut short may lack."""
-_STRAY = re.compile(rb"""[.,;:=/\\+"'-]|::|[-=]>|\*/""")
+_STRAY = re.compile(rb"""[.,;=/\\+"'-]|::|[-=]>|\*/""")
 """The signs that no language adds to mark something new."""
 _BEFORE_A_NAME = (b".", b"::", b"->", b"$", b"@")
-_JUNK = re.compile(rb"([@$?!#%^~])\1\1")
-_WORDS_OF_PROSE = 3
+_ENDS = (b"fi", b"done", b"esac", b"endif", b"endef")
 _SHORTEST_MISSPELT = 3
-_FAR = 12
-"""In tokens. What gets the parser so far is what was meant."""
 
 _Fix = tuple[int, int, bytes]
 """A stretch, and what the writer may have meant there."""
@@ -26,10 +24,14 @@ def is_typo(site: Site) -> bool:
     """Whether the failure at a site is the writer's. Near a macro anything may be right."""
     if site.has_macro(_statement(site)):
         return False
-    if _JUNK.search(site.data, site.last.begin, site.next.stop):
-        return True
     fixes = chain(_completions(site), _insertions(site), _removals(site), _spellings(site))
-    return _is_prose(site) or any(site.progress(*fix, _FAR) == _FAR for fix in fixes)
+    return is_nonsense(site) or any(site.progress(*fix, FAR) == FAR for fix in fixes)
+
+
+def lacks_an_end(site: Site) -> bool:
+    """Whether the word that closes a body is missing, which no dialect allows."""
+    ends = [b"\n%b\n" % word for word in _ENDS if word in site.keywords]
+    return any(site.progress(at, at, end, FAR) == FAR for end in ends for at in (site.next.begin, site.last.begin))
 
 
 def _completions(site: Site) -> Iterator[_Fix]:
@@ -45,6 +47,8 @@ def _insertions(site: Site) -> Iterator[_Fix]:
     lead, last, at = site.lead, site.last, site.last.stop
     if last.text in _BEFORE_A_NAME or (site.next.text == b"," and last.text in OPENERS):
         yield at, at, b"x"
+    elif lead.text == b"." and last.text == b"(":
+        yield lead.stop, lead.stop, b"x"
     elif site.next.text in (b"=", b".") and (last.sort != "word" or last.text in site.keywords or site.ends_line):
         yield site.next.begin, site.next.begin, b" x"
     elif site.next.text[:1] in (b"$", b"@"):
@@ -65,13 +69,12 @@ def _insertions(site: Site) -> Iterator[_Fix]:
 
 
 def _removals(site: Site) -> Iterator[_Fix]:
-    """A token may be doubled, or a sign stray. A new sort of label, or a comma that ends a list, is neither."""
+    """A token may be doubled, or a sign stray. A comma that ends a list is what languages come to allow."""
     tokens = [NO_TOKEN, *site.before[-3:], *site.after[:2], NO_TOKEN]
     for earlier, token, following in zip(tokens, tokens[1:], tokens[2:], strict=False):
         is_stray = _STRAY.fullmatch(token.text) and token in (site.last, site.next)
         is_trailing = token.text == b"," and following.text in (*CLOSERS, b">", b"{")
-        is_label = token.text == b":" and earlier.sort == "word" and earlier.stop == token.begin
-        if (is_stray and not is_trailing and not is_label) or (token.text == earlier.text and token.text not in CLOSERS):
+        if (is_stray and not is_trailing) or (token.text == earlier.text and token.text not in CLOSERS):
             yield token.begin, token.stop, b" "
 
 
@@ -108,15 +111,6 @@ def _is_misspelt(written: bytes, word: bytes) -> bool:
         return False
     cuts = [(word[:at], word[at : at + 1], word[at + 1 :]) for at in range(len(word))]
     return any(written in (a + c, a + b + b + c, a + c[:1] + b + c[1:]) for a, b, c in cuts)
-
-
-def _is_prose(site: Site) -> bool:
-    """Whether there are more bare words in a row than any declaration has."""
-    tokens = [*site.before[-_WORDS_OF_PROSE - 1 :], *site.after[:_WORDS_OF_PROSE]]
-    is_plain = (
-        site.is_name(one) and site.is_name(other) and not site.starts_line(other) for one, other in pairwise(tokens)
-    )
-    return "y" * _WORDS_OF_PROSE in "".join("y" if each else "n" for each in is_plain)
 
 
 def _statement(site: Site) -> bytes:

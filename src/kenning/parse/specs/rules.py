@@ -64,6 +64,6 @@ class Rules(NamedTuple):
 
     # The rest
     has_dialects: bool = False
-    """Whether so much valid code is beyond its grammar, for dialects or macros, that an error there says nothing."""
+    """Whether dialects or macros put so much valid code beyond its grammar that only what is left open is wrong."""
     tests_programs: bool = False
     """Whether its tests often run programs, which may be in any language."""

@@ -104,3 +104,8 @@ class Spec(NamedTuple):
     # The ends of the names of files that tools write
     lock_files: tuple[str, ...] = ()
     generated: tuple[str, ...] = ()
+
+    @property
+    def has_dialects(self) -> bool:
+        """Whether much valid code is beyond its grammar."""
+        return bool(self.rules and self.rules.has_dialects)

@@ -1,5 +1,6 @@
 """What Vue and Svelte share: a file is one component, made of scripts and of markup that uses them."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 
@@ -88,7 +89,9 @@ class Component(Host):
             code, language = scanner.content(part), (part.get("lang") or _PLAIN[0]).lower()
             if language in _TYPED:
                 transcript.guest = self.guest.of(TYPESCRIPT)
-            if language in (*_TYPED, *_PLAIN):
+            if source := part.get("src"):
+                transcript.write(part.begin, json.dumps(source), "export { default } from ", ";")
+            elif language in (*_TYPED, *_PLAIN):
                 transcript.copy(part.stop, code)
         writer = MarkupWriter(transcript, self.must_end)
         transcript.write(0, f";{MARKUP}: {{")

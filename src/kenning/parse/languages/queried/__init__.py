@@ -57,7 +57,7 @@ class Queried(TreeLanguage):
         rest = gaps([(block.begin, block.stop) for block in defined if block.parent == path], len(text))
         cut = chunks(path, text, [(begin, stop) for begin, stop in rest if not defined or stop - begin > _LONGEST_REST])
         blocks = [file, *sorted([*defined, *cut], key=lambda block: block.begin)]
-        return replace(parsed, blocks=blocks, problem=None if self.rules.has_dialects else parsed.problem)
+        return replace(parsed, blocks=blocks)
 
     def locate(self, specifier: str, path: str, repository: Repository) -> Chain:
         if self.rules.package_is_folder:
