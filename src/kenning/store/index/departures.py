@@ -47,7 +47,7 @@ class Departures:
 
     def add(self, file: File) -> None:
         """Note a version that is about to be removed."""
-        sql = "SELECT src, rel, dst, via, certain, line FROM edges WHERE edge BETWEEN ? AND ?"
+        sql = "SELECT src, rel_code, dst, via_code, certain, line FROM edges WHERE edge BETWEEN ? AND ?"
         columns = list(zip(*self._database.rows(sql, *edge_span(file.origin)), strict=True))
         edges = zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 1)
         row = file.number, key(file.path), key(file.identity), self._shift, edges

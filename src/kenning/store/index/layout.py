@@ -11,6 +11,7 @@ from kenning.parse.facts import Parsed, Reference, Symbol
 from kenning.parse.knowledge import place_of
 from kenning.store.database import key
 from kenning.store.index.rows import File, Row, block_from, slot
+from kenning.store.index.schema import REL_CODES, VIA_CODES
 
 EdgeRow = tuple[str, str, str, str, bool, int | None]
 """The fields of an `Edge`. A large repository has too many to make an object of each."""
@@ -39,7 +40,10 @@ class Links(NamedTuple):
 
 def links_of(file: File, edges: Iterable[EdgeRow], probes: Iterable[int], key_of: Callable[[str], int]) -> Links:
     """Lay a file's edges out. `key_of` is `key`, which the caller can cache."""
-    rows = [(key_of(src), rel, key_of(dst), via, sure, line) for src, rel, dst, via, sure, line in edges]
+    rows = [
+        (key_of(src), REL_CODES.get(rel, rel), key_of(dst), VIA_CODES.get(via, via), sure, line)
+        for src, rel, dst, via, sure, line in edges
+    ]
     return Links(file.number, file.origin, rows, as_words(probes))
 
 

@@ -1,6 +1,17 @@
 """The index's tables. `state` comes first, since its text tells an index of this layout from any other."""
 
-SCHEMA = """
+_RELS = ("calls", "uses", "imports", "mentions", "inherits", "overrides")
+_VIAS = ("import", "name", "self", "type", "scope", "path", "inheritance")
+REL_CODES, VIA_CODES = ({word: code for code, word in enumerate(words)} for words in (_RELS, _VIAS))
+"""An edge stores these for its commonest words, and any other as it is. Queries read the words."""
+
+
+def _spelt(column: str, codes: dict[str, int]) -> str:
+    cases = " ".join(f"WHEN {code} THEN '{word}'" for word, code in codes.items())
+    return f"CASE {column} {cases} ELSE {column} END"
+
+
+SCHEMA = f"""
 CREATE TABLE state (build TEXT, journal TEXT, cut INTEGER, stored INTEGER, policy TEXT, generation INTEGER);
 INSERT INTO state VALUES ('', '', 0, 0, '', 0);
 CREATE TABLE files (
@@ -25,7 +36,8 @@ CREATE TABLE exports (key TEXT NOT NULL, file INTEGER NOT NULL, chain TEXT NOT N
 CREATE INDEX exports_by_key ON exports (key);
 CREATE INDEX exports_by_file ON exports (file);
 CREATE TABLE edges (
-    edge INTEGER PRIMARY KEY, src INTEGER, rel TEXT, dst INTEGER, via TEXT, certain INTEGER, line INTEGER
+    edge INTEGER PRIMARY KEY, src INTEGER, rel_code, dst INTEGER, via_code, certain INTEGER, line INTEGER,
+    rel TEXT AS ({_spelt("rel_code", REL_CODES)}), via TEXT AS ({_spelt("via_code", VIA_CODES)})
 );
 CREATE VIRTUAL TABLE probes USING fts5 (list, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 CREATE TABLE postings (segment_and_term INTEGER PRIMARY KEY, files BLOB NOT NULL, blocks BLOB NOT NULL);

@@ -70,12 +70,13 @@ class Writer:
     def set_edges(self, origin: int, edges: list[Row]) -> None:
         """Replace the edges that a file draws. Those that stay keep their places in the two indexes."""
         database, (first, last) = self._database, rows.edge_span(origin)
-        old = {row[1:4]: row for row in database.rows("SELECT * FROM edges WHERE edge BETWEEN ? AND ?", first, last)}
+        sql = "SELECT edge, src, rel_code, dst, via_code, certain, line FROM edges WHERE edge BETWEEN ? AND ?"
+        old = {row[1:4]: row for row in database.rows(sql, first, last)}
         taken = {row[0] for row in old.values()}
         if old:
             pairs = [(old.pop(edge[:3], None), edge) for edge in edges]
             altered = [(was[0], *edge[3:]) for was, edge in pairs if was and was[4:] != edge[3:]]
-            database.run_many("UPDATE edges SET via = ?2, certain = ?3, line = ?4 WHERE edge = ?1", altered)
+            database.run_many("UPDATE edges SET via_code = ?2, certain = ?3, line = ?4 WHERE edge = ?1", altered)
             database.run_many("DELETE FROM edges WHERE edge = ?", [row[:1] for row in old.values()])
             edges = [edge for was, edge in pairs if not was]
         free = filterfalse(taken.__contains__, count(first))
