@@ -69,6 +69,7 @@ class Questions:
         self._reader = reader
         self._texts = texts
         self._symbols = lru_cache(_FILES_AT_HAND)(reader.symbols)
+        self._languages: dict[str, Language] = {}
         self.memory = Memo()
 
     def symbol(self, path: str, name: str) -> Symbol | None:
@@ -82,7 +83,7 @@ class Questions:
 
     def language(self, path: str) -> Language:
         """The parser of a file."""
-        return language_for(self.spec(path))
+        return self._languages.get(path) or self._languages.setdefault(path, language_for(self.spec(path)))
 
     def own_symbols(self, path: str) -> dict[str, Symbol]:
         """All the symbols of the file that is being linked. They need no probes, since it is relinked if it changes."""

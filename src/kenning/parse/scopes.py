@@ -171,6 +171,7 @@ class Names:
                 is_kept = settled[0] != chains.FOREIGN or (self.keeps_foreign and chains.MEMBER in settled)
                 if is_kept and settled != chains.UNKNOWN:
                     lines.setdefault((src.id, rel, settled), line)
+        self._uses = []  # They are most of a walk's objects, and the collector would free them at twice the cost.
         return [Reference(src, rel, chain, line) for (src, rel, chain), line in lines.items()]
 
     def _symbol(self, name: str, bindings: list[Binding]) -> Symbol:

@@ -50,7 +50,7 @@ class Inverter:
         """All that has been added."""
         files, blocks = self._in_files, self._in_blocks
         keyed = sorted((term_key(term), term) for term in files | blocks)
-        return Run.of((key, files[term].tobytes(), blocks[term].tobytes()) for key, term in keyed)
+        return Run.of((key, files[term], blocks[term]) for key, term in keyed)
 
 
 def _title(block: Block) -> str:

@@ -23,9 +23,8 @@ _FILE_SHIFT = IMPACT_BITS + POSITION_BITS
 _TERM_BITS = 48
 _LAST_TERM = (1 << _TERM_BITS) - 1
 _WIDTH = 8
-_COMPRESSED = b"z"
-"""Starts a stored list of more than `_LONGEST_PLAIN` postings. Any other starts with its length."""
-_LONGEST_PLAIN = 16
+_PLAIN, _COMPRESSED = b"p", b"z"
+_WORTH_COMPRESSING = 16 * _WIDTH
 _SEGMENT_BYTES = 32_000_000
 """How much is gathered in memory before it is written. Segments of this size merge only to shed dead postings."""
 _SEARCH_COST = 25
@@ -33,6 +32,7 @@ _SEARCH_COST = 25
 
 Lists = tuple[int, bytes, bytes]
 """A term's key, with its packed postings of whole files and of blocks."""
+_TERM = itemgetter(0)
 
 
 class Run(NamedTuple):
@@ -43,15 +43,16 @@ class Run(NamedTuple):
     postings: bytes
 
     @staticmethod
-    def of(in_order: Iterable[Lists]) -> "Run":
-        """Pack some."""
-        terms, ends, postings = array("Q"), array("Q", [0]), bytearray()
+    def of(in_order: "Iterable[tuple[int, array[int], array[int]]]") -> "Run":
+        """Pack each term's key, its postings of files, and those of blocks."""
+        terms, ends, postings = array("Q"), array("Q", [0]), array("Q")
         for term, files, blocks in in_order:
             terms.append(term)
-            for packed in (files, blocks):
-                postings += packed
-                ends.append(len(postings))
-        return Run(terms.tobytes(), ends.tobytes(), bytes(postings))
+            postings += files
+            ends.append(len(postings) * _WIDTH)
+            postings += blocks
+            ends.append(len(postings) * _WIDTH)
+        return Run(terms.tobytes(), ends.tobytes(), postings.tobytes())
 
     def lists(self) -> Iterator[Lists]:
         """Unpack them."""
@@ -149,10 +150,10 @@ class PostingsWriter:
         database.run("DELETE FROM segments WHERE segment >= ?", older)
         self._flush()
 
-    def _live_lists(self, segment: int, dead: set[int]) -> Iterator[Lists]:
+    def _live_lists(self, segment: int, dead: set[int]) -> "Iterator[tuple[int, array[int], array[int]]]":
         sql, base = "SELECT * FROM postings WHERE segment_and_term BETWEEN ? AND ?", segment << _TERM_BITS
         for term, *stored in self._database.stream(sql, base, base | _LAST_TERM):
-            files, blocks = (_live(_expanded(each), dead).tobytes() for each in stored)
+            files, blocks = (_live(_expanded(each), dead) for each in stored)
             if files or blocks:
                 yield term & _LAST_TERM, files, blocks
 
@@ -160,33 +161,31 @@ class PostingsWriter:
         if size := self._gathered():
             sql = "INSERT INTO segments VALUES (NULL, ?, ?) RETURNING segment"
             base = self._database.value(sql, size, self._first_file) << _TERM_BITS
-            rows = ((base | term, _stored(files), _stored(blocks)) for term, files, blocks in _joined(self._runs))
-            self._database.run_many("INSERT INTO postings VALUES (?, ?, ?)", rows)
+            self._database.run_many("INSERT INTO postings VALUES (?, ?, ?)", _rows(base, self._runs))
         self._runs, self._first_file = [], 0
 
 
-def _joined(runs: list[Run]) -> Iterator[Lists]:
-    """Each term once, in order, with all that some runs have of it."""
-    in_order = merge(*(run.lists() for run in runs), key=itemgetter(0))
-    for term, lists in groupby(in_order, itemgetter(0)):
-        _, files, blocks = zip(*lists, strict=True)
-        yield term, b"".join(files), b"".join(blocks)
+def _rows(base: int, runs: list[Run]) -> Iterator[Lists]:
+    """Those of a segment: each term once, in order, with all that some runs have of it."""
+    for term, lists in groupby(merge(*(run.lists() for run in runs), key=_TERM), _TERM):
+        files = blocks = b""
+        for _, more_files, more_blocks in lists:
+            files += more_files
+            blocks += more_blocks
+        yield base | term, _stored(files), _stored(blocks)
 
 
 def _stored(packed: bytes) -> bytes:
-    """Laid out by place in the number, since neighbours share their high bytes, and the highest are zeros."""
-    count = len(packed) // _WIDTH
-    by_place = b"".join([packed[place::_WIDTH] for place in range(_WIDTH)]) if count > 1 else packed
-    if count > _LONGEST_PLAIN:
-        return _COMPRESSED + zlib.compress(by_place, 4)
-    return count.to_bytes() + by_place.rstrip(b"\0")
+    """Neighbours share their high bytes, so a list shrinks to a third once it is laid out by place in the number."""
+    if len(packed) <= _WORTH_COMPRESSING:
+        return _PLAIN + packed.rstrip(b"\0")
+    return _COMPRESSED + zlib.compress(b"".join([packed[place::_WIDTH] for place in range(_WIDTH)]), 1)
 
 
 def _expanded(stored: bytes) -> bytes | bytearray:
-    is_compressed = stored.startswith(_COMPRESSED)
-    by_place = zlib.decompress(stored[1:]) if is_compressed else stored[1:].ljust(stored[0] * _WIDTH, b"\0")
-    if len(by_place) <= _WIDTH:
-        return by_place
+    if stored.startswith(_PLAIN):
+        return stored[1:] + bytes((1 - len(stored)) % _WIDTH)
+    by_place = zlib.decompress(stored[1:])
     packed, count = bytearray(len(by_place)), len(by_place) // _WIDTH
     for place in range(_WIDTH):
         packed[place::_WIDTH] = by_place[place * count : (place + 1) * count]
