@@ -35,7 +35,9 @@ class Targets:
     def code(self, path: str, targets: Iterable[str]) -> Sequence[str]:
         """The same, but a function or class goes before a variable, as when a wrapper is given a handler and a name."""
         found = [blocks for each in targets if (blocks := self.blocks(path, each))]
-        return next((blocks for blocks in found if not self._is_variable(blocks[0])), found[0] if found else ())
+        if len(found) < 2:
+            return found[0] if found else ()
+        return next((blocks for blocks in found if not self._is_variable(blocks[0])), found[0])
 
     @remembered
     def blocks(self, path: str, target: str) -> Sequence[str]:
@@ -100,8 +102,11 @@ class Targets:
         return Value(ValueKind.CLASS, path, spelt) if symbol and symbol.nature == Nature.CLASS else None
 
     def _is_variable(self, block_id: str) -> bool:
-        namesakes = self.questions.blocks_named(split_id(block_id)[2].rpartition(".")[2])
-        return any(each.id == block_id and each.kind is Kind.VARIABLE for each in namesakes)
+        return block_id in self._variables(split_id(block_id)[2].rpartition(".")[2])
+
+    @remembered
+    def _variables(self, name: str) -> frozenset[str]:
+        return frozenset(each.id for each in self.questions.blocks_named(name) if each.kind is Kind.VARIABLE)
 
     def _held_in(self, holder: Value) -> list[str]:
         """The variable that an export such as `default` holds."""

@@ -54,7 +54,8 @@ def _spelt_elsewhere(file: SeamFile, node: Node, ask: Ask) -> Iterator[tuple[int
     names, last = [name for name, _ in parameters(function)] if function else [], re.findall(r"\w+", source(node))[-1:]
     for span in file.values.uses(block.name) if last and last[0] in names else ():
         call = call_named_by(file.values.node_at(*span))
-        given = call and call.argument(last[0], names.index(last[0]))
+        is_own = call and source(call.receiver).lstrip("$") in ("", "self", "this")
+        given = call.argument(last[0], names.index(last[0])) if call and is_own else None
         if call and given and (path := _own_path(file.values.text(given))) is not None:
             key = path if path.startswith(ROUTE_NAME) else start + path
             yield line_of(call.node), ask._replace(key=key, detail=ask.detail or _given_methods(call, given))

@@ -11,6 +11,7 @@ from kenning.parse.seams.inflection import snake_case
 
 _REACH = 600
 """How many characters on each side of a table's name may belong to its statement."""
+_NEXT_STATEMENT = re.compile(r"(?i)(?:create|alter|change|drop)[ _]?table|schema(?:::|\.)|\n\s*(?:op\.|add_|remove_)")
 _COLUMN = re.compile(r"""(?i)(?:["'`:]|\b(?:column|add|drop|modify|change|exists|to)\s+(?!column|if\b))(\w+)""")
 
 
@@ -27,14 +28,12 @@ def is_migration(file: SeamFile) -> bool:
 
 
 def offer_change(file: SeamFile, line: int, table: str, found: re.Match[str]) -> None:
-    """Offer the block that alters a table, with the columns that it names before its next statement of that sort."""
+    """Offer the block that alters a table, with the columns that it names."""
     block = file.statement_at(line)
     stop = min(block.stop, found.end() + 2 * _REACH)
-    following = found.re.search(file.text, found.end(), stop)
-    columns = {
-        each.lower() for each in _COLUMN.findall(file.text, found.end(), following.start() if following else stop)
-    }
-    file.export(change_key(table), [chains.block(block.id), sorted(columns - {table})])
+    statement = _NEXT_STATEMENT.split(file.text[found.end() : stop], maxsplit=1)[0]
+    columns = {each.lower() for each in _COLUMN.findall(statement)} - {table, "id"}  # Each foreign key names `id`.
+    file.export(change_key(table), [chains.block(block.id), sorted(columns)])
 
 
 def ask_with_columns(file: SeamFile, line: int, table: str, found: re.Match[str]) -> None:
