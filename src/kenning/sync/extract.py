@@ -8,7 +8,7 @@ from typing import Any
 from kenning.link.questions import LINK_TARGET
 from kenning.model.blocks import Block
 from kenning.model.scope import Omission
-from kenning.parse.knowledge import RECORDS, place_of
+from kenning.parse.knowledge import is_record
 from kenning.parse.languages import searchable
 from kenning.store.index.layout import FileRows, blocks_from, file_rows
 from kenning.store.index.parses import KeptParse, ParseCache
@@ -66,7 +66,7 @@ class Extractor:
                 result.changed.append(rows)
                 if rows.file.version:
                     result.contents.append(pack(content))
-                if blocks and place_of(file.path) not in RECORDS:
+                if blocks and not is_record(file.path):
                     inverter.add(file.number, blocks, searchable(rows.file, text))
                 if len(jobs) > 1:  # After one edit, this would only go through all that has been imported.
                     gc.collect(0)  # A walk leaves cycles, which cost least while they are in the processor's cache.

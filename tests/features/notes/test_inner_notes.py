@@ -34,6 +34,7 @@ def problems(report):
 def test_they_are_as_fresh_as_at_home_and_govern_only_their_repository(folder):
     report = folder.workspace.check(strict=True)
     assert (report.ok, report.notes["valid"]) == (True, 4)
+    assert ids(folder.workspace.search("watched subject")) == []
     assert "Three days are free" in folder.run("context", "--for", FEE).stdout
     assert ids(folder.workspace.note.list(for_="api/fees.py")) == []
 

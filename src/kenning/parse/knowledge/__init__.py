@@ -57,6 +57,11 @@ def place_of(path: str) -> Place | None:
     return Place.DECISION_RECORD if is_in_decision_folder(path) and is_numbered(path) else None
 
 
+def is_record(path: str) -> bool:
+    """Whether a file is a link, confirmation or distinction, of this project or of one inside it."""
+    return KNOWLEDGE in path and place_of(path[path.rindex(KNOWLEDGE) :]) in RECORDS
+
+
 def is_in_decision_folder(path: str) -> bool:
     """Whether a file lies in a folder that is named for decision records, and that is no test's data."""
     found = re.search(_DECISION_FOLDER, path.lower())
