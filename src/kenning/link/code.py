@@ -8,13 +8,16 @@ from kenning.link.overriding import inheritance_edges
 from kenning.link.questions import Questions
 from kenning.link.resolver import Resolver
 from kenning.link.values import ANYTHING, UNKNOWN, Resolution, Target, Value, ValueKind, either
+from kenning.model.seams import Seam
 from kenning.parse import chains
 from kenning.parse.chains import Chain
 from kenning.parse.facts import Reference
+from kenning.parse.modules import IN_STRING
 from kenning.store.index.layout import EdgeRow
 
 _VIAS = {chains.BLOCK: "link", chains.OWN: "self", chains.BY_NAME: "name"}
 _HOLDER = ValueKind.HOLDER
+_IN_STRING = chains.module(IN_STRING)
 
 
 class CodeLinker:
@@ -68,6 +71,8 @@ class CodeLinker:
                 outcome = self.resolver.advance(path, outcome, step)
         except Circular:
             return found
+        if root.startswith(_IN_STRING) and outcome.values[0].form is ValueKind.MODULE:  # No import stands for it.
+            return found + [("uses", dst, Seam.SYMBOL.value, False) for dst in outcome.named]
         return found + _named(path, outcome, last_rel, via) if outcome.named else found
 
     @remembered

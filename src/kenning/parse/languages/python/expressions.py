@@ -187,7 +187,9 @@ class PythonExpressions(TreeWalker):
         if b"{" in text:
             self.visit([part for part in node.children if part.type == "interpolation"], scope)
         elif b"." in text and (name := _DOTTED_STRING.fullmatch(text)):
-            self.record(chains.module(IN_STRING + name[1].decode()), node, scope)
+            callee = node.parent and node.parent.prev_sibling
+            if not (callee and (callee.text or b"").endswith(b"getLogger")):  # A logger only has a module's name.
+                self.record(chains.module(IN_STRING + name[1].decode()), node, scope)
 
     def _keyword_argument(self, node: Node, scope: LexicalScope) -> None:
         self.visit(node.named_children[1:], scope)
