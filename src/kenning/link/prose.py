@@ -16,7 +16,7 @@ from kenning.model.ids import slug, split_id
 from kenning.parse.facts import Reference
 from kenning.parse.knowledge import NOTES, Place, place_of
 from kenning.parse.mentions import without_code, without_wikilinks
-from kenning.parse.specs import MARKDOWN
+from kenning.parse.specs import MARKDOWN, ONCE_TEXT, spec_of
 from kenning.parse.titles import ALIAS, SOURCE, TITLE, title_key
 from kenning.store.index.layout import EdgeRow
 from kenning.store.index.reader import Reader
@@ -95,6 +95,9 @@ class ProseLinker:
             meant = self._namesakes.definitions(name)
             if len(meant) == 1:
                 return [meant[0].id]
+        path, separator, rest = split_id(name)
+        if is_anchor and separator == "#" and rest.isdigit() and spec_of(path) in ONCE_TEXT:
+            return [name, path]  # The chunk may be one that the file had as text.
         return [name, name + "/"] if is_anchor and not name.endswith("/") else [name]
 
     def _wikilink(self, path: str, name: str) -> list[str]:

@@ -1,7 +1,7 @@
 """The fixtures hold notes that were confirmed, in each format, while their files were only text."""
 
 import pytest
-from repository import PROJECT, freshness, problems
+from repository import PROJECT, freshness, ids, problems
 
 
 @pytest.fixture(params=[1, 2])
@@ -15,6 +15,10 @@ def test_they_still_hold_and_can_be_confirmed_anew(old):
     old.workspace.confirm("concept-named")
     old.replace("app/Fines.kt", "* 50", "* 60")
     assert freshness(old)["concept-named"] == "stale"
+
+
+def test_a_note_on_a_chunk_that_is_gone_governs_its_file(old):
+    assert ids(old.workspace.note.list(for_="db/schema.sql")) == ["concept-chunk"]
 
 
 def test_a_change_is_noticed(old):

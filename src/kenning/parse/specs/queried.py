@@ -19,6 +19,7 @@ KOTLIN = _QUERIED._replace(
     test_path=r"(^|/)src/[a-z]\w*Test/",
     implicit_methods=r"toString|equals|hashCode|invoke|get|set|plus|minus|times|div|compareTo|contains|iterator",
     rules=_JVM._replace(
+        scripts=(".kts",),
         tags_methods=True,
         has_extensions=True,
         lambda_parameter="it",
@@ -36,7 +37,9 @@ SCALA = _QUERIED._replace(
     scheme="scala1",
     implicit_methods=r"\W+|toString|equals|hashCode|apply|unapply|update|map|flatMap|foreach|withFilter",
     rules=_JVM._replace(
-        element_methods=("head", "last"), collection_methods=("filter", "filterNot", "tail", "reverse", "toList")
+        scripts=(".sbt",),
+        element_methods=("head", "last"),
+        collection_methods=("filter", "filterNot", "tail", "reverse", "toList"),
     ),
 )
 SWIFT = _QUERIED._replace(

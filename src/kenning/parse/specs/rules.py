@@ -11,6 +11,8 @@ class Rules(NamedTuple):
     """The key under which top-level names are exported. A package or module adds its name to it."""
     has_packages: bool = False
     """Whether a file sees all that its package holds. With no packages declared, that is the whole repository."""
+    scripts: tuple[str, ...] = ()
+    """The suffixes of the files that add nothing to a package."""
     package_is_folder: bool = False
     has_modules: bool = False
     """Whether a dotted name such as `Shop.Cart` is one global name, and no member of `Shop`."""

@@ -1,3 +1,5 @@
+typedef NS_ENUM(NSInteger, Discount) { DiscountHalf }; // @block type ::Discount
+
 @interface Cart : NSObject
 + (instancetype)empty;
 - (int)total;

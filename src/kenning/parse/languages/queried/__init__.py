@@ -82,8 +82,9 @@ class Queried(TreeLanguage):
             return chains.by_name(chains.space(key)) if 0 < len(repository.exported(key)) <= _MAX_GUESSES else None
         if self.rules.files_are_modules:
             return chains.module(name) if name[0].isupper() else None
+        key = f"{self.rules.space}.{name}"
         may_be_package = self.rules.has_packages and name.isidentifier() and name.islower()
-        return chains.member(chains.space(self.rules.space), name) if may_be_package else None
+        return chains.space(key) if may_be_package and not repository.exported(key) else None
 
     def accepts_all(self, parameters: Sequence[str], arguments: Sequence[str]) -> bool:
         """The labels of the arguments are some of those of the parameters, in their order."""

@@ -47,7 +47,8 @@ class QueriedImports(QueriedExpressions):
 
     def publish(self, symbol: str, chain: Chain, is_listed: bool = False) -> None:
         """Export a top-level name. A list of exports decides, but not for what a type in it may stand for."""
-        if (self.rules.has_packages or self._segments) and not (self._lists_exports and is_listed):
+        is_shared = (self.rules.has_packages or self._segments) and not self.outline.path.endswith(self.rules.scripts)
+        if is_shared and not (self._lists_exports and is_listed):
             self.names.export(f"{self.package}.{symbol}", Binding(chain, self.names.file))
         self.suggest(symbol, chain)
 

@@ -12,7 +12,8 @@
 ([(struct_definition (type_head) @name) (abstract_definition (type_head) @name)] @class (#set! pick "^([^ {<]+)"))
 (type_head (binary_expression (operator) . (_) @base))
 (struct_definition [(identifier) @name @variable (typed_expression . (identifier) @name @is.field (_) @declared) @variable])
-(const_statement (assignment . (identifier) @name (_) @value .) @variable)
+[(const_statement (assignment . (identifier) @name (_) @value .) @variable) (source_file (assignment . (identifier) @name) @variable)
+ (module_definition (assignment . (identifier) @name) @variable)]
 (macro_definition (signature (call_expression . (identifier) @name)) (#set! as "@{}")) @function
 
 ; The head of a function is a call, perhaps with a type and `where`.
@@ -33,10 +34,12 @@
 [(assignment . (identifier) @local) (assignment . [(open_tuple (identifier) @local) (tuple_expression (identifier) @local)])
  (for_binding . [(identifier) @local (tuple_expression (identifier) @local)]) (let_binding . (identifier) @local)
  (arrow_function_expression . [(identifier) @local (argument_list (identifier) @local)]) (do_clause (argument_list (identifier) @local))
- (named_argument . (typed_expression . (identifier) @local)) (where_expression (curly_expression (identifier) @local))]
+ (named_argument . (typed_expression . (identifier) @local)) (assignment . (typed_expression . (identifier) @local))
+ (where_expression (curly_expression (identifier) @local))]
 [(for_statement) (let_statement) (do_clause) (arrow_function_expression) (comprehension_expression) (function_definition)] @scope
 
-[(named_argument . (identifier) @skip) (quote_expression) @skip (type_head (identifier) @skip)]
+[(named_argument . (identifier) @skip) (quote_expression) @skip (macro_identifier (identifier) @skip)
+ (type_head (identifier) @skip)]
 (field_expression value: (identifier) @module (#match? @module "^[A-Z]"))
 (macro_identifier) @call @name
 (identifier) @reference

@@ -15,6 +15,7 @@
 (_ . ["-" "+"] . (method_type (type_name (type_identifier) @declared))) @function
 (property_declaration (struct_declaration (type_identifier)? @declared
   (struct_declarator [(identifier) @name (pointer_declarator declarator: (identifier) @name)]))) @variable
+(translation_unit (_) @type @name (#match? @name "^typedef NS_(ENUM|OPTIONS) ?[(]") (#set! pick ", *(\\w+)"))
 (function_definition declarator: [(function_declarator declarator: (identifier) @name)
   (pointer_declarator declarator: (function_declarator declarator: (identifier) @name))] body: (_) @body) @function
 (function_definition (storage_class_specifier) @is.private (#eq? @is.private "static")
@@ -26,14 +27,15 @@
 
 (method_parameter (method_type (type_name (type_identifier)? @declared)) (identifier) @name) @local
 (_ type: (_) @declared declarator: [(identifier) @local (pointer_declarator declarator: (identifier) @local)])
+(_ "for" (type_identifier) @declared . (pointer_declarator declarator: (identifier) @local) . "in" . (_) @value)
 [(compound_statement) (block_literal) (for_statement)] @scope
 
-[(property_attributes_declaration) (selector_expression) (class_declaration)] @skip
+[(property_attributes_declaration) (selector_expression) (class_declaration) (preproc_params)] @skip
+(message_expression receiver: (_) @value method: (_) @_method @skip (#any-of? @_method "alloc" "new")) @instance
 ((identifier) @self (#eq? @self "self"))
 ((identifier) @super (#eq? @super "super"))
 [(identifier) (type_identifier)] @reference
 (field_expression argument: (_) @value field: (_) @name) @member
 (call_expression function: (_) @value) @call
-(message_expression receiver: (_) @value method: (_) @_method @skip (#any-of? @_method "alloc" "new")) @instance
 (message_expression receiver: (_) @value method: (_) @name . ":" (#set! joint ":") (#set! as "{}:")) @call
 (message_expression receiver: (_) @value . method: (_) @name . "]") @call

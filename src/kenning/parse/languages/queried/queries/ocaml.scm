@@ -10,6 +10,7 @@
 (module_binding (module_name) @name body: (_)? @body) @namespace
 (module_type_definition (module_type_name) @name body: (_)? @body (#set! tag "signature")) @namespace
 (class_binding (class_name) @name body: (_) @body) @class
+(class_binding body: (object_expression) @same)
 (method_definition (method_name) @name body: (_)? @body (#set! tag "method")) @function
 (type_binding name: (type_constructor) @name @is.secondary (#set! tag "type")) @type
 (exception_definition (constructor_declaration . (constructor_name) @name)) @type

@@ -25,5 +25,5 @@
 (invokation_expression . (variable) @reference)
 (member_access . (_) @value (member_name) @name) @member
 (invokation_expression . (type_literal) @value (member_name) @_new (#eq? @_new "new")) @call
-(invokation_expression . (_) @value (member_name) @name) @call
+(invokation_expression . (_) @value (member_name) @name (#not-eq? @name "new")) @call
 (command command_name: (command_name) @name (#set! tag "command")) @call

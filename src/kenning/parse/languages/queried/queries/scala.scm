@@ -1,5 +1,5 @@
 [(comment) (block_comment)] @comment
-(package_clause name: (_) @name) @package
+[(package_clause name: (_) @name) (package_object name: (_) @name)] @package
 ((import_declaration path: (identifier) @path (namespace_wildcard) @is.wildcard) @import (#set! joint "."))
 ((import_declaration path: (identifier) @path (namespace_selectors [
   (identifier) @name (namespace_wildcard) @is.wildcard (_ name: (_) @name alias: (_) @as)] @import)) (#set! joint "."))
@@ -10,7 +10,7 @@
 ((import_declaration path: (identifier) @path) @import (#set! joint "."))
 
 [(class_definition name: (_) @name) (trait_definition name: (_) @name) (object_definition name: (_) @name @is.object)
- (enum_definition name: (_) @name) (full_enum_case name: (_) @name) (package_object name: (_) @name)] @class
+ (enum_definition name: (_) @name) (full_enum_case name: (_) @name)] @class
 [(class_definition body: (_) @body) (trait_definition body: (_) @body) (object_definition body: (_) @body)] @class
 (instance_expression (template_body)) @class
 (instance_expression [(type_identifier) (generic_type) (stable_type_identifier)] @base (template_body))
@@ -54,6 +54,7 @@
 [(block) (indented_block) (lambda_expression) (case_clause) (for_expression) (given_definition) (structural_type)] @scope
 
 ((type_identifier) @skip (#match? @skip "^[A-Z][0-9]?$"))
+(access_qualifier) @skip
 (arguments (assignment_expression left: (identifier) @skip))
 ((identifier) @self (#eq? @self "this"))
 ((identifier) @super (#eq? @super "super"))

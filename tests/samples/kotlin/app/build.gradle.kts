@@ -1,0 +1,1 @@
+val shown = version // @never build.gradle.kts::version

@@ -1,0 +1,1 @@
+val version = "1" // @block variable ::version
