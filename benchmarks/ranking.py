@@ -1,29 +1,31 @@
-"""Fits the ranker's weights to bug reports with known fixes, and checks them by leaving one project out.
+"""Fits the ranker's weights to requests whose right places are known, and checks them by leaving one project out.
 
-    python benchmarks/ranking.py CASES.jsonl CHECKOUTS [--write]
+    python benchmarks/ranking.py gather CASES.jsonl POOLS
+    python benchmarks/ranking.py fit POOLS... [--write] [--ablate]
 
-A case is a line of JSON: `task` (the report), `release` (a folder in CHECKOUTS, named PROJECT-VERSION), `gold_files`,
-and `gold_spans` (each with `path`, `name`, `start` and `end`; a `<` in the name marks lines outside any function).
-Needs numpy and scipy.
+`gather` runs the ranker once and keeps each case's pool with its signals, so that `fit` needs no repository. A case is
+a line of JSON with the fields of `Case`. The pools depend a little on the weights, so gather again after a large
+change. Needs numpy and scipy.
 """
 
 import argparse
 import json
+import pickle
 import statistics
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
+from softmax_fit import Lesson, fit
 
-from kenning.features.search import fitted
-from kenning.features.search.filter import Filter
-from kenning.features.search.pool import Pool
-from kenning.features.search.query import read_query
-from kenning.features.search.signals import Signals
-from kenning.features.search.weights import WEIGHTS
+from kenning.features.search import Filter, Ranking, Request, fitted, read_query
+from kenning.features.search.ranking import crowding
+from kenning.features.search.weights import weights_for
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.source import Source
 from kenning.model.blocks import CALLABLES, Block
@@ -31,124 +33,171 @@ from kenning.model.progress import silent
 from kenning.worktree.location import locate
 
 SIGNALS = list(fitted.FITTED)
-RIDGE = 1.0
-LEAST_WEIGHT = 0.5
+REQUESTS = list(Request)
+USUAL_WEIGHT = 0.8
+PRIORS = {"test": -3, "aside": -4, "header": -1, "declaration": -1.5, "file size": 0}
+LEAST_WEIGHT = 0.3
 """Signals overlap, so a fit may give one nothing. It is still needed where the others are missing."""
+LIMITS = {
+    **dict.fromkeys(("test", "aside", "header", "declaration"), (None, -0.5)),
+    "file size": (None, None),
+    **dict.fromkeys(("title", "words", "name"), (1.0, None)),
+    "traceback": (1.5, None),
+}
+"""Other bounds. Most cases name only files, and so teach little of which block to show. A log may have only a frame."""
 FILE_SHARE = 0.5
-"""How much finding the file counts, beside finding the block."""
+"""How much finding the files counts, where the functions are known too."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A request, and where its answer is."""
+
+    suite: str
+    project: str
+    language: str
+    workspace: str
+    """A folder that has been indexed in the state that the request is about."""
+    task: str
+    files: list[str]
+    functions: list[dict]
+    """Each has `path` and `end`, its last line. There are none where only the files are known."""
+    suffixes: list[str]
+    """If there are any, files that end otherwise are passed over, as neither right nor wrong."""
 
 
 @dataclass(frozen=True)
 class Example:
-    """A case, with the signals of each block in its pool."""
+    """A case with its pool, in the order of the ids."""
 
-    case: dict
+    case: Case
+    request: Request
     blocks: list[Block]
-    values: np.ndarray
-    """A row for each block, and a column for each fitted signal."""
-    fixed: np.ndarray
-    """What the other signals add to each block's score."""
+    signals: dict[str, np.ndarray]
 
-    @property
-    def project(self) -> str:
-        return self.case["release"].rsplit("-", 1)[0]
+    @cached_property
+    def lesson(self) -> Lesson:
+        case, blocks, none = self.case, self.blocks, np.zeros(len(self.blocks), np.float32)
+        paths, weights = list(dict.fromkeys(block.path for block in blocks)), weights_for(self.request)
+        right_blocks = np.zeros(len(blocks))
+        for holders in filter(None, self.holders):
+            right_blocks[min(holders, key=lambda at: blocks[at].size)] += 1 / len(case.functions)
+        return Lesson(
+            REQUESTS.index(self.request),
+            np.array([self.signals.get(name, none) for name in SIGNALS]).T,
+            sum(weight * self.signals.get(name, none) for name, weight in weights.items() if name not in SIGNALS),
+            np.array([paths.index(block.path) for block in blocks]),
+            np.isin(paths, case.files) * (FILE_SHARE if case.functions else 1) / len(case.files),
+            right_blocks,
+        )
 
-    @property
-    def functions(self) -> list[dict]:
-        return [span for span in self.case["gold_spans"] if "<" not in span["name"]]
+    @cached_property
+    def of_code(self) -> Lesson:
+        """The lesson without prose. That is never right here, so a fit would use every signal to bury it."""
+        return replace(self.lesson, fixed=self.lesson.fixed - 50 * self.signals["docs"])
 
-    def wanted(self) -> Iterator[tuple[float, np.ndarray]]:
-        """Sets of blocks of which a ranking should favour one, each with its share of the loss."""
-        paths, spans = self.case["gold_files"], self.functions or self.case["gold_spans"]
-        for path in paths:
-            yield FILE_SHARE / len(paths), np.array([block.path == path for block in self.blocks])
-        for span in spans:
-            around = [block for block in self.blocks if holds(block, span)]
-            around = [block for block in around if (block.kind in CALLABLES) == bool(self.functions)]
-            innermost = min(around, key=lambda block: block.size, default=None)
-            yield 1 / len(spans), np.array([block is innermost for block in self.blocks])
+    @cached_property
+    def holders(self) -> list[set[int]]:
+        """For each right function, the rows that hold it."""
+        callables = [(at, block) for at, block in enumerate(self.blocks) if block.kind in CALLABLES]
+        return [
+            {at for at, block in callables if block.path == each["path"] and block.start <= each["end"] <= block.end}
+            for each in self.case.functions
+        ]
+
+    def ranked(self, weights: np.ndarray) -> list[int]:
+        """The rows as `search` orders them."""
+        lesson = self.lesson
+        scores = lesson.values @ weights[lesson.kind] + lesson.fixed
+        rows = np.argsort(-scores, kind="stable")
+        scores[rows] -= list(crowding((self.blocks[at] for at in rows), self.request))
+        return np.argsort(-scores, kind="stable").tolist()
+
+    def figures(self, weights: np.ndarray) -> dict[str, float]:
+        rows, right = self.ranked(weights), set(self.case.files)
+        hits = [self.blocks[at].path for at in rows]
+        files = list(dict.fromkeys(hits))
+        gain = sum(1 / np.log2(hits.index(path) + 2) for path in right.intersection(hits[:10]))
+        found = {
+            "ndcg@10": gain / sum(1 / np.log2(rank + 2) for rank in range(min(len(right), 10))),
+            "file@5": right <= set(files[:5]),
+            "files in 10": len(right.intersection(files[:10])) / len(right),
+        }
+        if self.holders:
+            first = [at for at in rows if self.blocks[at].kind in CALLABLES][:10]
+            found["function@10"] = all(holders.intersection(first) for holders in self.holders)
+        return found
 
 
-def holds(block: Block, span: dict) -> bool:
-    return block.path == span["path"] and block.start <= span["end"] <= block.end
+def example(snapshot: Snapshot, case: Case) -> Example:
+    ranking = Ranking(snapshot, read_query(case.task), Filter())
+    counted = (each for each in ranking.best if each.block.path.endswith(tuple(case.suffixes) or ""))
+    pool = sorted(counted, key=lambda each: (each.block.path, each.block.id))
+    request = ranking.query.request
+    signals = {name: np.array([each.signal(name) for each in pool], np.float32) for name in weights_for(request)}
+    return Example(case, request, [each.block for each in pool], signals)
 
 
-def example(snapshot: Snapshot, case: dict) -> Example:
-    pool = Pool(snapshot, read_query(case["task"]), Filter())
-    table = {name: [each.get(slot, 0) for slot in pool.blocks] for name, each in Signals(pool).columns().items()}
-    fixed = sum(WEIGHTS[name] * np.array(table[name], float) for name in table if name not in SIGNALS)
-    return Example(case, list(pool.blocks.values()), np.array([table[name] for name in SIGNALS], float).T, fixed)
-
-
-def examples(cases: list[dict], checkouts: Path) -> Iterator[Example]:
-    for release, group in groupby(sorted(cases, key=lambda case: case["release"]), lambda case: case["release"]):
-        with Source(locate(str(checkouts / release)), silent).now() as snapshot:
+def gather(cases: Sequence[Case]) -> Iterator[Example]:
+    for workspace, group in groupby(sorted(cases, key=attrgetter("workspace")), attrgetter("workspace")):
+        with Source(locate(workspace), silent).as_indexed() as snapshot:
             yield from (example(snapshot, case) for case in group)
 
 
-def fit(training: list[Example]) -> np.ndarray:
-    """The weights under which a softmax over each pool gives the changed blocks and files the most probability."""
-    wanted = [[(share, mask) for share, mask in each.wanted() if mask.any()] for each in training]
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, gradient = RIDGE * weights @ weights, 2 * RIDGE * weights
-        for each, sets in zip(training, wanted, strict=True):
-            scores = each.values @ weights + each.fixed
-            odds = np.exp(scores - scores.max())
-            for share, mask in sets:
-                total -= share * np.log(odds[mask].sum() / odds.sum())
-                gradient += share * (odds / odds.sum() - odds * mask / odds[mask].sum()) @ each.values
-        return total, gradient
-
-    return minimize(loss, np.ones(len(SIGNALS)), jac=True, bounds=[(LEAST_WEIGHT, None)] * len(SIGNALS)).x
+def fitted_to(examples: Sequence[Example], start: np.ndarray, without: Sequence[str] = ()) -> np.ndarray:
+    limits = [(0, 0) if name in without else LIMITS.get(name, (LEAST_WEIGHT, None)) for name in SIGNALS]
+    usual = np.array([PRIORS.get(name, USUAL_WEIGHT) for name in SIGNALS])
+    return fit([each.of_code for each in examples if each.blocks], limits * len(REQUESTS), usual, start)
 
 
-def figures(each: Example, weights: np.ndarray) -> dict[str, bool]:
-    """Whether all that changed is among the first files with the same extension, and the first functions."""
-    ranked = [each.blocks[at] for at in np.argsort(-(each.values @ weights + each.fixed), kind="stable")]
-    gold = set(each.case["gold_files"])
-    extensions = tuple(Path(path).suffix for path in gold)
-    files = list(dict.fromkeys(block.path for block in ranked if block.path.endswith(extensions)))
-    found = {f"file@{count}": gold <= set(files[:count]) for count in (1, 5)}
-    if each.functions:
-        first = [block for block in ranked if block.kind in CALLABLES][:10]
-        found["function@10"] = all(any(holds(block, span) for block in first) for span in each.functions)
-    return found
-
-
-def report(label: str, rows: list[dict[str, bool]]) -> None:
-    names = sorted({name for row in rows for name in row})
-    shares = (f"{name} {100 * statistics.fmean(row[name] for row in rows if name in row):.1f}" for name in names)
-    print(f"{label:24}{len(rows):4} cases ", *shares)
-
-
-def leave_one_out(every: list[Example]) -> None:
-    rows = []
-    for project in sorted({each.project for each in every}):
-        weights = fit([each for each in every if each.project != project])
-        held_out = [figures(each, weights) for each in every if each.project == project]
-        report(project, held_out)
-        rows += held_out
-    report("each project left out", rows)
+def report(title: str, examples: Sequence[Example], weights: Callable[[Example], np.ndarray], by: str = "") -> None:
+    """Print the percentages of each suite, and with `by` those of each of its languages or projects."""
+    groups = defaultdict(list)
+    for each in examples:
+        row = each.figures(weights(each))
+        for group in {"", getattr(each.case, by, "")}:
+            groups[each.case.suite, group].append(row)
+    print(title)
+    for (suite, group), rows in sorted(groups.items()):
+        names = dict.fromkeys(name for row in rows for name in row)
+        means = (f"{name} {100 * statistics.fmean(row[name] for row in rows if name in row):.1f}" for name in names)
+        print(f"  {suite:12}{group:14}{len(rows):4} cases", *means, sep="  ")
 
 
 def module_text(weights: np.ndarray) -> str:
-    rows = "".join(f'    "{name}": {weight:.2f},\n' for name, weight in zip(SIGNALS, weights, strict=True))
+    cells = (", ".join(f"{weight + 0:.2f}" for weight in row) for row in weights.T.round(2))
+    rows = "".join(f'    "{name}": ({row}),\n' for name, row in zip(SIGNALS, cells, strict=True))
     return f'"""{fitted.__doc__}"""\n\nFITTED = {{\n{rows}}}\n'
+
+
+def check(examples: Sequence[Example], ablate: bool) -> np.ndarray:
+    """Print how well the weights do, on the cases that taught them and on others, and return them."""
+    weights = fitted_to(examples, np.zeros((len(REQUESTS), len(SIGNALS))))
+    report("fitted on all", examples, lambda _: weights)
+    projects = sorted({each.case.project for each in examples})
+    apart = {name: fitted_to([each for each in examples if each.case.project != name], weights) for name in projects}
+    report("each project left out", examples, lambda each: apart[each.case.project], by="language")
+    for name in SIGNALS if ablate else ():
+        lesser = fitted_to(examples, weights, without=[name])
+        report(f"fitted without {name}", examples, lambda _, lesser=lesser: lesser)
+    return weights
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", type=Path)
-    parser.add_argument("checkouts", type=Path)
-    parser.add_argument("--write", action="store_true", help="replace the weights in the source")
+    commands = parser.add_subparsers(dest="command", required=True)
+    gathering, fitting = commands.add_parser("gather"), commands.add_parser("fit")
+    gathering.add_argument("cases", type=Path)
+    gathering.add_argument("pools", type=Path)
+    fitting.add_argument("pools", type=Path, nargs="+")
+    fitting.add_argument("--write", action="store_true", help="replace the weights in the source")
+    fitting.add_argument("--ablate", action="store_true", help="fit again without each signal")
     arguments = parser.parse_args()
-    with arguments.cases.open(encoding="utf-8") as lines:
-        every = list(examples([json.loads(line) for line in lines], arguments.checkouts))
-    leave_one_out(every)
-    weights = fit(every)
-    report("fitted on all", [figures(each, weights) for each in every])
-    print(module_text(weights))
+    if arguments.command == "gather":
+        cases = [Case(**json.loads(line)) for line in arguments.cases.read_text(encoding="utf-8").splitlines()]
+        arguments.pools.write_bytes(pickle.dumps(list(gather(cases))))
+        return
+    weights = check([each for path in arguments.pools for each in pickle.loads(path.read_bytes())], arguments.ablate)
     if arguments.write:
         Path(fitted.__file__).write_text(module_text(weights), encoding="utf-8")
 

@@ -3,7 +3,7 @@
 import pytest
 from repository import ids
 
-from kenning.features.search import pool
+from kenning.features.search import matches
 
 
 @pytest.fixture
@@ -22,13 +22,13 @@ def test_the_best_keep_their_scores_and_every_match_is_still_counted(shop, monke
         return best, set(ids(shop.workspace.search("balance ledger", limit=None)))
 
     whole = answers()
-    monkeypatch.setattr(pool, "_FOR_QUESTION", 2)
-    monkeypatch.setattr(pool, "_READ", 5)
+    monkeypatch.setattr(matches, "_FOR_QUESTION", 2)
+    monkeypatch.setattr(matches, "_READ", 5)
     best, everything = answers()
     assert (best, everything) == whole
     assert ids(best) == ["books.py::close_books"] and best.more == 120
 
 
 def test_a_filter_finds_a_weak_match(shop, monkeypatch):
-    monkeypatch.setattr(pool, "_READ", 1)
+    monkeypatch.setattr(matches, "_READ", 1)
     assert ids(shop.workspace.search("ledger", path="books.py")) == ["books.py::close_books"]

@@ -124,6 +124,7 @@ def test_an_uncertain_caller_follows_the_certain_and_says_so(shop):
     ("question", "block"),
     [
         ("documentation of the shipping fee", "docs/guide.md#shipping"),
+        ("update the docs on the shipping fee", "docs/guide.md#shipping"),
         ("how long does a refund take", "docs/guide.md#refunds"),
         ("which tests check a positive quantity", "tests/test_fees.py::test_quantity_must_be_positive"),
         ("quantity must be positive", ADD),

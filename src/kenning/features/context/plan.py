@@ -86,6 +86,7 @@ class Plan:
         yield from knowledge.related([*self._all_named, *changes.changed], chosen)
         if not self._charter:  # A message may speak of files that a mission must not read.
             yield from self._evidence.commits([block for block in self._named if not chosen[block.id].seen_at])
+            yield from found.precedent() if found else ()
         captures = self._evidence.about([*self._all_named, *changes.changed])
         rest = chain(captures, found.shown(chosen) if found else (), around.surroundings(self._targets))
         yield from knowledge.among(self._evidence.admitted(rest), chosen)

@@ -4,28 +4,36 @@ A match's score is a log of odds, so each threshold here is a distance from the 
 """
 
 import math
-import re
-from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
+from kenning.features.context.evidence import COMMIT, literal
 from kenning.features.context.excerpts import CONTAINERS, Excerpts
 from kenning.features.context.focus import Focus
 from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.context.route import CallRoute
-from kenning.features.search import Area, BestLines, Filter, Query, RankedBlock, Ranking, area_of, code_share
+from kenning.features.search import (
+    Area,
+    BestLines,
+    Filter,
+    Query,
+    RankedBlock,
+    Ranking,
+    Request,
+    area_of,
+    code_share,
+    only_asks,
+)
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
 from kenning.parse.specs import is_prose
+from kenning.text.controls import spelt_out
+from kenning.text.plurals import counted
 
 _LIKELY, _POSSIBLE = 3.5, 3.0
 """For a question, how far below the best score a match is still shown, and is still a lead."""
-_SAME_FILE = 2.0
-"""What a question's match loses for each better one in its file, which a reader has been led to already."""
-_NOT_SOURCE = 2.0
-"""And what it loses outside the source, unless the question asks for its area."""
 _NAMESAKE = 2.0
 """What a heading, key or test gains by having the very name that is asked for. A definition ends the search."""
 _MOST_SHOWN, _MOST_LEADS, _MOST_ANSWERS = 8, 6, 30
@@ -33,7 +41,10 @@ _BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM = 2000, 800, 400
 """In characters: for a question's best match, one that is `_CLOSE` to it, and any other."""
 _CLOSE = 1.0
 _MOST_HELPERS = 2
-_ASKING = r"(?:how|wh(?:at|ere|en|ich|o|y)|trace|explain)\b(?! (?:to|(?:do|can|should) (?:i|we))\b)"
+
+_MOST_PLACES, _POSSIBLE_PLACE = 12, 6.0
+"""For a change, how many files are named, and how far below the best score they may be."""
+_MOST_PLACES_SHOWN = 6
 
 _WORTH_SHOWING = 9.5
 """For a report, how far below the best score a match's odds for each token may be."""
@@ -52,10 +63,10 @@ class Retrieval:
 
     def __init__(self, snapshot: Snapshot, excerpts: Excerpts, query: Query, budget: int, is_alone: bool) -> None:
         """`is_alone` if the request has no other targets, so that the best match is one."""
-        self._snapshot, self._excerpts, self._query, self._is_alone = snapshot, excerpts, query, is_alone
-        self._budget = budget
-        self._focus, self._lines = Focus(snapshot, excerpts), BestLines(snapshot, query)
+        self._snapshot, self._excerpts, self._budget, self._is_alone = snapshot, excerpts, budget, is_alone
         self._ranking, self._route = Ranking(snapshot, query, Filter()), CallRoute(snapshot, query)
+        self._query = self._ranking.query
+        self._focus, self._lines = Focus(snapshot, excerpts), BestLines(snapshot, self._query)
         best = self._ranking.best
         is_answered = self._route.is_found or self._route.notice or (best and best[0].is_pointed_at)
         self._is_weak = not is_answered and (not best or self._ranking.is_weak)
@@ -63,6 +74,11 @@ class Retrieval:
     @property
     def notice(self) -> str | None:
         """What a reader should know before trusting the matches."""
+        cut = "The text is long, so only its frames, its errors, its start and its end were read."
+        return " ".join(filter(None, (self._caution, self._query.is_cut and cut))) or None
+
+    @property
+    def _caution(self) -> str | None:
         if self._is_weak:
             return "Nothing matches the text well. Name a symbol or a path, or quote an error message."
         if len(self._answers) > _MOST_ANSWERS:
@@ -72,19 +88,36 @@ class Retrieval:
     @property
     def only_asks(self) -> bool:
         """Whether the text asks how things are, and for no change."""
-        return not self._query.is_report and bool(re.match(_ASKING, self._query.text, re.IGNORECASE))
+        return self._query.request is Request.QUESTION and only_asks(self._query.text)
 
     def shown(self, chosen: Container[str]) -> Iterator[Candidate]:
         """What is likely, best first. `chosen` has the ids in the packet by the time that each is asked for."""
         yield from self._route.candidates(self._focus)
         if self._route.is_whole_answer or not self._ranking.best:
             return
-        yield from self._for_report(chosen) if self._query.is_report else self._for_question(chosen)
+        match self._query.request:
+            case Request.REPORT:
+                yield from self._for_report(chosen)
+            case Request.CHANGE:
+                yield from self._for_change(chosen)
+            case Request.QUESTION:
+                yield from self._for_question(chosen)
 
-    def leads(self, chosen: Container[str]) -> Iterator[Candidate]:
+    def precedent(self) -> Iterator[Candidate]:
+        """For a change, the commit that last did the like."""
+        history = self._ranking.history if self._query.wants_change else None
+        if history and (commit := history.likest([each.block.path for each in self._places])):
+            why = f"a like change, to {counted(commit.size, 'file')}"
+            said = literal(Kind.CAPTURE, COMMIT + commit.id[:12], spelt_out(history.commits.subject(commit)), why)
+            yield replace(said, drawn_on=tuple(filter(self._snapshot.has_text, commit.paths)))
+
+    def leads(self, chosen: Collection[str]) -> Iterator[Candidate]:
         """What is possible and has not been shown, best first."""
         if self._route.is_whole_answer or not self._ranking.best:
             return
+        if self._query.wants_change:
+            named = {name.partition("::")[0] for name in chosen}
+            yield from (self._lead(each) for each in self._places if each.block.path not in named)
         if self._query.is_report:
             small = [each for each in self._ranking.best if not _is_large(each.block)]
             matches, reach, most = small[:_NAMED_IN_REPORT], _POSSIBLE_IN_REPORT, _NAMED_IN_REPORT
@@ -115,12 +148,7 @@ class Retrieval:
         best = self._ranking.best
         if self.defined:
             return [each for each in best if each.block in self.defined]
-        weighed = []
-        for match in best:
-            area = Area.TEST if match.block.test else area_of(match.block.path)
-            is_wanted = area in (Area.SOURCE, Area.NOTES, self._query.intent.area)
-            score = match.score_of_words + _NAMESAKE * match.exactness - (0 if is_wanted else _NOT_SOURCE)
-            weighed.append(match._replace(score=score))
+        weighed = (each._replace(score=each.score_of_words + _NAMESAKE * each.exactness) for each in best)
         return sorted(weighed, key=lambda each: -each.score)
 
     def _defines(self, match: RankedBlock) -> bool:
@@ -135,7 +163,7 @@ class Retrieval:
             for match in few:
                 yield from self._within(self._candidate(match, Role.TARGET), _OTHER_ROOM, chosen)
             return
-        matches = _spread(self._weighed)
+        matches = self._weighed
         first, bar = matches[0], _bar(matches)
         if not self._route.is_found:
             yield from self._best(first, chosen)
@@ -151,11 +179,31 @@ class Retrieval:
             room = _CLOSE_ROOM if match.score >= bar - _CLOSE else _OTHER_ROOM
             yield from self._within(self._candidate(match), room, chosen)
 
+    @cached_property
+    def _places(self) -> list[RankedBlock]:
+        """The best match of each file that a change may have to touch."""
+        is_change = self._query.request is Request.CHANGE
+        matches = self._ranking.best if is_change else self._ranking.weighed_as(Request.CHANGE)
+        least, firsts = _bar(matches) - _POSSIBLE_PLACE, dict[str, RankedBlock]()
+        for match in matches:
+            if match.score >= least:
+                firsts.setdefault(match.block.path, match)
+        return list(firsts.values())[:_MOST_PLACES]
+
+    def _for_change(self, chosen: Container[str]) -> Iterator[Candidate]:
+        """Every place is named before any but the best is shown, since to miss one costs more than to read one."""
+        matches = self._ranking.best
+        yield from self._best(matches[0], chosen)
+        yield from map(self._lead, self._places[1:])
+        likely = [each for each in matches[1:] if each.score >= _bar(matches) - _LIKELY]
+        for match in likely[: _MOST_PLACES_SHOWN // 2 if self._is_weak else _MOST_PLACES_SHOWN]:
+            yield self._fitted(self._candidate(match), _CLOSE_ROOM)
+
     def _helpers(self, block: Block) -> list[RankedBlock]:
         """What a block calls and the question also speaks of, which is often where the answer goes on."""
         called = {edge.dst for edge in self._snapshot.edges_from(block.id) if edge.certain and edge.rel == "calls"}
         matches = (each for each in self._weighed if each.block.id in called and each.block.kind in CALLABLES)
-        return [each for each in matches if "name" in each.signals][:_MOST_HELPERS]
+        return [each for each in matches if each.signal("name")][:_MOST_HELPERS]
 
     def _for_report(self, chosen: Container[str]) -> Iterator[Candidate]:
         """The best match, then the others by their odds for each token. A fault can be on any line, so none is cut."""
@@ -199,14 +247,15 @@ class Retrieval:
             yield replace(candidate, levels=(Level.SIGNATURE,))
 
     def _within(self, candidate: Candidate, room: int, chosen: Container[str]) -> Iterator[Candidate]:
-        """A candidate that is not yet in the packet: whole if it is short, or else around the lines that matter."""
-        block = candidate.block
-        if block.id in chosen:
-            return
-        if self._focus.is_short(block, room):
-            yield self._focus.summarized(candidate)
-        else:
-            yield self._focus.shortened(candidate, self._scores(block), room)
+        """A candidate in some room, unless it is in the packet already."""
+        if candidate.block.id not in chosen:
+            yield self._fitted(candidate, room)
+
+    def _fitted(self, candidate: Candidate, room: int) -> Candidate:
+        """Whole if it is short, or else around the lines that matter."""
+        if self._focus.is_short(candidate.block, room):
+            return self._focus.summarized(candidate)
+        return self._focus.shortened(candidate, self._scores(candidate.block), room)
 
     def _scores(self, block: Block) -> dict[int, float]:
         """How much each line matters. One that the text gives by its number, as a stack trace does, matters most."""
@@ -231,22 +280,13 @@ class Retrieval:
         return Candidate(match.block, role, (Level.CODE,), match.reasons[0], is_match=is_match)
 
     def _lead(self, match: RankedBlock) -> Candidate:
-        lead = replace(self._excerpts.lead(match.block, match.reasons[0]), is_match=match.signals.get("answer", 1) == 1)
+        lead = replace(self._excerpts.lead(match.block, match.reasons[0]), is_match=match.signal("answer") in (0, 1))
         return replace(lead, best_line=self._lines.of(match.block) or lead.best_line)
 
 
 def _bar(matches: Sequence[RankedBlock]) -> float:
     """The score from which distances are measured. A note that matches well does not make the code less likely."""
     return next((each.score for each in matches if each.block.kind is not Kind.NOTE), 0)
-
-
-def _spread(matches: Sequence[RankedBlock]) -> list[RankedBlock]:
-    """Matches in a new order, in which one file does not take all the places."""
-    taken, spread = Counter[str](), []
-    for match in matches:
-        spread.append(match._replace(score=match.score - _SAME_FILE * taken[match.block.path]))
-        taken[match.block.path] += 1
-    return sorted(spread, key=lambda each: -each.score)
 
 
 def _worth(match: RankedBlock) -> float:

@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from kenning.features.context.focus import Focus
 from kenning.features.context.packet import Candidate, Level, Role
-from kenning.features.search import Area, Filter, Query, Ranking, area_of, read_query
+from kenning.features.search import Area, Filter, Query, Ranking, Request, area_of, read_query
 from kenning.graph.code_names import spelt_as
 from kenning.graph.lookup import candidates
 from kenning.graph.path import shortest_route
@@ -132,7 +132,7 @@ def _surely_runs(edge: Edge, far: str) -> bool:
 
 def _phrases(query: Query) -> tuple[str, ...]:
     """The words for a route's start and its end, or nothing."""
-    if query.is_report:
+    if query.request is not Request.QUESTION:
         return ()
     text = " ".join(query.text.split()).rstrip("?. ")
     for form in _FORMS:

@@ -1,6 +1,6 @@
 """The latest commits as evidence for a ranking: which words each subject has, and which files each commit changed.
 
-Every search reads this, so it is worked out once for each `HEAD` and kept whole.
+Most searches read this, so it is worked out once for each `HEAD` and kept whole.
 """
 
 import json
@@ -37,15 +37,6 @@ class Precedent(NamedTuple):
         return float(0.5 ** (self.age / _HALF_LIFE))
 
 
-class Activity(NamedTuple):
-    """How a file has been changing."""
-
-    age: int
-    """That of its latest commit."""
-    commits: float
-    """How many it has had, with old ones counting for less."""
-
-
 class Precedents:
     """The commits behind a snapshot. There are none outside git, or where git cannot read its history."""
 
@@ -54,7 +45,6 @@ class Precedents:
         summary = _summary(snapshot)
         self._commits, self._by_term = summary.get("commits", []), summary.get("terms", {})
         self._paths: list[str] = summary.get("paths", [])
-        self._activity = dict(zip(self._paths, summary.get("activity", []), strict=True))
 
     def __len__(self) -> int:
         return len(self._commits)
@@ -72,10 +62,6 @@ class Precedents:
         """Those that changed any of some files, newest first."""
         wanted = {at for at, path in enumerate(self._paths) if path in paths}
         return (self[at] for at, commit in enumerate(self._commits) if not wanted.isdisjoint(commit[-1]))
-
-    def activity(self, path: str) -> Activity | None:
-        """That of a file, if any of the commits changed it."""
-        return Activity(*self._activity[path]) if path in self._activity else None
 
     def added_lines(self, places: Sequence[tuple[Precedent, str]]) -> list[set[str]]:
         """For each commit and file, the lines that the one added to the other, stripped."""
@@ -122,20 +108,15 @@ def _summarize(snapshot: Snapshot, head: str) -> tuple[dict[str, Any], bool]:
 
     history, subjects, vocabulary = recent_history(snapshot, head), recent_subjects(snapshot.git, head), Vocabulary()
     commits: list[tuple[str, int, int, int, list[int]]] = []
-    by_term, numbers, activity = defaultdict[str, list[int]](list), dict[str, int](), list[Activity]()
+    by_term, numbers = defaultdict[str, list[int]](list), dict[str, int]()
     for commit in history.commits:
         if not commit.files:
             continue
         terms = dict.fromkeys(vocabulary.terms(subjects.get(commit.id, "")[:_LONGEST_SUBJECT]))
         for term in terms:
             by_term[term].append(len(commits))
-        for path in commit.files:
-            number = numbers.setdefault(path, len(numbers))
-            if number == len(activity):
-                activity.append(Activity(commit.age, 0))
-            age, count = activity[number]
-            activity[number] = Activity(age, round(count + 0.5 ** (commit.age / _HALF_LIFE), 3))
-        commits.append((commit.id, commit.age, commit.size, len(terms), [numbers[path] for path in commit.files]))
+        files = [numbers.setdefault(path, len(numbers)) for path in commit.files]
+        commits.append((commit.id, commit.age, commit.size, len(terms), files))
     hashed = {str(term_key(term)): places for term, places in by_term.items()}
-    summary = {"commits": commits, "terms": hashed, "paths": list(numbers), "activity": activity}
+    summary = {"commits": commits, "terms": hashed, "paths": list(numbers)}
     return summary, not (history.gaps and snapshot.git.is_partial)

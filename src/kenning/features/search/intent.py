@@ -58,8 +58,8 @@ _RELATIONS = (
 _TESTED_BY = Relation("tests", ("tests", "calls", "uses"), only_tests=True)
 _TEST_WORDS = r"(?:unit )?(?:tests?|specs?)"
 _AREAS = {
-    Area.TEST: rf"\b{_TEST_WORDS}(?: cases?)? (?:for|of|that|which|about|cover\w*|check\w*|exercis\w*)\b"
-    rf"|^(?:which|what) {_TEST_WORDS}\b|^tests\b|\b(?:{_TEST_WORDS}|tested)\W*$",
+    Area.TEST: rf"(?:^specs?|\b(?:unit )?tests?)(?: cases?)? (?:for|of|that|which|about|cover\w*|check\w*|exercis\w*)\b"
+    rf"|^(?:which|what) {_TEST_WORDS}\b|^tests\b|(?<!\bin )\b(?:{_TEST_WORDS}|tested)\W*$",
     Area.DOCS: r"\b(?:docs|documentation|documented|the manual)\b|\b(?=readme|guide\b|tutorial)"
     r"|^how (?:do i|can i|to)\b",
     Area.NOTES: r"\b(?:notes? (?:on|about|for)|decisions?|decided|gotchas?)\b|^why\b",
@@ -83,3 +83,11 @@ def read_intent(question: str) -> Intent:
                 if found := re.fullmatch(_LEAD_IN + form.replace("@", _NAME) + "[ ?.]*", text, re.IGNORECASE):
                     return Intent(found["name"], None, relation)
     return Intent(question)
+
+
+def area_to_change(title: str) -> Area | None:
+    """The documents, for an order such as "update the docs". Any other is about the source."""
+    is_of_docs = re.match(
+        r"(?i)(?:update|fix|improve|correct|clarify|rewrite) (?:the )?(?:docs|documentation|readme)\b", title
+    )
+    return Area.DOCS if is_of_docs else None

@@ -9,7 +9,8 @@ import sys
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
 from itertools import compress, repeat
 from operator import rshift
 from typing import NamedTuple
@@ -18,6 +19,16 @@ from kenning.store.index.postings import FULL_IMPACT, IMPACT_BITS
 
 Column = Mapping[int, float]
 """A value for some slots. It is 0 for the others."""
+
+
+def weighed(columns: Mapping[str, Column], weights: Mapping[str, float], slots: Iterable[int]) -> dict[int, float]:
+    """The weighted sum of some columns, for each of some slots."""
+    scores = dict.fromkeys(slots, 0.0)
+    for name, column in columns.items():
+        weight = weights[name]
+        for slot in column.keys() & scores.keys():
+            scores[slot] += weight * column[slot]
+    return scores
 
 
 class _Unread(NamedTuple):
@@ -58,7 +69,7 @@ class Scorer:
     """Scores blocks or whole files, given each term's postings, how many there are to score, and how many to read."""
 
     def __init__(self, postings: Callable[[str], "array[int]"], population: int, enough: int) -> None:
-        self._postings, self._population, self._enough = postings, population, enough
+        self.postings, self._population, self._enough = cache(postings), population, enough
         self.rarity: dict[str, float] = {}
         """The inverse document frequency of each term that has been scored and occurs."""
 
@@ -66,13 +77,25 @@ class Scorer:
         """The inverse document frequency of a term that occurs so often."""
         return math.log(1 + (self._population - occurrences + 0.5) / (occurrences + 0.5))
 
+    def coverage(self, terms: Iterable[str], slots: Collection[int]) -> Column:
+        """The share of some scored terms that each slot has, with rare ones counting most."""
+        known = [term for term in terms if term in self.rarity]
+        whole, shares = sum(self.rarity[term] for term in known), dict.fromkeys(slots, 0.0)
+        for term in known:
+            postings, share = self.postings(term), self.rarity[term] / whole
+            for slot in slots:
+                at = bisect_left(postings, slot << IMPACT_BITS)
+                if at < len(postings) and postings[at] >> IMPACT_BITS == slot:
+                    shares[slot] += share
+        return shares
+
     def added(self, start: Scores, terms: Mapping[str, float]) -> Scores:
         """`start`, plus the score of each slot for some weighted terms."""
         if not terms:
             return start
         scores, unread = defaultdict(float, start.rough), list(start.unread)
         for term, weight in terms.items():
-            if found := self._postings(term):
+            if found := self.postings(term):
                 self.rarity[term] = self.rarity_at(len(found))
                 worth = weight * self.rarity[term] / FULL_IMPACT
                 strong: Iterable[int] = found

@@ -29,6 +29,14 @@ class Pointers:
         self._snapshot, self._reader = snapshot, reader
         self._named, self._files = cache(reader.named), cache(self._closest_files)
         self.exact = {} if query.is_report else self._exactly(query.text.strip("`'\""))
+        self.near = {
+            each.slot: _exactness(each, each.name) for word in query.respelt for each in self._respelt(word, query)
+        }
+        """The blocks whose name is one letter from a word that the workspace lacks."""
+        if not query.is_name:
+            self.near = {
+                each.slot: 0.5 for word in query.respelt if word in query.names for each in self._respelt(word, query)
+            }
         self.names = _strongest(each for name in query.names for each in self._definitions(name))
         paths = (_shared(self._files(location.path)) for location in query.locations)
         self.files = _strongest([*paths, *(_shared(each) for name in query.names for each in self._modules(name))])
@@ -45,17 +53,21 @@ class Pointers:
             found = {each.slot: 1.0 for name in names for each in self._named(name) if each.id in ids}
         return found
 
+    def _respelt(self, word: str, query: Query) -> list[Namesake]:
+        return [each for spelling in query.respelt.get(word, ()) for each in self._named(spelling)]
+
     def _answers(self, query: Query) -> tuple[str, Column]:
         """The name that a question asks about, and the far ends of the edges that it asks for."""
         words = [word.strip("`'\"?,") for word in query.intent.subject.split()]
         words = [word for word in words if word.lower() not in COMMON_WORDS] or words
         if not (relation := query.intent.relation) or len(words) != 1:
             return "", {}
-        meant = self._exactly(words[0])
+        name = next((each.name for each in sorted(self._respelt(words[0], query), key=lambda each: each.id)), words[0])
+        meant = self._exactly(name)
         surest = max(meant.values(), default=0)
         links = self._reader.links((slot for slot in meant if meant[slot] == surest), relation.out)
         asked = (link for link in links if link.rel in relation.rels and (link.far_is_test or not relation.only_tests))
-        return words[0], _strongest({link.far: 1.0 if link.certain else _UNCERTAIN} for link in asked)
+        return name, _strongest({link.far: 1.0 if link.certain else _UNCERTAIN} for link in asked)
 
     def _definitions(self, name: str) -> Iterator[Column]:
         """What each part of a dotted name may mean, given the part before it."""

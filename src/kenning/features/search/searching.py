@@ -33,8 +33,8 @@ def search(
             return Listing(())
         paths = allowed
 
-    query = read_query(text)
-    best_lines = BestLines(snapshot, query)
+    ranking = Ranking(snapshot, read_query(text), Filter.of(paths, kinds))
+    best_lines = BestLines(snapshot, ranking.query)
 
     def describe(match: RankedBlock) -> Hit:
         block = match.block
@@ -48,7 +48,7 @@ def search(
             matches=(best,) if best else (),
         )
 
-    found = bounded(Ranking(snapshot, query, Filter.of(paths, kinds)), limit, describe)
+    found = bounded(ranking, limit, describe)
     hits = list(found.items)
     if any(place_of(hit.path) for hit in hits):
         from kenning.features.search.labels import judged

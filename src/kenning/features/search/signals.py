@@ -1,139 +1,177 @@
-"""The second pass of a ranking: each signal's value for each block in the pool. docs/search.md describes them."""
+"""The last pass of a ranking: each signal's value for each block in the pool. docs/search.md describes them."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
-from itertools import islice
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 
-from kenning.features.search.areas import Area, area_of
+from kenning.features.search.areas import Area
+from kenning.features.search.bridges import passed_on
 from kenning.features.search.common_words import telling
 from kenning.features.search.lexical import Column
-from kenning.features.search.pool import Pool, file_slot
+from kenning.features.search.matches import file_slot
+from kenning.features.search.pool import Pool
 from kenning.features.search.spelling import WORD
-from kenning.features.search.weights import area_prior
+from kenning.features.search.weights import area_signal
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block, Kind
-from kenning.parse.specs import spec_of
+from kenning.parse.specs import STUB_SUFFIXES
 
-_SEEDS = 20
-"""So many of the best matches pass some of their score on to what they use."""
+_SEEDS, _TEMPERATURE = 15, 1.5
+"""So many of the best blocks speak for others, with odds that are flattened so much."""
+_READ_FOR_SHORT = 25
+"""For a short text, only so many blocks are read: those that have most of its words."""
 _TYPICAL_SIZE, _LONG_SECTION, _LONGEST_READ = 500, 4000, 20_000
-_SHORTEST_STEM = 4
 _KEYWORD_SHARE, _LEAST_NOTE_SHARE = 0.8, 0.3
+_DECLARED = 0.9
+"""What is left of an exact name where it is only declared."""
+_PLAIN_PHRASE = 0.1
+"""What is left of an exact text that is a few plain words, since prose has those side by side by chance."""
+_LEAST_MESSAGE, _LEAST_SPELT = 4, 0.6
+"""A message has so many words, and its source has such a share of them."""
+_LINE_FILES = 8
 
 
 class Signals:
     """Measures the blocks of one pool."""
 
     def __init__(self, pool: Pool) -> None:
-        self._pool, self._query, self._blocks = pool, pool.query, pool.blocks
-        self._areas = {slot: Area.TEST if block.test else area_of(block.path) for slot, block in self._blocks.items()}
-        self._weights = pool.query.pasted | pool.query.prose | pool.query.title
-        self._terms = cache(lambda text: tuple(dict.fromkeys(pool.query.vocabulary.terms(text))))
-        self._counterpart = cache(self._find_counterpart)
+        self._pool, self._matches, self._likeness, self._blocks = pool, pool.matches, pool.likeness, pool.blocks
+        self._query, self._snapshot = pool.matches.query, pool.matches.snapshot
+        area = pool.files.area
+        self._areas = {slot: Area.TEST if block.test else area(block.path) for slot, block in self._blocks.items()}
+        self._coverage = pool.matches.scorer.coverage(self._query.topic, self._blocks)
 
     def columns(self) -> dict[str, Column]:
-        """Every signal, by the name that `why` gives it."""
-        pool, pointers, blocks = self._pool, self._pool.pointers, self._blocks
-        files = pool.file_title.exact(map(file_slot, blocks))
+        """The signals that each block has by itself, by their names."""
+        matches, pointers, blocks, likeness = self._matches, self._matches.pointers, self._blocks, self._likeness
+        declarations = {slot: 1 for slot, block in blocks.items() if self._only_declares(block)}
+        exact = {slot: each * (_DECLARED if slot in declarations else 1) for slot, each in pointers.exact.items()}
+        title = words = code_words = self._relative(matches.title.exact(blocks))
+        if self._query.is_report:
+            words, code_words = (self._relative(each.exact(blocks)) for each in (matches.words, matches.all_words))
         return {
+            **self._priors(),
             "answer": pointers.answers,
-            "exact name": pointers.exact,
+            "exact name": exact,
+            "near name": pointers.near,
+            "exact text": self._exact_text(),
             "note": {slot: self._note_share(block) for slot, block in blocks.items() if block.kind is Kind.NOTE},
             "traceback": pointers.frames,
             "named": pointers.names,
-            "named file": {slot: pointers.files.get(file_slot(slot), 0) for slot in blocks},
-            "title": self._relative(pool.title.exact(blocks)),
-            "words": self._relative(pool.words.exact(blocks)),
-            "code words": self._relative(pool.all_words.exact(blocks)),
-            "file": self._relative({slot: files[file_slot(slot)] for slot in blocks}),
+            "title": title,
+            "words": words,
+            "code words": code_words,
+            "coverage": self._coverage,
             "class": self._relative(self._class_scores()),
-            "name": self._relative(self._each(_qualified, self._likeness)),
-            "whole name": self._each(lambda block: block.name, self._share),
-            "path": self._relative(self._each(_module, self._rarity)),
-            "folder": self._each(lambda block: block.path.rpartition("/")[0], self._share),
+            "name": self._relative({slot: likeness.closeness(_qualified(block)) for slot, block in blocks.items()}),
+            "whole name": {slot: likeness.share(block.name) for slot, block in blocks.items()},
             "identifiers": self._relative(self._identifiers()),
             "quoted": self._quoted(),
-            "used by a match": self._used(),
+            "precedent lines": self._precedent_lines(),
             "size": {slot: _size(block, self._own_size(slot)) for slot, block in blocks.items()},
-            "function": {slot: block.kind in CALLABLES for slot, block in blocks.items()},
-            "area": {slot: self._prior(slot) for slot in blocks},
+            "function": {slot: 1 for slot, block in blocks.items() if block.kind in CALLABLES},
+            "declaration": declarations,
+        }
+
+    def near_best(self, scores: Column) -> dict[str, Column]:
+        """The signals that a block has by how it stands to the best ones, given the scores so far."""
+        blocks, pointers = self._blocks, self._matches.pointers
+        best = self._matches.best(scores, scores, _SEEDS)
+        odds = {slot: math.exp((scores[slot] - scores[best[0]]) / _TEMPERATURE) for slot in best}
+        seeds = dict(odds)
+        for column in (pointers.names, pointers.frames):
+            seeds |= {slot: max(strength, seeds.get(slot, 0)) for slot, strength in column.items()}
+        links = (link for link in self._matches.reader.links(seeds, out=True) if link.certain and link.near != link.far)
+        by_name = defaultdict[str, list[int]](list)
+        for slot in best:
+            by_name[blocks[slot].name].append(slot)
+        return {
+            "used by a match": passed_on(seeds, ((link.near, link.far) for link in links)),
+            "same name": {
+                slot: max((odds[other] for other in by_name[block.name] if other != slot), default=0)
+                for slot, block in blocks.items()
+                if not block.name.startswith("__")
+            },
         }
 
     def coverage(self, block: Block) -> float:
         """The share of the query's topic that a block holds, with rare and unknown terms counting most."""
-        scorer, text = self._pool.scorer, self._pool.snapshot.text(block)[:_LONGEST_READ]
+        scorer, text = self._matches.scorer, self._snapshot.text(block)[:_LONGEST_READ]
         held = set(self._query.vocabulary.terms(f"{block.id} {text}"))
         rarity = {term: scorer.rarity.get(term, scorer.rarity_at(1)) for term in self._query.topic}
         return sum(rarity[term] for term in rarity if term in held) / (sum(rarity.values()) or 1)
 
-    def _prior(self, slot: int) -> float:
-        """A test or a document that the text points at loses less."""
-        prior, pointers = area_prior(self._query, self._areas[slot]), self._pool.pointers
-        return max(prior, prior / 2) if slot in pointers.frames or file_slot(slot) in pointers.files else prior
+    def _priors(self) -> dict[str, Column]:
+        """The area of each block, which may not be its file's. One that the text points at loses less."""
+        pointers, columns = self._matches.pointers, defaultdict[str, dict[int, float]](dict)
+        for slot, area in self._areas.items():
+            is_cited = slot in pointers.frames or file_slot(slot) in pointers.files
+            is_halved = is_cited and area is not self._query.intent.area
+            columns[area_signal(self._query, area)][slot] = 0.5 if is_halved else 1
+        return {name: column for name, column in columns.items() if name}
 
     def _relative(self, column: Column) -> Column:
-        best: dict[Area, float] = {}
-        for slot, area in self._areas.items():
-            best[area] = max(best.get(area, 0), column.get(slot, 0))
-        scales = self._pool.scales(best)
-        return {slot: column.get(slot, 0) / scales[area] for slot, area in self._areas.items()}
+        return self._matches.relative(column, self._areas)
 
-    def _each(self, label: Callable[[Block], str], measure: Callable[[tuple[str, ...]], float]) -> Column:
-        """A measure of the terms in some label of each block."""
-        measured = cache(lambda text: measure(self._terms(text)))
-        return {slot: measured(label(block)) for slot, block in self._blocks.items()}
+    def _only_declares(self, block: Block) -> bool:
+        """Whether a definition only stands for one that is elsewhere: it has no body, or exports a namesake."""
+        if block.kind not in DEFINITIONS:
+            return False
+        if block.path.endswith(STUB_SUFFIXES):
+            return True
+        if block.kind is Kind.VARIABLE:
+            value = block.signature.partition("=")[2].strip(" ;")
+            return value.endswith(f".{block.name}")
+        if not block.header or block.header[1] != block.end:
+            return False
+        code = self._snapshot.text(block).rstrip().rpartition("\n")[2]
+        return code.endswith(";") and not re.search(r"[{}]|=(?! *0;)", code.rpartition(")")[2])
 
-    def _share(self, terms: tuple[str, ...]) -> float:
-        return sum(1 for _ in self._matched(terms)) / (len(terms) or 1)
+    def _exact_text(self) -> Column:
+        """How much of a short text a block spells in one piece. A message may have had values put into it."""
+        query, phrase = self._query, " ".join(self._query.text.lower().strip("`'\"").split())
+        words = WORD.findall(phrase)
+        if query.is_report or len(words) < 2:
+            return {}
+        is_plain = len(words) < _LEAST_MESSAGE and query.text.lower() == " ".join(words)
+        whole, runs, found = rf"(?<!\w){re.escape(phrase)}(?!\w)", set(_runs(words)), {}
+        for slot, text in self._texts.items():
+            flat = " ".join(text.lower().split())
+            if phrase in flat and re.search(whole, flat):
+                found[slot] = _PLAIN_PHRASE if is_plain else 1.0
+            elif len(runs) > 1 and len(runs.intersection(_runs(spelt := WORD.findall(flat)))) > 1:
+                pairs = set(pairwise(words)).intersection(pairwise(spelt))
+                share = len(set().union(*pairs)) / len(set(words))
+                found[slot] = share**2 if share > _LEAST_SPELT else 0
+        return found
 
-    def _rarity(self, terms: tuple[str, ...]) -> float:
-        return sum(rarity * math.sqrt(self._weights[term]) for term, rarity in self._matched(terms))
-
-    def _likeness(self, terms: tuple[str, ...]) -> float:
-        title, weights = self._query.title, self._weights
-        total = sum(rarity * (3 if term in title else weights[term]) for term, rarity in self._matched(terms))
-        return total / math.sqrt(len(terms) or 1)
-
-    def _matched(self, terms: Iterable[str]) -> Iterator[tuple[str, float]]:
-        """The query's counterparts of some terms, with their rarity."""
-        scorer = self._pool.scorer
-        usual = scorer.rarity_at(1) / 2
-        return ((found, scorer.rarity.get(found, usual)) for found in map(self._counterpart, terms) if found)
-
-    def _find_counterpart(self, term: str) -> str | None:
-        """Names abbreviate and run together: `enum` is in "enumeration", and `migrat` in "makemigrations"."""
-        if term in self._weights:
-            return term
-        if term in self._affixes:
-            return self._affixes[term]
-        starts = (term[:length] for length in range(len(term) - 1, max(len(term) - 4, _SHORTEST_STEM - 1), -1))
-        return next((start for start in starts if self._affixes.get(start) == start), None)
-
-    @cached_property
-    def _affixes(self) -> dict[str, str]:
-        """For each start and end of the query's terms, the first term that has it."""
-        query, known = self._query, self._pool.scorer.rarity
-        terms = [*query.topic, *query.prose, *query.pasted, *(term for term in query.title if term in known)]
-        affixes = {}
-        for term in reversed(terms):
-            for length in range(_SHORTEST_STEM, len(term)):
-                affixes[term[:length]] = affixes[term[-length:]] = term
-        return affixes | {term: term for term in terms}
+    def _precedent_lines(self) -> Column:
+        """How like the request the commits are that wrote a block's lines."""
+        history = self._pool.files.history
+        if not history or not self._query.wants_change:
+            return {}
+        lines = history.lines(list(dict.fromkeys(block.path for block in self._blocks.values()))[:_LINE_FILES])
+        return {
+            slot: max(lines[block.path].get(line.strip(), 0) for line in self._own_text(slot).split("\n"))
+            for slot, block in self._blocks.items()
+            if block.path in lines
+        }
 
     def _class_scores(self) -> Column:
         """How well the title matches the class or section that each block is in, or else is."""
-        parents = self._pool.reader.parents(self._blocks)
+        parents = self._matches.reader.parents(self._blocks)
         owners = {slot: parent for slot, parent in parents.items() if parent != file_slot(slot)}
         owners |= {slot: slot for slot, block in self._blocks.items() if block.kind in (Kind.CLASS, Kind.SECTION)}
-        title = self._pool.title.exact(owners.values())
+        title = self._matches.title.exact(owners.values())
         return {slot: title[owner] for slot, owner in owners.items()}
 
     def _identifiers(self) -> Column:
         """The rare identifiers of the query that a block's code spells just so."""
         parts = {part for name in self._query.names for part in name.split(".")}
-        rarity = self._pool.scorer.rarity
-        worth = {part: rarity.get(terms[-1], 0) ** 2 for part in parts if (terms := self._terms(part))}
+        rarity = self._matches.scorer.rarity
+        worth = {part: rarity.get(terms[-1], 0) ** 2 for part in parts if (terms := self._likeness.terms(part))}
         return {slot: math.fsum(worth[each] for each in worth.keys() & words) for slot, words in self._words.items()}
 
     def _quoted(self) -> Column:
@@ -144,17 +182,31 @@ class Signals:
         return {slot: math.log1p(math.fsum(1 / holders[run] for run in each)) for slot, each in shared.items()}
 
     @cached_property
-    def _words(self) -> dict[int, list[str]]:
-        """The words of each block's own text, without its doc comment. A single name needs none read."""
-        if " " not in self._query.intent.subject and not self._query.is_report:
+    def _texts(self) -> dict[int, str]:
+        """The own texts of the blocks that are worth reading. A plain name needs none."""
+        if WORD.fullmatch(self._query.intent.subject):
             return {}
+        slots = list(self._blocks)
+        if not self._query.is_report:
+            slots = sorted(slots, key=lambda slot: -self._coverage[slot])[:_READ_FOR_SHORT]
+        return {slot: self._own_text(slot) for slot in slots}
+
+    @cached_property
+    def _words(self) -> dict[int, list[str]]:
+        """The words of each of those, without its doc comment."""
         words = {}
-        for slot, block in self._blocks.items():
-            lines = self._pool.snapshot.text(block)[: min(self._own_size(slot), _LONGEST_READ)].split("\n")
+        for slot, text in self._texts.items():
+            block = self._blocks[slot]
             if block.doc and block.kind in DEFINITIONS:
+                lines = text.split("\n")
                 del lines[max(0, block.doc[0] - block.start) : block.doc[1] - block.start + 1]
-            words[slot] = WORD.findall("\n".join(lines))
+                text = "\n".join(lines)
+            words[slot] = WORD.findall(text)
         return words
+
+    def _own_text(self, slot: int) -> str:
+        """A block's text, less its members'."""
+        return self._snapshot.text(self._blocks[slot])[: min(self._own_size(slot), _LONGEST_READ)]
 
     def _own_size(self, slot: int) -> int:
         block = self._blocks[slot]
@@ -162,22 +214,8 @@ class Signals:
 
     @cached_property
     def _first_children(self) -> dict[int, int]:
-        return self._pool.reader.first_children(
-            slot for slot, each in self._blocks.items() if each.kind not in CALLABLES
-        )
-
-    def _used(self) -> Column:
-        """One step along certain edges, from the best matches and from what the text points at."""
-        pointers, rough = self._pool.pointers, self._pool.rough
-        best = list(islice(self._blocks, _SEEDS))
-        seeds = {slot: math.exp(rough[slot] - rough[best[0]]) for slot in best}
-        for column in (pointers.names, pointers.frames):
-            seeds |= {slot: max(strength, seeds.get(slot, 0)) for slot, strength in column.items()}
-        links = [link for link in self._pool.reader.links(seeds, out=True) if link.certain]
-        degrees, passed = Counter(link.near for link in links), defaultdict(list)
-        for link in links:
-            passed[link.far].append(seeds[link.near] / math.sqrt(degrees[link.near]))
-        return {slot: min(1, math.fsum(shares)) for slot, shares in passed.items()}
+        containers = (slot for slot, each in self._blocks.items() if each.kind not in CALLABLES)
+        return self._matches.reader.first_children(containers)
 
     def _note_share(self, note: Block) -> float:
         """How much of a note's title or of a keyword is in the query, or how much of the query's topic is in it."""
@@ -187,16 +225,12 @@ class Signals:
 
     def _said(self, phrase: str) -> float:
         """Falls quickly as words are missing, since a long text has some words of most phrases."""
-        terms = self._terms(" ".join(telling(phrase)))
-        return (sum(term in self._weights for term in terms) / (len(terms) or 1)) ** 2
+        terms = self._likeness.terms(" ".join(telling(phrase)))
+        return (sum(term in self._likeness.weights for term in terms) / (len(terms) or 1)) ** 2
 
 
 def _qualified(block: Block) -> str:
     return block.id[len(block.path) :].partition("(")[0] if block.kind in DEFINITIONS else block.name
-
-
-def _module(block: Block) -> str:
-    return block.path.rpartition(".")[0].removesuffix(f"/{spec_of(block.path).package_stem}")
 
 
 def code_share(block: Block) -> float:

@@ -41,7 +41,10 @@ def locations_in(text: str) -> tuple[CitedPath, ...]:
     ]
     if "most recent call last" in text:
         found.reverse()
-    return tuple(dict.fromkeys(found))[:_MAX_LOCATIONS]
+    # A log names one place on many lines, and may name many files that are no frames.
+    places = {(each.path, each.line): each for each in reversed(found)}
+    in_order = [places[place] for place in dict.fromkeys((each.path, each.line) for each in found)]
+    return tuple(sorted(in_order, key=lambda each: each.line is None)[:_MAX_LOCATIONS])
 
 
 def _is_code(found: re.Match[str]) -> bool:

@@ -39,6 +39,11 @@ _OTHER_CODE = (".pyx", ".fs", ".erl", ".clj", ".dart", ".r")
 _OTHER_PROSE = (".txt", ".adoc", ".org")
 SCHEMA_SUFFIXES = (".proto", ".graphql", ".graphqls", ".gql", ".sql", ".prisma", ".xsd", ".avsc", ".thrift")
 """Of the languages in which all of a file describes data."""
+MARKUP_SUFFIXES = (".css", ".scss", ".less", *SCHEMA_SUFFIXES, *(suffix for spec in HOSTS for suffix in spec.suffixes))
+"""Of templates, styles and schemas, which change along with code."""
+STUB_SUFFIXES = (".d.ts", ".pyi")
+"""Of the files that only declare the types of others."""
+HEADER_SUFFIXES = (".h",)
 MINIFIABLE_SUFFIXES = (".js", ".mjs", ".cjs", ".css", ".svg", ".html")
 MINIFIED_NAMES = (".min.js", ".min.mjs", ".min.css", ".js.map", ".css.map")
 

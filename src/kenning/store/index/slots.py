@@ -1,10 +1,13 @@
 """What ranking asks of the index: a little about many blocks at once, by slot, without making a block of each."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kenning.model.blocks import Kind
+from kenning.model.seams import SEAMS
 from kenning.store.database import Database
+from kenning.store.index.postings import POSITION_BITS
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -26,6 +29,7 @@ class SlotEdge(NamedTuple):
     far: int
     certain: bool
     far_is_test: bool
+    is_seam: bool
 
 
 class SlotReader:
@@ -65,10 +69,25 @@ class SlotReader:
     def links(self, slots: Iterable[int], out: bool) -> list[SlotEdge]:
         """The edges that end at some slots or, with `out`, that start there."""
         near, far = ("src", "dst") if out else ("dst", "src")
-        sql = f"""SELECT near.slot, e.rel, far.slot, max(e.certain), far.test FROM blocks near
+        sql = f"""SELECT near.slot, e.rel, far.slot, max(e.certain), far.test, max(e.via IN {tuple(sorted(SEAMS))})
+                  FROM blocks near
                   CROSS JOIN edges e ON e.{near} = near.key CROSS JOIN blocks far ON far.key = e.{far}
                   WHERE near.slot {_AMONG} GROUP BY 1, 2, 3"""
         return list(map(SlotEdge._make, self._database.rows(sql, _listed(slots))))
+
+    def importers(self, files: Iterable[int]) -> dict[int, int]:
+        """How many edges end at each of some files as a whole, if any do. Nearly all are imports."""
+        sql = f"SELECT slot, count(*) FROM blocks CROSS JOIN edges ON dst = key WHERE slot {_AMONG} GROUP BY 1"
+        return dict(self._database.rows(sql, _listed(files)))
+
+    def sizes(self, files: Iterable[int]) -> dict[int, int]:
+        """How many characters some files have."""
+        return dict(self._database.rows(f"SELECT slot, stop FROM blocks WHERE slot {_AMONG}", _listed(files)))
+
+    def of_files(self, paths: Iterable[str]) -> dict[str, int]:
+        """The slots of those of some paths that have text."""
+        sql = f"SELECT path, number << {POSITION_BITS} FROM files WHERE path {_AMONG} AND version NOT NULL"
+        return dict(self._database.rows(sql, json.dumps(list(paths))))
 
 
 def _listed(numbers: Iterable[int]) -> str:
