@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
 
 from kenning.graph.adjacency import Adjacency
 from kenning.graph.lookup import look_up_all
@@ -24,6 +25,26 @@ class Ref(Item):
     certain: bool
     line: int | None
     depth: int
+
+
+class FarEnd(NamedTuple):
+    """A neighbour, and an edge that leads to it. Unlike a `Ref`, it is made without reading any text."""
+
+    id: str
+    kind: str
+    path: str
+    rel: str
+    via: str
+    certain: bool
+    line: int | None
+
+
+def far_ends(snapshot: Snapshot, block: str, out: bool) -> list[FarEnd]:
+    """All that `refs` gives at depth 1, and containment too."""
+    start = [snapshot.known(block)]
+    edges = (edge for relations in ((), ("contains",)) for _, _, edge in _walk(snapshot, start, out, 1, relations))
+    ends = ((snapshot.known(edge.dst if out else edge.src), edge) for edge in edges)
+    return [FarEnd(far.id, far.kind, far.path, edge.rel, edge.via, edge.certain, edge.line) for far, edge in ends]
 
 
 def refs(

@@ -5,14 +5,18 @@ from collections.abc import Iterable, Sequence
 from kenning.features import notes, review
 from kenning.features.notes import Covered, NoteDocument, Region
 from kenning.features.review import Annotated, Review
+from kenning.graph import refs
+from kenning.graph.refs import FarEnd
 from kenning.workspace import Workspace
 
 __all__ = [
+    "FarEnd",
     "NoteDocument",
     "annotated_draft",
     "annotated_review",
     "documents",
     "entries",
+    "far_ends",
     "parse_problem",
     "regions",
     "trunk",
@@ -40,6 +44,11 @@ def parse_problem(workspace: Workspace, path: str) -> str | None:
     """Why a file does not parse, if it does not."""
     file = workspace._source.read(lambda snapshot: snapshot.file(path))
     return file.problem if file else None
+
+
+def far_ends(workspace: Workspace, id: str, out: bool) -> list[FarEnd]:
+    """All of a block's neighbours on one side."""
+    return workspace._source.read(lambda snapshot: refs.far_ends(snapshot, id, out))
 
 
 def documents(workspace: Workspace, ids: Iterable[str]) -> dict[str, NoteDocument]:

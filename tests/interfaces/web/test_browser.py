@@ -38,6 +38,14 @@ def test_a_search_becomes_a_grep_whose_lines_lead_to_the_source(tax, browser):
     assert browser.follow("a.line").marked_line.startswith("return amount.quantize(")
 
 
+def test_a_blocks_page_is_joined_by_its_why_and_its_history(tax, browser):
+    tax.replace("src/tax.py", "Decimal(0)", "Decimal('0')")
+    tax.commit("Start from a string\n\nAuditors asked for <b>it</b>.")
+    browser.open("/read?id=income_tax").wait("return !document.querySelector('[data-awaited]')")
+    assert "Auditors asked for <b>it</b>." in browser.one("#why").text
+    assert browser.follow("#history a", "Start from a string").texts(".line.added") == ["+ tax = Decimal('0')"]
+
+
 def test_a_line_is_marked_and_in_view_wherever_it_lies(large, browser):
     for page in ("big.py", "Big", "hub"):
         assert browser.open(f"/read?id={page}#L1500").marked_line == "return 748"

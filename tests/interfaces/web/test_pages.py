@@ -40,7 +40,7 @@ def test_a_block_shows_its_source_notes_backlinks_and_history(tax, site):
     assert [each["data-number"] for each in page.having("data-number")] == list(map(str, range(8, 16)))
     assert "Each rate has its own slice." in page.text and "anchors:" not in page.text
     assert any(link.startswith("/read?id=tests/test_tax.py::test_high_earner#L") for link in page.links)
-    [change] = [link for link in page.links if link.startswith("/diff")]
+    [change] = [link for link in site.get("/log?id=income_tax").links if link.startswith("/diff")]
     assert "-    tax = Decimal(0)\n+    tax = Decimal('0')" in site.get(change).text
 
 
@@ -132,7 +132,11 @@ def test_repository_text_stays_text(repo, site):
         address("/grep", pattern="onerror"),
         *map(address_of, [path, f"{TAG}/", "a.md", "gotcha-x", TAG + "?"]),
     ]
-    pages += [address("/refs", id=path), address("/search", text=TAG), address("/context", text=TAG, **{"for": path})]
+    pages += [
+        *(address(page, id=path) for page in ("/refs", "/why", "/log")),
+        address("/search", text=TAG),
+        address("/context", text=TAG, **{"for": path}),
+    ]
     for page in map(site.get, pages):
         assert TAG in page.text and not page.having("onerror")
         assert all(link.startswith(("/", "#")) for link in page.links)
@@ -209,8 +213,8 @@ def test_grep_leads_to_each_line_and_keeps_its_form_after_a_bad_pattern(tax, sit
 def test_a_block_says_why_it_is_as_it_is(tax, site):
     tax.replace("src/tax.py", "    tax = Decimal(0)", "    # No float, because it loses cents.\n    tax = Decimal('0')")
     tax.commit("Start from a string\n\nAuditors asked for it.")
-    text = site.get("/read?id=income_tax").text
-    assert "Auditors asked for it." in text and text.count("No float, because it loses cents.") == 2
+    text = site.get("/why?id=income_tax").text
+    assert "Auditors asked for it." in text and "No float, because it loses cents." in text
 
 
 def test_the_map_shows_valid_and_stale_notes_and_busy_code_without_one(repo, site):

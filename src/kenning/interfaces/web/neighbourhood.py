@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from kenning import Ref
 from kenning.interfaces.web.addresses import PageRequest, address
 from kenning.interfaces.web.markup import counted, distinct_labels
 from kenning.model.ids import folders
+from kenning.workspace.viewing import FarEnd
 
 MAX_NODES = 12
 """As many as fit in one column on a laptop's screen, with labels at their full size."""
 
-Group = Sequence[Ref]
+Group = Sequence[FarEnd]
 
 
 @dataclass(frozen=True)
@@ -112,14 +112,14 @@ def _rank(group: Group) -> tuple[int, bool, bool, str, str]:
 
 def _split(edges: Group) -> list[Group]:
     """Part the edges at the outermost place that they do not share."""
-    depth, parts = len(_shared(edges)), dict[str, list[Ref]]()
+    depth, parts = len(_shared(edges)), dict[str, list[FarEnd]]()
     for edge in edges:
         places = _places(edge)
         parts.setdefault(places[min(depth, len(places) - 1)], []).append(edge)
     return list(parts.values())
 
 
-def _places(edge: Ref) -> list[str]:
+def _places(edge: FarEnd) -> list[str]:
     """The folders and the file that hold an edge's far end, outermost first, and then the end itself."""
     return [*reversed(list(folders(edge.path))), edge.path, edge.id]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-from kenning import AmbiguousId, KenningError, Packet, Reading, Ref
+from kenning import AmbiguousId, KenningError, Packet, Reading
 from kenning.interfaces.web.addresses import PageRequest
 from kenning.interfaces.web.neighbourhood import Neighbourhood
 from kenning.text.tokens import estimate
@@ -13,6 +13,8 @@ from kenning.workspace.serving import at_once
 
 _OVERVIEW_BUDGET = 2400
 """Enough for sixteen parts."""
+_NOTES_IN_FULL = 3
+"""So many of a block's nearest notes are shown with their text."""
 
 
 class WebPage:
@@ -75,13 +77,21 @@ def _block(workspace: Workspace, request: PageRequest) -> WebPage:
         block=block,
         problem=viewing.parse_problem(workspace, block.path),
         notes=notes,
-        documents=viewing.documents(workspace, [block.id, *(note.id for note in notes.items)]),
+        documents=viewing.documents(workspace, [block.id, *(note.id for note in notes.items[:_NOTES_IN_FULL])]),
         outline=workspace.outline(block.id, limit=None).items[1:],
         incoming=workspace.refs(block.id, limit=request.limit(15)),
         outgoing=workspace.refs(block.id, out=True, limit=request.limit(15)),
-        why=workspace.why(block.id, limit=request.limit(5)),
-        log=workspace.log(block.id, limit=request.limit(8)),
     )
+
+
+def _why(workspace: Workspace, request: PageRequest) -> WebPage:
+    block = _named(workspace, request.text("id"), 1)
+    return WebPage("why", block=block, why=workspace.why(block.id, limit=request.limit(5)))
+
+
+def _log(workspace: Workspace, request: PageRequest) -> WebPage:
+    block = _named(workspace, request.text("id"), 1)
+    return WebPage("log", block=block, log=workspace.log(block.id, limit=request.limit(8)))
 
 
 def _named(workspace: Workspace, name: str, limit: int | None) -> Reading:
@@ -99,14 +109,9 @@ def _change(workspace: Workspace, request: PageRequest) -> WebPage:
 
 def _graph(workspace: Workspace, request: PageRequest) -> WebPage:
     block = _named(workspace, request.text("id"), 1)
-    ways = {"in": _edges(workspace, block.id, out=False), "out": _edges(workspace, block.id, out=True)}
+    ways = {way: viewing.far_ends(workspace, block.id, out=way == "out") for way in ("in", "out")}
     graph = Neighbourhood(block.id, ways, request)
     return WebPage("graph", block=block, graph=graph, sides=graph.sides(), line=request.number("line", 0))
-
-
-def _edges(workspace: Workspace, id: str, out: bool) -> list[Ref]:
-    """`refs` gives containment only when asked, and a picture without it would have files that lead nowhere."""
-    return [edge for rel in ((), "contains") for edge in workspace.refs(id, out=out, rel=rel, limit=None).items]
 
 
 def _notes(workspace: Workspace, request: PageRequest) -> WebPage:
@@ -177,6 +182,8 @@ PAGES: dict[str, View] = {
     "/search": _form("search", _search),
     "/grep": _form("grep", _grep),
     "/read": _at_once(_block),
+    "/why": _at_once(_why),
+    "/log": _at_once(_log),
     "/diff": _change,
     "/refs": _at_once(_graph),
     "/note/list": _at_once(_notes),

@@ -31,6 +31,17 @@ function showLine() {
   }
 }
 
+// A section that is slow to work out has a page of its own. If that fails, the link to it stays, and says why.
+async function fillSections() {
+  for (const section of document.querySelectorAll("[data-awaited]")) {
+    const reply = await fetch(section.querySelector("a").href).catch(() => null);
+    if (!reply?.ok) continue;
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    section.replaceWith(page.getElementById(section.id));
+    if (location.hash === `#${section.id}`) document.getElementById(section.id).scrollIntoView();
+  }
+}
+
 // Leaves the rows that have what is typed, and chooses the one that is most nearly named so.
 function find(finder) {
   const typed = finder.value.trim().toLowerCase();
@@ -109,5 +120,6 @@ addEventListener("click", ({ target }) => {
 });
 addEventListener("input", ({ target }) => target.dataset.finds && find(target));
 addEventListener("paste", searchPasted);
+addEventListener("DOMContentLoaded", fillSections);
 addEventListener("load", showLine);
 addEventListener("hashchange", showLine);
