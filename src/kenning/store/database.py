@@ -101,6 +101,8 @@ class Database:
         self._connection.set_busy_handler(partial(_wait, path))
         for option in ("TRUSTED_SCHEMA", "ENABLE_TRIGGER", "ENABLE_VIEW"):
             self._connection.config(getattr(apsw, f"SQLITE_DBCONFIG_{option}"), 0)
+        # Else a statement with a range or a limit is planned anew for each value, which takes longer than running it.
+        self._connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         self.run(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
 
     @property
