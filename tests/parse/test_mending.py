@@ -3,6 +3,7 @@
 import pytest
 
 from kenning import DoesNotParse, Workspace
+from kenning.features.notes.fingerprints import fingerprints_in
 from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import language_for, parse
 from kenning.parse.specs import spec_of
@@ -25,6 +26,8 @@ LAGGING = [
     ("a.tsx", "const wanted = () => <p>1) R&D &, Q&A & more {wanted()} <b>&</b></p>;\nfunction last() {}"),
     ("A.java", "class A { void last(Object o) { switch (o) { case A _, B _ -> wanted(); default -> {} } } }"),
     ("a.jsx", 'const wanted = () => <p class="a">Drag & drop your files here {wanted()}</p>;\nfunction last() {}'),
+    ("a.kt", 'fun last(a: A) = when (a) {\n  is B<*> if (a.b ?: "0") >= "8" -> wanted()\n  else -> 0\n}'),
+    ("a.cc", "template class A<B, &C::d>;\nauto last() -> int { return wanted(); }"),
     ("a.kt", "class A { fun last() { wanted() } }"),
     ("a.swift", "func last(_ a: [3 of Int], ) { if let x = wanted(), { } }"),
     ("a.c", "void last(void) { TRACE(int i); switch (a) { case 1 ... 3: wanted(); } }"),
@@ -84,6 +87,12 @@ def test_a_fingerprint_covers_what_is_masked():
     texts = [f"package a\n\nfunc (r R) M[T {bound}](x T) {{}}\n" for bound in ("any", "comparable")]
     one, other = (fingerprints(text, parse("a.go", text).blocks[1:]) for text in texts)
     assert one != other
+
+
+def test_a_confirmation_of_a_file_holds_though_mending_finds_other_blocks():
+    text = "export interface Book {\n  title: string\n  in_stock: boolean\n}\n"
+    blocks = parse("b.ts", text).blocks
+    assert fingerprints_in(text, blocks, blocks[:1]) == ["signatures1:f423c9b8fb9b2f3f6cfc"]
 
 
 def test_a_draft_may_add_what_the_grammar_lacks_and_still_may_not_break_the_file(repo):

@@ -19,6 +19,13 @@ def fingerprints(text: str, blocks: Sequence[Block]) -> list[str]:
     return [found.get(block.id) or fingerprint(TEXT.scheme, text[block.begin : block.stop].split()) for block in blocks]
 
 
+def unmended(text: str, blocks: Sequence[Block]) -> Sequence[Block]:
+    """All of a file's blocks, as they count for its own fingerprint."""
+    with suppress(*PARSER_FAILURES):
+        return language_of(blocks[0]).unmended(canonical(text), blocks)
+    return blocks
+
+
 def fingerprint(scheme: str, tokens: Iterable[str]) -> str:
     """The `scheme:hash` of some tokens."""
     joined = normal("\0".join(tokens))

@@ -81,6 +81,10 @@ class Language(ABC):
         """A text as it was saved, at the same length, with only the words by which it is to be found."""
         return text
 
+    def unmended(self, text: str, blocks: Sequence[Block]) -> Sequence[Block]:
+        """A file's blocks as its grammar alone finds them. Fingerprints, which users commit, are made of these."""
+        return blocks
+
     def strict_problem(self, text: str) -> str | None:
         """What is wrong with a text that `parse` lets pass."""
         return None

@@ -69,10 +69,13 @@ class TreeLanguage(Language):
             set_apart(walker, handlers)
         return walker.names.finish()
 
-    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
-        # The tree is not mended, which would change the fingerprints that users have committed.
+    def unmended(self, text: str, blocks: Sequence[Block]) -> Sequence[Block]:
         root = self.tree(blocks[0].path, text)
-        rough = {each.id: each for each in self._walked(root, blocks[0].path, text).blocks} if root.has_error else {}
+        return self._walked(root, blocks[0].path, text).blocks if root.has_error else blocks
+
+    def essence(self, text: str, blocks: Sequence[Block]) -> Iterable[Iterable[str]]:
+        root = self.tree(blocks[0].path, text)
+        rough = {each.id: each for each in self.unmended(text, blocks)} if root.has_error else {}
         for block in (rough.get(each.id, each) for each in blocks):
             name = block.name if block.kind in DEFINITIONS else None
             yield nameless(flatten(self.nodes_of(root, block), self.expand), name)

@@ -10,7 +10,7 @@ from kenning.model.blocks import Block, Kind, primary
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
 from kenning.model.notes import Claim
-from kenning.parse.fingerprints import fingerprint, fingerprints
+from kenning.parse.fingerprints import fingerprint, fingerprints, unmended
 from kenning.parse.specs.choosing import spec_for
 from kenning.parse.surroundings import surroundings
 from kenning.sync.store import build
@@ -29,7 +29,7 @@ def fingerprints_in(text: str, blocks: Sequence[Block], wanted: Sequence[Block])
 
 
 def _of_file(text: str, blocks: Sequence[Block]) -> str:
-    declared = [block for block in primary(blocks) if "::" in block.id and block.kind is not Kind.KEY]
+    declared = [block for block in primary(unmended(text, blocks)) if "::" in block.id and block.kind is not Kind.KEY]
     if not declared:
         return fingerprint(WORDS, text.split())
     # A variable's signature has its value, and a formatter may change any signature's spaces, quotes and brackets.

@@ -4,12 +4,13 @@ At each place where the parser fails, either the text has a typo's marks, or a f
 gets on. No offset moves, and the finished tree shows the real text, so a masked name is still read as itself.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from kenning.parse.mending.masks import Mask, masks, respellings
+from kenning.parse.mending.masks import Mask, guards, masks, respellings
 from kenning.parse.mending.site import Site
 from kenning.parse.mending.trials import OutOfTrials, Trials
 from kenning.parse.mending.typos import is_typo, lacks_an_end
@@ -45,7 +46,7 @@ def mended(root: Node, spec: Spec) -> Mended:
     with suppress(OutOfTrials):
         while (at := trials.failure()) is not None:
             site = Site(trials, at, spec)
-            mask = _sign_in_text(site) or _respelling(site) or _line_break(site) or _known_mask(site, known)
+            mask = _sure_mask(site, known)
             is_broken = not mask and (
                 trials.is_unbalanced() or (lacks_an_end(site) if spec.has_dialects else is_typo(site))
             )
@@ -62,16 +63,28 @@ def mended(root: Node, spec: Spec) -> Mended:
     return Mended(whole, syntax_problem(whole) if trials.is_unbalanced() else None, frozenset(lost))
 
 
+def _sure_mask(site: Site, known: set[_Use]) -> Mask | None:
+    """One that excuses no likely typo. That includes a known one, as a new construct is often used many times."""
+    repeated = (mask for mask in (masks(site) if known else ()) if _use(site, mask) in known)
+    return (
+        _sign_in_text(site)
+        or _first(site, guards(site), _SOME_WAY)
+        or _first(site, respellings(site), _SOME_WAY)
+        or _line_break(site)
+        or _first(site, repeated, _WELL_PAST)
+    )
+
+
+def _first(site: Site, tried: Iterable[Mask], tokens: int) -> Mask | None:
+    return next((mask for mask in tried if _progress(site, mask, tokens) == tokens), None)
+
+
 def _sign_in_text(site: Site) -> Mask | None:
     """Where the parser would take any nonsense it is inside some text, in which a plain sign means nothing."""
     at = site.next.begin
     if site.next.sort != "sign" or site.data[at] in _DELIMITERS or not site.takes(at, _NONSENSE):
         return None
     return Mask(at, at + 1, b"")
-
-
-def _respelling(site: Site) -> Mask | None:
-    return next((mask for mask in respellings(site) if _progress(site, mask, _SOME_WAY) == _SOME_WAY), None)
 
 
 def _line_break(site: Site) -> Mask | None:
@@ -81,12 +94,6 @@ def _line_break(site: Site) -> Mask | None:
         return None
     is_wanted = all(site.progress(at - 1, at, end, _SOME_WAY) for end in (b"\n", b";"))
     return Mask(at - 1, at, b";") if is_wanted else None
-
-
-def _known_mask(site: Site, known: set[_Use]) -> Mask | None:
-    """A construct that the grammar lacks is often used many times."""
-    tried = (mask for mask in (masks(site) if known else ()) if _use(site, mask) in known)
-    return next((mask for mask in tried if _progress(site, mask, _WELL_PAST) == _WELL_PAST), None)
 
 
 def _use(site: Site, mask: Mask) -> _Use:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from kenning.parse.mending.site import CLOSERS, DECLARING, OPENERS, Site, Token
+from kenning.parse.mending.site import ARROWS, CLOSERS, DECLARING, OPENERS, Site, Token
 
 _BEHIND, _AHEAD, _LONGEST_RUN = 12, 3, 4
 """In tokens, of which a group in brackets counts as one in a run."""
@@ -51,6 +51,19 @@ def _is_used_as_name(site: Site, word: Token, following: Token) -> bool:
     return sign in b"(:?=<" or (sign == b"." and (is_joined or site.starts_line(following)))
 
 
+def guards(site: Site) -> Iterator[Mask]:
+    """From a keyword inside a line up to an arrow. Languages keep adding such clauses to their branches."""
+    tokens, middle = [*site.before, *site.after], len(site.before)
+    closers = _closers(tokens)
+    for first in range(min(middle, len(tokens) - 1), 0, -1):
+        if site.starts_line(tokens[first]):
+            return
+        ends = _run_ends(tokens, closers, first, 2 * _BEHIND) if tokens[first].text in site.keywords else ()
+        stop = next((end for end in ends if end < len(tokens) and tokens[end].text in ARROWS), 0)
+        if stop >= max(middle, first + 2) and not _joins_statements(tokens[first:stop]):
+            yield _masks_of(site, tokens[first:stop])[0]
+
+
 def masks(site: Site) -> list[Mask]:
     """The runs of tokens near a site, the least harmful first, and last the groups and lines around it."""
     tokens, middle = [*site.before, *site.after], len(site.before)
@@ -58,7 +71,7 @@ def masks(site: Site) -> list[Mask]:
     for first in range(max(0, middle - _BEHIND), min(middle + _AHEAD, len(tokens))):
         for length, stop in enumerate(_run_ends(tokens, closers, first)):
             distance, run = max(first - middle, middle - stop, 0), tokens[first:stop]
-            if _may_go(site, run, tokens[stop : stop + 1]):
+            if _may_go(site, run, tokens[stop : stop + 1]) and not _joins_statements(run):
                 cost = length + distance / 2 + sum(map(worth, run))
                 costs |= {mask: cost + extra for extra, mask in enumerate(_masks_of(site, run))}
     wider = (mask for run in _runs_around(site, tokens, closers) for mask in _masks_of(site, run))
@@ -94,6 +107,10 @@ def _may_go(site: Site, run: Sequence[Token], following: Sequence[Token]) -> boo
         return False
     is_alone = site.starts_line(run[0]) and all(map(site.starts_line, [*run[1:], *following][:1]))
     return not (is_alone and run[0].text in site.keywords)
+
+
+def _joins_statements(run: Sequence[Token]) -> bool:
+    return any(token.text == b";" for token in run)
 
 
 def _closers(tokens: Sequence[Token]) -> dict[int, int]:

@@ -18,6 +18,7 @@ _MOST = 60
 FAR = 12
 """In tokens. What gets the parser so far is what was meant."""
 OPENERS, CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
+ARROWS = (b"->", b"=>")
 DECLARING = frozenset({b"const", b"let", b"var", b"val"})
 
 
@@ -74,6 +75,10 @@ class Site:
     def is_declared(self, token: Token) -> bool:
         """Whether a token seems to be the name of a definition."""
         return self.is_name(token) and self._trials.is_declared(token.begin, token.stop)
+
+    def follows_a_mask(self) -> bool:
+        """Whether something just before it is masked, which may be why the parser fails."""
+        return self._trials.is_changed(max(self.at - _REACH // 2, 0), self.at)
 
     def has_macro(self, code: bytes) -> bool:
         """Whether some code has a name that a preprocessor may replace."""

@@ -49,6 +49,10 @@ class Trials:
         """The line of an offset."""
         return self.data.count(b"\n", 0, at) + 1
 
+    def is_changed(self, begin: int, stop: int) -> bool:
+        """Whether anything in a stretch is masked."""
+        return self.data[begin:stop] != self._shown[begin:stop]
+
     def is_unbalanced(self) -> bool:
         """Whether a bracket lacks its fellow, both among the text's signs and among the tokens around its errors."""
         uneven = [(one, other) for one, other in _BRACKETS if self.data.count(ord(one)) != self.data.count(ord(other))]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from kenning.parse.mending.nonsense import is_nonsense
-from kenning.parse.mending.site import CLOSERS, DECLARING, FAR, NO_TOKEN, OPENERS, Site, Token
+from kenning.parse.mending.site import ARROWS, CLOSERS, DECLARING, FAR, NO_TOKEN, OPENERS, Site, Token
 
 _BINARY = re.compile(rb"[-+*/%.:,]|[-+*/!<>=:]?=|===|!==|&&|\?\?|\|\|")
 _COMPLETIONS = b";|,|:| x| x;| x,|{}|(){}| x(){}| x{}|:0|():0| x():0| x=0|\nend".split(b"|")
@@ -22,7 +22,7 @@ _Fix = tuple[int, int, bytes]
 
 def is_typo(site: Site) -> bool:
     """Whether the failure at a site is the writer's. Near a macro anything may be right."""
-    if site.has_macro(_statement(site)):
+    if site.has_macro(_statement(site)) or (site.spec.macro and site.follows_a_mask()):
         return False
     fixes = chain(_completions(site), _insertions(site), _removals(site), _spellings(site))
     return is_nonsense(site) or any(site.progress(*fix, FAR) == FAR for fix in fixes)
@@ -55,7 +55,7 @@ def _insertions(site: Site) -> Iterator[_Fix]:
         yield site.next.begin + 1, site.next.begin + 1, b"x"
     if site.ends_line:
         return
-    if site.next.text == b"}":
+    if site.next.text == b"}" != last.text:
         yield at, at, b";"
     if _wants_an_operand(site):
         yield from ((at, at, operand) for operand in (b" x ", b' "" '))
@@ -74,7 +74,10 @@ def _removals(site: Site) -> Iterator[_Fix]:
     for earlier, token, following in zip(tokens, tokens[1:], tokens[2:], strict=False):
         is_stray = _STRAY.fullmatch(token.text) and token in (site.last, site.next)
         is_trailing = token.text == b"," and following.text in (*CLOSERS, b">", b"{")
-        if (is_stray and not is_trailing) or (token.text == earlier.text and token.text not in CLOSERS):
+        is_ending = token.text == b";" and site.starts_line(following)
+        if (is_stray and not is_trailing and not is_ending) or (
+            token.text == earlier.text and token.text not in CLOSERS
+        ):
             yield token.begin, token.stop, b" "
 
 
@@ -93,7 +96,7 @@ def _wants_an_operand(site: Site) -> bool:
         return False
     if last.text in site.keywords:
         return not _BINARY.fullmatch(site.lead.text)
-    if last.text in (b"->", b"=>"):
+    if last.text in ARROWS:
         return True
     return bool(_BINARY.fullmatch(last.text)) and site.lead.text not in site.keywords and following.text not in OPENERS
 
@@ -114,10 +117,10 @@ def _is_misspelt(written: bytes, word: bytes) -> bool:
 
 
 def _statement(site: Site) -> bytes:
-    """The code from the last end of a statement to the end of the site's line."""
+    """The code from the last line that starts a statement to the end of the site's line."""
     tokens: list[Token] = []
     for token in reversed(site.before):
-        if token.text in (b";", b"{", b"}") and tokens:
+        if token.text in (b";", b"{", b"}") and tokens and site.starts_line(tokens[-1]):
             break
         tokens.append(token)
     line_end = site.data.find(b"\n", site.next.begin)

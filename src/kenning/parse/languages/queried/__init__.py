@@ -21,7 +21,7 @@ from kenning.parse.languages.queried.walker import QueriedWalker
 from kenning.parse.paths import beside, folders_to_root, joined
 from kenning.parse.specs import Spec
 from kenning.parse.specs.rules import Rules
-from kenning.parse.syntax import flatten, nodes_within, operands, source
+from kenning.parse.syntax import flatten, lines_of, nodes_within, operands, source
 from kenning.parse.tree_language import TreeLanguage
 from kenning.text.lines import gaps
 
@@ -99,6 +99,9 @@ class Queried(TreeLanguage):
         walker.walk(root)
         walker.outline.finish()
         nodes = {entry.id: list(map(_with_keywords, found)) for entry, found in walker.blocks.nodes.items()}
+        if root.has_error:  # The blocks are those of the mended tree, and this one may end them too soon.
+            ends = {id: max((lines_of(node)[1] for node in found), default=0) for id, found in nodes.items()}
+            nodes |= {block.id: [] for block in blocks if ends.get(block.id, 0) < block.end}
         for block in blocks:
             tokens = flatten(nodes.get(block.id) or nodes_within(root, block), partial(_expand, walker.marks))
             yield nameless(tokens, block.name)
