@@ -28,6 +28,7 @@ LAGGING = [
     ("a.jsx", 'const wanted = () => <p class="a">Drag & drop your files here {wanted()}</p>;\nfunction last() {}'),
     ("a.kt", 'fun last(a: A) = when (a) {\n  is B<*> if (a.b ?: "0") >= "8" -> wanted()\n  else -> 0\n}'),
     ("a.cc", "template class A<B, &C::d>;\nauto last() -> int { return wanted(); }"),
+    ("a.kt", "fun last(a: Map<\n  A,\n  B,\n>) {\n  wanted()\n}"),
     ("a.kt", "class A { fun last() { wanted() } }"),
     ("a.swift", "func last(_ a: [3 of Int], ) { if let x = wanted(), { } }"),
     ("a.c", "void last(void) { TRACE(int i); switch (a) { case 1 ... 3: wanted(); } }"),

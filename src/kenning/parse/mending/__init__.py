@@ -54,7 +54,8 @@ def mended(root: Node, spec: Spec) -> Mended:
             if not mask and is_partial and not is_broken:
                 break  # The grammar never knew all that is valid, so this is no evidence.
             if not mask:
-                return Mended(root, f"syntax error at line {site.line}" if known else syntax_problem(root))
+                is_elsewhere = known or root.is_error  # The tree's first error is then no guide.
+                return Mended(root, f"syntax error at line {site.line}" if is_elsewhere else syntax_problem(root))
             known.add(_use(site, mask))
             if mask.hides_names:
                 lost.update(range(trials.line(mask.begin), trials.line(mask.stop) + 1))

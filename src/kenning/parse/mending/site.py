@@ -77,8 +77,9 @@ class Site:
         return self.is_name(token) and self._trials.is_declared(token.begin, token.stop)
 
     def follows_a_mask(self) -> bool:
-        """Whether something just before it is masked, which may be why the parser fails."""
-        return self._trials.is_changed(max(self.at - _REACH // 2, 0), self.at)
+        """Whether something on its line or the one above is masked, which may be why the parser fails."""
+        line_above = self.data.rfind(b"\n", 0, max(self.data.rfind(b"\n", 0, self.at), 0)) + 1
+        return self._trials.is_changed(line_above, self.at)
 
     def has_macro(self, code: bytes) -> bool:
         """Whether some code has a name that a preprocessor may replace."""

@@ -24,6 +24,8 @@ def is_typo(site: Site) -> bool:
     """Whether the failure at a site is the writer's. Near a macro anything may be right."""
     if site.has_macro(_statement(site)) or (site.spec.macro and site.follows_a_mask()):
         return False
+    if (site.last.text, site.next.text) == (b",", b">"):  # Type arguments are the last list to gain a final comma.
+        return False
     fixes = chain(_completions(site), _insertions(site), _removals(site), _spellings(site))
     return is_nonsense(site) or any(site.progress(*fix, FAR) == FAR for fix in fixes)
 
