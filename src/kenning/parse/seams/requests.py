@@ -56,7 +56,9 @@ def _spelt_elsewhere(file: SeamFile, node: Node, ask: Ask) -> Iterator[tuple[int
         call = call_named_by(file.values.node_at(*span))
         is_own = call and source(call.receiver).lstrip("$") in ("", "self", "this")
         given = call.argument(last[0], names.index(last[0])) if call and is_own else None
-        if call and given and (path := _own_path(file.values.text(given))) is not None:
+        path = _own_path(file.values.text(given)) if given else None
+        # A bare word after an unknown host says too little.
+        if call and given and path is not None and (_PATH.match(path) or not start.startswith("{")):
             key = path if path.startswith(ROUTE_NAME) else start + path
             yield line_of(call.node), ask._replace(key=key, detail=ask.detail or _given_methods(call, given))
 
