@@ -12,6 +12,7 @@ from kenning.parse.fingerprints import fingerprints
 from kenning.parse.languages import parse
 from kenning.parse.sniff import sniff
 from kenning.parse.specs import spec_of
+from kenning.parse.specs.choosing import chosen
 from kenning.text.decoding import text_of
 
 FOLDER = PROJECT / "tests/samples"
@@ -24,8 +25,8 @@ SAMPLES = {
 
 
 def with_tabs(path, text):
-    """YAML forbids them, and in prose their width has a meaning."""
-    if spec_of(path).name in ("yaml", "markdown", "restructured", "text"):
+    """YAML forbids them, and in prose and Haskell their width has a meaning."""
+    if spec_of(path).name in ("yaml", "haskell", "markdown", "restructured", "text"):
         return text
     return re.sub(r"(?m)^(?:    )+", lambda indent: "\t" * (len(indent[0]) // 4), text)
 
@@ -50,7 +51,7 @@ def in_every_form(path, text):
 
 @cache
 def facts(path, text):
-    parsed = parse(path, text)
+    parsed = parse(path, text, chosen(path, text.encode()))
     names = [block.id.removeprefix(path) for block in parsed.blocks]
     references = [(each.src.removeprefix(path), each.rel, each.chain.replace(path, "")) for each in parsed.references]
     return names, references, fingerprints(text, parsed.blocks[1:]), parsed.problem

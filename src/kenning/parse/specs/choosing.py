@@ -66,6 +66,7 @@ def _shown(path: str, content: bytes, usual: Spec) -> Spec | None:
     text = (
         content[: _SEARCHED if usual.rivals else _HEAD]
         .replace(b"\0", b"")
+        .replace(b"\r", b"\n")
         .lstrip(b"\xef\xbb\xbf\xfe\xff")
         .decode("latin-1")
     )

@@ -157,7 +157,7 @@ PERL = _HASHED._replace(
     rivals=((r"(?m)\A(?![\s\S]*^[ \t]*(#!.*perl|(use|package|sub|my|our|require) ))", "text"),),
     grammars=(Grammar("tree_sitter_perl"),),
     scheme="pl1",
-    test_path=r"(^|/)x?t/.*\.t$",
+    test_path=r"(^|/)x?t/.*\.[tT]$",
     implicit_methods="DESTROY|AUTOLOAD|BUILD|import",
     rules=Rules(
         "perl:",
@@ -178,7 +178,7 @@ POWERSHELL = _HASHED._replace(
     grammars=(Grammar("tree_sitter_powershell"),),
     scheme="ps1",
     comments=("#", "<#"),
-    test_path=r"\.Tests\.ps1$",
+    test_path=r"(?i:\.Tests\.ps1)$",
     rules=Rules(
         "powershell:",
         guesses=True,
@@ -197,7 +197,7 @@ SHELL = _HASHED._replace(
     interpreters=("sh", "bash", "dash", "ash", "bats"),
     grammars=(Grammar("tree_sitter_bash"),),
     scheme="sh1",
-    test_path=r"\.bats$",
+    test_path=r"(?i:\.bats)$",
     rules=Rules(
         "shell:",
         guesses=True,
@@ -214,7 +214,7 @@ SOLIDITY = _QUERIED._replace(
     family="solidity",
     grammars=(Grammar("tree_sitter_solidity"),),
     scheme="sol1",
-    test_path=r"\.t\.sol$",
+    test_path=r"(?i:\.t\.sol)$",
     implicit_methods="fallback|receive",
     rules=Rules(searches=True, sees_inherited=True, has_overloads=True, constructor="constructor"),
 )
@@ -246,7 +246,7 @@ HCL = _QUERIED._replace(
     grammars=(Grammar("tree_sitter_hcl"),),
     scheme="hcl1",
     comments=("#", *SLASHES),
-    test_path=r"\.tftest\.hcl$",
+    test_path=r"(?i:\.tftest\.hcl)$",
     lock_files=(".terraform.lock.hcl",),
     rules=Rules("hcl:", has_packages=True, package_is_folder=True, has_addresses=True),
 )
