@@ -34,10 +34,9 @@ def test_the_seams_are_just_those_listed(repo, project):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("project", PROJECTS, ids=lambda project: project.stem)
-@pytest.mark.parametrize("backwards", [False, True])
-def test_an_index_that_grew_file_by_file_has_the_same_seams(repo, project, backwards):
+def test_an_index_that_grew_file_by_file_has_the_same_seams(repo, project):
     files, expected = read(project)
-    for path in sorted(files, reverse=backwards):
+    for path in random.Random(1).sample(sorted(files), len(files)):
         repo.write({path: files[path]}).workspace.index()
     assert seams(repo) == sorted(expected)
 
