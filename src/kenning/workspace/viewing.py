@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from kenning.features import notes, review
 from kenning.features.notes import Covered, NoteDocument, Region
 from kenning.features.review import Annotated, Review
+from kenning.features.search import REASON_PHRASES
 from kenning.graph import refs
 from kenning.graph.refs import FarEnd
 from kenning.workspace import Workspace
 
 __all__ = [
+    "REASON_PHRASES",
     "FarEnd",
     "NoteDocument",
     "annotated_draft",

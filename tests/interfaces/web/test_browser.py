@@ -10,6 +10,7 @@ from selenium.webdriver import Keys
 
 import kenning
 from kenning.interfaces.web import ports
+from kenning.interfaces.web.addresses import address
 
 pytestmark = pytest.mark.slow
 
@@ -103,6 +104,11 @@ def test_the_packets_form_takes_a_whole_log_and_survives_a_small_budget(tax, bro
     browser.follow("#packet button")
     assert [browser.one(each).get_property("value") for each in ("textarea", "input[name=budget]")] == [LOG, "5"]
     assert "def round_cents" in browser.follow("button[name=budget]").one(".item").text
+
+
+def test_the_reason_for_an_item_or_a_hit_is_a_phrase(tax, browser):
+    assert browser.open(address("/context", text=FRAMES)).texts(".reason")[0] == "is in the stack trace"
+    assert "has exactly this name" in browser.open("/search?text=round_cents").texts(".rows li")[0]
 
 
 def test_a_log_that_is_pasted_into_the_search_box_keeps_its_lines(tax, browser):

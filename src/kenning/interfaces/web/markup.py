@@ -8,6 +8,7 @@ from markupsafe import Markup
 from kenning.interfaces.text import counted as plainly_counted
 from kenning.model.ids import folders, split_id
 from kenning.text.controls import one_line, spelt_out
+from kenning.workspace.viewing import REASON_PHRASES
 
 _GIST = 500
 """A note's first paragraphs are shown until they have so many characters."""
@@ -34,6 +35,11 @@ def with_code(message: str) -> Markup:
     """A message in which each pair of backticks marks code."""
     pieces = re.split(r"`([^`\n]+)`", spelt_out(message))
     return Markup().join(Markup("<code>{}</code>").format(text) if at % 2 else text for at, text in enumerate(pieces))
+
+
+def plainly(why: str) -> str:
+    """The reasons for a hit or an item, with a phrase in place of each signal's name."""
+    return ", ".join(REASON_PHRASES.get(reason, reason) for reason in why.split(", "))
 
 
 def gist(body: str) -> str:

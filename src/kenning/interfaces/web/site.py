@@ -47,6 +47,7 @@ _TEMPLATES.filters.update(
     gist=markup.gist,
     highlighted=highlighting.highlighted,
     label=markup.label,
+    plainly=markup.plainly,
     short_name=markup.short_name,
     thousands=markup.thousands,
     with_code=markup.with_code,
