@@ -78,10 +78,13 @@ def test_each_commands_example_parses(command):
     assert parse_request(COMMANDS, words[words.index("kenning") + 1 :], str).command is command
 
 
-def test_a_read_with_nothing_changed_loads_no_parser(tax):
+@pytest.mark.parametrize("touched", [[], ["src/tax.py"]])
+def test_a_read_with_nothing_changed_loads_no_parser(tax, touched):
     tax.workspace.index()
+    for path in touched:
+        (tax.root / path).touch()
     loaded = imports_of_an_index(tax)
-    assert not any(name in loaded for name in (b"tree_sitter", b"pyromark", b"yaml", b"pathspec", b"rich", b" mcp"))
+    assert re.findall(rb".*(?:tree_sitter|pyromark|yaml|pathspec|rich| mcp).*", loaded) == []
 
 
 def imports_of_an_index(repo):

@@ -11,7 +11,6 @@ from kenning.parse.language import Language
 from kenning.parse.limits import TOO_DEEP, PastLimit, TooSlow, check_blocks, time_limit
 from kenning.parse.mentions import references_in, without_code
 from kenning.parse.prose import Prose
-from kenning.parse.seams.reading import with_spelt_keys
 from kenning.parse.specs import TEXT, Spec, is_prose
 from kenning.parse.specs.choosing import InLanguage, spec_for, spec_named
 from kenning.text.conflicts import conflict_line
@@ -52,6 +51,8 @@ def _completed(parsed: Parsed, path: str, text: str, spec: Spec) -> Parsed:
     if parsed.details is not None:  # A note knows which of its lines are prose.
         return parsed
     if not (is_prose(path) if spec is TEXT else spec.is_prose):
+        from kenning.parse.seams.reading import with_spelt_keys
+
         return with_spelt_keys(parsed, path, text, spec.family)
     language = language_for(spec)
     shown = language.shown(path, text) if isinstance(language, Prose) else text
