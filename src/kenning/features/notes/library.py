@@ -230,9 +230,15 @@ class Library:
             anchors = self.anchors(note)
             if note.place == Place.DECISION_RECORD:
                 anchors += self._code_named_by(note)
+            anchors += [split_id(each)[0] for each in anchors if self._is_lost_chunk(each)]
             for anchor in dict.fromkeys(anchors):
                 anchored[anchor].append(note.id)
         return anchored
+
+    def _is_lost_chunk(self, anchor: str) -> bool:
+        """A file has other chunks, or none, once its language is parsed. Their notes then govern all of it."""
+        _, separator, rest = split_id(anchor)
+        return separator == "#" and rest.isdigit() and not self.exists(anchor)
 
     def _code_named_by(self, record: Note) -> list[str]:
         """A page that it links to is further reading, and not what it decides on."""
