@@ -36,6 +36,8 @@ class Rules(NamedTuple):
     """Whether a definition's name has several parts, such as its type and its label."""
     quotes: str = "`\"'"
     """What may stand around a name, and is no part of it."""
+    bracketed: str = ""
+    """Matches a name in brackets that the grammar reads only in double quotes."""
     folds_case: bool = False
     sees_members: bool = True
     """Whether the code in a class names its members with no receiver."""

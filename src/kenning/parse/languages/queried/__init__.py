@@ -47,6 +47,9 @@ class Queried(TreeLanguage):
         language.collection_methods = frozenset(rules.collection_methods)
         return language
 
+    def tree(self, path: str, text: str) -> Node:
+        return super().tree(path, re.sub(self.rules.bracketed, r'"\1"', text) if self.rules.bracketed else text)
+
     def new_walker(self, path: str, text: str) -> QueriedWalker:
         return QueriedWalker(path, text, self.spec)
 
