@@ -194,3 +194,10 @@ def test_a_search_hit_has_its_best_line(depot):
     assert (match.line, match.text) == (3, '    raise Jammed("the door hinge is rusty")')
     assert depot.run("search", "rusty door").stdout.splitlines()[0].endswith(f"t 3:{match.text.strip()}")
     assert depot.run("search", "shut").stdout.splitlines()[0].endswith("t def shut(door)")
+
+
+def test_confirmations_are_searched_only_where_they_are_asked_for(depot):
+    depot.workspace.note.new("gotcha", "heavy", anchor="Crate.load", text="It never refuses.")
+    assert ids(depot.workspace.grep(r"Crate\.load")) == ["gotcha-heavy"]
+    folders = {each.path.split("/")[1] for each in depot.workspace.grep(r"Crate\.load", ".knowledge").items}
+    assert folders == {"confirmations", "entities"}

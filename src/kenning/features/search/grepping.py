@@ -18,8 +18,9 @@ from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block, Kind
 from kenning.model.errors import BadRequest, KenningWarning
 from kenning.model.results import Item, Listing, NumberedLine, check_positive
-from kenning.model.scope import PATH_ONLY, Omission, matches
+from kenning.model.scope import KNOWLEDGE, PATH_ONLY, Omission, matches
 from kenning.model.stored import is_stored
+from kenning.parse.knowledge import Place
 from kenning.store.index.rows import File
 from kenning.text.decoding import text_of
 from kenning.text.regex import Regex
@@ -30,6 +31,7 @@ _MAX_COUNTED = 10_000
 """Of the lines that a limit cuts. To count all for a pattern such as `.` would take seconds."""
 _NEED_NO_DECODING = ("ascii", "utf-8")
 _UNREAD_TEXT = PATH_ONLY - {Omission.BINARY}
+_CONFIRMATIONS = Place.CONFIRMATION.folder
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,13 @@ def _places(snapshot: Snapshot, names: Sequence[str]) -> _Places:
 
 
 def _files(snapshot: Snapshot, places: _Places) -> list[File]:
-    files = {file.path: file for folder in places.folders for file in snapshot.files(folder)}
+    """Confirmations repeat every id that a note watches, so they count only in a folder of `.knowledge/`."""
+    files = {
+        file.path: file
+        for folder in places.folders
+        for file in snapshot.files(folder)
+        if KNOWLEDGE in folder or _CONFIRMATIONS not in file.path
+    }
     others = [block.path for block in places.blocks]
     if "" in places.folders:
         others += snapshot.stored_paths()
