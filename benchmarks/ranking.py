@@ -35,11 +35,12 @@ from kenning.worktree.location import locate
 SIGNALS = list(fitted.FITTED)
 REQUESTS = list(Request)
 USUAL_WEIGHT = 0.8
-PRIORS = {"test": -3, "aside": -4, "header": -1, "declaration": -1.5, "file size": 0}
+PRIORS = {"test": -3, "aside": -4, "header": -1, "declaration": -1.5, "doc comment": -0.5, "file size": 0}
 LEAST_WEIGHT = 0.3
 """Signals overlap, so a fit may give one nothing. It is still needed where the others are missing."""
 LIMITS = {
     **dict.fromkeys(("test", "aside", "header", "declaration"), (None, -0.5)),
+    "doc comment": (None, 0),
     "file size": (None, None),
     **dict.fromkeys(("title", "words", "name"), (1.0, None)),
     "traceback": (1.5, None),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-RIDGE, ALIKE = 0.5, 1.0
+RIDGE, ALIKE = 0.5, 0.4
 """What pulls each weight towards the usual one, and a signal's weights towards each other."""
 SOFTNESS = 0.3
 """A file stands where its best block does. A softened maximum gives that a gradient."""

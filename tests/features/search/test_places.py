@@ -102,3 +102,28 @@ def test_a_sideline_starts_low_unless_it_is_asked_for(repo):
     repo.write({"app/migrations/0002_invoice.py": code, "app/jobs.py": code})
     assert repo.workspace.search("archive an invoice").items[0].path == "app/jobs.py"
     assert repo.workspace.search("migration that archives an invoice").items[0].path.endswith("0002_invoice.py")
+
+
+def test_a_report_brings_the_file_that_its_best_match_imports(repo):
+    repo.write({"marks.py": "SIGNS = ',;'\n", "other.py": "SIZE = 1\n"})
+    repo.write({"split.py": "from marks import SIGNS\n\ndef split_invoice(line):\n    return line.split(SIGNS)\n"})
+    report = "An invoice is not split\n" + "When I send it an invoice, it does not split that as it should. " * 3
+    hits = repo.workspace.search(report).items
+    assert {(hit.path, hit.why) for hit in hits if hit.path != "split.py"} == {("marks.py", "used by a match")}
+
+
+def test_each_dotted_part_of_a_files_name_counts(repo):
+    repo.write({f"user.{part}.ts": "export function load() {}\n" for part in ("guard", "pipe", "service")})
+    assert repo.workspace.search("where the user service loads").items[0].path == "user.service.ts"
+
+
+def test_a_question_shows_every_function_that_it_names(repo):
+    repo.write({"checks.py": "def check_sums(a):\n    return a\n\n\ndef probe_all(b):\n    return b + 1\n"})
+    packet = repo.workspace.context("check_sums is never run\nchecks.py:def check_sums(a):\nSame for `probe_all`")
+    assert "return a" in packet.text and "return b + 1" in packet.text
+
+
+def test_pages_that_match_well_do_not_push_the_code_out_of_a_packet(repo):
+    page = "# Socket adapter for live feeds\n\nThe socket adapter serves live feeds.\n"
+    repo.write({"docs/socket-adapter-for-live-feeds.md": page, "ws.py": "def serve(feeds):\n    return feeds\n"})
+    assert "return feeds" in repo.workspace.context("socket adapter that has live feeds").text

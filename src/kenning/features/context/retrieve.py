@@ -7,7 +7,7 @@ import math
 from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from kenning.features.context.evidence import COMMIT, literal
 from kenning.features.context.excerpts import CONTAINERS, Excerpts
@@ -32,7 +32,7 @@ from kenning.parse.specs import is_prose
 from kenning.text.controls import spelt_out
 from kenning.text.plurals import counted
 
-_LIKELY, _POSSIBLE = 3.5, 3.0
+_LIKELY, _POSSIBLE = 4.5, 5.5
 """For a question, how far below the best score a match is still shown, and is still a lead."""
 _NAMESAKE = 2.0
 """What a heading, key or test gains by having the very name that is asked for. A definition ends the search."""
@@ -46,13 +46,13 @@ _MOST_PLACES, _POSSIBLE_PLACE = 12, 6.0
 """For a change, how many files are named, and how far below the best score they may be."""
 _MOST_PLACES_SHOWN = 6
 
-_WORTH_SHOWING = 9.5
+_WORTH_SHOWING = 13.0
 """For a report, how far below the best score a match's odds for each token may be."""
-_THRIFT = 0.5
+_THRIFT = 0.7
 """How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
 _POSSIBLE_IN_REPORT, _NAMED_IN_REPORT = 8.0, 40
 _TIGHT_BUDGET = 3000
-"""Below it, a report's matches that cannot all fit have their runs of comments folded, to make room for code."""
+"""A report's matches that cannot all fit have their runs of comments folded. Below this budget, so has the best."""
 _SMALL_CONTAINER = 1200
 """A class or file of up to this many characters is shown whole."""
 _CHARACTERS_PER_TOKEN, _HEADING_TOKENS = 4.3, 32
@@ -170,7 +170,7 @@ class Retrieval:
             for match in self._helpers(first.block):
                 helper = replace(self._candidate(match), why=f"called by {first.block.name}", is_match=False)
                 yield from self._within(helper, _CLOSE_ROOM, chosen)
-        likely = (each for each in matches if each.score >= bar - _LIKELY)
+        likely = (each for each in matches if each.score >= bar - _LIKELY or each.is_pointed_at)
         unshown = (each for each in likely if not self._is_covered(each.block, chosen))
         most = _MOST_SHOWN // 2 if self._is_weak else _MOST_SHOWN - 1
         if self._route.is_found:  # Its ends were guessed, so the best match stands by in case they are wrong.
@@ -218,7 +218,7 @@ class Retrieval:
 
     @cached_property
     def _is_tight(self) -> bool:
-        return self._budget < min(_TIGHT_BUDGET, sum(_cost(each.block) for each in self._worth_showing))
+        return self._budget < sum(_cost(each.block) for each in self._worth_showing)
 
     def _whole(self, candidate: Candidate) -> Candidate:
         """A report's match, with every line of its code."""
@@ -238,7 +238,7 @@ class Retrieval:
         else:
             candidate = replace(candidate, brings_imports=not self._query.is_report)
             if self._query.is_report:
-                yield self._whole(candidate)
+                yield self._whole(candidate) if self._budget < _TIGHT_BUDGET else candidate
             elif block.kind in DEFINITIONS and block.size <= (_BEST_ROOM if self.defined else _CLOSE_ROOM):
                 yield replace(candidate, levels=(Level.FULL, Level.CODE))
             for room in (_BEST_ROOM, _CLOSE_ROOM, _OTHER_ROOM):
@@ -285,8 +285,10 @@ class Retrieval:
 
 
 def _bar(matches: Sequence[RankedBlock]) -> float:
-    """The score from which distances are measured. A note that matches well does not make the code less likely."""
-    return next((each.score for each in matches if each.block.kind is not Kind.NOTE), 0)
+    """The score from which distances are measured. A note or page that matches well makes no code less likely."""
+    rivals = [each for each in matches if each.block.kind is not Kind.NOTE]
+    code = (each for each in rivals if each.signal("asked for") or each.pointers or not is_prose(each.block.path))
+    return next((each.score for each in chain(code, rivals)), 0)
 
 
 def _worth(match: RankedBlock) -> float:

@@ -1,4 +1,4 @@
-"""From a match to code that has none of its words: from a test, a document or a label, and across a seam."""
+"""From a match to code that has none of its words: from a test, document or label, by an import or across a seam."""
 
 import math
 from collections import defaultdict
@@ -25,21 +25,30 @@ def bridged(matches: Matches, words: WordScores, areas: Mapping[int, Area]) -> C
         scores = {slot: score for file in files for slot, score in words.in_file(file).items()}
         for rank, slot in enumerate(matches.best(scores, scores, _FOR_EACH_GROUP), 1):
             seeds[slot] = scores[slot] ** 2 / rank
-    links = (link for link in matches.reader.links(seeds, out=True) if link.certain and not link.far_is_test)
-    pairs = [(link.near, link.far) for link in links]
+    pairs = _uses(matches, seeds)
     for slot in matches.reader.of_kinds(seeds, [Kind.KEY]):
         pairs += ((slot, file) for file in _spelling(matches, matches.snapshot.block_at(slot)))
     return _to_other_files(seeds, pairs)
 
 
-def across_seams(matches: Matches, words: WordScores, files: Column) -> Column:
-    """The files that a route, a table or another key joins to the best blocks of some, which count by their odds."""
+def best_blocks(matches: Matches, words: WordScores, files: Column) -> Column:
+    """The best blocks of some files, each with its file's odds."""
     seeds = {}
     for file, odds in files.items():
         scores = words.in_file(file)
         seeds |= dict.fromkeys(matches.best(scores, scores, _FOR_EACH_FILE), odds)
+    return seeds
+
+
+def across_seams(matches: Matches, seeds: Column) -> Column:
+    """The files that a route, a table or another key joins to some blocks, which count by their odds."""
     links = (link for out in (True, False) for link in matches.reader.links(seeds, out) if link.is_seam)
     return _to_other_files(seeds, ((link.near, link.far) for link in links))
+
+
+def imported(matches: Matches, seeds: Column) -> Column:
+    """The files that some files and blocks certainly use."""
+    return _to_other_files(seeds, _uses(matches, seeds))
 
 
 def passed_on(seeds: Column, links: Iterable[tuple[int, int]]) -> Column:
@@ -51,6 +60,11 @@ def passed_on(seeds: Column, links: Iterable[tuple[int, int]]) -> Column:
         for far in fars:
             shares[far].append(seeds[near] / math.sqrt(len(fars)))
     return {far: math.sqrt(min(1, math.fsum(each))) for far, each in shares.items()}
+
+
+def _uses(matches: Matches, slots: Iterable[int]) -> list[tuple[int, int]]:
+    links = matches.reader.links(slots, out=True)
+    return [(link.near, link.far) for link in links if link.certain and not link.far_is_test]
 
 
 def _to_other_files(seeds: Column, links: Iterable[tuple[int, int]]) -> Column:

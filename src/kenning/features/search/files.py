@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from functools import cache
 
 from kenning.features.search.areas import LEAST_PLACES, Area, area_of, sideline_of
-from kenning.features.search.bridges import across_seams, bridged
+from kenning.features.search.bridges import across_seams, best_blocks, bridged, imported
 from kenning.features.search.lexical import Column, weighed
 from kenning.features.search.likeness import Likeness
 from kenning.features.search.matches import Matches, WordScores, file_slot
@@ -22,7 +22,7 @@ _BROUGHT = 20
 _SEEDS = 6
 """So many of the best files speak for others."""
 _TYPICAL_SIZE = 8000
-_TEST_MARK = r"^test[-_]|[-_](test|spec)s?$|(?<=[a-z0-9])(Test|Spec)s?$"
+_TEST_MARK = r"^test[-_]|[-_.](test|spec)s?$|(?<=[a-z0-9])(Test|Spec)s?$"
 
 
 class Files:
@@ -45,7 +45,7 @@ class Files:
         if not query.is_name:
             seeds = self._seeds(chosen)
             evidence = self._reached_from(seeds)
-            if query.wants_change:
+            if query.request is not Request.QUESTION:
                 chosen |= self._brought(evidence)
                 self.columns |= self._described(chosen)
             self.columns |= evidence | {"namesake": self._namesakes(seeds, chosen)}
@@ -131,18 +131,19 @@ class Files:
         return {file: each / sum(odds.values()) for file, each in odds.items()}
 
     def _reached_from(self, seeds: Column) -> dict[str, Column]:
-        """The files that change along with the best ones, and for a change those across a seam from them."""
-        matches, columns = self._matches, dict[str, Column]()
+        """The files that the best ones use or change along with, and for a change those across a seam from them."""
+        matches, blocks = self._matches, best_blocks(self._matches, self.words, seeds)
+        columns = {"imported": imported(matches, {**seeds, **blocks})}
         if self.history:
             companions = self.history.companions({matches.path(file): odds for file, odds in seeds.items()})
             columns["companion"] = self._by_slot(companions)
         if self._query.wants_change:
-            columns["seam"] = across_seams(matches, self.words, seeds)
+            columns["seam"] = across_seams(matches, blocks)
         return columns
 
     def _namesakes(self, seeds: Column, files: Collection[int]) -> Column:
         """The files that have the name of one of the best, as its test, its header or its template does."""
-        stems = {file: re.sub("[-_]", "", _stem(self._matches.path(file)).lower()) for file in files}
+        stems = {file: re.sub(r"[-_]|\..*", "", _stem(self._matches.path(file)).lower()) for file in files}
         return {
             file: math.sqrt(sum(odds for seed, odds in seeds.items() if stems[seed] == stem and seed != file))
             for file, stem in stems.items()
@@ -161,9 +162,9 @@ def _module(path: str) -> str:
 
 
 def _stem(path: str) -> str:
-    """A file's name, less its extensions and what marks a test. A package's main file goes by its folder's."""
+    """A file's name, less its extension and what marks a test. A package's main file goes by its folder's."""
     *folders, name = path.split("/")
-    name = name.lstrip(".+").partition(".")[0]
-    if folders and (name in PACKAGE_STEMS or not name):
+    name = name.lstrip(".+").rsplit(".", 1)[0]
+    if folders and name.partition(".")[0] in ("", *PACKAGE_STEMS):
         name = folders[-1]
     return re.sub(_TEST_MARK, "", name) if area_of(path) is Area.TEST else name

@@ -19,7 +19,8 @@ SUMMED = {
     "precedent": ("precedent", "commit words", "precedent lines"),
     "namesake": ("namesake", "same name"),
     **{name: (name,) for name in ("identifiers", "quoted", "named", "class")},
-    **{name: (name,) for name in ("used by a match", "companion", "seam", "bridge")},
+    "used by a match": ("used by a match", "imported"),
+    **{name: (name,) for name in ("companion", "seam", "bridge")},
 }
 """The other reasons, each with the signals that it stands for."""
 

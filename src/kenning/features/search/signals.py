@@ -73,6 +73,7 @@ class Signals:
             "size": {slot: _size(block, self._own_size(slot)) for slot, block in blocks.items()},
             "function": {slot: 1 for slot, block in blocks.items() if block.kind in CALLABLES},
             "declaration": declarations,
+            "doc comment": {slot: 1 - code_share(block) for slot, block in blocks.items()},
         }
 
     def near_best(self, scores: Column) -> dict[str, Column]:
