@@ -2,6 +2,7 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 
 from kenning.parse.specs import is_test_path
 
@@ -27,6 +28,7 @@ _POLICY = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def conventional_role(path: str) -> FileRole:
     """A file's role, as far as its path tells. `graph.ownership` also asks what the repository declares."""
     if _VENDORED.search(path):

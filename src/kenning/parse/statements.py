@@ -12,12 +12,10 @@ from tree_sitter import Node
 
 from kenning.model.blocks import Block
 from kenning.parse.canonical import canonical
-from kenning.parse.hosting import Host, guest_blocks
 from kenning.parse.languages import PARSER_FAILURES, language_of
 from kenning.parse.specs import is_prose
 from kenning.parse.syntax import line_of, nodes_within, source
 from kenning.parse.transcript import Transcript
-from kenning.parse.tree_language import TreeLanguage
 from kenning.text.lines import blanked
 
 _SEQUENCE = re.compile(
@@ -62,6 +60,9 @@ class Statement:
 
 def statements(text: str, blocks: Sequence[Block]) -> list[list[Statement]]:
     """The statements of each of some blocks of the one file that has this text."""
+    from kenning.parse.hosting import Host  # Every packet imports this module, and few cut a block.
+    from kenning.parse.tree_language import TreeLanguage
+
     path, plain = blocks[0].path, canonical(text)
     language = language_of(blocks[0])
     if isinstance(language, Host):
@@ -93,6 +94,9 @@ def _all_tokens(code: str, comments: Sequence[str]) -> Iterator[str]:
 
 def _of_host(transcript: Transcript, text: str, blocks: Sequence[Block]) -> list[list[Statement]]:
     """A block's statements are those of its code, and the lines of its markup."""
+    from kenning.parse.hosting import guest_blocks
+    from kenning.parse.tree_language import TreeLanguage
+
     assert isinstance(transcript.guest, TreeLanguage)
     root, guests = transcript.guest.tree(blocks[0].path, transcript.code), guest_blocks(blocks, transcript)
     markup, found = blanked(text, [*transcript.scripts, *transcript.unsaid]).split("\n"), []

@@ -4,10 +4,11 @@ A match's score is a log of odds, so each threshold here is a distance from the 
 """
 
 import math
+from bisect import bisect
 from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 
 from kenning.features.context.evidence import COMMIT, literal
 from kenning.features.context.excerpts import CONTAINERS, Excerpts
@@ -50,6 +51,8 @@ _WORTH_SHOWING = 13.0
 """For a report, how far below the best score a match's odds for each token may be."""
 _THRIFT = 0.7
 """How much a block's cost counts against it. At 1 the order is by odds per token, which leaves large gaps unfilled."""
+_MOST_BUDGETS = 1.6
+"""A match that lies behind so many budgets' worth of better ones has no chance, and is not read."""
 _POSSIBLE_IN_REPORT, _NAMED_IN_REPORT = 8.0, 40
 _TIGHT_BUDGET = 3000
 """A report's matches that cannot all fit have their runs of comments folded. Below this budget, so has the best."""
@@ -214,7 +217,9 @@ class Retrieval:
     def _worth_showing(self) -> list[RankedBlock]:
         least = _bar(self._ranking.best) - _WORTH_SHOWING
         small = (each for each in self._ranking.best[1:] if not _is_large(each.block))
-        return sorted((each for each in small if _worth(each) >= least), key=lambda each: -_worth(each))
+        worthy = sorted((each for each in small if _worth(each) >= least), key=lambda each: -_worth(each))
+        costs = list(accumulate(_cost(each.block) for each in worthy))
+        return worthy[: max(_NAMED_IN_REPORT, bisect(costs, _MOST_BUDGETS * self._budget))]
 
     @cached_property
     def _is_tight(self) -> bool:

@@ -51,7 +51,7 @@ def _decision_records(snapshot: Snapshot, versions: Mapping[str, str | None]) ->
 
 def _linked_rules(snapshot: Snapshot, versions: Mapping[str, str | None]) -> Iterator[tuple[Note, str]]:
     """For each file of rules that is a symbolic link, a note that stands for it and the page that it leads to."""
-    for path in (path for path in versions if place_of(path) is Place.RULES and not versions[path]):
+    for path in (path for path in versions if not versions[path] and place_of(path) is Place.RULES):
         file = snapshot.file(path)
         page = link_destination(snapshot.root, path) if file and file.omission is Omission.LINK else None
         note = _read(snapshot, page, Place.RULES, path) if page and versions.get(page) else None

@@ -60,6 +60,8 @@ def area_of(path: str) -> Area:
     if is_stored(path):
         return Area.DOCS
     lower = path.lower()
+    if _TRANSLATED.search(lower):  # These match by the thousand, so they are settled first.
+        return Area.ASIDE
     *folders, name = lower.split("/")
     is_test = conventional_role(path) is FileRole.TEST or _TEST_FOLDER.search(lower)
     if is_test and not re.fullmatch(spec_of(path).shipped_test_path, path):
