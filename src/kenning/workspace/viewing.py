@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from kenning.features import notes, review
 from kenning.features.notes import Covered, NoteDocument, Region
-from kenning.features.review import Annotated, Review
+from kenning.features.review import Annotated, Bases, Review
 from kenning.features.search import REASON_PHRASES
 from kenning.graph import refs
 from kenning.graph.refs import FarEnd
@@ -19,9 +19,9 @@ __all__ = [
     "documents",
     "entries",
     "far_ends",
+    "likely_bases",
     "parse_problem",
     "regions",
-    "trunk",
 ]
 
 
@@ -32,9 +32,9 @@ def annotated_review(
     return workspace._source.read(lambda snapshot: review.annotated_review(snapshot, rev, staged, limit))
 
 
-def trunk(workspace: Workspace) -> str | None:
-    """The branch that the present one has most likely left."""
-    return workspace._source.read(review.trunk)
+def likely_bases(workspace: Workspace) -> Bases:
+    """The last commit's parent, and the branch that the present one has most likely left."""
+    return workspace._source.read(review.likely_bases)
 
 
 def annotated_draft(workspace: Workspace, paths: Iterable[str], limit: int | None) -> Annotated:

@@ -67,6 +67,13 @@ class Browser:
         self.driver.get(self.site.entrance(page) + mark + fragment)
         return self
 
+    def leave(self):
+        """Gives what the pages have logged. The last may still be fetching, which must not outlast its server."""
+        logged = self.driver.get_log("browser")
+        self.driver.get("about:blank")
+        self.driver.get_log("browser")
+        return logged
+
     def wait(self, script):
         from selenium.webdriver.support.wait import WebDriverWait
 
@@ -176,5 +183,5 @@ def browser(chromium, site):
     made = Browser(chromium, site)
     made.resize(1400)
     yield made
-    complaints = [each for each in chromium.get_log("browser") if "status of 40" not in each["message"]]
+    complaints = [each for each in made.leave() if "status of 40" not in each["message"]]
     assert complaints == [], "a script failed, or the policy blocked something"

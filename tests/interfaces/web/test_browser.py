@@ -183,7 +183,9 @@ def test_a_page_reloads_after_a_restart_while_the_usual_port_is_taken(tax, serve
         monkeypatch.setattr(ports, "_USUAL", taken.getsockname()[1])
         with serve(None) as first:
             browser.driver.get(first.entrance("/read?id=round_cents"))
+            browser.wait("return !document.querySelector('[data-awaited]')")
         tax.replace("src/tax.py", '"0.01"', '"0.05"')
         with serve(None):
             browser.driver.refresh()
             assert '"0.05"' in browser.text
+            browser.wait("return !document.querySelector('[data-awaited]')")

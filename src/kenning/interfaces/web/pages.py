@@ -38,7 +38,7 @@ def _review(workspace: Workspace, request: PageRequest) -> WebPage:
     rev, staged = request.text("rev") or None, bool(request.text("staged"))
     review, diff = viewing.annotated_review(workspace, rev, staged, request.limit(15))
     drafted = workspace.draft.list(limit=None).items if request.text("writer") else ()
-    return WebPage("review", review=review, diff=diff, trunk=viewing.trunk(workspace), drafted=drafted)
+    return WebPage("review", review=review, diff=diff, bases=viewing.likely_bases(workspace), drafted=drafted)
 
 
 def _folder(workspace: Workspace, request: PageRequest) -> WebPage:
