@@ -183,5 +183,7 @@ def browser(chromium, site):
     made = Browser(chromium, site)
     made.resize(1400)
     yield made
-    complaints = [each for each in made.leave() if "status of 40" not in each["message"]]
+    # The browser fetches the icon when it likes, which may be while a test restarts its server.
+    expected = r"status of 40|icon\.svg - .* net::ERR_CONNECTION"
+    complaints = [each for each in made.leave() if not re.search(expected, each["message"])]
     assert complaints == [], "a script failed, or the policy blocked something"

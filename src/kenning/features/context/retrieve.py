@@ -78,7 +78,7 @@ class Retrieval:
     def notice(self) -> str | None:
         """What a reader should know before trusting the matches."""
         cut = "The text is long, so only its frames, its errors, its start and its end were read."
-        return " ".join(filter(None, (self._caution, self._query.is_cut and cut))) or None
+        return " ".join(filter(None, (self._caution, cut if self._query.is_cut else None))) or None
 
     @property
     def _caution(self) -> str | None:

@@ -33,7 +33,7 @@ def bridged(matches: Matches, words: WordScores, areas: Mapping[int, Area]) -> C
 
 def best_blocks(matches: Matches, words: WordScores, files: Column) -> Column:
     """The best blocks of some files, each with its file's odds."""
-    seeds = {}
+    seeds: dict[int, float] = {}
     for file, odds in files.items():
         scores = words.in_file(file)
         seeds |= dict.fromkeys(matches.best(scores, scores, _FOR_EACH_FILE), odds)
