@@ -44,8 +44,10 @@ LIMITS = {
     "file size": (None, None),
     **dict.fromkeys(("title", "words", "name"), (1.0, None)),
     "traceback": (1.5, None),
+    "function": (LEAST_WEIGHT, 1.5),
 }
-"""Other bounds. Most cases name only files, and so teach little of which block to show. A log may have only a frame."""
+"""Other bounds. Most cases name only files, and so teach little of which block to show. A log may have only a frame.
+The right blocks that a case names are all functions, though a fix may change a constant or a type."""
 FILE_SHARE = 0.5
 """How much finding the files counts, where the functions are known too."""
 

@@ -103,12 +103,10 @@ class Files:
         columns: dict[str, Column] = {
             "file": matches.relative(matches.file_title.exact(files), areas),
             "file coverage": matches.file_scorer.coverage(self._query.topic, files),
-            "many matches": {file: self._besides_best(file) for file in files},
             "path": matches.relative({file: likeness.rarity(_module(path)) for file, path in paths.items()}, areas),
             "folder": {file: likeness.share(_folder(path)) for file, path in paths.items()},
             "file name": matches.relative({file: likeness.closeness(stems[file]) for file in files}, areas),
             "whole file name": {file: likeness.title_share(stem) ** 2 for file, stem in stems.items()},
-            "path covers": {file: likeness.covered(_module(path)) for file, path in paths.items()},
             "named file": matches.pointers.files,
             "file size": {file: math.log(max(size, 100) / _TYPICAL_SIZE) / 4 for file, size in sizes.items()},
             "much used": {file: math.log1p(count) / 4 for file, count in users.items()},
@@ -119,9 +117,6 @@ class Files:
             lately = history.lately()
             columns["lately changed"] = {file: lately.get(path, 0) for file, path in paths.items()}
         return columns
-
-    def _besides_best(self, file: int) -> float:
-        return sum(sorted(self.words.in_file(file).values())[-4:-1]) / 3
 
     def _seeds(self, files: Collection[int]) -> Column:
         """The best files so far, each with its share of their odds."""

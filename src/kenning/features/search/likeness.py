@@ -33,15 +33,6 @@ class Likeness:
             return 1
         return len(said) / max(1, len(terms) - 1)
 
-    def covered(self, label: str) -> float:
-        """The share of the query's topic that a label has, with rare terms counting most."""
-        rarity, said = self._scorer.rarity, dict(self._matched(label))
-        return min(
-            1,
-            sum(said.get(term, 0) for term in self._query.topic)
-            / (sum(rarity.get(term, 0) for term in self._query.topic) or 1),
-        )
-
     def rarity(self, label: str) -> float:
         """How rare the terms are that they share."""
         return sum(rarity * math.sqrt(self.weights[term]) for term, rarity in self._matched(label))

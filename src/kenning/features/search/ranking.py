@@ -94,8 +94,8 @@ class Ranking(Sequence[RankedBlock]):
         self._pointers, self._signals = self._pool.matches.pointers, Signals(self._pool)
         self.history = self._pool.files.history
         alone = Measures(self._signals.columns(), self._pool.files.columns)
-        near_best = self._signals.near_best(alone.scores(weights_for(query.request), self._pool.blocks))
-        self._measures = alone._replace(of_blocks={**alone.of_blocks, **near_best})
+        used = self._signals.used_by_best(alone.scores(weights_for(query.request), self._pool.blocks))
+        self._measures = alone._replace(of_blocks={**alone.of_blocks, "used by a match": used})
         self.best = self.weighed_as(query.request)
 
     def weighed_as(self, request: Request) -> list[RankedBlock]:

@@ -14,13 +14,12 @@ POINTING = {
 SUMMED = {
     "words": ("title", "words", "code words", "coverage"),
     "name": ("name", "whole name"),
-    "path": ("path", "folder", "file name", "whole file name", "path covers", "named file"),
-    "file": ("file", "file coverage", "many matches"),
+    "path": ("path", "folder", "file name", "whole file name", "named file"),
+    "file": ("file", "file coverage"),
     "precedent": ("precedent", "commit words", "precedent lines"),
-    "namesake": ("namesake", "same name"),
     **{name: (name,) for name in ("identifiers", "quoted", "named", "class")},
     "used by a match": ("used by a match", "imported"),
-    **{name: (name,) for name in ("companion", "seam", "bridge")},
+    **{name: (name,) for name in ("companion", "seam", "bridge", "namesake")},
 }
 """The other reasons, each with the signals that it stands for."""
 
@@ -43,6 +42,6 @@ REASON_PHRASES = {
     "companion": "usually changes along with a good match",
     "seam": "is joined to a good match by a route, table or other key",
     "bridge": "is where a matching test, document or label leads",
-    "namesake": "is named like a good match, or its file is",
+    "namesake": "is in a file that is named like a good match's",
 }
 """Each completes a sentence that starts with the block's name."""

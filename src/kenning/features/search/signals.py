@@ -76,26 +76,15 @@ class Signals:
             "doc comment": {slot: 1 - code_share(block) for slot, block in blocks.items()},
         }
 
-    def near_best(self, scores: Column) -> dict[str, Column]:
-        """The signals that a block has by how it stands to the best ones, given the scores so far."""
-        blocks, pointers = self._blocks, self._matches.pointers
+    def used_by_best(self, scores: Column) -> Column:
+        """How much the blocks that are best so far, or that the query points at, use each other block."""
+        pointers = self._matches.pointers
         best = self._matches.best(scores, scores, _SEEDS)
-        odds = {slot: math.exp((scores[slot] - scores[best[0]]) / _TEMPERATURE) for slot in best}
-        seeds = dict(odds)
+        seeds = {slot: math.exp((scores[slot] - scores[best[0]]) / _TEMPERATURE) for slot in best}
         for column in (pointers.names, pointers.frames):
             seeds |= {slot: max(strength, seeds.get(slot, 0)) for slot, strength in column.items()}
         links = (link for link in self._matches.reader.links(seeds, out=True) if link.certain and link.near != link.far)
-        by_name = defaultdict[str, list[int]](list)
-        for slot in best:
-            by_name[blocks[slot].name].append(slot)
-        return {
-            "used by a match": passed_on(seeds, ((link.near, link.far) for link in links)),
-            "same name": {
-                slot: max((odds[other] for other in by_name[block.name] if other != slot), default=0)
-                for slot, block in blocks.items()
-                if not block.name.startswith("__")
-            },
-        }
+        return passed_on(seeds, ((link.near, link.far) for link in links))
 
     def coverage(self, block: Block) -> float:
         """The share of the query's topic that a block holds, with rare and unknown terms counting most."""
