@@ -40,7 +40,8 @@ def with_examples(language):
 @with_examples("console")
 def test_a_pages_transcripts_are_real(page, tax, monkeypatch):
     """They run in order, in one clone of the example. In their output, `...` stands for any text."""
-    if any(re.search(r"kenning (run|eval) ", command) for command, _ in steps(page)) and not shutil.which("bwrap"):
+    sandboxed = any(re.search(r"kenning (run|eval|mission verify) ", command) for command, _ in steps(page))
+    if sandboxed and not shutil.which("bwrap"):
         pytest.skip("this page's examples need bubblewrap")
     monkeypatch.setenv("PATH", os.path.dirname(KENNING), prepend=os.pathsep)
     tax.git("config", "user.name", "Test")
