@@ -19,5 +19,6 @@ class Bases(NamedTuple):
 def likely_bases(snapshot: Snapshot) -> Bases:
     """What a person may want to compare with, besides `HEAD`."""
     git = snapshot.git
-    trunk = next((name for name in _TRUNKS if git.commit(name) not in (None, git.head())), None)
+    head = git.head()
+    trunk = next((name for name in _TRUNKS if git.commit(name) not in (None, head)), None)
     return Bases(_PARENT if git.commit(_PARENT) else None, trunk)
