@@ -79,6 +79,10 @@ class Browser:
 
         return WebDriverWait(self.driver, 30, poll_frequency=0.02).until(lambda _: self.run(script))
 
+    def wait_for_parts(self):
+        """Waits for the sections that load after the page."""
+        self.wait("return !document.querySelector('[data-awaited]')")
+
     @contextmanager
     def leaving(self):
         """Waits for the next page, though it may have the same address."""

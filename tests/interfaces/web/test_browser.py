@@ -42,7 +42,7 @@ def test_a_search_becomes_a_grep_whose_lines_lead_to_the_source(tax, browser):
 def test_a_blocks_page_is_joined_by_its_why_and_its_history(tax, browser):
     tax.replace("src/tax.py", "Decimal(0)", "Decimal('0')")
     tax.commit("Start from a string\n\nAuditors asked for <b>it</b>.")
-    browser.open("/read?id=income_tax").wait("return !document.querySelector('[data-awaited]')")
+    browser.open("/read?id=income_tax").wait_for_parts()
     assert "Auditors asked for <b>it</b>." in browser.one("#why").text
     assert browser.follow("#history a", "Start from a string").texts(".line.added") == ["+ tax = Decimal('0')"]
 
@@ -183,9 +183,9 @@ def test_a_page_reloads_after_a_restart_while_the_usual_port_is_taken(tax, serve
         monkeypatch.setattr(ports, "_USUAL", taken.getsockname()[1])
         with serve(None) as first:
             browser.driver.get(first.entrance("/read?id=round_cents"))
-            browser.wait("return !document.querySelector('[data-awaited]')")
+            browser.wait_for_parts()
         tax.replace("src/tax.py", '"0.01"', '"0.05"')
         with serve(None):
             browser.driver.refresh()
             assert '"0.05"' in browser.text
-            browser.wait("return !document.querySelector('[data-awaited]')")
+            browser.wait_for_parts()
