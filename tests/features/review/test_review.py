@@ -81,6 +81,33 @@ def test_the_users_of_a_renamed_function_are_left_behind(taxi):
     assert users(taxi) == ["till.py::charge"]
 
 
+@pytest.mark.parametrize(
+    ("path", "gone", "rest"),
+    [
+        (
+            "a.py",
+            "def tip():\n    pass\n",
+            "def loop(xs):\n    return [tip for tip in xs]\ndef given(tip):\n    return tip()\n"
+            "def keyword():\n    return dict(tip=1)\ndef user():\n    return dict(tip=tip)\n",
+        ),
+        (
+            "a.ts",
+            "function tip() {}\n",
+            "function loop(xs) { for (const [tip, n] of xs) f(tip) }\nfunction given(tip) { return tip() }\n"
+            "function key() { return { tip: 1 } }\nfunction user() { return f(tip) }\n",
+        ),
+        (
+            "a.go",
+            "func tip() {}\n",
+            "package a\nfunc local() { tip := 1; f(tip) }\nfunc given(tip int) { f(tip) }\nfunc user() { f(tip) }\n",
+        ),
+    ],
+)
+def test_a_local_name_is_no_user_of_a_removed_function(repo, path, gone, rest):
+    repo.write({path: rest + gone}).commit().write({path: rest})
+    assert users(repo) == [f"{path}::user"]
+
+
 def test_a_signature_that_follows_a_renamed_class_leaves_nobody_behind(taxi):
     ride = "class Ride:\n    miles = 2\n    stops = []\n\n\ndef plan() -> Ride:\n    return Ride()\n"
     taxi.write({"ride.py": ride, "go.py": "from ride import plan\n\n\ndef go():\n    return plan()\n"}).commit()
