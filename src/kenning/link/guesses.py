@@ -79,8 +79,7 @@ class Guesser:
         methods = self._methods(family, name, True)
         if methods.total != 1 or not methods.shared or name in _EVERYDAY_NAMES:
             return None
-        namesakes = (block for block in self.questions.blocks_named(name) if block.name == name)
-        return None if any(block.kind is Kind.VARIABLE for block in namesakes) else methods.shared[0]
+        return None if self.questions.ids_named(name, Kind.VARIABLE) else methods.shared[0]
 
     def _tiers(self, path: str, name: str, methods: _Methods) -> Iterator[list[Block]]:
         """Ever narrower choices: all, this repository's, those of the classes that this file names, and this file's.
@@ -103,9 +102,8 @@ class Guesser:
         """The methods of a name that a call, or else a bare mention, would run."""
         found = [
             block
-            for block in (() if name.startswith("__") else self.questions.blocks_named(name))
-            if block.kind is Kind.METHOD and block.name == name and spec_for(block).family == family
-            if is_called or self.questions.is_property(block)
+            for block in (() if name.startswith("__") else self.questions.blocks_named(name, [Kind.METHOD]))
+            if spec_for(block).family == family and (is_called or self.questions.is_property(block))
         ]
         groups = _grouped(found, lambda block: is_test_path(block.path))
         shared, of_tests = groups.get(False, []), groups.get(True, [])

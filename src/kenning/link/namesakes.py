@@ -32,9 +32,8 @@ class Namesakes:
     def definitions(self, name: str) -> list[Block]:
         """Those whose dotted names end so."""
         *owners, bare = name.split(".")
-        named = [each for each in self.questions.blocks_named(bare) if each.kind in DEFINITIONS and each.name == bare]
         if not owners:
-            return foremost(named)
-        named = [each for each in named if owners[-1] in each.id]
+            return foremost(self.questions.blocks_named(bare, DEFINITIONS))
+        named = self.questions.blocks_named(bare, DEFINITIONS, owners[-1])
         exact = [each for each in named if f".{dotted_name(each)}".endswith("." + name)]
         return foremost(exact or [each for each in named if is_exported_as(each, name)])

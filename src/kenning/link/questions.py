@@ -5,7 +5,7 @@ whose answers differ name exactly the files to relink. Probes are 32-bit hashes:
 """
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
@@ -27,8 +27,8 @@ T = TypeVar("T")
 Said = tuple[str, str, str, str]
 """The three parts of a `probe`, and an answer."""
 
-_FILES_AT_HAND = 4000
-"""How many files' symbols are kept unpacked."""
+_FILES_AT_HAND = 1000
+"""How many files' symbols are kept unpacked. Keeping more takes memory and saves no time."""
 _MAX_LINKS = 8
 LINK_TARGET = "symbolic link"
 """The key under which a link exports the path that it names."""
@@ -50,10 +50,7 @@ def answers(reader: Reader, path: str) -> set[Said]:
         *(("exists", each, "", file.language if each == path else "") for each in (path, *folders(path))),
         ("text", path, "", file.identity),
         *(("symbol", path, name, repr((file.language, *symbol))) for name, symbol in symbols.items()),
-        *(
-            ("name", each.name.lower(), "", f"{each.name}\0{each.id}\0{each.kind}\0{_is_property(symbols, each)}")
-            for each in blocks
-        ),
+        *(("name", each.name, "", f"{each.id}\0{each.kind}\0{_is_property(symbols, each)}") for each in blocks),
     }
 
 
@@ -116,20 +113,27 @@ class Questions:
     def _link_targets(self) -> dict[str, str]:
         return dict(self.exported(LINK_TARGET))
 
+    def blocks_named(self, name: str, kinds: Collection[Kind], in_id: str = "") -> list[Block]:
+        """The blocks of some kinds with a name, and a text in their ids. Only ids, kinds and paths may be relied on.
+
+        They are not remembered, since those of a few everyday names would fill memory.
+        """
+        self.memory.asked.add(probe("name", name))
+        return self._reader.blocks_spelt(name, kinds, in_id)
+
     @remembered
-    def blocks_named(self, name: str) -> Sequence[Block]:
-        """The blocks with this name, in any case. Only their ids, kinds, names and paths may be relied on."""
-        self.memory.asked.add(probe("name", name.lower()))
-        return self._reader.blocks_named(name)
+    def ids_named(self, name: str, *kinds: Kind) -> Collection[str]:
+        """The ids of the blocks of some kinds that have a name, sorted."""
+        self.memory.asked.add(probe("name", name))
+        return dict.fromkeys(self._reader.ids_named(name, kinds))
 
     def is_property(self, namesake: Block) -> bool:
         """Whether naming one of `blocks_named` calls it. That question's probe covers this one."""
         return _is_property(self._symbols(namesake.path), namesake)
 
-    @remembered
     def named(self, name: str) -> Sequence[str]:
         """The paths of the files with this base name."""
-        return [block.path for block in self.blocks_named(name) if block.kind is Kind.FILE and block.name == name]
+        return list(self.ids_named(name, Kind.FILE))
 
     @remembered
     def exported(self, key: str) -> Sequence[tuple[str, str]]:

@@ -8,7 +8,7 @@ from kenning.link.memory import Circular, remembered
 from kenning.link.namesakes import Namesakes
 from kenning.link.resolver import Resolver
 from kenning.link.values import Resolution, Value, ValueKind
-from kenning.model.blocks import Kind
+from kenning.model.blocks import DEFINITIONS, Kind
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
 from kenning.parse import chains
@@ -74,7 +74,7 @@ class Targets:
         if outcome and outcome.named:
             return outcome.named
         # Some languages tag a method's symbol, so it is looked for by its id too.
-        namesakes = {each.id for each in self.questions.blocks_named(name)}
+        namesakes = self.questions.ids_named(name, *DEFINITIONS)
         ids = (f"{each}.{name}" for base in self._lineage(cls) for each in self.resolver.definition(base).ids)
         return [each for each in ids if each in namesakes][:1]
 
@@ -93,8 +93,7 @@ class Targets:
     @remembered
     def _class(self, block_id: str) -> Value | None:
         path, _, name = split_id(block_id)
-        namesakes = self.questions.blocks_named(name.rpartition(".")[2]) if name else ()
-        if not any(each.id == block_id and each.kind in (Kind.CLASS, Kind.TYPE) for each in namesakes):
+        if not name or block_id not in self.questions.ids_named(name.rpartition(".")[2], Kind.CLASS, Kind.TYPE):
             return None
         # A symbol has its namespaces and an id does not. Asking for the one that is found leaves its probe.
         spelt = next((key for key, each in self.questions.own_symbols(path).items() if block_id in each.ids), name)
@@ -102,11 +101,7 @@ class Targets:
         return Value(ValueKind.CLASS, path, spelt) if symbol and symbol.nature == Nature.CLASS else None
 
     def _is_variable(self, block_id: str) -> bool:
-        return block_id in self._variables(split_id(block_id)[2].rpartition(".")[2])
-
-    @remembered
-    def _variables(self, name: str) -> frozenset[str]:
-        return frozenset(each.id for each in self.questions.blocks_named(name) if each.kind is Kind.VARIABLE)
+        return block_id in self.questions.ids_named(split_id(block_id)[2].rpartition(".")[2], Kind.VARIABLE)
 
     def _held_in(self, holder: Value) -> list[str]:
         """The variable that an export such as `default` holds."""

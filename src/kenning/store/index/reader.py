@@ -26,6 +26,8 @@ SELECT b.id, b.kind, f.path, b.name, b.start, b.end, b.begin, b.stop, p.id, b.si
        b.head, b.head_end, b.doc, b.doc_end, b.test, b.secondary, f.language
 FROM blocks b JOIN files f ON f.number = b.slot >> {POSITION_BITS} LEFT JOIN blocks p ON p.slot = b.parent
 """
+_SPELT = "b.name = ?1 COLLATE NOCASE AND b.name = ?1"
+"""The first test finds the rows, as only it has an index."""
 _UNDER = "path >= ?1 AND path < ?1 || char(1114111) AND stamp NOT NULL"
 """The work tree's paths that start so. Documents and captures have no stamp."""
 # An edge shows only while both its ends exist. Of several files that draw the same edge, the surest speaks.
@@ -139,14 +141,18 @@ class Reader:
         """The blocks with this name, whatever the case of its ASCII letters."""
         return self._blocks("b.name = ? COLLATE NOCASE", name)
 
+    def blocks_spelt(self, name: str, kinds: Collection[Kind], in_id: str = "") -> list[Block]:
+        """The blocks of some kinds that have exactly this name, and a text in their ids."""
+        return self._blocks(f"{_SPELT} AND b.kind IN ({_quoted(kinds)}) AND instr(b.id, ?2)", name, in_id)
+
     def blocks_of_kind(self, kind: Kind) -> list[Block]:
         """Every block of a kind."""
         return self._blocks("b.kind = ?", kind.value)
 
     def ids_named(self, name: str, kinds: Collection[Kind]) -> list[str]:
         """The ids of the blocks of some kinds that have exactly this name, sorted."""
-        sql = "SELECT id, kind FROM blocks WHERE name = ?1 COLLATE NOCASE AND name = ?1"
-        return sorted(block_id for block_id, kind in self._database.rows(sql, name) if kind in kinds)
+        sql = f"SELECT id FROM blocks b WHERE {_SPELT} AND kind IN ({_quoted(kinds)}) ORDER BY id"
+        return self._database.column(sql, name)
 
     def names(self, shortest: int, longest: int) -> list[str]:
         """The distinct names of such lengths, sorted."""
@@ -258,6 +264,10 @@ class Reader:
 def _file(row: Row) -> File:
     number, path, stamp, version, git_blob, omission, *rest = row
     return File(number, path, stamp or 0, version, git_blob, omission and Omission(omission), *rest)
+
+
+def _quoted(kinds: Iterable[Kind]) -> str:
+    return ", ".join(f"'{kind}'" for kind in kinds)
 
 
 def _edges(found: Iterable[Row]) -> list[Edge]:
