@@ -79,17 +79,20 @@ def test_each_commands_example_parses(command):
 
 
 @pytest.mark.parametrize("touched", [[], ["src/tax.py"]])
-def test_a_read_with_nothing_changed_loads_no_parser(tax, touched):
+@pytest.mark.parametrize(
+    "words", [["index"], ["refs", "income_tax"], ["search", "tax"], ["context", "rates are wrong"]]
+)
+def test_a_read_with_nothing_changed_loads_no_parser(tax, touched, words):
     tax.workspace.index()
     for path in touched:
         (tax.root / path).touch()
-    loaded = imports_of_an_index(tax)
+    loaded = imports_of(tax, *words)
     assert re.findall(rb".*(?:tree_sitter|pyromark|yaml|pathspec|rich| mcp).*", loaded) == []
 
 
-def imports_of_an_index(repo):
+def imports_of(repo, *words):
     return subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "kenning", "index"], cwd=repo.root, capture_output=True
+        [sys.executable, "-X", "importtime", "-m", "kenning", *words], cwd=repo.root, capture_output=True, check=True
     ).stderr
 
 

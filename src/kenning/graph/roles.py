@@ -20,10 +20,10 @@ class FileRole(StrEnum):
     """Its text came from outside, and is only evidence."""
 
 
-_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]party|node_modules)/")
+_VENDORED = re.compile(r"/(_?vendor(ed)?|third[_-]party|node_modules)/")
 _POLICY = re.compile(
-    r"""(^|/)(AGENTS\.md|CLAUDE\.md|CONTRIBUTING(\.\w+)?|SECURITY\.md|CODEOWNERS|\.gitattributes)$
-      | ^\.knowledge/config\.toml$""",
+    r"""/(AGENTS\.md|CLAUDE\.md|CONTRIBUTING(\.\w+)?|SECURITY\.md|CODEOWNERS|\.gitattributes)$
+      | /(?<=^/)\.knowledge/config\.toml$""",
     re.VERBOSE,
 )
 
@@ -31,8 +31,8 @@ _POLICY = re.compile(
 @lru_cache(maxsize=1 << 16)
 def conventional_role(path: str) -> FileRole:
     """A file's role, as far as its path tells. `graph.ownership` also asks what the repository declares."""
-    if _VENDORED.search(path):
+    if _VENDORED.search("/" + path):
         return FileRole.VENDORED
     if is_test_path(path):
         return FileRole.TEST
-    return FileRole.POLICY if _POLICY.search(path) else FileRole.SOURCE
+    return FileRole.POLICY if _POLICY.search("/" + path) else FileRole.SOURCE

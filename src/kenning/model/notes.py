@@ -16,6 +16,10 @@ WITHDRAWN = frozenset({"rejected", "deprecated", "superseded"})
 PROPOSED = "proposed"
 UNCLEAR = "unclear"
 """The status of a decision record that states one which Kenning does not understand."""
+ABSENT = "absent"
+"""Stands for the fingerprint of what does not exist."""
+PRESENT = "present"
+"""Stands for the fingerprint of a file whose text is left out."""
 
 
 class Freshness(StrEnum):

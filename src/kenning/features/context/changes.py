@@ -1,34 +1,21 @@
-"""What `--diff` shows: the lines that differ, block by block and the most important first, and the tests to run."""
+"""What `--diff` shows: what differs, the tests to run, and the users that it may break."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
-from kenning.features.context.edits import FileLines, edits_of, renamed_in
 from kenning.features.context.excerpts import Excerpts, span
 from kenning.features.context.expand import Expansion
-from kenning.features.context.focus import Focus
-from kenning.features.context.packet import Candidate, Exclusion, Level, LineChanges, Role
-from kenning.features.search import Area, area_of
-from kenning.graph.change import Change, FileChange, unread_since
+from kenning.features.context.packet import Candidate, Exclusion, Level, Role
 from kenning.graph.snapshot import Snapshot
-from kenning.model.blocks import DEFINITIONS, Block, Kind
-from kenning.model.edges import Effect, effect_of
-from kenning.parse.knowledge import place_of
+from kenning.model.blocks import DEFINITIONS, Block
 
 if TYPE_CHECKING:
     from kenning.features.impact import Affected
 
-_SHORT_BLOCK = 400
-"""A changed block of about so many characters is shown whole."""
-_AREAS = (Area.SOURCE, Area.DATA, Area.TEST, Area.DOCS, Area.NOTES, Area.ASIDE)
-"""From the most important to the least."""
 _SHORT_TEST = 800
-_LONG_REMOVAL, _REMOVAL_SHOWN = 40, 10
-"""Of a removed block with more lines, only so many are shown."""
 _SHOWN_TESTS, _NAMED_TESTS, _NAMED_USERS = 2, 8, 8
 _MOST_TESTED = 30
 """Direct tests are looked for on so many of the most important blocks."""
@@ -39,16 +26,14 @@ class Changes:
 
     def __init__(self, snapshot: Snapshot, excerpts: Excerpts, revision: str | None) -> None:
         self._snapshot, self._excerpts, self._revision = snapshot, excerpts, revision
-        self._focus = Focus(snapshot, excerpts)
-        change = Change() if revision is None else Change.since(snapshot, revision)
-        self.removed = change.removed
-        # Git compares with the work tree, which says nothing of a past state.
-        is_present = snapshot.revision is None
-        self._unread = unread_since(snapshot, revision, change) if revision is not None and is_present else []
-        found = [candidate for file in change.files for candidate in self._of_file(file)]
-        # A note's file says nothing that the note does not.
-        found = [each for each in found if each.block.parent or not place_of(each.block.path)]
-        self.candidates = sorted(found, key=self._importance)
+        self.candidates: list[Candidate] = []
+        self.removed: list[Block] = []
+        self._unread: list[str] = []
+        if revision is not None:
+            from kenning.features.context.differing import Differing  # It brings the parsers.
+
+            differing = Differing(snapshot, excerpts, revision)
+            self.candidates, self.removed, self._unread = differing.candidates(), differing.removed, differing.unread
         self.changed = [each.block for each in self.candidates if each.text is None]
         """The present blocks that are new or have other lines."""
 
@@ -127,58 +112,6 @@ class Changes:
             at for at, line in enumerate(lines[affected.start - 1 : affected.end], affected.start) if name in line
         )
         return self._excerpts.lead(self._snapshot.known(affected.id), why, last.line or next(naming, None))
-
-    def _of_file(self, file: FileChange) -> Iterator[Candidate]:
-        old, new, renamed = FileLines(file.old), FileLines(file.new), renamed_in(file)
-        chunks = (each for each in (*file.old.blocks, *file.new.blocks) if each.kind is Kind.CHUNK)
-        chunked = {each.parent for each in chunks if file.differs(each.id)}
-        for block in file.new.blocks:
-            if block.kind is Kind.CHUNK or not (file.differs(block.id) or block.id in chunked):
-                continue
-            earlier = renamed.get(block.id) or file.old.by_id.get(block.id)
-            if not earlier or not file.old.text:
-                yield self._added(block, new)
-                continue
-            why = "changed" if earlier.id == block.id else f"changed, was {earlier.name}"
-            by_part = edits_of(old, earlier, new, block)
-            for part, edits in by_part.items():
-                yield replace(self._around(part, why, edits), edits=edits, former=file.old.content)
-            if not by_part and file.differs(block.id):  # What differs is on a line that it shares with a member.
-                yield Candidate(block, Role.TARGET, (Level.SIGNATURE,), why)
-        gone = {block.id for block in file.removed} - {block.id for block in renamed.values()}
-        for block in file.removed:
-            if block.id in gone and block.parent not in gone:
-                yield replace(_removed(block, old), former=file.old.content)
-
-    def _added(self, block: Block, file: FileLines) -> Candidate:
-        """Each member is a target itself, so a block shows only its own lines."""
-        own = frozenset(file.own(block))
-        has_members = any(each.kind is not Kind.CHUNK for each in self._snapshot.children(block))
-        if has_members and own:
-            return Candidate(block, Role.TARGET, (Level.EXCERPT,), "added", lines=own)
-        return Candidate(block, Role.TARGET, (Level.FULL,), "added")
-
-    def _around(self, block: Block, why: str, edits: LineChanges) -> Candidate:
-        whole = Candidate(block, Role.TARGET, (Level.FULL,), why)
-        if block.size <= _SHORT_BLOCK and not self._snapshot.children(block):
-            return whole
-        return self._focus.around(whole, {*edits.added, *edits.deleted})
-
-    def _importance(self, candidate: Candidate) -> tuple[int, bool, int, int]:
-        """Source before tests and prose, definitions before the rest, then the most used, then the most changed."""
-        block, edits = candidate.block, candidate.edits
-        area = Area.TEST if block.test else area_of(block.path)
-        users = {edge.src for edge in self._snapshot.edges_to(block.id) if effect_of(edge.rel) is Effect.CODE}
-        lines = len(edits.added) + sum(map(len, edits.deleted.values())) if edits else block.end - block.start + 1
-        return _AREAS.index(area), block.kind not in DEFINITIONS, -len(users), -lines
-
-
-def _removed(block: Block, file: FileLines) -> Candidate:
-    lines = file.masked[block.start - 1 : block.end]
-    if len(lines) <= _LONG_REMOVAL:
-        return Candidate(block, Role.TARGET, (Level.FULL,), "removed", text="\n".join(lines))
-    why = "removed; `read` with --at has the lines that follow these"
-    return Candidate(block, Role.TARGET, (Level.EXCERPT,), why, text="\n".join(lines[:_REMOVAL_SHOWN]))
 
 
 def _once(leads: Iterable[Candidate]) -> list[Candidate]:

@@ -17,6 +17,7 @@ from kenning.features.context.packet import Packet, Role
 from kenning.features.context.plan import Charter, Plan
 from kenning.features.context.record import record, seen_in
 from kenning.features.context.retrieve import Retrieval
+from kenning.features.notes import Library, Verdicts
 from kenning.features.search import read_query
 from kenning.graph.lookup import look_up_all
 from kenning.graph.snapshot import Snapshot
@@ -92,9 +93,9 @@ def _compiled(snapshot: Snapshot, request: PacketRequest, is_kept: bool) -> Pack
     notice = " ".join(filter(None, notices)) or None
 
     contents = Contents(snapshot, excerpts, already_seen)
-    plan = Plan(
-        snapshot, excerpts, Evidence(snapshot, request.trust, request.views), named, implicated, charter, text or ""
-    )
+    verdicts = Verdicts(Library(snapshot))
+    evidence = Evidence(verdicts.library, request.trust, request.views)
+    plan = Plan(verdicts, excerpts, evidence, named, implicated, charter, text or "")
     fitting = Fitting(snapshot, contents, budget, notice)
     fitting.require([*plan.required(), *pins], MAX_BUDGET)
     optional = plan.optional([*complaints, *entries, *filter(None, [overview])], changes, found, contents.chosen)
@@ -102,7 +103,7 @@ def _compiled(snapshot: Snapshot, request: PacketRequest, is_kept: bool) -> Pack
     # The digest also stands for all that its reader had seen, so that `--seen` never takes one reader for another.
     inherited = sorted(f"{name} {version} {level}" for name, (version, level) in already_seen.items())
     # And for all that it rests on, shown or not, so that `packet verify` never takes one state for another.
-    held = Holdings(snapshot).of(contents.chosen.values())
+    held = Holdings(verdicts).of(contents.chosen.values())
     digest = version_of("\n".join([str(budget), *inherited, json.dumps(held), fitted.body]).encode())
     rendered = render.title(digest, fitted.tokens, budget) + fitted.body
     packet = Packet(digest, fitted.tokens, budget, notice, fitted.items, fitted.excluded, rendered)

@@ -25,8 +25,8 @@ _FAILURE_LINES = 30
 class Evidence:
     """The documents, captures and commit messages that one packet may hold."""
 
-    def __init__(self, snapshot: Snapshot, trust: str, views: Sequence[str]) -> None:
-        self._snapshot, self._catalogue = snapshot, Catalogue(Library(snapshot))
+    def __init__(self, library: Library, trust: str, views: Sequence[str]) -> None:
+        self._snapshot, self._catalogue = library.snapshot, Catalogue(library)
         self._trust, self._views = Trust.named(trust), views
 
     def admitted(self, candidates: Iterable[Candidate]) -> Iterator[Candidate]:

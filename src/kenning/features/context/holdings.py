@@ -6,8 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from kenning.features.context.contents import Choice
-from kenning.features.notes import Library, Verdicts
-from kenning.graph.snapshot import Snapshot
+from kenning.features.notes import Verdicts
 from kenning.model.blocks import Block
 from kenning.model.ids import version_of
 from kenning.model.notes import Freshness
@@ -55,9 +54,8 @@ class PacketReport(Listing[Overtaken]):
 class Holdings:
     """Takes and checks holdings in one snapshot."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._library = snapshot, Library(snapshot)
-        self._verdicts = Verdicts(self._library)
+    def __init__(self, verdicts: Verdicts) -> None:
+        self._verdicts, self._library, self._snapshot = verdicts, verdicts.library, verdicts.library.snapshot
 
     def of(self, choices: Iterable[Choice]) -> list[Holding]:
         """One for each chosen block of the graph, by id."""

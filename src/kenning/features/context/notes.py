@@ -6,7 +6,6 @@ from dataclasses import replace
 from kenning.features.context.excerpts import span
 from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.notes import Governor, LastCommit, Library, Verdicts, bearing_sections
-from kenning.graph.ownership import ownership
 from kenning.graph.roles import FileRole
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import DEFINITIONS, Block, Kind
@@ -33,10 +32,10 @@ def is_goal(note: Note) -> bool:
 class Knowledge:
     """The notes' part in one packet."""
 
-    def __init__(self, snapshot: Snapshot, whole: Snapshot | None = None, task: str = "") -> None:
-        """If `snapshot` hides some files of `whole`, notes are judged there, so that nothing hidden seems gone."""
-        self._snapshot, self._library = snapshot, Library(snapshot)
-        self._verdicts, self._committed = Verdicts(Library(whole) if whole else self._library), LastCommit(snapshot)
+    def __init__(self, verdicts: Verdicts, whole: Snapshot | None = None, task: str = "") -> None:
+        """If the packet's state hides some files of `whole`, notes are judged there, so that none seems gone."""
+        self._library, self._snapshot = verdicts.library, verdicts.library.snapshot
+        self._verdicts, self._committed = Verdicts(Library(whole)) if whole else verdicts, LastCommit(self._snapshot)
         self._task = task
         self._code: list[Block] = []
         """The blocks whose notes have been explained."""
@@ -228,6 +227,8 @@ class Knowledge:
 
     def _label(self, note: Note) -> tuple[Role, str, Freshness]:
         """A note's role, and the words that say how far it can be trusted."""
+        from kenning.graph.ownership import ownership  # It is slow to import, and many packets have no note.
+
         verdict = self._verdicts.of(note)
         if verdict.freshness is Freshness.INVALID:
             return Role.COUNTEREXAMPLE, f"invalid: {verdict.why}", verdict.freshness

@@ -12,6 +12,7 @@ from kenning.features.context.expand import Expansion
 from kenning.features.context.notes import Knowledge, is_goal
 from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.context.retrieve import Retrieval
+from kenning.features.notes import Verdicts
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
 
@@ -34,7 +35,7 @@ class Plan:
 
     def __init__(
         self,
-        snapshot: Snapshot,
+        verdicts: Verdicts,
         excerpts: Excerpts,
         evidence: Evidence,
         named: Sequence[Block],
@@ -43,8 +44,8 @@ class Plan:
         text: str = "",
     ) -> None:
         """`named` were asked for. `implicated` are targets too, each for a reason, but are not required."""
-        self._evidence, self._charter = evidence, charter
-        self._knowledge = knowledge = Knowledge(snapshot, charter.whole if charter else None, text)
+        self._evidence, self._charter, snapshot = evidence, charter, verdicts.library.snapshot
+        self._knowledge = knowledge = Knowledge(verdicts, charter.whole if charter else None, text)
         self._notes = list(dict.fromkeys(filter(None, map(knowledge.note_at, named))))
         self._named = [block for block in named if not knowledge.note_at(block)]
         self._implicated = implicated

@@ -11,6 +11,7 @@ from kenning.features.context.packet import Exclusion, Level, Packet, PacketItem
 from kenning.features.context.quotes import FENCE, as_shown, unquote
 from kenning.features.context.record import recorded
 from kenning.features.impact import withheld
+from kenning.features.notes import Library, Verdicts
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Kind
 from kenning.model.errors import OutOfScope, StoreError
@@ -55,7 +56,7 @@ def verify(snapshot: Snapshot, digest: str, limit: int | None) -> PacketReport:
 
 
 def _overtaken(snapshot: Snapshot, details: dict[str, Any]) -> Iterator[Overtaken]:
-    holdings, sources = Holdings(snapshot), _Sources(snapshot)
+    holdings, sources = Holdings(Verdicts(Library(snapshot))), _Sources(snapshot)
     items = {item["id"]: item for item in details["packet"]["items"]}
     held = [Holding(*each) for each in details["held"]]
     denied = [path for path in dict.fromkeys(each.path for each in held) if _is_denied(snapshot, path)]

@@ -8,9 +8,7 @@ from itertools import dropwhile
 from kenning.features.context.focus import Focus
 from kenning.features.context.packet import Candidate, Level, Role
 from kenning.features.search import Area, Filter, Query, Ranking, Request, area_of, read_query
-from kenning.graph.code_names import spelt_as
 from kenning.graph.lookup import candidates
-from kenning.graph.path import shortest_route
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import CALLABLES, DEFINITIONS, Block
 from kenning.model.edges import Edge
@@ -100,6 +98,8 @@ class CallRoute:
 
     def _shortest(self, start: _End, end: _End) -> list[Edge]:
         """A route of certain calls goes before a shorter one that rests on a guess or on a mere use."""
+        from kenning.graph.path import shortest_route  # Few texts ask for a route.
+
         inside = (each for block in end.blocks for each in self._snapshot.within(block))
         ends = [each for each in inside if each not in start.blocks]
         most = _MOST_STEPS if self._is_named else _MOST_GUESSED_STEPS
@@ -144,6 +144,8 @@ def _phrases(query: Query) -> tuple[str, ...]:
 
 def _end(snapshot: Snapshot, phrase: str) -> _End:
     """The definitions that a phrase names, or else the functions that match it best."""
+    from kenning.graph.code_names import spelt_as
+
     query = read_query(phrase)
     for name in (phrase.strip("`'\""), *query.names):
         named = [block for block in candidates(snapshot, name) or spelt_as(snapshot, name) if block.kind in DEFINITIONS]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from kenning.features.notes import ABSENT, Fingerprints, Library
+from kenning.features import notes
+from kenning.features.notes import Library
 from kenning.model.blocks import Block
 from kenning.model.errors import StoreError
 from kenning.model.ids import version_of
-from kenning.model.notes import Freshness
+from kenning.model.notes import ABSENT, Freshness
 from kenning.model.provenance import Provenance
 from kenning.model.stored import Trust, is_stored
 from kenning.parse.chunks import chunk_spans
@@ -88,5 +89,5 @@ class Catalogue:
         return filter(self.entries.__contains__, dict.fromkeys(each.partition("/")[0] for each in block_ids))
 
     @cached_property
-    def _fingerprints(self) -> Fingerprints:
-        return Fingerprints(self._library)
+    def _fingerprints(self) -> "notes.Fingerprints":
+        return notes.Fingerprints(self._library)

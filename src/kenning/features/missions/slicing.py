@@ -6,6 +6,7 @@ from functools import cached_property
 from kenning.features.context import Candidate, Charter, Evidence, Excerpts, Packet, PacketRequest, Plan, compile_packet
 from kenning.features.missions.mission import Mission, Part
 from kenning.features.missions.tables import BadMission, spelt
+from kenning.features.notes import Library, Verdicts
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
 from kenning.model.blocks import Block
@@ -75,8 +76,9 @@ class Slicer:
 
     def required(self, part: Part, snapshot: Snapshot) -> dict[str, Block]:
         """All that a part's packet would have to hold, were it compiled from this snapshot."""
-        evidence = Evidence(snapshot, Trust.WORKSPACE, ())
-        plan = Plan(snapshot, Excerpts(snapshot), evidence, self.blocks(part.anchor), {}, self._charter(part, ()))
+        verdicts = Verdicts(Library(snapshot))
+        evidence = Evidence(verdicts.library, Trust.WORKSPACE, ())
+        plan = Plan(verdicts, Excerpts(snapshot), evidence, self.blocks(part.anchor), {}, self._charter(part, ()))
         return {each.block.id: each.block for candidate in plan.required() for each in (candidate, *candidate.brings)}
 
     def _compiled(self, part: Part, findings: Sequence[Candidate], budget: int) -> Packet:

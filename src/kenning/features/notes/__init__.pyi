@@ -5,7 +5,7 @@ from .committed import LastCommit as LastCommit
 from .coverage import Covered as Covered, Region as Region, entries as entries, regions as regions
 from .excerpts import claim_of as claim_of
 from .explaining import explained as explained
-from .fingerprints import ABSENT as ABSENT, Fingerprints as Fingerprints, fingerprints_in as fingerprints_in
+from .fingerprints import Fingerprints as Fingerprints, fingerprints_in as fingerprints_in
 from .fix import ends as ends, follow_moves as follow_moves, move as move
 from .follow import Follower as Follower
 from .freshness import Verdicts as Verdicts, reasons as reasons, subject_name as subject_name
@@ -19,8 +19,7 @@ from .reports import Fix as Fix, Problem as Problem, Report as Report, Severity 
 from .sections import RuleSections as RuleSections, bearing_sections as bearing_sections
 from .similarity import Duplicate as Duplicate
 from .spelling import word as word
-from .standings import WatchState as WatchState
 from .suggesting import Suggestion as Suggestion
 from .targets import target_id as target_id
-from .watches import WatchedId as WatchedId
+from .watches import WatchedId as WatchedId, WatchState as WatchState
 from .wording import Wording as Wording

@@ -13,7 +13,7 @@ from kenning.features.notes.inspection import Fault, Inspection
 from kenning.features.notes.leftovers import find_leftovers
 from kenning.features.notes.library import ROOT, Library
 from kenning.features.notes.reports import BlockEdit, Problem, Severity
-from kenning.features.notes.standings import WatchState
+from kenning.features.notes.watches import WatchState
 from kenning.graph.change import Change, FileChange
 from kenning.graph.snapshot import Snapshot
 from kenning.graph.views import at

@@ -8,7 +8,7 @@ from kenning.graph.lookup import block_at
 from kenning.graph.snapshot import Snapshot
 from kenning.model.ids import folders, split_id
 from kenning.model.notes import Note
-from kenning.parse.knowledge.decision_records import number_of
+from kenning.parse.knowledge.record_names import number_of
 from kenning.parse.specs import is_prose
 from kenning.text.lines import split_lines
 

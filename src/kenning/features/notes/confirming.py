@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from kenning.features.notes.evidence import claim_hash
 from kenning.features.notes.excerpts import shortened
-from kenning.features.notes.fingerprints import ABSENT, PRESENT
 from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.missing_paths import named_paths
 from kenning.features.notes.watches import Depth, WatchedId
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest, UnknownId
-from kenning.model.notes import Confirmation, Confirmer, Link, Note
+from kenning.model.notes import ABSENT, PRESENT, Confirmation, Confirmer, Link, Note
 
 
 def whole_confirmation(verdicts: Verdicts, subject: Note | Link, by: str, why: str = "") -> Confirmation:

@@ -7,7 +7,7 @@ from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.features.notes.freshness import Verdicts, subject_name
 from kenning.features.notes.past import OldBlock, old_block
 from kenning.features.notes.reports import BlockEdit, Problem
-from kenning.features.notes.standings import WatchState
+from kenning.features.notes.watches import WatchState
 from kenning.model.blocks import Block, Kind
 from kenning.model.notes import Confirmation, Confirmer, Link, Note
 from kenning.parse.file import Placed

@@ -9,16 +9,11 @@ from kenning.features.notes.substance import substance_fingerprint
 from kenning.model.blocks import Block, Kind, primary
 from kenning.model.ids import split_id
 from kenning.model.names import qualified_name
-from kenning.model.notes import Claim
+from kenning.model.notes import ABSENT, PRESENT, Claim
 from kenning.parse.fingerprints import fingerprint, fingerprints, unmended
 from kenning.parse.specs.choosing import spec_for
 from kenning.parse.surroundings import surroundings
 from kenning.sync.store import build
-
-ABSENT = "absent"
-"""Stands for the fingerprint of what does not exist."""
-PRESENT = "present"
-"""Stands for the fingerprint of a file whose text is left out."""
 
 
 def fingerprints_in(text: str, blocks: Sequence[Block], wanted: Sequence[Block]) -> list[str]:

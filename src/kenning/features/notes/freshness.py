@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
+from typing import TYPE_CHECKING
 
-from kenning.features.notes.fingerprints import PRESENT
 from kenning.features.notes.library import Library
-from kenning.features.notes.signals import Alarm
-from kenning.features.notes.standings import Assessor, WatchState
-from kenning.features.notes.watches import WatchedId, Watches
+from kenning.features.notes.watches import WatchedId, Watches, WatchState
 from kenning.model.edges import Effect
-from kenning.model.notes import WITHDRAWN, Confirmer, Freshness, Link, Note
+from kenning.model.notes import PRESENT, WITHDRAWN, Confirmer, Freshness, Link, Note
+
+if TYPE_CHECKING:
+    from kenning.features.notes.signals import Alarm
+    from kenning.features.notes.standings import Assessor
 
 _REASONS = {
     WatchState.GONE: "{} is gone",
@@ -39,7 +41,7 @@ class Verdict:
     """The note from which it inherits its staleness."""
     findings: tuple[tuple[WatchedId, WatchState], ...] = ()
     """The watches that are not as confirmed."""
-    alarms: frozenset[tuple[str, Alarm]] = frozenset()
+    alarms: "frozenset[tuple[str, Alarm]]" = frozenset()
     """Why a change is thought to touch the claim, for each watched id."""
 
     @property
@@ -68,8 +70,10 @@ class Verdicts:
         return Watches(self.library)
 
     @cached_property
-    def assessor(self) -> Assessor:
-        """What compares the code with the confirmations."""
+    def assessor(self) -> "Assessor":
+        """What compares the code with the confirmations. It brings the parsers, which no other question needs."""
+        from kenning.features.notes.standings import Assessor
+
         return Assessor(self.library)
 
     @cached_property

@@ -7,7 +7,7 @@ pages, and so a note's id is its path.
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
@@ -16,9 +16,11 @@ from kenning.model.ids import folders, name_of
 from kenning.model.notes import Confirmation, Link, Note
 from kenning.model.offers import offer
 from kenning.model.scope import KNOWLEDGE
-from kenning.parse.file import ParsedFile
 from kenning.parse.knowledge import RECORDS, Place, place_of
 from kenning.parse.knowledge.front_matter import Malformed
+
+if TYPE_CHECKING:
+    from kenning.parse.file import ParsedFile
 
 
 class InnerRepository:
@@ -126,11 +128,13 @@ class InnerRepositories:
         """The innermost that has a file."""
         return next(filter(None, map(self._by_folder.get, folders(path))), None) if self._by_folder else None
 
-    def note_file(self, path: str) -> ParsedFile | None:
+    def note_file(self, path: str) -> "ParsedFile | None":
         """The file of a note in a repository's `.knowledge/`, as that repository parses it."""
         inner = self.holding(path)
         if not inner or place_of(path.removeprefix(inner.folder)) is not Place.NOTE:
             return None
+        from kenning.parse.file import ParsedFile
+
         return ParsedFile.of_text(path.removeprefix(inner.folder), self._snapshot.file_text(path))
 
     def refuse_change(self, path: str, words: str) -> None:

@@ -8,9 +8,9 @@ from kenning.features.notes.excerpts import claim_of, shortened
 from kenning.features.notes.freshness import Verdicts, reasons, subject_name
 from kenning.features.notes.missing_paths import missing_paths
 from kenning.features.notes.reports import Problem, Severity
-from kenning.features.notes.standings import WatchState
 from kenning.features.notes.unreadable import unreadable_files
 from kenning.features.notes.violations import RuleBreak, unchecked_files, violations
+from kenning.features.notes.watches import WatchState
 from kenning.model.blocks import Kind
 from kenning.model.edges import Effect, effect_of
 from kenning.model.errors import BadRequest

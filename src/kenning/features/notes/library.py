@@ -20,7 +20,7 @@ from kenning.model.patterns import Patterns
 from kenning.model.scope import Omission
 from kenning.model.stored import is_stored
 from kenning.parse.knowledge import NOTES, Place
-from kenning.parse.knowledge.decision_records import AMENDED_BY, other_names
+from kenning.parse.knowledge.record_names import AMENDED_BY, other_names
 from kenning.parse.specs import is_prose
 from kenning.parse.titles import ALIAS
 from kenning.text.conflicts import conflict_line

@@ -1,9 +1,8 @@
 """The paths that a file of rules names, and that have gone."""
 
-from kenning.features.notes.fingerprints import ABSENT
 from kenning.features.notes.library import Library
 from kenning.model.ids import folders
-from kenning.model.notes import Note
+from kenning.model.notes import ABSENT, Note
 from kenning.model.patterns import Patterns, is_valid
 from kenning.parse.knowledge.rule_files import folder_of
 from kenning.text.lines import split_lines

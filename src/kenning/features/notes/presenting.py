@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kenning.features.notes.freshness import Verdicts
 from kenning.features.notes.library import Library
-from kenning.features.notes.standings import WatchState
+from kenning.features.notes.watches import WatchState
 from kenning.graph.lookup import candidates
 from kenning.graph.snapshot import Snapshot
 from kenning.model.ids import slug, split_id

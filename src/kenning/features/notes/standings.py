@@ -1,34 +1,17 @@
 """How one watched thing stands against the confirmations of its note or link."""
 
 from collections.abc import Iterable, Sequence
-from enum import Enum, auto
 from typing import NamedTuple
 
 from kenning.features.notes.as_text import as_text, is_as_confirmed, saw_text, was_text
 from kenning.features.notes.evidence import ClaimEvidence, claim_hash
-from kenning.features.notes.fingerprints import ABSENT, PRESENT, Fingerprints
+from kenning.features.notes.fingerprints import Fingerprints
 from kenning.features.notes.library import Library
 from kenning.features.notes.signals import Alarm, Signal
-from kenning.features.notes.watches import Depth, WatchedId
+from kenning.features.notes.watches import Depth, WatchedId, WatchState
 from kenning.model.blocks import Block
 from kenning.model.ids import folders, split_id
-from kenning.model.notes import Claim, Confirmation, Link, Note
-
-
-class WatchState(Enum):
-    """How a watched thing compares with its confirmations."""
-
-    SAME = auto()
-    UNCONFIRMED = auto()
-    UNKNOWN_SCHEME = auto()
-    NOT_CHECKED_OUT = auto()
-    RESHAPED = auto()
-    TOUCHED = auto()
-    """It has changed, and nothing says that the change touches the claim."""
-    CHANGED = auto()
-    OVERRULED = auto()
-    """Its surroundings have changed."""
-    GONE = auto()
+from kenning.model.notes import ABSENT, PRESENT, Claim, Confirmation, Link, Note
 
 
 class Assessment(NamedTuple):

@@ -26,6 +26,22 @@ class Depth(Enum):
     """It was named and watched once, and is gone. A confirmation can accept that."""
 
 
+class WatchState(Enum):
+    """How a watched thing compares with its confirmations."""
+
+    SAME = auto()
+    UNCONFIRMED = auto()
+    UNKNOWN_SCHEME = auto()
+    NOT_CHECKED_OUT = auto()
+    RESHAPED = auto()
+    TOUCHED = auto()
+    """It has changed, and nothing says that the change touches the claim."""
+    CHANGED = auto()
+    OVERRULED = auto()
+    """Its surroundings have changed."""
+    GONE = auto()
+
+
 class WatchedId(NamedTuple):
     """One thing that is watched."""
 

@@ -49,7 +49,7 @@ _MADE_BY_TOOLS = (*GENERATED_NAMES, *MINIFIED_NAMES, *LOCK_FILES)
 _LANGUAGE_CODE = re.compile(r"(?:^|/|messages[._])(?:[a-z]{2}|[a-z]{2,3}[-_@][a-z]{2,4}(?:[-_][a-z]{2})?)(?:/|\.\w+$)")
 _TRANSLATED = re.compile(r"\.(?:pot?|xlf|xliff|arb|ftl|strings)$|/values-[a-z]{2}(?:-\w+)?/strings\.")
 _MIGRATION = re.compile(r"migrat[^/]*/(?:[^/]+/)*v?\d")
-_TEST_FOLDER = re.compile(r"(?:^|[-_/])(?:tests?|e2e)/")
+_TEST_FOLDER = re.compile(r"[-_/](?:tests?|e2e)/")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -63,7 +63,7 @@ def area_of(path: str) -> Area:
     if _TRANSLATED.search(lower):  # These match by the thousand, so they are settled first.
         return Area.ASIDE
     *folders, name = lower.split("/")
-    is_test = conventional_role(path) is FileRole.TEST or _TEST_FOLDER.search(lower)
+    is_test = conventional_role(path) is FileRole.TEST or _TEST_FOLDER.search("/" + lower)
     if is_test and not re.fullmatch(spec_of(path).shipped_test_path, path):
         return Area.TEST
     if sideline_of(path) or not _RELEASES.isdisjoint(folders):

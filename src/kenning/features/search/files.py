@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from functools import cache
 
-from kenning.features.search.areas import LEAST_PLACES, Area, area_of, sideline_of
+from kenning.features.search.areas import LEAST_PLACES, Area, Sideline, area_of, sideline_of
 from kenning.features.search.bridges import across_seams, best_blocks, bridged, imported
 from kenning.features.search.lexical import Column, weighed
 from kenning.features.search.likeness import Likeness
@@ -31,6 +31,7 @@ class Files:
     def __init__(self, matches: Matches, likeness: Likeness) -> None:
         self._matches, self._likeness, self._query = matches, likeness, matches.query
         query, self._weights = matches.query, weights_for(matches.query.request)
+        self._asked = {each for each in Sideline if re.search(each, " ".join(query.words).lower())}
         self.area = cache(self._find_area)
         self.history = None if query.is_name or only_asks(query.text) else History(matches.snapshot, query)
         areas = {file: self.area(matches.path(file)) for file in matches.by_file}
@@ -55,8 +56,7 @@ class Files:
     def _find_area(self, path: str) -> Area:
         """A sideline that the text asks for is source like any other."""
         area = area_of(path)
-        sideline = sideline_of(path) if area is Area.ASIDE else None
-        return Area.SOURCE if sideline and re.search(sideline, " ".join(self._query.words).lower()) else area
+        return Area.SOURCE if area is Area.ASIDE and self._asked and sideline_of(path) in self._asked else area
 
     def _prior(self, file: int) -> float:
         return self._weights.get(area_signal(self._query, self.area(self._matches.path(file))), 0)

@@ -8,9 +8,8 @@ from urllib.parse import unquote
 
 from kenning.model.notes import UNCLEAR, Link
 from kenning.parse.knowledge.front_matter import FrontMatter
+from kenning.parse.knowledge.record_names import AMENDED_BY, numbered
 from kenning.parse.knowledge.statuses import LABEL, status_in
-
-AMENDED_BY = "amended_by"
 
 _MARKUP = r"[-*+_>#:|\s]*+"
 _LABEL = rf"(?:(?:current|decision|record|adr)\s)?(?:{LABEL})"
@@ -37,22 +36,6 @@ _OTHER_RECORD = re.compile(
 )
 
 Lines = list[tuple[int, str]]
-
-
-def numbered(path: str, number: str) -> str:
-    """Another id for a record: its folder and number, which is how records refer to each other."""
-    return posixpath.join(posixpath.dirname(path), str(int(number)))
-
-
-def number_of(path: str) -> int:
-    """The number in a record's name."""
-    return int(re.findall(r"\d{1,20}", posixpath.basename(path))[0])
-
-
-def other_names(path: str) -> tuple[str, ...]:
-    """What else a record is called: its path and its name without their suffix, and its `numbered` id."""
-    stem = posixpath.splitext(path)[0]
-    return stem, posixpath.basename(stem), numbered(path, str(number_of(path)))
 
 
 def read_status(note_id: str, path: str, shown: Sequence[str], front: FrontMatter) -> tuple[str, list[Link]]:

@@ -11,9 +11,9 @@ from kenning.parse import chains
 from kenning.parse.canonical import canonical
 from kenning.parse.facts import Parsed, Reference
 from kenning.parse.knowledge import Place, place_of
-from kenning.parse.knowledge.decision_records import other_names
 from kenning.parse.knowledge.front_matter import FrontMatter, Malformed
 from kenning.parse.knowledge.note import NoteText, lay_out, read_note
+from kenning.parse.knowledge.record_names import other_names
 from kenning.parse.languages.markdown import Markdown
 from kenning.parse.languages.restructured import LANGUAGE as RESTRUCTURED
 from kenning.parse.mentions import NAMED, references_in

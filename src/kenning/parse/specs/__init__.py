@@ -63,11 +63,12 @@ def _either(patterns: Iterable[str]) -> str:
 _BY_SUFFIX = {suffix: spec for spec in SPECS for suffix in spec.suffixes}
 _BY_FILE_NAME = {name: spec for spec in SPECS for name in spec.file_names}
 # A test's data and helpers may be in any language, so every convention holds for every file.
+# The search is far faster while each choice starts with a plain character.
 _TEST_PATH = _either(
     (
-        r"(^|/)(tests?|testing|spec)/",
-        r"(^|/)(test_[^/]*|tests)\.\w+$",
-        r"([_.](test|spec)|[a-z0-9]Tests?)\.\w+$",
+        r"/(tests?|testing|spec)/",
+        r"/(test_[^/]*|tests)\.\w+$",
+        r"_(test|spec)\.\w+$|\.(test|spec)\.\w+$|T(?<=[a-z0-9]T)ests?\.\w+$",
         *(spec.test_path for spec in SPECS),
     )
 )
@@ -95,4 +96,4 @@ def is_prose(path: str) -> bool:
 @lru_cache(maxsize=100_000)
 def is_test_path(path: str) -> bool:
     """Whether a file is named or placed as tests and their helpers are."""
-    return bool(re.search(_TEST_PATH, path))
+    return bool(re.search(_TEST_PATH, "/" + path))

@@ -16,7 +16,7 @@ KOTLIN = _QUERIED._replace(
     grammars=(Grammar("tree_sitter_kotlin"),),
     scheme="kt1",
     has_dotted_modules=True,
-    test_path=r"(^|/)src/[a-z]\w*Test/",
+    test_path=r"/src/[a-z]\w*Test/",
     implicit_methods=r"toString|equals|hashCode|invoke|get|set|plus|minus|times|div|compareTo|contains|iterator",
     rules=_JVM._replace(
         scripts=(".kts",),
@@ -49,7 +49,7 @@ SWIFT = _QUERIED._replace(
     interpreters=("swift",),
     grammars=(Grammar("tree_sitter_swift"),),
     scheme="swift1",
-    test_path=r"(^|/)\w*Tests/",
+    test_path=r"/\w*Tests/",
     implicit_methods=r"\W+|deinit|subscript|hash|encode",
     rules=_JVM._replace(
         space="swift:",
@@ -157,7 +157,7 @@ PERL = _HASHED._replace(
     rivals=((r"(?m)\A(?![\s\S]*^[ \t]*(#!.*perl|(use|package|sub|my|our|require) ))", "text"),),
     grammars=(Grammar("tree_sitter_perl"),),
     scheme="pl1",
-    test_path=r"(^|/)x?t/.*\.[tT]$",
+    test_path=r"/x?t/.*\.[tT]$",
     implicit_methods="DESTROY|AUTOLOAD|BUILD|import",
     rules=Rules(
         "perl:",
@@ -178,7 +178,7 @@ POWERSHELL = _HASHED._replace(
     grammars=(Grammar("tree_sitter_powershell"),),
     scheme="ps1",
     comments=("#", "<#"),
-    test_path=r"(?i:\.Tests\.ps1)$",
+    test_path=r"\.(?i:Tests\.ps1)$",
     rules=Rules(
         "powershell:",
         guesses=True,
@@ -197,7 +197,7 @@ SHELL = _HASHED._replace(
     interpreters=("sh", "bash", "dash", "ash", "bats"),
     grammars=(Grammar("tree_sitter_bash"),),
     scheme="sh1",
-    test_path=r"(?i:\.bats)$",
+    test_path=r"\.(?i:bats)$",
     rules=Rules(
         "shell:",
         guesses=True,
@@ -214,7 +214,7 @@ SOLIDITY = _QUERIED._replace(
     family="solidity",
     grammars=(Grammar("tree_sitter_solidity"),),
     scheme="sol1",
-    test_path=r"(?i:\.t\.sol)$",
+    test_path=r"\.(?i:t\.sol)$",
     implicit_methods="fallback|receive",
     rules=Rules(searches=True, sees_inherited=True, has_overloads=True, constructor="constructor"),
 )
@@ -247,7 +247,7 @@ HCL = _QUERIED._replace(
     grammars=(Grammar("tree_sitter_hcl"),),
     scheme="hcl1",
     comments=("#", *SLASHES),
-    test_path=r"(?i:\.tftest\.hcl)$",
+    test_path=r"\.(?i:tftest\.hcl)$",
     lock_files=(".terraform.lock.hcl",),
     rules=Rules("hcl:", has_packages=True, package_is_folder=True, has_addresses=True),
 )

@@ -91,7 +91,7 @@ class Spec(NamedTuple):
 
     # Tests
     test_path: str = ""
-    """Matches the paths of tests and their helpers, beyond the conventions that many languages share."""
+    """Finds tests and their helpers in a path that starts with `/`, beyond the conventions that languages share."""
     shipped_test_path: str = ""
     """Matches the whole path of what a package ships for its users' tests, which is source like the rest of it."""
     inline_tests: str = ""
