@@ -141,7 +141,7 @@ class _Handlers:
 def serve(folder: str, commands: Commands, allow_run: bool) -> None:
     """Serve the workspace that holds a folder, until the client leaves. For `.`, the client's roots come first."""
     gate = Gate(Workspace(folder).root, commands, allow_run)
-    gc.set_threshold(50_000, 5, 5)  # A command's settings would keep a long life's cycles for good.
+    gc.set_threshold(5_000, 5, 5)  # Each request leaves a few large cycles, which a command never has to collect.
     gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # The SDK would wait for a line of input first, and a kill is safe.
     warnings.simplefilter("always", KenningWarning)
