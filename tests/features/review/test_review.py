@@ -108,6 +108,20 @@ def test_a_local_name_is_no_user_of_a_removed_function(repo, path, gone, rest):
     assert users(repo) == [f"{path}::user"]
 
 
+@pytest.mark.parametrize(
+    ("gone", "rest"),
+    [
+        ("class Tip {}\n", "function user(given: Tip) {}\n"),
+        ("type Tip = number\n", "function user() { const all: Array<Tip> = []; let one: Tip = 1 }\n"),
+        ("function tip() {}\n", "function user(given = tip) {}\n"),
+        ("function tip() {}\n", "function user(some) { return some ? tip : null }\n"),
+    ],
+)
+def test_a_type_or_a_value_that_is_only_named_binds_nothing(repo, gone, rest):
+    repo.write({"a.ts": rest + gone}).commit().write({"a.ts": rest})
+    assert users(repo) == ["a.ts::user"]
+
+
 def test_a_signature_that_follows_a_renamed_class_leaves_nobody_behind(taxi):
     ride = "class Ride:\n    miles = 2\n    stops = []\n\n\ndef plan() -> Ride:\n    return Ride()\n"
     taxi.write({"ride.py": ride, "go.py": "from ride import plan\n\n\ndef go():\n    return plan()\n"}).commit()

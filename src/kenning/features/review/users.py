@@ -25,6 +25,8 @@ _EXPORT = r"^export\s+"
 """Losing it shows in the edges, and gaining it asks nothing of anyone."""
 _PUBLIC = r"(?:pub|public) "
 _VISIBILITY = r"^(?:pub(?:\(.*?\))?|public|protected|private|internal) "
+_NOT_A_VALUE = r"(?<![=?])(?<![=?] )"
+"""Stands before a name that is neither assigned to another nor a branch of a condition."""
 _BOUND = r"[\w ,)\]}]*(?:=(?!=)|:(?!:)|\b(?:in|of)\b)"
 """Follows a name that is being given a value, as a variable, a keyword argument or a key is."""
 
@@ -173,7 +175,7 @@ def _can_see(snapshot: Snapshot, path: str, gone: Block) -> bool:
 def _is_use(snapshot: Snapshot, user: Block, line: int, gone: Block) -> bool:
     if user.name == gone.name or (user.doc and user.doc[0] <= line <= user.doc[1]):
         return False
-    if user.kind in CALLABLES and _is_local(snapshot, user, gone.name):
+    if user.kind in CALLABLES and gone.kind not in (Kind.CLASS, Kind.TYPE) and _is_local(snapshot, user, gone.name):
         return False
     holders = snapshot.within(user) if user.kind is Kind.FILE else [user]  # An import serves all of its file.
     meant = (snapshot.known(edge.dst) for each in holders for edge in snapshot.edges_from(each.id) if edge.certain)
@@ -183,7 +185,8 @@ def _is_use(snapshot: Snapshot, user: Block, line: int, gone: Block) -> bool:
 def _is_local(snapshot: Snapshot, user: Block, name: str) -> bool:
     """Whether a function binds a name itself. Its parser must agree, by having seen no use of it that leads outside."""
     word = re.compile(rf"\b{re.escape(name)}\b")
-    if not word.search(user.signature) and not re.search(word.pattern + _BOUND, snapshot.text(user)):
+    taking = _NOT_A_VALUE + word.pattern
+    if not re.search(taking, user.signature) and not re.search(taking + _BOUND, snapshot.text(user)):
         return False
     return not any(each.src == user.id and word.search(each.chain) for each in snapshot.references(user.path))
 
